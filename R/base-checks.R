@@ -1,0 +1,78 @@
+# Checks of single arguments. Each returns the value in the form that the code goes on to use.
+
+#' @param value What the user passed.
+#' @param name The argument's name, a string.
+#' @param expected A phrase that completes "must be".
+#' @noRd
+abort_argument <- function(value, name, expected) {
+  abort("{.arg {name}} must be {expected}, not {describe(value)}.")
+}
+
+#' A short phrase for any R object
+#' @param value Any object.
+#' @noRd
+describe <- function(value) {
+  if (is.null(value)) {
+    "NULL"
+  } else if (is.atomic(value) && length(value) == 1L && !is.object(value)) {
+    if (is.character(value)) encodeString(value, quote = "\"") else format(value)
+  } else {
+    sprintf("an object of class <%s> and length %s", class(value)[1L], format(length(value)))
+  }
+}
+
+#' @inheritParams abort_argument
+#' @param min,max Numbers, the inclusive limits.
+#' @noRd
+is_number_in <- function(value, min, max) {
+  is.numeric(value) && length(value) == 1L && !is.na(value) && value >= min && value <= max
+}
+
+#' @inheritParams is_number_in
+#' @noRd
+check_count <- function(value, name, min = 1L, max = .Machine$integer.max) {
+  if (!is_number_in(value, min, max) || value != trunc(value)) {
+    abort_argument(value, name, sprintf("a whole number from %d to %d", min, max))
+  }
+  as.integer(value)
+}
+
+#' @inheritParams is_number_in
+#' @param above Whether `min` itself is excluded, a logical.
+#' @noRd
+check_number <- function(value, name, min = -Inf, max = Inf, above = FALSE) {
+  if (!is_number_in(value, min, max) || !is.finite(value) || (above && value == min)) {
+    limits <- c(
+      if (min > -Inf) paste(if (above) "above" else "of at least", format(min)),
+      if (max < Inf) paste("up to", format(max))
+    )
+    abort_argument(value, name, trimws(paste("a finite number", paste(limits, collapse = " and "))))
+  }
+  as.double(value)
+}
+
+#' @inheritParams abort_argument
+#' @noRd
+check_flag <- function(value, name) {
+  if (!isTRUE(value) && !isFALSE(value)) {
+    abort_argument(value, name, "TRUE or FALSE")
+  }
+  isTRUE(value)
+}
+
+#' One of `choices`, which may be abbreviated; all of them, an untouched default, mean the first
+#' @inheritParams abort_argument
+#' @param choices A character vector.
+#' @noRd
+check_choice <- function(value, name, choices) {
+  if (identical(value, choices)) {
+    return(choices[1L])
+  }
+  found <- if (is.character(value) && length(value) == 1L) pmatch(value, choices) else NA
+  if (is.na(found)) {
+    abort_argument(value, name, paste("one of", toString(encodeString(choices, quote = "\""))))
+  }
+  choices[found]
+}
+
+`%||%` <- function(value, default) if (is.null(value)) default else value

@@ -1,0 +1,51 @@
+#' Describe how the core should run a job
+#'
+#' @param threads The user's `threads` argument, a positive whole number.
+#' @param progress `NULL`, or a function of the number of finished units.
+#' @noRd
+new_job <- function(threads = getOption("arboleda.threads", 2L), progress = NULL) {
+  list(
+    threads = check_count(threads, "threads", max = 1024L),
+    baseline = isTRUE(getOption("arboleda.baseline")),
+    progress = progress
+  )
+}
+
+#' A function that moves a progress bar, which lives as long as `env`
+#'
+#' The bar is made at the first report, so a short job pays nothing for it.
+#' @param name A string that says what is being done.
+#' @param total The number of units in the job.
+#' @param env The frame of the function that runs the job.
+#' @noRd
+progress_bar <- function(name, total, env = parent.frame()) {
+  force(env)
+  if (isTRUE(getOption("knitr.in.progress"))) {
+    return(NULL)
+  }
+  bar <- NULL
+  function(done) {
+    if (is.null(bar)) {
+      bar <<- cli::cli_progress_bar(name, total = total, auto_terminate = FALSE, .envir = env)
+    }
+    cli::cli_progress_update(id = bar, set = done, .envir = env)
+  }
+}
+
+#' Evaluate a call to the core, so that its exceptions are errors of our class
+#' @param expr A call to a `core_*()` binding.
+#' @noRd
+in_core <- function(expr) {
+  withCallingHandlers(
+    expr,
+    "std::bad_alloc" = function(error) abort("There is not enough memory for this job."),
+    "C++Error" = function(error) abort("{conditionMessage(error)}")
+  )
+}
+
+#' One seed for the core's streams, drawn from R's generator so that `set.seed()` governs it
+#' @return A whole number below 2^52, as a double.
+#' @noRd
+draw_seed <- function() {
+  sum(floor(stats::runif(2L) * 2^26) * c(2^26, 1))
+}

@@ -1,0 +1,54 @@
+#ifndef ARBOLEDA_BRIDGE_H
+#define ARBOLEDA_BRIDGE_H
+
+// What every binding needs to carry data and control between R and the core.
+
+#include <Rcpp/Lightest>
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/base/simd.h"
+#include "core/data/table.h"
+
+namespace arboleda {
+
+// The core's view of R's `list(values, n_rows, n_levels)`, where `values` is a matrix or a list
+// of columns. Doubles are read in place; integers and logicals are converted.
+class RTable {
+ public:
+  explicit RTable(const Rcpp::List& predictors);
+  const Table& view() const { return table_; }
+
+ private:
+  const double* doubles_of(SEXP values, std::size_t expected_length);
+
+  Table table_;
+  std::vector<std::vector<double>> converted_;
+};
+
+// Runs a job as the R function new_job() describes it: it lets R answer interrupts, and passes
+// the count of finished units to the job's `progress` function, if it has one.
+class RJob final : public Monitor {
+ public:
+  explicit RJob(const Rcpp::List& job);
+  Execution execution() { return {threads_, this}; }
+  VectorPath vector_path() const { return vector_path_; }
+
+ private:
+  void report(std::size_t done) override;
+
+  std::size_t threads_;
+  VectorPath vector_path_;
+  Rcpp::RObject progress_;
+};
+
+// The stream of a seed from the R function draw_seed().
+inline Random random_from(double seed) { return Random(static_cast<std::uint64_t>(seed)); }
+
+}  // namespace arboleda
+
+#endif

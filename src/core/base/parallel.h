@@ -1,0 +1,66 @@
+#ifndef ARBOLEDA_CORE_BASE_PARALLEL_H
+#define ARBOLEDA_CORE_BASE_PARALLEL_H
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <functional>
+
+namespace arboleda {
+
+// The caller's window on a long job. Only the thread that started the job uses it.
+class Monitor {
+ public:
+  virtual ~Monitor() = default;
+
+  // Counts finished units of the job (trees, rounds). Any thread may call it.
+  void advance() { ++done_; }
+
+  // Calls report(), at most a few times a second.
+  void poll();
+
+ protected:
+  // Shows progress, and throws to cancel the job.
+  virtual void report(std::size_t done) = 0;
+
+ private:
+  std::atomic<std::size_t> done_{0};
+  std::chrono::steady_clock::time_point last_report_ = std::chrono::steady_clock::now();
+};
+
+// What a piece of work may use, and how it learns that it should stop. The default is one thread
+// that nobody watches.
+class Execution {
+ public:
+  Execution() = default;
+  Execution(std::size_t threads, Monitor* monitor) : threads_(threads), monitor_(monitor) {}
+
+  std::size_t threads() const { return threads_; }
+
+  // Inside a task, the number of its thread, below the caller's threads(): an index to workspaces.
+  std::size_t worker() const { return worker_; }
+
+  // Throws if the job was cancelled or another task failed. It may read the clock, so call it
+  // between pieces of work that take from some microseconds to some tenths of a second.
+  void checkpoint() const;
+
+  // Counts one finished unit of the job.
+  void advance() const;
+
+  // Runs task(index, execution) for each index below `count`, started in order, and returns once
+  // every thread is joined. The calling thread takes part. A task's execution has one thread, so
+  // a nested loop runs in place. The first exception stops the other tasks and is rethrown.
+  void parallel_for(std::size_t count,
+                    const std::function<void(std::size_t, const Execution&)>& task) const;
+
+ private:
+  std::size_t threads_ = 1;
+  std::size_t worker_ = 0;
+  Monitor* monitor_ = nullptr;
+  bool on_calling_thread_ = true;
+  const std::atomic<bool>* stop_ = nullptr;
+};
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,37 @@
+#ifndef ARBOLEDA_CORE_DATA_TABLE_H
+#define ARBOLEDA_CORE_DATA_TABLE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace arboleda {
+
+// A view of predictor columns. Every value is a double and NaN is missing. An unordered factor
+// holds its level numbers, from 1 as in R; an ordered one is simply a numeric column.
+struct Table {
+  std::size_t n_rows = 0;
+  std::vector<const double*> columns;
+  std::vector<std::uint32_t> n_levels;  // zero for a numeric column
+
+  std::size_t n_columns() const { return columns.size(); }
+  bool is_factor(std::size_t column) const { return n_levels[column] > 0; }
+  double at(std::size_t row, std::size_t column) const { return columns[column][row]; }
+};
+
+// Columns that own their values, for rows that the core makes or rearranges.
+struct OwnedTable {
+  std::size_t n_rows = 0;
+  std::vector<std::vector<double>> columns;
+  std::vector<std::uint32_t> n_levels;
+
+  Table view() const {
+    Table table{n_rows, {}, n_levels};
+    for (const std::vector<double>& column : columns) table.columns.push_back(column.data());
+    return table;
+  }
+};
+
+}  // namespace arboleda
+
+#endif

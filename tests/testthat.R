@@ -1,0 +1,4 @@
+library(testthat)
+library(arboleda)
+
+test_check("arboleda")

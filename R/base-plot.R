@@ -1,0 +1,68 @@
+# The colours and furniture that all plots share.
+
+# Okabe and Ito's colours, which stay distinct under colour blindness. Yellow comes late, as it is
+# faint on white.
+okabe_ito <- c(
+  blue = "#0072B2", vermilion = "#D55E00", green = "#009E73", orange = "#E69F00",
+  purple = "#CC79A7", sky = "#56B4E9", yellow = "#F0E442", grey = "#999999"
+)
+
+#' Distinct colours for classes or curves; the first ones never depend on `n`
+#' @param n The number of colours.
+#' @noRd
+class_colours <- function(n) {
+  extra <- seq_len(max(n - length(okabe_ito), 0L))
+  # Turning by the golden angle keeps neighbours far apart in hue, for any number of them.
+  more <- grDevices::hcl(h = 137.5 * extra, c = 55, l = c(70, 40, 55)[extra %% 3L + 1L])
+  unname(c(okabe_ito, more)[seq_len(n)])
+}
+
+#' Opaque mixtures of colours with white, which every device can draw
+#' @param colours A character vector of colours.
+#' @param strength Numbers from 0 (white) to 1 (the colour itself), recycled with `colours`.
+#' @noRd
+tint <- function(colours, strength) {
+  n <- max(length(colours), length(strength))
+  darkness <- 1 - t(grDevices::col2rgb(rep_len(colours, n))) / 255
+  grDevices::rgb(1 - darkness * rep_len(strength, n))
+}
+
+#' Black or white, whichever reads better on each fill
+#' @param fills A character vector of colours.
+#' @noRd
+text_colour_on <- function(fills) {
+  brightness <- colSums(grDevices::col2rgb(fills) * c(0.299, 0.587, 0.114))
+  ifelse(brightness > 125, "black", "white")
+}
+
+#' Open an empty plot with a faint grid and level axis labels
+#' @param defaults A list of arguments to [graphics::plot.default()], with `xlim` and `ylim`.
+#' @param ... The user's arguments, which override the defaults.
+#' @noRd
+open_plot <- function(defaults, ...) {
+  plain <- list(x = NA_real_, y = NA_real_, type = "n", las = 1L, bty = "l", xlab = "", ylab = "")
+  do.call(graphics::plot.default, utils::modifyList(utils::modifyList(plain, defaults), list(...)))
+  graphics::grid(col = "grey92", lty = 1L)
+}
+
+#' Draw the line that a reader compares with, such as chance
+#' @param ... Its position, as [graphics::abline()] takes it.
+#' @noRd
+reference_line <- function(...) {
+  graphics::abline(..., col = "grey55", lty = 2L)
+}
+
+#' @param position A keyword, such as `"topright"`.
+#' @param labels A character vector.
+#' @param ... Passed to [graphics::legend()].
+#' @noRd
+add_legend <- function(position, labels, ...) {
+  graphics::legend(position, legend = labels, bty = "n", cex = 0.85, inset = 0.01, ...)
+}
+
+#' The lines of margin that level axis labels need
+#' @param labels A character vector.
+#' @noRd
+margin_for <- function(labels) {
+  max(graphics::strwidth(labels, units = "inches")) / graphics::par("csi") + 1.5
+}

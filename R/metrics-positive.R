@@ -1,0 +1,54 @@
+#' The label of the positive class, or `NULL` unless there are two classes
+#'
+#' The default is the rarer class, and the second on a tie. A factor has two classes if it has two
+#' levels, or only two in use.
+#' @param y A response. Anything but a factor is taken for regression.
+#' @param positive The user's choice: `NULL`, or one label of any atomic type.
+#' @param weights `NULL`, or a numeric vector with a weight for each element of `y`.
+#' @noRd
+choose_positive <- function(y, positive = NULL, weights = NULL) {
+  classes <- if (is.factor(y)) classes_in_play(y)
+  if (length(classes) != 2L) {
+    if (!is.null(positive)) {
+      found <- if (is.factor(y)) "there {?is/are} {length(classes)}" else "the response is numeric"
+      abort(paste0("{.arg positive} needs exactly two classes, but ", found, "."))
+    }
+    return(NULL)
+  }
+  if (!is.null(positive)) {
+    return(check_positive(positive, classes))
+  }
+  totals <- class_totals(y, weights)[match(classes, levels(y))]
+  # Totals that differ by rounding alone are tied, so the scale of the weights cannot matter.
+  classes[if (totals[1L] < totals[2L] * (1 - 1e-10)) 1L else 2L]
+}
+
+#' Both levels of a two-level factor; otherwise the levels in use
+#' @param y A factor.
+#' @noRd
+classes_in_play <- function(y) {
+  if (nlevels(y) == 2L) levels(y) else levels(y)[class_totals(y) > 0L]
+}
+
+#' The count, or total weight, of each level
+#' @inheritParams choose_positive
+#' @noRd
+class_totals <- function(y, weights = NULL) {
+  if (is.null(weights)) {
+    return(tabulate(y, nlevels(y)))
+  }
+  vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
+}
+
+#' @inheritParams choose_positive
+#' @param classes A character vector of labels.
+#' @noRd
+check_positive <- function(positive, classes) {
+  label <- if (is.atomic(positive) && length(positive) == 1L) as.character(positive)
+  found <- match(label, classes)
+  if (length(found) == 0L || is.na(found)) {
+    expected <- paste(encodeString(classes, quote = "\""), collapse = " or ")
+    abort_argument(label %||% positive, "positive", expected)
+  }
+  classes[found]
+}

@@ -1,0 +1,75 @@
+# The data of every suite. A workload is a function that returns a list of variables, or NULL if
+# its data are not at hand. It is called after set.seed(1).
+
+workload_packages <- c("ggplot2", "kernlab", "mlbench")
+
+workloads <- list(
+  wine = function() train_and_test(package_data("wine", "arboleda"), "cultivar"),
+  insolvency = function() {
+    path <- Sys.getenv("ARBOLEDA_INSOLVENCY", file.path(bench, "../../shared/data/Insolvencia.RData"))
+    if (file.exists(path)) train_and_test(get(load(path)), "failed_insolvent")
+  },
+  spam = function() train_and_test(package_data("spam", "kernlab"), "type"),
+  letter = function() train_and_test(package_data("LetterRecognition", "mlbench"), "lettr"),
+  diamonds = function() {
+    train_and_test(as.data.frame(data.matrix(package_data("diamonds", "ggplot2"))), "price")
+  },
+  wide = function() train_and_test(noisy_normal(500, 10000)),
+  noisy = function() train_and_test(noisy_normal(125000, 50)),
+  friedman = function() train_and_test(friedman_1(125000, 20)),
+  million = function() train_and_test(noisy_normal(1250000, 28)),
+  rare_small = function() with_xy(rare_class(1000, 10, 100)),
+  rare_large = function() with_xy(rare_class(200000, 20, 20000))
+)
+
+make_workload <- function(name) {
+  set.seed(1)
+  data <- workloads[[name]]()
+  if (is.null(data)) message("The data of '", name, "' are not at hand; see bench/README.md.")
+  data
+}
+
+package_data <- function(name, package) {
+  get(utils::data(list = name, package = package, envir = environment()))
+}
+
+# `train` has the response in the column `y`; `x` and `y` are its two parts.
+with_xy <- function(train) list(train = train, x = train[names(train) != "y"], y = train$y)
+
+# A random 80% as with_xy() gives it, and the rest as `x_test` and `y_test`.
+train_and_test <- function(data, response = "y") {
+  names(data)[names(data) == response] <- "y"
+  rows <- sample(nrow(data), floor(0.8 * nrow(data)))
+  part <- function(rows) with_xy(list2DF(lapply(data, `[`, rows)))
+  test <- part(-rows)
+  c(part(rows), list(x_test = test$x, y_test = test$y))
+}
+
+random_columns <- function(n, p, draw) {
+  list2DF(stats::setNames(lapply(rep(n, p), draw), paste0("x", seq_len(p))))
+}
+
+# Two classes that depend on five columns, with noise that leaves a forest's error near 0.25.
+noisy_normal <- function(n, p) {
+  data <- random_columns(n, p, stats::rnorm)
+  signal <- data$x1 + data$x2 + data$x3 * data$x4 + 0.5 * (data$x5^2 - 1)
+  data$y <- factor(signal + stats::rnorm(n, sd = 1.4) > 0, labels = c("no", "yes"))
+  data
+}
+
+# Friedman (1991), with columns of pure noise after the first five.
+friedman_1 <- function(n, p) {
+  data <- random_columns(n, p, stats::runif)
+  data$y <- 10 * sin(pi * data$x1 * data$x2) + 20 * (data$x3 - 0.5)^2 + 10 * data$x4 +
+    5 * data$x5 + stats::rnorm(n)
+  data
+}
+
+# Independent normal columns, the hardest case for a search of neighbours.
+rare_class <- function(n, p, n_rare) {
+  data <- random_columns(n, p, stats::rnorm)
+  rare <- seq_len(n) %in% sample(n, n_rare)
+  data$x1 <- data$x1 + rare
+  data$y <- factor(rare, labels = c("common", "rare"))
+  data
+}

@@ -11,6 +11,27 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_column_types
+Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows);
+RcppExport SEXP _arboleda_core_column_types(SEXP columnsSEXP, SEXP n_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_column_types(columns, n_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_fingerprint
+std::string core_fingerprint(const Rcpp::List& predictors);
+RcppExport SEXP _arboleda_core_fingerprint(SEXP predictorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fingerprint(predictors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_vector_path
 std::string core_vector_path(const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_vector_path(SEXP jobSEXP) {
@@ -23,6 +44,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
+    {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
     {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {NULL, NULL, 0}
 };

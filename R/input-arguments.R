@@ -1,0 +1,132 @@
+# Reading a model function's arguments from its frame.
+
+#' Whether an argument has no value. Unlike `missing()` in its own frame, a default counts as one.
+#' @param value The argument, passed on by its bare name.
+#' @noRd
+has_no_value <- function(value) missing(value)
+
+#' @param name An argument's name, a string.
+#' @param frame The model function's frame.
+#' @noRd
+has_argument <- function(name, frame) {
+  exists(name, frame, inherits = FALSE) && !eval(as.call(list(has_no_value, as.name(name))), frame)
+}
+
+#' @inheritParams has_argument
+#' @return The argument's value, or `NULL` if it is missing or the function lacks it.
+#' @noRd
+argument_value <- function(name, frame) {
+  if (has_argument(name, frame)) frame[[name]]
+}
+
+#' @inheritParams has_argument
+#' @return The expression that was written for the argument.
+#' @noRd
+argument_expression <- function(name, frame) {
+  eval(call("substitute", as.name(name)), frame)
+}
+
+#' Which argument holds what, as `f(X, y)` puts `X` in `formula` and `y` in `data`
+#' @inheritParams has_argument
+#' @return A character vector with the elements `x` and `y` (`NA` without a response), or `NULL` if
+#'   the call does not have that form.
+#' @noRd
+xy_arguments <- function(frame) {
+  first <- argument_value("formula", frame)
+  has_x <- !is.null(argument_value("x", frame))
+  if (is_formula(first) || (is.null(first) && !has_x)) {
+    return(NULL)
+  }
+  given <- function(name) !is.null(argument_value(name, frame))
+  responses <- Filter(given, c(if (has_x) "formula", "data", "y"))
+  if (length(responses) > 1L) {
+    abort(c("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
+            "Name the other arguments."))
+  }
+  c(x = if (has_x) "x" else "formula", y = c(responses, NA)[1L])
+}
+
+#' Whether an object is a formula, or a string that spells one
+#' @param value Any object.
+#' @noRd
+is_formula <- function(value) {
+  inherits(value, "formula") ||
+    (is.character(value) && length(value) == 1L && grepl("~", value, fixed = TRUE))
+}
+
+#' Read `weights`, `subset`, `groups` or `strata`, looking among the data's columns first
+#' @inheritParams has_argument
+#' @param caller The environment from which the model function was called.
+#' @param table The data, from `read_table()`.
+#' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
+#' @noRd
+read_row_argument <- function(name, frame, caller, table) {
+  if (!has_argument(name, frame)) {
+    return(NULL)
+  }
+  written <- argument_expression(name, frame)
+  used <- intersect(free_names(written), table$names)
+  value <- explain_failure(
+    if (length(used) == 0L) {
+      frame[[name]]
+    } else {
+      eval(written, table_columns(table, used), where_written(written, frame, caller))
+    },
+    name
+  )
+  if (name != "subset" && is.character(value) && length(value) == 1L) {
+    written <- as.name(value)
+    value <- table_columns(table, value, name)[[1L]]
+  }
+  if (!is.null(value)) list(value = value, column = column_holding(written, value, table))
+}
+
+#' The name of the column that `a` or `d$a` stands for, or `NULL`
+#' @param written An expression.
+#' @param value Its value.
+#' @inheritParams read_row_argument
+#' @noRd
+column_holding <- function(written, value, table) {
+  name <- last_name(written)
+  if (any(name == table$names) && identical(table_columns(table, name)[[1L]], value)) name
+}
+
+#' The `a` of `a`, `d$a`, `d[["a"]]` or `d[, "a"]`, and otherwise `NULL`
+#' @inheritParams column_holding
+#' @noRd
+last_name <- function(written) {
+  if (is.name(written)) {
+    return(as.character(written))
+  }
+  last <- length(written)
+  if (is_call_to(written, "$") ||
+        (is_call_to(written, c("[[", "[")) && is.character(written[[last]]))) {
+    as.character(written[[last]])[1L]
+  }
+}
+
+#' The environment in which an argument was written, followed back through any `...`
+#' @inheritParams column_holding
+#' @inheritParams read_row_argument
+#' @noRd
+where_written <- function(written, frame, caller) {
+  arguments <- as.list(do.call(sys.call, list(), envir = frame))
+  has <- function(expression) any(vapply(arguments, identical, NA, expression))
+  if (has(written) || !has(quote(...))) {
+    return(caller)
+  }
+  while (!exists("...", caller, inherits = FALSE)) {
+    caller <- parent.env(caller)
+  }
+  where_written(written, caller, do.call(parent.frame, list(), envir = caller))
+}
+
+#' Evaluate the user's code, so that its failure is an error of our class
+#' @param expr The code.
+#' @param name A string that names it.
+#' @noRd
+explain_failure <- function(expr, name) {
+  withCallingHandlers(expr, error = function(error) {
+    abort("{.code {name}} could not be evaluated: {conditionMessage(error)}")
+  })
+}

@@ -1,0 +1,222 @@
+# Columns of any type become the numbers that the core reads. Bare numbers are found in one pass
+# over the columns' headers, so only the others cost any time in R.
+
+# The codes of core_column_types().
+other_type <- 0L
+logical_type <- 2L
+
+level_kinds <- c("factor", "ordered", "character")
+
+#' @param column A vector.
+#' @param name Its name, a string.
+#' @return "numeric", one of `level_kinds`, "Date", "POSIXct", or the units of a difftime.
+#' @noRd
+column_kind <- function(column, name) {
+  if (is.factor(column)) {
+    if (is.ordered(column)) "ordered" else "factor"
+  } else if (is.character(column)) {
+    "character"
+  } else if (inherits(column, "POSIXt")) {
+    "POSIXct"
+  } else if (inherits(column, "Date")) {
+    "Date"
+  } else if (inherits(column, "difftime")) {
+    units(column)
+  } else if (typeof(column) %in% c("double", "integer", "logical")) {
+    "numeric"
+  } else {
+    type <- if (is.data.frame(column)) "data frame" else typeof(column)
+    abort("{.var {printable(name)}} must hold numbers, categories or dates, but is a {type} column.")
+  }
+}
+
+#' @param kind A string from `column_kind()`.
+#' @noRd
+describe_kind <- function(kind) {
+  switch(kind,
+    numeric = "numbers",
+    character = "text",
+    factor = ,
+    ordered = "a factor",
+    Date = "dates",
+    POSIXct = "date-times",
+    "time differences"
+  )
+}
+
+#' A column as numbers on the scale that it had in training
+#' @inheritParams column_kind
+#' @param kind The column's kind in training, not one of `level_kinds`.
+#' @noRd
+as_numbers <- function(column, kind, name) {
+  expected <- describe_kind(kind)
+  found <- describe_kind(column_kind(column, name))
+  if (found != expected) {
+    if (all(is.na(column))) {
+      return(rep(NA_real_, length(column)))
+    }
+    example <- printable(as.character(column[!is.na(column)][1L]))
+    abort(c(
+      "{.var {printable(name)}} must hold {expected}, as it did in training.",
+      "It holds {found}, such as {.val {example}}."
+    ))
+  }
+  if (inherits(column, "integer64") && !isNamespaceLoaded("bit64")) {
+    abort("{.var {printable(name)}} holds 64-bit integers. Load the package bit64 to read them.")
+  }
+  if (inherits(column, "difftime")) as.double(column, units = kind) else as.double(column)
+}
+
+#' The position of each value's label among `levels`, or `NA`
+#' @inheritParams column_kind
+#' @param levels A character vector.
+#' @noRd
+match_levels <- function(column, levels) {
+  if (is.factor(column)) {
+    codes <- match(attr(column, "levels"), levels)[column]
+    if (anyNA(levels)) replace(codes, is.na(column), which(is.na(levels))) else codes
+  } else if (is.numeric(column)) {
+    # The same number has several labels: "1e+05" as a double, "100000" as an integer.
+    numbers <- suppressWarnings(as.numeric(levels))
+    codes <- match(column, numbers, incomparables = c(NA, NaN))
+    replace(codes, is.na(codes), match(as.character(column[is.na(codes)]), levels))
+  } else {
+    match(as.character(column), levels)
+  }
+}
+
+#' Check the type and length of the variables that are not bare numbers
+#' @param variables A named list.
+#' @param n_rows The number of rows that each must have.
+#' @return The positions of those that are matrices.
+#' @noRd
+check_variables <- function(variables, n_rows) {
+  others <- which(core_column_types(variables, n_rows) == other_type)
+  for (j in others) {
+    column_kind(variables[[j]], names(variables)[j])
+    check_length(variables[[j]], names(variables)[j], n_rows)
+  }
+  others[vapply(variables[others], is.matrix, NA)]
+}
+
+#' @inheritParams column_kind
+#' @inheritParams check_variables
+#' @noRd
+check_length <- function(column, name, n_rows) {
+  found <- if (length(dim(column)) == 2L) nrow(column) else length(column)
+  if (found != n_rows) {
+    abort("{.var {printable(name)}} must have one value for each of {n_rows} row{?s}, not {found}.")
+  }
+}
+
+#' Replace matrices by their columns, named as `model.matrix()` names them
+#' @inheritParams check_variables
+#' @param matrices The positions of the matrices among `variables`.
+#' @noRd
+expand_matrices <- function(variables, matrices) {
+  pieces <- lapply(seq_along(variables), function(j) variables[j])
+  pieces[matrices] <- Map(function(values, name) {
+    columns <- seq_len(ncol(values))
+    suffixes <- if (ncol(values) == 1L) "" else colnames(values) %||% columns
+    stats::setNames(lapply(columns, function(j) values[, j]), sprintf("%s%s", name, suffixes))
+  }, variables[matrices], names(variables)[matrices])
+  unlist(pieces, recursive = FALSE)
+}
+
+#' Learn how training columns are coded
+#' @param columns A named list of vectors.
+#' @inheritParams check_variables
+#' @return A list: the `levels` of each column and whether it is `ordered`; the positions of the
+#'   `logical` ones; and for those that are not plain numbers, their positions (`coded`), their
+#'   `kinds`, and the declared levels that no row has (`unused`).
+#' @noRd
+learn_coding <- function(columns, n_rows) {
+  types <- core_column_types(columns, n_rows)
+  others <- which(types == other_type)
+  kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
+  coded <- others[kinds != "numeric"]
+  kinds <- kinds[kinds != "numeric"]
+  levels <- vector("list", length(columns))
+  levels[coded] <- lapply(coded, function(j) {
+    column <- columns[[j]]
+    if (is.character(column)) sort(text_levels(column, names(columns)[j])) else levels(column)
+  })
+  unused <- lapply(seq_along(coded), function(i) {
+    if (kinds[i] == "factor") which(tabulate(columns[[coded[i]]], length(levels[[coded[i]]])) == 0L)
+  })
+  list(
+    levels = levels, ordered = replace(logical(length(columns)), coded, kinds == "ordered"),
+    logical = which(types == logical_type), coded = coded, kinds = kinds, unused = unused
+  )
+}
+
+#' The core's view of some columns
+#' @param schema A model's schema.
+#' @param columns A list of vectors, one for each predictor.
+#' @inheritParams check_variables
+#' @noRd
+encode_columns <- function(schema, columns, n_rows) {
+  others <- which(core_column_types(columns, n_rows) == other_type)
+  for (j in others[!others %in% schema$coded]) {
+    columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
+  }
+  unseen <- list()
+  for (i in seq_along(schema$coded)) {
+    j <- schema$coded[i]
+    column <- columns[[j]]
+    if (is.null(schema$levels[[j]])) {
+      columns[[j]] <- as_numbers(column, schema$kinds[i], schema$names[j])
+      next
+    }
+    codes <- match_levels(column, schema$levels[[j]])
+    if (length(schema$unused[[i]]) > 0L) {
+      codes[codes %in% schema$unused[[i]]] <- NA
+    }
+    if (anyNA(codes)) {
+      unseen[[schema$names[j]]] <- unmatched_labels(column, codes)
+    }
+    columns[[j]] <- codes
+  }
+  warn_unseen(unseen)
+  new_predictors(schema, columns, n_rows)
+}
+
+#' @inheritParams column_kind
+#' @param codes The result of `match_levels()`.
+#' @return The labels that matched no level and are not blank, or `NULL` if there are none.
+#' @noRd
+unmatched_labels <- function(column, codes) {
+  labels <- as.character(unique(column[is.na(codes) & !is.na(column)]))
+  if (length(labels) > 0L && !all(is_blank(labels))) labels[!is_blank(labels)]
+}
+
+#' @param unseen A list of character vectors, named by column.
+#' @noRd
+warn_unseen <- function(unseen) {
+  if (length(unseen) > 0L) {
+    shown <- seq_len(min(length(unseen), 10L))
+    warn(c(
+      "Levels that training never saw are treated as missing.",
+      sprintf("{.var {printable(names(unseen)[%d])}}: {.val {some(unseen[[%1$d]])}}.", shown),
+      if (length(unseen) > 10L) "There are more in {length(unseen) - 10L} other column{?s}."
+    ))
+  }
+}
+
+#' @inheritParams encode_columns
+#' @param values A numeric matrix, or a list of numeric columns.
+#' @noRd
+new_predictors <- function(schema, values, n_rows) {
+  n_levels <- integer(length(schema$names))
+  coded <- schema$coded
+  n_levels[coded] <- lengths(schema$levels[coded]) * !schema$ordered[coded]
+  list(values = values, n_rows = n_rows, n_levels = n_levels)
+}
+
+#' A hash by which to recognise the training data
+#' @param predictors The `predictors` of `read_training()`, or the result of `read_predictors()`.
+#' @return A string.
+#' @noRd
+fingerprint <- function(predictors) {
+  in_core(core_fingerprint(predictors))
+}

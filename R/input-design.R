@@ -1,0 +1,114 @@
+# The variables that a call asks for, before any row is dropped or any column coded.
+
+#' What a fit to `x` and `y` uses
+#' @param y_argument The name of the argument that holds the response, or `NA`.
+#' @inheritParams read_training
+#' @inheritParams formula_design
+#' @return A design: see `formula_design()`.
+#' @noRd
+xy_design <- function(y_argument, frame, table, reserved) {
+  labels <- table$names[!table$names %in% reserved]
+  as_is <- is_number_matrix(table$values) && is.null(reserved)
+  x <- if (as_is) table$values else table_columns(table, labels)
+  design <- list(x = x, labels = labels, named = table$named)
+  if (!is.na(y_argument)) {
+    if (is_formula(frame[[y_argument]])) {
+      abort("The formula must come first, and {.arg data} second.")
+    }
+    design$response <- last_name(argument_expression(y_argument, frame)) %||% "y"
+    design$y <- response_vector(frame[[y_argument]], design$response)
+  }
+  check_design(design, table$n_rows)
+}
+
+#' What a fit to a formula uses
+#' @param formula A formula.
+#' @param table The data, from `read_table()`.
+#' @param reserved A character vector, the columns that `.` leaves out.
+#' @return A design, which is a list of the predictor variables `x` and their `labels`; `y` and its
+#'   name, `response`; `n_rows`; the `formula`; and the transforms of the terms that are calls.
+#' @noRd
+formula_design <- function(formula, table, reserved) {
+  env <- environment(formula) %||% globalenv()
+  left <- if (length(formula) == 3L) formula[[2L]]
+  design <- if (is.null(left)) list() else formula_response(left, table, env)
+  dot <- table$names[!table$names %in% c(reserved, all.vars(left), design$response)]
+  if (length(table$names) == 0L && "." %in% all.vars(formula)) {
+    abort("{.arg formula} has a {.code .}, so it needs {.arg data}.")
+  }
+  terms <- read_terms(formula[[length(formula)]], dot)
+  if (length(terms$removed) > 0L) {
+    formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
+  }
+  if (any(terms$labels == design$response)) {
+    abort("The response {.var {printable(design$response)}} cannot also be a predictor.")
+  }
+  is_call <- terms$labels %in% names(terms$calls)
+  learnt <- lapply(terms$calls, learn_transform, table, env)
+  x <- stats::setNames(vector("list", length(is_call)), terms$labels)
+  x[!is_call] <- formula_variables(terms$labels[!is_call], table, env)
+  x[is_call] <- lapply(learnt, `[[`, "value")
+  design <- c(design, list(
+    x = x, labels = terms$labels, named = table$named || length(table$names) == 0L,
+    formula = formula, env = env, transforms = lapply(learnt, `[[`, "transform")
+  ))
+  design <- check_design(design, table$n_rows)
+  lapply(learnt, check_row_wise, env)
+  design
+}
+
+#' @param left The formula's left-hand side.
+#' @inheritParams formula_design
+#' @param env The formula's environment.
+#' @return The part of a design that concerns the response.
+#' @noRd
+formula_response <- function(left, table, env) {
+  name <- term_label(left)
+  if (!is.call(left)) {
+    values <- formula_variables(as.character(left), table, env)[[1L]]
+    return(list(y = response_vector(values, name), response = as.character(left)))
+  }
+  learnt <- learn_transform(left, table, env)
+  column <- column_holding(left, learnt$value, table)
+  list(
+    y = response_vector(learnt$value, name), response = column %||% name,
+    response_transform = if (is.null(column)) learnt$transform
+  )
+}
+
+#' Variables from the data, or else from the formula's environment
+#' @param names A character vector.
+#' @inheritParams formula_response
+#' @noRd
+formula_variables <- function(names, table, env) {
+  inside <- names %in% table$names
+  if (all(inside)) {
+    return(table_columns(table, names))
+  }
+  variables <- vector("list", length(names))
+  variables[inside] <- table_columns(table, names[inside])
+  variables[!inside] <- mget(names[!inside], env, ifnotfound = list(NULL), inherits = TRUE)
+  absent <- names[vapply(variables, function(found) is.null(found) || is.function(found), NA)]
+  if (length(absent) > 0L) {
+    abort("{.arg formula} needs the column{?s} {.var {some(absent)}}, which the data lack.")
+  }
+  variables
+}
+
+#' @param design A design that lacks `n_rows`.
+#' @param n_rows The number of rows in the data, or `NULL` if they have no such number.
+#' @return The design with `n_rows`, and the positions of the variables that are `matrices`.
+#' @noRd
+check_design <- function(design, n_rows) {
+  if (length(design$labels) == 0L) {
+    abort("There must be at least one predictor.")
+  }
+  design$n_rows <- check_row_count(n_rows %||% NROW(design$y %||% design$x[[1L]]))
+  if (!is.null(design$y)) {
+    check_length(design$y, design$response, design$n_rows)
+  }
+  if (is.list(design$x)) {
+    design$matrices <- check_variables(design$x, design$n_rows)
+  }
+  design
+}

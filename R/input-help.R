@@ -1,0 +1,64 @@
+#' The data that models accept
+#'
+#' Every model and sampler reads its data in the same way, and holds new data to what it saw in
+#' training. Data that cannot be read give an error of class `arboleda_error` that names the cause.
+#'
+#' @param formula A formula such as `y ~ .`, `y ~ . - id` or `y ~ log(a) + b`. A factor, character
+#'   or logical response means classification, and a numeric one regression. Interactions and
+#'   offsets are errors.
+#' @param data A data frame (tibbles and data tables too) or a matrix, in which the variables are
+#'   looked for first. It is never changed. See [arboleda_inputs] for what it may hold.
+#' @param x,y Instead of `formula` and `data`: a data frame or matrix of predictors, and the
+#'   response. They may also be the first two arguments, without names.
+#' @param weights Case weights: a vector of numbers that are not negative, or a column's name, with
+#'   or without quotes. They are rescaled to mean 1, and their column is left out of `.`.
+#' @param subset The rows to use: a condition, which may name columns, or row numbers or names.
+#' @param na.action What to do with missing values: a function such as [na.omit()], [na.exclude()]
+#'   or [na.fail()]. By default only rows without a response are dropped.
+#' @param groups Labels of the rows that belong together, such as the years of one firm: a vector,
+#'   or a column's name, with or without quotes. A group is never divided by sampling, and its
+#'   column is left out of `.`.
+#' @param threads The number of threads. Results never depend on it.
+#'
+#' @section Predictors:
+#' | Column | Read as |
+#' |---|---|
+#' | numeric, logical | Numbers. `NA` and `NaN` are missing; `Inf` is an extreme value. |
+#' | factor | Categories, with any number of levels. |
+#' | character | Categories. Blank text is missing. |
+#' | ordered factor | The numbers of its levels. |
+#' | `Date`, `POSIXct`, `difftime` | Days, seconds, or the column's own units. |
+#' | matrix | One predictor for each column. |
+#'
+#' Columns may have any names, as long as they are distinct. List columns are errors. So is text
+#' with more than 12 distinct values that are mostly numbers or dates, such as `"1,5"` or `"3%"`:
+#' convert it, or make it a factor if its values are categories.
+#'
+#' A term such as `scale(a)`, `poly(a, 2)` or `I(a - mean(a))` is computed for new data with what it
+#' learnt in training. One that cannot be computed for a row alone, such as `rank(a)`, is an error.
+#' A model keeps the constants and functions that its formula names, and nothing else from the
+#' place where it was fitted.
+#'
+#' @section The response:
+#' Rows whose response is missing or blank are dropped. Unused levels are kept. Classes that differ
+#' only in case or spacing, such as `"Yes"` and `"yes "`, are an error.
+#'
+#' @section New data:
+#' There is one result for each row. Columns are matched by name and levels by label, so their
+#' order does not matter and other columns are ignored; a matrix without column names is matched by
+#' position. A level that no training row had is treated as missing, with a warning. Time
+#' differences are converted to the training units. An absent column, or one of another type, is an
+#' error, but a column of only `NA` suits any type.
+#'
+#' @section Limits:
+#' | What | Limit |
+#' |---|---|
+#' | Rows | 2^31 - 1 |
+#' | Classes | 1,000 |
+#' | A numeric response | At most `1e100` in size; constant, or varying by at least `1e-100` |
+#' | One large result, such as a sampler's output | 8 GiB, or `options(arboleda.max_bytes = )` |
+#'
+#' Reading takes time and memory in proportion to the rows and to the columns.
+#'
+#' @name arboleda_inputs
+NULL

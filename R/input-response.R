@@ -1,0 +1,131 @@
+# The response: classes or numbers.
+
+#' Check a vector of class labels
+#' @param values A factor, or a character, logical or numeric vector.
+#' @param name What to call it in messages, a string.
+#' @return A plain factor without names. Unused levels are kept, and blank labels are missing.
+#' @noRd
+read_classes <- function(values, name) {
+  values <- response_vector(values, name)
+  if (is.logical(values)) {
+    return(new_factor(as.integer(values) + 1L, c("FALSE", "TRUE")))
+  }
+  if (is.factor(values)) {
+    declared <- check_class_count(levels(values), name)
+    classes <- declared[!is_blank(declared)]
+  } else if (is.character(values)) {
+    classes <- sort(check_class_count(text_levels(values, name), name))
+  } else {
+    numbers <- check_class_count(sort(unique(values)), name)
+    classes <- unique(as.character(numbers))
+    return(new_factor(match(as.character(numbers), classes)[match(values, numbers)], classes))
+  }
+  codes <- match_levels(values, classes)
+  check_spellings(classes[tabulate(codes, length(classes)) > 0L], name, is.factor(values))
+  new_factor(codes, classes)
+}
+
+#' @param codes An integer vector.
+#' @param levels A character vector.
+#' @noRd
+new_factor <- function(codes, levels) {
+  attributes(codes) <- list(levels = levels, class = "factor")
+  codes
+}
+
+#' One vector, taken out of a one-column matrix or data frame if need be
+#' @inheritParams read_classes
+#' @noRd
+response_vector <- function(values, name) {
+  if (length(dim(values)) == 2L && ncol(values) == 1L) {
+    values <- if (is.list(values)) values[[1L]] else values[, 1L]
+  }
+  is_label <- is.factor(values) || is.character(values) || is.logical(values)
+  if (length(dim(values)) > 1L || !(is_label || is.numeric(values))) {
+    abort_argument(values, printable(name), "one vector of classes or numbers")
+  }
+  values
+}
+
+#' @inheritParams read_classes
+#' @return A double vector if `values` are numbers, and otherwise a factor.
+#' @noRd
+read_outcome <- function(values, name) {
+  if (is.numeric(values)) read_numbers(values, name) else read_classes(values, name)
+}
+
+#' @inheritParams read_classes
+#' @noRd
+read_numbers <- function(values, name) {
+  values <- as_numbers(values, "numeric", name)
+  extreme <- max(0, values, -min(0, values, na.rm = TRUE), na.rm = TRUE)
+  if (extreme > max_response) {
+    abort(c(
+      "The response {.var {printable(name)}} must be finite and at most {max_response} in size.",
+      "It has the value {values[which.max(abs(values))]}."
+    ))
+  }
+  values
+}
+
+#' @param values A double vector with none missing.
+#' @inheritParams read_classes
+#' @noRd
+check_spread <- function(values, name) {
+  spread <- max(values) - min(values)
+  if (spread > 0 && spread < 1 / max_response) {
+    abort(c(
+      "The response {.var {printable(name)}} varies by only {format(spread, digits = 3L)}.",
+      "Rescale it, so that it varies by at least {1 / max_response}."
+    ))
+  }
+}
+
+#' The response in new data, one value for each row
+#' @param schema A model's schema.
+#' @param newdata A data frame or a matrix.
+#' @param classes `NULL`, or a character vector of the model's classes.
+#' @return A double vector or a factor, in which missing values stay.
+#' @noRd
+read_response <- function(schema, newdata, classes = NULL) {
+  name <- schema$response
+  if (is.null(name)) {
+    abort("The model was fitted without a response.")
+  }
+  table <- read_table(newdata, "newdata")
+  transform <- schema$response_transform
+  needed <- if (is.null(transform)) name else names(transform$inputs)
+  # After a fit to `x` and `y`, a column of the response's name may be one of the predictors.
+  if (length(needed) == 0L || !all(needed %in% table$names) || name %in% schema$names) {
+    abort("{.arg newdata} must hold the response, {.var {printable(name)}}.")
+  }
+  columns <- table_columns(table, needed)
+  values <- if (is.null(transform)) {
+    columns[[1L]]
+  } else {
+    apply_transform(transform, columns, environment(schema$terms))
+  }
+  values <- response_vector(values, name)
+  if (!is.null(classes)) {
+    match_classes(values, classes, name)
+  } else if (schema$response_class == "numeric") {
+    read_numbers(values, name)
+  } else {
+    read_classes(values, name)
+  }
+}
+
+#' @inheritParams read_classes
+#' @inheritParams read_response
+#' @noRd
+match_classes <- function(values, classes, name) {
+  codes <- match_levels(values, classes)
+  unknown <- unmatched_labels(values, codes)
+  if (length(unknown) > 0L) {
+    abort(c(
+      "{.var {printable(name)}} has {.val {some(unknown)}}, which the model does not know.",
+      "Its classes are {.val {some(classes)}}."
+    ))
+  }
+  new_factor(codes, classes)
+}

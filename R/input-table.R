@@ -1,0 +1,110 @@
+# One view of a data frame, a list or a matrix, which copies no column until it must.
+
+#' @param data A data frame, a named list, an environment, a matrix or `NULL`.
+#' @param name The argument's name, a string.
+#' @return A list: `values` (the matrix or list), the column `names`, whether the data had any
+#'   (`named`), and `n_rows`, which is `NULL` for a list.
+#' @noRd
+read_table <- function(data, name) {
+  if (is.environment(data)) {
+    data <- as.list(data, sorted = TRUE)
+  }
+  if (is.data.frame(data)) {
+    new_table(data, attr(data, "names"), length(data), .row_names_info(data, 2L))
+  } else if (is.matrix(data) && is.atomic(data)) {
+    new_table(data, dimnames(data)[[2L]], ncol(data), nrow(data))
+  } else if (is.null(data) || is.vector(data, "list")) {
+    new_table(as.list(data), names(data), length(data), NULL)
+  } else {
+    abort_argument(data, name, "a data frame or a matrix")
+  }
+}
+
+#' A column without a name is called after its position, as `as.data.frame()` would call it
+#' @param values A matrix or a list of columns.
+#' @param names A character vector, or `NULL`.
+#' @param n_columns,n_rows The size of `values`.
+#' @noRd
+new_table <- function(values, names, n_columns, n_rows) {
+  named <- !is.null(names)
+  if (!named) {
+    names <- sprintf("V%d", seq_len(n_columns))
+  } else if (anyNA(names) || !all(nzchar(names))) {
+    blank <- which(is.na(names) | !nzchar(names))
+    names[blank] <- sprintf("V%d", blank)
+  }
+  list(values = values, names = names, named = named, n_rows = n_rows)
+}
+
+#' @param table A list from `read_table()`.
+#' @return The row names; automatic ones stay a compact sequence. `NULL` if there are none.
+#' @noRd
+table_row_names <- function(table) {
+  if (is.matrix(table$values)) rownames(table$values) else attr(table$values, "row.names")
+}
+
+#' @inheritParams table_row_names
+#' @param names A character vector of distinct names.
+#' @param needed_by A string, the argument to blame if one of them is absent.
+#' @return A named list of those columns.
+#' @noRd
+table_columns <- function(table, names, needed_by = "formula") {
+  positions <- column_positions(table, names)
+  if (anyNA(positions)) {
+    absent <- names[is.na(positions)]
+    abort("{.arg {needed_by}} needs the column{?s} {.var {some(absent)}}, which the data lack.")
+  }
+  columns <- if (is.list(table$values)) {
+    .subset(table$values, positions)
+  } else {
+    lapply(positions, function(j) unname(table$values[, j]))
+  }
+  names(columns) <- names
+  columns
+}
+
+#' @inheritParams table_columns
+#' @return The position of each of `names` in the table, or `NA`.
+#' @noRd
+column_positions <- function(table, names) {
+  wanted <- match(table$names, names)
+  present <- which(!is.na(wanted))
+  positions <- rep(NA_integer_, length(names))
+  positions[wanted[present]] <- present
+  if (sum(!is.na(positions)) < length(present)) {
+    check_distinct_names(table$names[present])
+  }
+  positions
+}
+
+#' @param names A character vector of column names.
+#' @noRd
+check_distinct_names <- function(names) {
+  if (anyDuplicated(names) > 0L) {
+    repeated <- unique(names[duplicated(names)])
+    abort("Column names must be distinct, but {.var {some(repeated)}} {?is/are} repeated.")
+  }
+}
+
+#' Whether the core can read these values as they are
+#' @inheritParams new_table
+#' @noRd
+is_number_matrix <- function(values) {
+  is.matrix(values) && (is.numeric(values) || is.logical(values))
+}
+
+#' Some rows of a vector, a matrix or a data frame
+#' @param values Such an object, or `NULL`.
+#' @param rows An integer vector.
+#' @noRd
+take_rows <- function(values, rows) {
+  if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
+}
+
+#' As many values as a message can bear
+#' @param values A character vector.
+#' @noRd
+some <- function(values) {
+  shown <- printable(utils::head(values, 5L))
+  if (length(values) > 5L) c(shown, sprintf("%d more", length(values) - 5L)) else shown
+}

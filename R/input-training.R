@@ -1,0 +1,61 @@
+# The one way in which data enter a model or a sampler.
+
+#' Read the data arguments of the model function that calls this
+#'
+#' @param frame That function's frame, with any of the arguments `formula`, `data`, `x`, `y`,
+#'   `weights`, `subset`, `na.action`, `groups` and `strata`.
+#' @param caller The environment from which that function was called.
+#' @param xy Whether `x` and `y` are data, a logical.
+#' @return A list of `predictors` (for the core), `y`, `weights`, `groups`, `strata`, the kept
+#'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled` and the `schema`.
+#' @noRd
+read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE) {
+  roles <- if (xy) xy_arguments(frame)
+  formula <- if (is.null(roles)) read_formula(frame, caller, xy)
+  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame)
+  table <- read_table(data, if (is.null(roles)) "data" else "x")
+  check_distinct_names(table$names)
+  by_row <- lapply(
+    c(weights = "weights", groups = "groups", strata = "strata", subset = "subset"),
+    read_row_argument, frame, caller, table
+  )
+  reserved <- c(by_row$weights$column, by_row$groups$column)
+  design <- if (is.null(roles)) {
+    formula_design(formula, table, reserved)
+  } else {
+    xy_design(roles[["y"]], frame, table, reserved)
+  }
+  action <- read_na_action(argument_value("na.action", frame), caller)
+  sample <- choose_rows(design, by_row$subset$value, action, table_row_names(table))
+  kept <- function(name, read) {
+    values <- by_row[[name]]$value
+    if (!is.null(values)) read(row_values(values, name, sample$rows, design$n_rows))
+  }
+  coded <- code_predictors(design, sample)
+  list(
+    predictors = coded$predictors,
+    y = sample$y,
+    weights = kept("weights", rescale_weights),
+    groups = kept("groups", number_groups),
+    strata = kept("strata", function(strata) unname(as.factor(strata))),
+    rows = sample$rows,
+    row_names = sample$row_names,
+    na.action = sample$dropped,
+    n_dropped = length(sample$dropped),
+    resampled = attr(data, "arboleda_sampler", exact = TRUE),
+    schema = coded$schema
+  )
+}
+
+#' @inheritParams read_training
+#' @noRd
+read_formula <- function(frame, caller, xy) {
+  formula <- argument_value("formula", frame)
+  if (!is_formula(formula)) {
+    abort_argument(formula, "formula", "a formula such as y ~ .")
+  }
+  if (xy && !is.null(argument_value("x", frame) %||% argument_value("y", frame))) {
+    abort("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.")
+  }
+  if (is.character(formula)) explain_failure(stats::as.formula(formula, caller), "formula") else formula
+}

@@ -1,0 +1,155 @@
+# Terms that are calls, such as log(b) or poly(a, 2). Each is rewritten at training so that a new
+# row gets the value it would have had there, whatever other rows come with it.
+
+#' Compute a term on the training data
+#' @param term A call.
+#' @param table The data, from `read_table()`.
+#' @param env The formula's environment.
+#' @return A list of the `value`, the `inputs` (the variables that it reads by row, a named list)
+#'   and the `transform`: the term as `written`, the `call` for new data, and the `inputs`' types.
+#' @noRd
+learn_transform <- function(term, table, env) {
+  used <- as.character(free_names(term))
+  inputs <- table_columns(table, intersect(used, table$names))
+  value <- explain_failure(eval(term, inputs, env), term_label(term))
+  outside <- mget(setdiff(used, table$names), env, ifnotfound = list(NULL), inherits = TRUE)
+  by_row <- function(object) NROW(object) == NROW(value) && NROW(value) > 1L
+  inputs <- c(inputs, Filter(by_row, outside))
+  call <- freeze_call(term, value, inputs, env)
+  inputs <- inputs[names(inputs) %in% free_names(call)]
+  types <- lapply(inputs, function(input) if (is.atomic(input)) unname(input[0L]))
+  list(value = value, inputs = inputs, transform = list(written = term, call = call, inputs = types))
+}
+
+#' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`
+#' @inheritParams learn_transform
+#' @param value The value of `term`.
+#' @param inputs A named list of the variables that have a value for each row.
+#' @noRd
+freeze_call <- function(term, value, inputs, env) {
+  for (i in seq_along(term)[-1L]) {
+    if (!is.call(term[[i]]) || is_call_to(term[[i]], c("function", "~"))) next
+    part <- try_quietly(eval(term[[i]], inputs, env))
+    if (NROW(part) == NROW(value) && any(free_names(term[[i]]) %in% names(inputs))) {
+      term[[i]] <- freeze_call(term[[i]], part, inputs, env)
+    } else if (is.atomic(part) && !is.null(part)) {
+      term[[i]] <- part
+    }
+  }
+  if (identical(term[[1L]], quote(base::scale))) {
+    term[[1L]] <- quote(scale) # The only spelling that makepredictcall() knows.
+  }
+  stats::makepredictcall(value, term)
+}
+
+#' @param expr The user's code, which has already been run once in full.
+#' @return Its value, or `NULL` if it fails.
+#' @noRd
+try_quietly <- function(expr) {
+  tryCatch(suppressWarnings(expr), error = function(error) NULL)
+}
+
+#' Refuse a term like `rank(a)`, by computing it for a few rows on their own
+#' @param learnt A list from `learn_transform()`.
+#' @inheritParams learn_transform
+#' @noRd
+check_row_wise <- function(learnt, env) {
+  n_rows <- NROW(learnt$value)
+  for (row in unique(round(seq(1, n_rows, length.out = min(n_rows, 5L))))) {
+    alone <- try_quietly(eval(learnt$transform$call, lapply(learnt$inputs, take_rows, row), env))
+    together <- take_rows(learnt$value, row)
+    if (!is.null(alone) && !isTRUE(all.equal(as.vector(alone), as.vector(together)))) {
+      abort(c(
+        "The term {.code {term_label(learnt$transform$written)}} depends on the other rows.",
+        "New data would get other values from it. Compute it as a column of the data instead."
+      ))
+    }
+  }
+}
+
+#' Compute a term on new data
+#' @param transform The `transform` from `learn_transform()`.
+#' @param columns A named list that holds its inputs.
+#' @inheritParams learn_transform
+#' @noRd
+apply_transform <- function(transform, columns, env) {
+  names <- names(transform$inputs)
+  inputs <- Map(conform_input, columns[names], transform$inputs, names)
+  explain_failure(eval(transform$call, inputs, env), term_label(transform$written))
+}
+
+#' Give a term's input the type, level order and units that it had in training
+#' @param column A vector from the new data.
+#' @param type A vector of length zero; `NULL` if the input was no vector.
+#' @param name The input's name, a string.
+#' @noRd
+conform_input <- function(column, type, name) {
+  if (is.null(type)) {
+    column
+  } else if (is.factor(type)) {
+    labels <- as.character(column)
+    factor(labels, union(levels(type), labels), ordered = is.ordered(type))
+  } else if (is.character(type)) {
+    as.character(column)
+  } else {
+    kind <- column_kind(type, name)
+    numbers <- as_numbers(column, kind, name)
+    if (kind == "numeric") column else `attributes<-`(numbers, attributes(type))
+  }
+}
+
+#' An environment with only the constants and functions that some transforms name
+#' @param transforms A list of transforms.
+#' @inheritParams learn_transform
+#' @noRd
+transform_environment <- function(transforms, env) {
+  if (length(transforms) == 0L) {
+    return(globalenv())
+  }
+  needed <- lapply(transforms, function(transform) {
+    setdiff(names_in(transform$call), names(transform$inputs))
+  })
+  copy_bindings(unique(unlist(needed)), env, new.env(hash = FALSE, parent = globalenv()))
+}
+
+#' The functions and variables that an expression names
+#' @param expression Any object.
+#' @noRd
+names_in <- function(expression) {
+  c(setdiff(all.names(expression), all.vars(expression)), free_names(expression))
+}
+
+#' Copy bindings, giving each of the user's functions only what it names in turn
+#' @param names A character vector.
+#' @param from,to Environments.
+#' @param enclosing A list of the functions being copied, each an `original` and its `copy`, which
+#'   ends the descent into a recursive function.
+#' @noRd
+copy_bindings <- function(names, from, to, enclosing = list()) {
+  for (name in names) {
+    value <- try_quietly(get(name, from))
+    if (is.null(value) || identical(value, baseenv()[[name]])) next
+    is_users <- typeof(value) == "closure" && !isNamespace(environment(value))
+    to[[name]] <- if (is_users) copy_function(value, enclosing) else value
+  }
+  to
+}
+
+#' @param original A closure.
+#' @inheritParams copy_bindings
+#' @noRd
+copy_function <- function(original, enclosing) {
+  for (known in enclosing) {
+    if (identical(known$original, original)) {
+      return(known$copy)
+    }
+  }
+  copy <- utils::removeSource(original)
+  environment(copy) <- new.env(hash = FALSE, parent = topenv(environment(original)))
+  names <- unlist(lapply(c(formals(original), list(body(original))), names_in))
+  copy_bindings(
+    setdiff(names, names(formals(original))), environment(original), environment(copy),
+    c(enclosing, list(list(original = original, copy = copy)))
+  )
+  copy
+}

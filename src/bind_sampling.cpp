@@ -1,0 +1,84 @@
+#include <algorithm>
+#include <utility>
+
+#include "bridge.h"
+#include "core/sampling/neighbours.h"
+#include "core/sampling/rose.h"
+#include "core/sampling/smote.h"
+
+namespace arboleda {
+namespace {
+
+std::vector<std::uint32_t> from_row_numbers(const Rcpp::IntegerVector& numbers) {
+  std::vector<std::uint32_t> rows(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), rows.begin(), [](int row) { return row - 1; });
+  return rows;
+}
+
+Rcpp::IntegerVector to_row_numbers(const std::vector<std::uint32_t>& rows) {
+  Rcpp::IntegerVector numbers(Rcpp::no_init(static_cast<R_xlen_t>(rows.size())));
+  std::transform(rows.begin(), rows.end(), numbers.begin(), [](auto row) { return row + 1; });
+  return numbers;
+}
+
+// Each column is freed once it is copied, so the new rows are never held twice.
+Rcpp::List to_list(SyntheticRows made) {
+  Rcpp::List columns(made.table.columns.size());
+  for (R_xlen_t j = 0; j < columns.size(); ++j) {
+    const std::vector<double> column = std::move(made.table.columns[j]);
+    columns[j] = Rcpp::NumericVector(column.begin(), column.end());
+  }
+  return Rcpp::List::create(Rcpp::Named("columns") = columns,
+                            Rcpp::Named("seeds") = to_row_numbers(made.seeds));
+}
+
+}  // namespace
+}  // namespace arboleda
+
+// `count` new rows from the rows numbered `rows`: a list of their `columns` and `seeds`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count,
+                      const Rcpp::List& settings, double seed, const Rcpp::List& job) {
+  using namespace arboleda;
+  RJob run(job);
+  const RTable table(predictors);
+  const RTable space(settings["space"]);
+  const std::vector<std::uint32_t> others = from_row_numbers(settings["others"]);
+  SmoteOptions options;
+  options.k = Rcpp::as<std::size_t>(settings["k"]);
+  options.gap_per_column = Rcpp::as<bool>(settings["gap_per_column"]);
+  options.whole = Rcpp::as<std::vector<bool>>(settings["whole"]);
+  options.variant = static_cast<SmoteVariant>(Rcpp::as<int>(settings["variant"]));
+  options.others = others;
+  options.space = &space.view();
+  options.vector_path = run.vector_path();
+  return to_list(smote(table.view(), from_row_numbers(rows), count, options, random_from(seed),
+                       run.execution()));
+}
+
+// The same as core_smote(), by ROSE.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count,
+                     const Rcpp::List& settings, double seed, const Rcpp::List& job) {
+  using namespace arboleda;
+  RJob run(job);
+  const RTable table(predictors);
+  RoseOptions options;
+  options.hmult = Rcpp::as<double>(settings["hmult"]);
+  options.keep_range = Rcpp::as<bool>(settings["keep_range"]);
+  options.whole = Rcpp::as<std::vector<bool>>(settings["whole"]);
+  return to_list(rose(table.view(), from_row_numbers(rows), count, options, random_from(seed),
+                      run.execution()));
+}
+
+// The positions in `rows` of the k nearest neighbours of each of the first `n_queries`, for tests.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_neighbours(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows,
+                                    std::size_t n_queries, std::size_t k, const Rcpp::List& job) {
+  using namespace arboleda;
+  RJob run(job);
+  const RTable table(predictors);
+  const Neighbours found = nearest_neighbours(table.view(), from_row_numbers(rows),
+                                              {n_queries, k, run.vector_path()}, run.execution());
+  return to_row_numbers(found.points);
+}

@@ -1,0 +1,73 @@
+#include "core/sampling/columns.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace arboleda {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// A task holds at least this many cells, so that a small job starts no thread.
+constexpr std::size_t kCellsPerTask = 1 << 15;
+
+}  // namespace
+
+ColumnSample::ColumnSample(const double* column, Span<const std::uint32_t> rows)
+    : values(rows.size()), lowest(kInfinity), highest(-kInfinity) {
+  double n_finite = 0;
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    const double value = column[rows[i]];
+    values[i] = value;
+    if (!std::isfinite(value)) continue;
+    lowest = std::min(lowest, value);
+    highest = std::max(highest, value);
+    ++n_finite;
+  }
+  if (lowest < highest) {
+    const double size = std::max({-lowest, highest, std::numeric_limits<double>::min()});
+    unit_ = std::ldexp(1.0, std::ilogb(size));
+    const double per_unit = 1 / unit_;
+    const auto sum_of = [&](const auto& term) {
+      double sum = 0;
+      for (const double value : values) sum += std::isfinite(value) ? term(value * per_unit) : 0;
+      return sum;
+    };
+    const double origin = lowest * per_unit;
+    mean_ = origin + sum_of([&](double x) { return x - origin; }) / n_finite;
+    const double squares = sum_of([&](double x) { return (x - mean_) * (x - mean_); });
+    deviation_ = std::sqrt(squares / (n_finite - 1));
+  }
+  if (n_finite > 0 && n_finite < static_cast<double>(rows.size())) {
+    for (double& value : values) {
+      if (std::isinf(value)) value = std::clamp(value, lowest, highest);
+    }
+  }
+}
+
+double ColumnSample::standardised(double value) const {
+  return deviation_ > 0 && !std::isnan(value) ? (value / unit_ - mean_) / deviation_ : 0;
+}
+
+SyntheticRows synthesise(const Table& table, Span<const std::uint32_t> rows,
+                         Span<const std::uint32_t> seeds, const ColumnFiller& fill,
+                         const Random& random, const Execution& execution) {
+  const std::size_t n_columns = table.n_columns();
+  SyntheticRows made{{seeds.size(), std::vector<std::vector<double>>(n_columns), table.n_levels},
+                     {}};
+  if (seeds.empty()) return made;
+  made.seeds.reserve(seeds.size());
+  for (const std::uint32_t seed : seeds) made.seeds.push_back(rows[seed]);
+
+  const std::size_t width = 1 + kCellsPerTask / (rows.size() + seeds.size());
+  execution.parallel_for((n_columns + width - 1) / width, [&](std::size_t task, const Execution&) {
+    for (std::size_t j = task * width; j < std::min((task + 1) * width, n_columns); ++j) {
+      made.table.columns[j].resize(seeds.size());
+      fill(j, random.stream(j), made.table.columns[j]);
+    }
+  });
+  return made;
+}
+
+}  // namespace arboleda

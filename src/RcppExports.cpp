@@ -11,6 +11,47 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_grow_forest
+Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_grow_forest(data, rules, sampling, streams, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bags
+Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams);
+RcppExport SEXP _arboleda_core_bags(SEXP samplingSEXP, SEXP weightsSEXP, SEXP streamsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bags(sampling, weights, streams));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_permutation_importance
+Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::List& data, const Rcpp::List& sampling, int n_permutations, bool by_row, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_permutation_importance(SEXP forestSEXP, SEXP dataSEXP, SEXP samplingSEXP, SEXP n_permutationsSEXP, SEXP by_rowSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< int >::type n_permutations(n_permutationsSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_row(by_rowSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_permutation_importance(forest, data, sampling, n_permutations, by_row, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_column_types
 Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows);
 RcppExport SEXP _arboleda_core_column_types(SEXP columnsSEXP, SEXP n_rowsSEXP) {
@@ -32,6 +73,100 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_smote
+Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_smote(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_smote(predictors, rows, count, settings, seed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_rose
+Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_rose(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_rose(predictors, rows, count, settings, seed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_neighbours
+Rcpp::IntegerVector core_neighbours(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, std::size_t n_queries, std::size_t k, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_neighbours(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP n_queriesSEXP, SEXP kSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type n_queries(n_queriesSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_neighbours(predictors, rows, n_queries, k, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_predict
+Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_predict(SEXP forestSEXP, SEXP predictorsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_predict(forest, predictors, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_evaluate
+Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP sampling, const Rcpp::List& decision, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_evaluate(SEXP forestSEXP, SEXP dataSEXP, SEXP samplingSEXP, SEXP decisionSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type decision(decisionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_evaluate(forest, data, sampling, decision, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_by_tree
+SEXP core_by_tree(const Rcpp::List& forest, const Rcpp::List& predictors, bool leaf_numbers, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_by_tree(SEXP forestSEXP, SEXP predictorsSEXP, SEXP leaf_numbersSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< bool >::type leaf_numbers(leaf_numbersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_by_tree(forest, predictors, leaf_numbers, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_decide
+Rcpp::IntegerVector core_decide(const Rcpp::NumericMatrix& probabilities, const Rcpp::List& rule);
+RcppExport SEXP _arboleda_core_decide(SEXP probabilitiesSEXP, SEXP ruleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_decide(probabilities, rule));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_vector_path
 std::string core_vector_path(const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_vector_path(SEXP jobSEXP) {
@@ -44,8 +179,18 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
+    {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
+    {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
+    {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
+    {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
+    {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},
+    {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
+    {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
+    {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},
+    {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
     {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {NULL, NULL, 0}
 };

@@ -26,6 +26,8 @@ struct BaselineVectors {
   using Doubles = double __attribute__((vector_size(16)));
   using Floats = float __attribute__((vector_size(16)));
   using Ints = std::int32_t __attribute__((vector_size(16)));
+  using Words = std::uint32_t __attribute__((vector_size(16)));
+  using HalfInts = std::int32_t __attribute__((vector_size(8)));
   static constexpr std::size_t kDoubles = 2;
   static constexpr std::size_t kFloats = 4;
 };
@@ -34,6 +36,8 @@ struct Avx2Vectors {
   using Doubles = double __attribute__((vector_size(32)));
   using Floats = float __attribute__((vector_size(32)));
   using Ints = std::int32_t __attribute__((vector_size(32)));
+  using Words = std::uint32_t __attribute__((vector_size(32)));
+  using HalfInts = std::int32_t __attribute__((vector_size(16)));
   static constexpr std::size_t kDoubles = 4;
   static constexpr std::size_t kFloats = 8;
 };

@@ -1,0 +1,59 @@
+// Growing forests, and the figures that come from their bags.
+
+#include "bridge_model.h"
+#include "core/ensemble/forest.h"
+#include "core/ensemble/permutation.h"
+
+using namespace arboleda;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
+                            const Rcpp::List& sampling, const Rcpp::List& streams,
+                            const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  RJob running(job);
+  ForestRules forest{growth_rules_from(rules, training, running),
+                     sampling_from(sampling, training.view().weights),
+                     optional_element<bool>(rules, "size_counts_draws").value_or(true)};
+  if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
+  forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
+  std::vector<Member> members =
+      grow_forest(training.view(), forest, streams_from(streams), running.execution());
+  return members_to_r(members);
+}
+
+// How many times each tree drew each row.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams) {
+  const Sampling plan = sampling_from(sampling, doubles_in(weights));
+  std::vector<Random> randoms = streams_from(streams);
+  Rcpp::IntegerMatrix draws(static_cast<int>(plan.n_rows), static_cast<int>(randoms.size()));
+  int* cell = draws.begin();
+  Bag bag(plan);
+  for (Random& random : randoms) {
+    bag.draw(random);
+    for (std::size_t row = 0; row < plan.n_rows; ++row) *cell++ = static_cast<int>(bag.draws(row));
+  }
+  return draws;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::List& data,
+                                       const Rcpp::List& sampling, int n_permutations, bool by_row,
+                                       const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  const REnsemble ensemble(forest, training.table().n_levels);
+  const RBags bags(forest, sampling, training, ensemble);
+  const auto n_variables = static_cast<int>(training.table().n_columns());
+  const auto n_columns = static_cast<int>(training.n_classes()) + 1;
+  Rcpp::NumericMatrix mean(n_variables, n_columns);
+  Rcpp::NumericMatrix mean_square(n_variables, n_columns);
+  Rcpp::NumericMatrix local(n_variables, by_row ? static_cast<int>(training.view().n_rows()) : 0);
+  RJob running(job);
+  permutation_importance(ensemble.view(), training.view(), bags.sampling, bags.streams,
+                         static_cast<std::uint32_t>(n_permutations),
+                         {span_of(mean), span_of(mean_square), span_of(local)},
+                         running.execution());
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("mean_square") = mean_square,
+                            Rcpp::Named("by_row") = local);
+}

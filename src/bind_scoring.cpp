@@ -1,0 +1,97 @@
+// Predictions of any ensemble.
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+#include "bridge_model.h"
+#include "core/ensemble/scoring.h"
+
+using namespace arboleda;
+
+// A matrix with a column for each class, or one for a number.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& predictors,
+                                 const Rcpp::List& job) {
+  const RTable table(predictors);
+  const REnsemble ensemble(forest, table.view().n_levels);
+  Rcpp::NumericMatrix scores = Rcpp::no_init(static_cast<int>(table.view().n_rows),
+                                             static_cast<int>(ensemble.view().n_outputs()));
+  RJob running(job);
+  score(ensemble.view(), {table.view(), {}, {}}, nullptr, {}, {span_of(scores), {}, {}, {}},
+        running.execution());
+  return scores;
+}
+
+// Scores, votes and the error curve for rows whose response is known; out of bag, given `sampling`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP sampling,
+                         const Rcpp::List& decision, const Rcpp::List& job) {
+  const RTrainingSet rows(data);
+  const REnsemble ensemble(forest, rows.table().n_levels);
+  check_same_outcome(rows, ensemble);
+  RJob running(job);
+  std::optional<OutOfBag> out_of_bag;
+  if (!Rf_isNull(sampling)) {
+    const RBags bags(forest, sampling, rows, ensemble);
+    out_of_bag.emplace(bags.sampling, bags.streams, running.execution());
+  }
+  const auto n_rows = static_cast<int>(rows.view().n_rows());
+  const auto n_classes = static_cast<int>(rows.n_classes());
+  Rcpp::NumericMatrix scores = Rcpp::no_init(n_rows, std::max(n_classes, 1));
+  Rcpp::NumericMatrix votes = Rcpp::no_init(n_rows, n_classes);
+  Rcpp::IntegerVector n_trees = Rcpp::no_init(n_rows);
+  Rcpp::NumericMatrix curve(static_cast<int>(ensemble.view().trees.size()), 1 + n_classes);
+  score(ensemble.view(), rows.view(), out_of_bag ? &*out_of_bag : nullptr,
+        decision_from(decision, rows.n_classes()),
+        {span_of(scores), span_of(votes), span_of(n_trees), span_of(curve)}, running.execution());
+  return Rcpp::List::create(Rcpp::Named("scores") = scores, Rcpp::Named("votes") = votes,
+                            Rcpp::Named("n_trees") = n_trees, Rcpp::Named("curve") = curve);
+}
+
+// Rows by trees: the number of the leaf, or else what it predicts, a number or a class from 1.
+// [[Rcpp::export(rng = false)]]
+SEXP core_by_tree(const Rcpp::List& forest, const Rcpp::List& predictors, bool leaf_numbers,
+                  const Rcpp::List& job) {
+  const RTable table(predictors);
+  const REnsemble stored(forest, table.view().n_levels);
+  const Ensemble& ensemble = stored.view();
+  RJob running(job);
+  const auto fill = [&](auto matrix, const auto& value_of) -> SEXP {
+    auto* const cells = span_of(matrix).data();
+    for_each_leaf(ensemble, table.view(), running.execution(),
+                  [&](std::size_t t, std::size_t first, Span<const std::uint32_t> leaves) {
+                    std::transform(
+                        leaves.begin(), leaves.end(), cells + t * table.view().n_rows + first,
+                        [&](std::uint32_t leaf) { return value_of(ensemble.trees[t], leaf); });
+                  });
+    return matrix;
+  };
+  const auto n_rows = static_cast<int>(table.view().n_rows);
+  const auto n_trees = static_cast<int>(ensemble.trees.size());
+  if (!leaf_numbers && ensemble.format.n_classes == 0) {
+    return fill(Rcpp::NumericMatrix(n_rows, n_trees),
+                [](const PackedTree& tree, std::uint32_t leaf) { return tree.mean(leaf); });
+  }
+  return fill(Rcpp::IntegerMatrix(n_rows, n_trees),
+              [=](const PackedTree& tree, std::uint32_t leaf) {
+                return static_cast<int>(leaf_numbers ? leaf : tree.vote(leaf)) + 1;
+              });
+}
+
+// The class, from 1, for each row of a matrix of probabilities; NA where they are missing.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_decide(const Rcpp::NumericMatrix& probabilities, const Rcpp::List& rule) {
+  if (probabilities.ncol() == 0) throw DamagedModel();
+  std::vector<double> own(static_cast<std::size_t>(probabilities.ncol()));
+  const Decision decision = decision_from(rule, static_cast<std::uint32_t>(own.size()));
+  const auto n_rows = static_cast<std::size_t>(probabilities.nrow());
+  const double* const cells = probabilities.begin();
+  Rcpp::IntegerVector classes = Rcpp::no_init(probabilities.nrow());
+  const Span<int> decided = span_of(classes);
+  for (std::size_t row = 0; row < n_rows; ++row) {
+    for (std::size_t k = 0; k < own.size(); ++k) own[k] = cells[row + k * n_rows];
+    decided[row] = std::isnan(own[0]) ? NA_INTEGER : static_cast<int>(decision.of(own)) + 1;
+  }
+  return classes;
+}

@@ -1,0 +1,229 @@
+#include "bridge_model.h"
+
+#include <algorithm>
+#include <cstring>
+#include <initializer_list>
+#include <stdexcept>
+#include <string>
+
+namespace arboleda {
+namespace {
+
+constexpr std::uint32_t kMaxClasses = 1 << 16;
+
+void require(bool condition, const std::string& what) {
+  if (!condition) throw std::invalid_argument("The model is damaged, in its " + what + ".");
+}
+
+// The enumerator whose name is at the same place in `names`; the first if the element is absent.
+template <class Enum>
+Enum enum_element(const Rcpp::List& list, const char* name,
+                  std::initializer_list<const char*> names) {
+  const auto value = optional_element<std::string>(list, name).value_or(*names.begin());
+  const auto* const found = std::find(names.begin(), names.end(), value);
+  require(found != names.end(), name);
+  return static_cast<Enum>(found - names.begin());
+}
+
+// A vector that is absent or has this length.
+template <class T>
+std::vector<T> sized_element(const Rcpp::List& list, const char* name, std::size_t length) {
+  auto values = optional_element<std::vector<T>>(list, name).value_or(std::vector<T>());
+  require(values.empty() || values.size() == length, name);
+  return values;
+}
+
+template <class T>
+void read_into(T& setting, const Rcpp::List& list, const char* name) {
+  setting = optional_element<T>(list, name).value_or(setting);
+}
+
+SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
+  SplitRules split;
+  split.n_classes = data.n_classes();
+  split.impurity = enum_element<Impurity>(
+      rules, "impurity", {"gini", "entropy", "twoing", "misclassification", "cost_gini"});
+  split.kernel = enum_element<Kernel>(rules, "kernel", {"fastest", "network", "histogram"});
+  split.mass_factors = sized_element<double>(rules, "mass_factors", split.n_classes);
+  split.costs = sized_element<double>(rules, "costs", data.table().n_columns());
+  split.directions = sized_element<int>(rules, "directions", data.table().n_columns());
+  read_into(split.min_bucket, rules, "minbucket");
+  require(split.min_bucket >= 1, "minbucket");
+  read_into(split.must_gain, rules, "must_gain");
+  read_into(split.max_exhaustive_levels, rules, "max_exhaustive_levels");
+  require(split.max_exhaustive_levels <= 32, "max_exhaustive_levels");
+  read_into(split.thresholds, rules, "thresholds");
+  read_into(split.hyperplanes, rules, "hyperplanes");
+  read_into(split.balls, rules, "balls");
+  return split;
+}
+
+}  // namespace
+
+SEXP element(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
+}
+
+Span<const double> doubles_in(SEXP values) {
+  if (Rf_isNull(values)) return {};
+  require(TYPEOF(values) == REALSXP, "numbers");
+  return {REAL_RO(values), static_cast<std::size_t>(Rf_xlength(values))};
+}
+
+RTrainingSet::RTrainingSet(const Rcpp::List& data)
+    : table_(element(data, "predictors")),
+      set_{table_.view(), {}, doubles_in(element(data, "weights"))} {
+  SEXP y = element(data, "y");
+  if (Rf_isFactor(y)) {
+    n_classes_ = static_cast<std::uint32_t>(Rf_nlevels(y));
+    labels_.assign(INTEGER_RO(y), INTEGER_RO(y) + Rf_xlength(y));
+    for (double& label : labels_) label -= 1;
+    const auto is_class = [&](double label) { return label >= 0 && label < n_classes_; };
+    require(std::all_of(labels_.begin(), labels_.end(), is_class), "response");
+    set_.response = labels_;
+  } else {
+    set_.response = doubles_in(y);
+  }
+  require(Rf_isNull(y) || set_.response.size() == set_.table.n_rows, "response");
+  require(set_.weights.empty() || set_.weights.size() == set_.table.n_rows, "weights");
+}
+
+Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes) {
+  return {n_classes, sized_element<double>(rules, "prior_factors", n_classes),
+          sized_element<double>(rules, "loss", std::size_t{n_classes} * n_classes),
+          optional_element<bool>(rules, "brier").value_or(false)};
+}
+
+GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job) {
+  GrowthRules growth;
+  growth.outcome = outcome_from(rules, data.n_classes());
+  growth.split = split_rules_from(rules, data);
+  growth.split.vector_path = job.vector_path();
+  if (growth.split.impurity == Impurity::kCostGini) {
+    growth.split.loss = growth.outcome.loss;
+    require(!growth.split.loss.empty(), "loss");
+  }
+  growth.mtry = optional_element<std::uint32_t>(rules, "mtry");
+  require(growth.mtry.value_or(0) <= data.table().n_columns(), "mtry");
+  growth.max_leaves = optional_element<std::uint32_t>(rules, "maxnodes");
+  growth.cp = optional_element<double>(rules, "cp");
+  growth.with_risks = growth.cp.has_value();
+  read_into(growth.min_split, rules, "minsplit");
+  read_into(growth.always_try_root, rules, "always_try_root");
+  read_into(growth.max_depth, rules, "maxdepth");
+
+  const auto use_surrogates = optional_element<std::uint32_t>(rules, "usesurrogate");
+  growth.split.short_cuts = !use_surrogates;
+  if (use_surrogates) {
+    growth.split.missing_values = MissingValues::kLeaveOut;
+    growth.fallback = static_cast<Fallback>(std::min(*use_surrogates, 2U));
+    read_into(growth.max_competitors, rules, "maxcompete");
+    read_into(growth.surrogates.max_surrogates, rules, "maxsurrogate");
+    read_into(growth.surrogates.judge_where_present, rules, "surrogatestyle");
+  }
+  return growth;
+}
+
+Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {
+  const std::uint32_t favourite =
+      optional_element<std::uint32_t>(rule, "favourite").value_or(1) - 1;
+  require(favourite < std::max(n_classes, 1U), "positive class");
+  return {sized_element<double>(rule, "cutoff", n_classes), outcome_from(rule, n_classes).loss,
+          favourite};
+}
+
+Sampling sampling_from(const Rcpp::List& description, Span<const double> weights) {
+  Sampling sampling;
+  read_into(sampling.n_rows, description, "n_rows");
+  read_into(sampling.replace, description, "replace");
+  read_into(sampling.set_aside_for_pruning, description, "prune");
+  sampling.weights = weights;
+  require(weights.empty() || weights.size() == sampling.n_rows, "weights");
+
+  const auto n_draws = Rcpp::as<std::vector<std::uint32_t>>(element(description, "sizes"));
+  for (const std::uint32_t n : n_draws) sampling.pools.push_back({{}, n});
+  const auto n_units = Rcpp::as<std::uint32_t>(element(description, "n_units"));
+  require(n_units <= sampling.n_rows, "groups");
+  const auto pool_of_unit = sized_element<std::uint32_t>(description, "pool_of_unit", n_units);
+  for (std::uint32_t unit = 0; unit < n_units; ++unit) {
+    const std::uint32_t pool = pool_of_unit.empty() ? 0 : pool_of_unit[unit] - 1;
+    require(pool < sampling.pools.size(), "strata");
+    sampling.pools[pool].units.push_back(unit);
+  }
+  for (const Sampling::Pool& pool : sampling.pools) {
+    require(pool.n_draws <= pool.units.size() || (sampling.replace && !pool.units.empty()),
+            "sampsize");
+  }
+  sampling.unit_of_row = sized_element<std::uint32_t>(description, "groups", sampling.n_rows);
+  for (std::uint32_t& unit : sampling.unit_of_row) --unit;
+  const auto is_unit = [&](std::uint32_t unit) { return unit < n_units; };
+  require(std::all_of(sampling.unit_of_row.begin(), sampling.unit_of_row.end(), is_unit), "groups");
+  return sampling;
+}
+
+std::vector<Random> streams_from(const Rcpp::List& streams) {
+  const Span<const double> seeds = doubles_in(element(streams, "seed"));
+  const auto indices = Rcpp::as<std::vector<std::uint32_t>>(element(streams, "index"));
+  require(indices.size() == seeds.size(), "seeds");
+  std::vector<Random> result;
+  result.reserve(seeds.size());
+  for (std::size_t i = 0; i < seeds.size(); ++i)
+    result.push_back(random_from(seeds[i]).stream(indices[i]));
+  return result;
+}
+
+REnsemble::REnsemble(const Rcpp::List& forest, Span<const std::uint32_t> n_levels)
+    : format_(n_levels, Rcpp::as<std::uint32_t>(element(forest, "n_classes"))),
+      ensemble_{format_,
+                {},
+                doubles_in(element(forest, "weights")),
+                enum_element<Pooling>(forest, "pooling", {"mean", "vote", "median"})} {
+  SEXP trees = element(forest, "trees");
+  require(TYPEOF(trees) == VECSXP && Rf_xlength(trees) > 0 && format_.n_classes < kMaxClasses,
+          "trees");
+  const R_xlen_t n_trees = Rf_xlength(trees);
+  ensemble_.trees.reserve(static_cast<std::size_t>(n_trees));
+  for (R_xlen_t t = 0; t < n_trees; ++t) {
+    SEXP tree = VECTOR_ELT(trees, t);
+    if (TYPEOF(tree) != INTSXP) throw DamagedModel();
+    const auto* words = reinterpret_cast<const Word*>(INTEGER_RO(tree));
+    ensemble_.trees.emplace_back(Span<const Word>(words, static_cast<std::size_t>(XLENGTH(tree))),
+                                 format_);
+  }
+  require(ensemble_.weights.empty() || ensemble_.weights.size() == ensemble_.trees.size(),
+          "weights");
+}
+
+void check_same_outcome(const RTrainingSet& rows, const REnsemble& ensemble) {
+  require(rows.n_classes() == ensemble.view().format.n_classes, "classes");
+  require(rows.view().response.size() == rows.table().n_rows, "response");
+}
+
+RBags::RBags(const Rcpp::List& forest, const Rcpp::List& description, const RTrainingSet& training,
+             const REnsemble& ensemble)
+    : sampling(sampling_from(description, training.view().weights)), streams(streams_from(forest)) {
+  check_same_outcome(training, ensemble);
+  require(sampling.n_rows == training.view().n_rows(), "number of rows");
+  require(streams.size() == ensemble.view().trees.size(), "seeds");
+}
+
+Rcpp::List members_to_r(std::vector<Member>& members) {
+  Rcpp::List trees(members.size());
+  std::vector<int> tree_of_gain, variables;
+  std::vector<double> gains;
+  for (int t = 0; t < trees.size(); ++t) {
+    const Member member = std::move(members[static_cast<std::size_t>(t)]);
+    Rcpp::IntegerVector words = Rcpp::no_init(static_cast<R_xlen_t>(member.words.size()));
+    std::memcpy(words.begin(), member.words.data(), member.words.size() * sizeof(Word));
+    trees[t] = words;
+    for (const Member::Gain& gain : member.gains) {
+      tree_of_gain.push_back(t + 1);
+      variables.push_back(static_cast<int>(gain.variable) + 1);
+      gains.push_back(gain.total);
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("trees") = trees, Rcpp::Named("tree") = tree_of_gain,
+                            Rcpp::Named("variable") = variables, Rcpp::Named("gain") = gains);
+}
+
+}  // namespace arboleda

@@ -1,0 +1,74 @@
+#include "core/ensemble/bag.h"
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace arboleda {
+namespace {
+
+constexpr int kMaxAttempts = 1000;
+
+}  // namespace
+
+void Bag::draw_from(const Sampling::Pool& pool, Random& random) {
+  if (!sampling_.replace) {
+    shuffled_ = pool.units;
+    random.shuffle_front(Span<std::uint32_t>(shuffled_), pool.n_draws);
+    for (std::uint32_t i = 0; i < pool.n_draws; ++i) ++draws_[shuffled_[i]];
+    return;
+  }
+  const auto size = static_cast<std::uint32_t>(pool.units.size());
+  for (std::uint32_t i = 0; i < pool.n_draws; ++i) ++draws_[pool.units[random.below(size)]];
+}
+
+bool Bag::has_weight() const {
+  for (std::size_t row = 0; row < sampling_.n_rows; ++row) {
+    if (draws(row) > 0 && (sampling_.weights.empty() || sampling_.weights[row] > 0)) return true;
+  }
+  return false;
+}
+
+void Bag::draw(Random& random) {
+  for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
+    draws_.assign(sampling_.n_rows, 0);
+    for (const Sampling::Pool& pool : sampling_.pools) draw_from(pool, random);
+    coins_ = Random(random.bits());
+    if (has_weight()) return;
+  }
+  throw std::invalid_argument(
+      "The trees' samples hold only rows of zero weight. Raise `sampsize`.");
+}
+
+OutOfBag::OutOfBag(const Sampling& sampling, Span<const Random> streams, const Execution& execution)
+    : words_per_tree_((sampling.n_rows + std::size_t{63}) / 64),
+      bits_(words_per_tree_ * streams.size()) {
+  std::vector<Bag> bags(execution.threads(), Bag(sampling));
+  execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
+    Bag& bag = bags[task.worker()];
+    Random random = streams[tree];
+    bag.draw(random);
+    for (std::size_t word = 0; word < words_per_tree_; ++word) {
+      const std::size_t end = std::min<std::size_t>(64 * (word + 1), sampling.n_rows);
+      std::uint64_t bits = 0;
+      for (std::size_t row = end; row-- > 64 * word;) {
+        bits = bits << 1 | static_cast<std::uint64_t>(bag.is_out(row));
+      }
+      bits_[tree * words_per_tree_ + word] = bits;
+    }
+  });
+}
+
+Span<const std::uint32_t> OutOfBag::rows(std::size_t tree, std::size_t begin, std::size_t size,
+                                         std::vector<std::uint32_t>& buffer) const {
+  std::uint32_t* const found = scratch(buffer, size).data();
+  std::size_t n_found = 0;
+  for (std::uint32_t first = 0; first < size; first += 64) {
+    std::uint64_t bits = bits_[tree * words_per_tree_ + (begin + first) / 64];
+    for (; bits != 0; bits &= bits - 1) {
+      found[n_found++] = first + static_cast<std::uint32_t>(__builtin_ctzll(bits));
+    }
+  }
+  return {found, n_found};
+}
+
+}  // namespace arboleda

@@ -1,0 +1,79 @@
+#include "core/ensemble/forest.h"
+
+#include <cstddef>
+#include <memory>
+
+#include "core/tree/grower.h"
+#include "core/tree/pruning.h"
+
+namespace arboleda {
+namespace {
+
+// What one thread keeps from tree to tree.
+class Planter {
+ public:
+  Planter(const TrainingSet& data, const CodedTable& coded, const ForestRules& rules)
+      : data_(data),
+        rules_(rules),
+        format_(data.table.n_levels, rules.tree.outcome.n_classes),
+        bag_(rules.sampling),
+        grower_(coded, rules.tree) {}
+
+  Member plant(Random random, const Execution& execution) {
+    bag_.draw(random);
+    take_cases(grower_.cases());
+    const Tree& tree = grower_.grow(random, execution);
+    if (!rules_.sampling.set_aside_for_pruning) return make_member(tree, rules_.tree, format_);
+    return make_member(prune_out_of_bag(tree), rules_.tree, format_);
+  }
+
+ private:
+  // A sample is its distinct rows, each weighing as much as all its draws.
+  void take_cases(std::vector<Case>& cases) const {
+    cases.resize(data_.n_rows());
+    std::size_t n_cases = 0;
+    for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
+      const std::uint32_t draws = bag_.draws(row);
+      const double weight = draws * data_.weight(row);
+      cases[n_cases] = {row, rules_.size_counts_draws ? draws : 1, weight, data_.response[row]};
+      n_cases += static_cast<std::size_t>(weight > 0);
+    }
+    cases.resize(n_cases);
+  }
+
+  Tree prune_out_of_bag(const Tree& tree) const {
+    std::vector<Case> judges;
+    for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
+      if (bag_.is_for_pruning(row))
+        judges.push_back({row, 1, data_.weight(row), data_.response[row]});
+    }
+    if (judges.empty()) return tree;
+    std::vector<double> complexities = weakest_links(tree);
+    const ErrorPath path = error_path(tree, complexities, rules_.tree.outcome, data_.table, judges);
+    return prune(tree, complexities, path.best_alpha());
+  }
+
+  const TrainingSet& data_;
+  const ForestRules& rules_;
+  TreeFormat format_;
+  Bag bag_;
+  Grower grower_;
+};
+
+}  // namespace
+
+std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rules,
+                                Span<const Random> streams, const Execution& execution) {
+  const CodedTable coded(data.table, execution);
+  std::vector<Member> members(streams.size());
+  std::vector<std::unique_ptr<Planter>> planters(execution.threads());
+  execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
+    std::unique_ptr<Planter>& planter = planters[task.worker()];
+    if (!planter) planter = std::make_unique<Planter>(data, coded, rules);
+    members[tree] = planter->plant(streams[tree], task);
+    task.advance();
+  });
+  return members;
+}
+
+}  // namespace arboleda

@@ -1,0 +1,26 @@
+#ifndef ARBOLEDA_CORE_ENSEMBLE_FOREST_H
+#define ARBOLEDA_CORE_ENSEMBLE_FOREST_H
+
+#include <vector>
+
+#include "core/base/parallel.h"
+#include "core/data/training_set.h"
+#include "core/ensemble/bag.h"
+#include "core/ensemble/member.h"
+#include "core/tree/growth_rules.h"
+
+namespace arboleda {
+
+struct ForestRules {
+  GrowthRules tree;
+  Sampling sampling;
+  bool size_counts_draws = true;  // if false, a row drawn twice adds one to a node's size
+};
+
+// Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.
+std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rules,
+                                Span<const Random> streams, const Execution& execution);
+
+}  // namespace arboleda
+
+#endif

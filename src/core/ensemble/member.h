@@ -1,0 +1,28 @@
+#ifndef ARBOLEDA_CORE_ENSEMBLE_MEMBER_H
+#define ARBOLEDA_CORE_ENSEMBLE_MEMBER_H
+
+#include <cstdint>
+#include <vector>
+
+#include "core/tree/growth_rules.h"
+#include "core/tree/packed_tree.h"
+
+namespace arboleda {
+
+// A finished tree of an ensemble.
+struct Member {
+  struct Gain {
+    std::uint32_t variable;
+    double total;
+  };
+
+  std::vector<Word> words;
+  std::vector<Gain> gains;  // for each variable that it uses; a projection's are shared equally
+};
+
+// Prunes a grown tree at the rules' cp, if they have one, and packs it.
+Member make_member(const Tree& tree, const GrowthRules& rules, const TreeFormat& format);
+
+}  // namespace arboleda
+
+#endif

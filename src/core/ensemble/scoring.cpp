@@ -1,0 +1,178 @@
+#include "core/ensemble/scoring.h"
+
+#include <algorithm>
+#include <memory>
+#include <numeric>
+
+#include "core/ensemble/pool.h"
+#include "core/tree/router.h"
+
+namespace arboleda {
+namespace {
+
+// The blocks are dealt into at most this many stripes, however many threads there are. A stripe is
+// one task, and has its own sums.
+constexpr std::size_t kMaxStripes = 64;
+
+std::size_t count_stripes(const Table& table) {
+  return std::min(count_blocks(table.n_rows), kMaxStripes);
+}
+
+// Calls visit(stripe, first_row, router, execution) with a router turned to each block.
+template <class Visit>
+void for_each_block(const Table& table, const TreeFormat& format, const Execution& execution,
+                    const Visit& visit) {
+  const std::size_t n_blocks = count_blocks(table.n_rows);
+  const std::size_t n_stripes = count_stripes(table);
+  execution.parallel_for(n_stripes, [&](std::size_t stripe, const Execution& task) {
+    Router router(table, format);
+    const std::size_t end = (stripe + 1) * n_blocks / n_stripes;
+    for (std::size_t block = stripe * n_blocks / n_stripes; block < end; ++block) {
+      task.checkpoint();
+      router.start_block(block * Router::kBlockRows);
+      visit(stripe, block * Router::kBlockRows, router, task);
+    }
+  });
+}
+
+// The weight of the rows of one class that have been judged so far, and their weighted error.
+struct ErrorSum {
+  double weight = 0;
+  double error = 0;
+};
+
+// Takes one block after another through all the trees.
+class BlockScorer {
+ public:
+  BlockScorer(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
+              const Decision& decision, const Scores& wanted)
+      : ensemble_(ensemble),
+        rows_(rows),
+        out_of_bag_(out_of_bag),
+        decision_(decision),
+        wanted_(wanted),
+        pool_(make_pool(ensemble.format.n_classes, ensemble.pooling)),
+        votes_(wanted.votes.empty() ? nullptr
+                                    : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
+
+  void score(std::size_t begin, Router& router, ErrorSum* curve) {
+    const std::size_t size = router.block().n_rows;
+    pool_->reset(size);
+    if (votes_) votes_->reset(size);
+    n_trees_.assign(size, 0);
+    errors_.assign(size, 0);
+    Span<const std::uint32_t> met = scratch(met_, size);
+    std::iota(met_.begin(), met_.end(), 0);
+
+    for (std::size_t t = 0; t < ensemble_.trees.size(); ++t) {
+      const PackedTree& tree = ensemble_.trees[t];
+      if (out_of_bag_ != nullptr) met = out_of_bag_->rows(t, begin, size, met_);
+      const std::uint32_t* leaves = router.route(tree, met);
+      pool_->add(tree, ensemble_.weight(t), met, leaves);
+      if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
+      if (curve == nullptr && wanted_.n_trees.empty()) continue;
+      for (const std::uint32_t row : met) ++n_trees_[row];
+      if (curve == nullptr) continue;
+      pool_->judge(met, &rows_.response[begin], decision_, errors_.data());
+      if (t == 0) group_rows(begin, size);
+      add_errors(curve + t * ensemble_.n_outputs());
+    }
+
+    if (!wanted_.scores.empty()) pool_->write(&wanted_.scores[begin], rows_.table.n_rows);
+    if (votes_) votes_->write(&wanted_.votes[begin], rows_.table.n_rows);
+    if (!wanted_.n_trees.empty())
+      std::copy(n_trees_.begin(), n_trees_.end(), &wanted_.n_trees[begin]);
+  }
+
+ private:
+  struct Judged {
+    std::uint32_t row;
+    std::uint32_t label;
+    double weight;
+  };
+
+  // With the rows in order of class, each class is summed in registers.
+  void group_rows(std::size_t begin, std::size_t size) {
+    judged_.clear();
+    for (std::uint32_t row = 0; row < size; ++row) {
+      const std::uint32_t label = ensemble_.format.n_classes == 0 ? 0 : rows_.label(begin + row);
+      judged_.push_back({row, label, rows_.weight(begin + row)});
+    }
+    std::stable_sort(judged_.begin(), judged_.end(),
+                     [](const Judged& a, const Judged& b) { return a.label < b.label; });
+  }
+
+  void add_errors(ErrorSum* by_class) const {
+    for (auto one = judged_.begin(); one != judged_.end();) {
+      const std::uint32_t label = one->label;
+      ErrorSum sum = by_class[label];
+      for (; one != judged_.end() && one->label == label; ++one) {
+        sum.weight += one->weight * static_cast<double>(n_trees_[one->row] > 0);
+        sum.error += one->weight * errors_[one->row];
+      }
+      by_class[label] = sum;
+    }
+  }
+
+  const Ensemble& ensemble_;
+  const TrainingSet& rows_;
+  const OutOfBag* out_of_bag_;
+  const Decision& decision_;
+  const Scores& wanted_;
+  std::unique_ptr<Pool> pool_;
+  std::unique_ptr<Pool> votes_;
+  std::vector<std::uint32_t> met_;
+  std::vector<std::int32_t> n_trees_;
+  std::vector<double> errors_;
+  std::vector<Judged> judged_;
+};
+
+void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSum>>& stripes,
+                 Span<double> curve) {
+  const std::size_t n_trees = ensemble.trees.size();
+  for (std::size_t t = 0; t < n_trees; ++t) {
+    ErrorSum all;
+    for (std::size_t k = 0; k < ensemble.n_outputs(); ++k) {
+      ErrorSum one;
+      for (const std::vector<ErrorSum>& stripe : stripes) {
+        one.weight += stripe[t * ensemble.n_outputs() + k].weight;
+        one.error += stripe[t * ensemble.n_outputs() + k].error;
+      }
+      if (ensemble.format.n_classes > 0) curve[t + (1 + k) * n_trees] = one.error / one.weight;
+      all = {all.weight + one.weight, all.error + one.error};
+    }
+    curve[t] = all.error / all.weight;
+  }
+}
+
+}  // namespace
+
+void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
+           const Decision& decision, const Scores& wanted, const Execution& execution) {
+  const bool with_curve = !wanted.error_curve.empty();
+  std::vector<std::vector<ErrorSum>> curves(with_curve ? count_stripes(rows.table) : 0);
+  for (auto& curve : curves) curve.resize(ensemble.trees.size() * ensemble.n_outputs());
+  std::vector<std::unique_ptr<BlockScorer>> scorers(execution.threads());
+  for_each_block(rows.table, ensemble.format, execution,
+                 [&](std::size_t stripe, std::size_t begin, Router& router, const Execution& task) {
+                   std::unique_ptr<BlockScorer>& scorer = scorers[task.worker()];
+                   if (!scorer)
+                     scorer = std::make_unique<BlockScorer>(ensemble, rows, out_of_bag, decision,
+                                                            wanted);
+                   scorer->score(begin, router, with_curve ? curves[stripe].data() : nullptr);
+                 });
+  if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
+}
+
+void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
+                   const LeafVisitor& visit) {
+  for_each_block(
+      table, ensemble.format, execution,
+      [&](std::size_t /*stripe*/, std::size_t begin, Router& router, const Execution& /*task*/) {
+        for (std::size_t t = 0; t < ensemble.trees.size(); ++t) {
+          visit(t, begin, {router.route(ensemble.trees[t]), router.block().n_rows});
+        }
+      });
+}
+
+}  // namespace arboleda

@@ -1,0 +1,52 @@
+#ifndef ARBOLEDA_CORE_SPLIT_BATCH_H
+#define ARBOLEDA_CORE_SPLIT_BATCH_H
+
+#include <array>
+#include <cstddef>
+
+#include "core/base/span.h"
+#include "core/data/coded_table.h"
+#include "core/split/cases.h"
+#include "core/split/criterion.h"
+
+namespace arboleda {
+
+// Candidates are searched eight at a time, one in each lane of a vector.
+constexpr std::size_t kLanes = 8;
+
+// One case's code in each lane.
+struct alignas(32) LaneCodes {
+  std::array<Code, kLanes> at;
+};
+
+// A threshold on codes: those up to `code` go left.
+struct Cut {
+  double gain = kNoGain;
+  Code code = 0;
+
+  // Keeps the greater gain and, of two that tie, the lower cut.
+  ARBOLEDA_INLINE void offer(double other_gain, Code other_code) {
+    if (!(other_gain >= tie_floor(gain))) return;
+    if (other_code < code || exceeds(other_gain, gain)) *this = {other_gain, other_code};
+  }
+};
+
+// What a threshold search is asked, and its answer. It knows nothing of variables or missing
+// values: to it, each lane is just an order of the cases.
+struct Batch {
+  Cases cases;
+  Span<LaneCodes> codes;  // by case; the lanes past `n_lanes` hold anything
+  std::size_t n_lanes = 0;
+  std::array<int, kLanes> directions{};
+
+  // A search may miss a cut that gains less than `floor`, or, unless `every_lane`, less than
+  // another lane's best.
+  double floor = 0;
+  bool every_lane = false;
+
+  std::array<Cut, kLanes> best{};
+};
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,61 @@
+#include "core/split/cases.h"
+
+#include <algorithm>
+
+namespace arboleda {
+namespace {
+
+// Each class is summed in this many parts, so that a run of one class is not one chain of adds.
+constexpr std::size_t kParts = 4;
+
+Totals total_numbers(Cases cases) {
+  Totals totals;
+  if (cases.empty()) return totals;
+  const double origin = cases[0].response;
+  std::uint32_t count = 0;
+  double weight = 0, sum = 0, squares = 0, lowest = 0, highest = 0;
+  for (const Case& one : cases) {
+    const double deviation = one.response - origin;
+    count += one.count;
+    weight += one.weight;
+    sum += one.weight * deviation;
+    squares += one.weight * deviation * deviation;
+    lowest = std::min(lowest, deviation);
+    highest = std::max(highest, deviation);
+  }
+  const double offset = weight > 0 ? sum / weight : 0;
+  return {count,
+          weight,
+          origin,
+          offset,
+          std::max(squares - sum * offset, 0.0),
+          std::max(highest - offset, offset - lowest)};
+}
+
+}  // namespace
+
+Totaller::Totaller(std::uint32_t n_classes)
+    : present_(n_classes), partial_sums_(kParts * n_classes) {
+  for (std::uint32_t label = 0; label < n_classes; ++label) all_classes_.push_back({label, 0, 0});
+}
+
+Sample Totaller::total(Cases cases, Span<const ClassTotal> possible) {
+  if (all_classes_.empty()) return {cases, total_numbers(cases), {}};
+  Totals totals;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    totals.count += cases[i].count;
+    partial_sums_[cases[i].label() * kParts + i % kParts] += cases[i].weight;
+  }
+  std::size_t n_present = 0;
+  for (const ClassTotal& candidate : possible) {
+    double* parts = &partial_sums_[candidate.label * kParts];
+    const double weight = (parts[0] + parts[1]) + (parts[2] + parts[3]);
+    std::fill_n(parts, kParts, 0.0);
+    totals.weight += weight;
+    present_[n_present] = {candidate.label, weight, 0};
+    n_present += static_cast<std::size_t>(weight > 0);
+  }
+  return {cases, totals, {present_.data(), n_present}};
+}
+
+}  // namespace arboleda

@@ -1,0 +1,75 @@
+#ifndef ARBOLEDA_CORE_SPLIT_CASES_H
+#define ARBOLEDA_CORE_SPLIT_CASES_H
+
+// The vocabulary of this folder:
+//   case       a row as one tree sees it
+//   mass       a case's weight times the factor that priors and losses give its class
+//   gain       the fall in impurity, in units of mass, that a split brings
+//   candidate  a variable that is searched at a node
+//   tally      the sums over some cases from which a criterion scores a split
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/span.h"
+
+namespace arboleda {
+
+struct Case {
+  std::uint32_t row;
+  std::uint32_t count;  // what it adds to a node's size
+  double weight;
+  double response;  // a number, or a class from 0
+
+  std::uint32_t label() const { return static_cast<std::uint32_t>(response); }
+};
+
+using Cases = Span<const Case>;
+
+struct ClassTotal {
+  std::uint32_t label;
+  double weight;
+  double share;  // the probability that the node gives the class; the search ignores it
+};
+
+// The totals of a node. For classes, only `count` and `weight` are set.
+struct Totals {
+  std::uint32_t count = 0;
+  double weight = 0;
+  // The mean is kept in two parts, so that residuals from a mean like 1e9 keep their digits.
+  double origin = 0;
+  double offset = 0;
+  double squares = 0;           // the weighted sum of squared residuals
+  double largest_residual = 0;  // in magnitude
+
+  double mean() const { return origin + offset; }
+};
+
+// Some cases with their totals: what a search is given.
+struct Sample {
+  Cases cases;
+  Totals totals;
+  Span<const ClassTotal> classes;  // those with weight, in order; none in regression
+
+  bool is_pure() const { return classes.size() < 2 && totals.largest_residual == 0; }
+};
+
+class Totaller {
+ public:
+  explicit Totaller(std::uint32_t n_classes);
+
+  // Totals cases whose classes with weight are all among `possible`, so that a small node costs
+  // nothing for the classes it has left behind. The result's classes last until the next call.
+  Sample total(Cases cases, Span<const ClassTotal> possible);
+  Sample total(Cases cases) { return total(cases, all_classes_); }
+
+ private:
+  std::vector<ClassTotal> all_classes_;
+  std::vector<ClassTotal> present_;
+  std::vector<double> partial_sums_;
+};
+
+}  // namespace arboleda
+
+#endif

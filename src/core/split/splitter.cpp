@@ -1,0 +1,372 @@
+#include "core/split/splitter.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "core/split/network_search.h"
+#include "core/split/projections.h"
+#include "core/split/variance_criterion.h"
+
+namespace arboleda {
+namespace {
+
+// A gain under this share of the node's impurity is rounding.
+constexpr double kNegligibleGain = 1e-10;
+
+// Searches of fewer cases are over too soon to be worth a checkpoint.
+constexpr std::size_t kCheckpointCases = 2048;
+
+bool precedes(double gain, std::uint32_t rank, const Finding& other) {
+  return exceeds(gain, other.split.gain) ||
+         (rank < other.rank && gain >= tie_floor(other.split.gain));
+}
+
+// The rows on either side of a threshold, with the codes nearest to it.
+class Neighbours {
+ public:
+  explicit Neighbours(Code cut) : last_left_(key(cut, std::numeric_limits<std::uint32_t>::max())) {}
+
+  // A difference with the wrong sign wraps around to a huge one, so neither minimum needs a branch.
+  void see(Code code, std::uint32_t row) {
+    below_ = std::min(below_, last_left_ - key(code, row));
+    above_ = std::min(above_, key(code, row) - last_left_ - 1);
+  }
+  std::uint32_t left_row() const { return static_cast<std::uint32_t>(last_left_ - below_); }
+  std::uint32_t right_row() const { return static_cast<std::uint32_t>(last_left_ + above_ + 1); }
+
+ private:
+  static std::uint64_t key(Code code, std::uint32_t row) { return std::uint64_t{code} << 32 | row; }
+
+  std::uint64_t last_left_;
+  std::uint64_t below_ = std::numeric_limits<std::uint64_t>::max();
+  std::uint64_t above_ = std::numeric_limits<std::uint64_t>::max();
+};
+
+}  // namespace
+
+Splitter::Splitter(const CodedTable& coded, const SplitRules& rules)
+    : coded_(coded),
+      rules_(rules),
+      class_criterion_(rules),
+      subset_search_(coded, rules),
+      weighted_{Totaller(rules.n_classes), {}},
+      present_{Totaller(rules.n_classes), {}} {}
+
+template <class Keep>
+Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
+  const Span<Case> kept = scratch(cases, sample.cases.size());
+  std::size_t n_kept = 0;
+  for (const Case& one : sample.cases) {
+    kept[n_kept] = one;
+    n_kept += static_cast<std::size_t>(keep(one));
+  }
+  return totaller.total(kept.subspan(0, n_kept), sample.classes);
+}
+
+Span<const Finding> Splitter::search(const Sample& sample, Span<const std::uint32_t> variables,
+                                     std::size_t n_wanted, const Execution& execution) {
+  n_wanted_ = n_wanted;
+  findings_.clear();
+  if (rules_.missing_values == MissingValues::kLearnSide) {
+    list_candidates(sample, variables);
+    search_sample(sample, candidates_, execution);
+  } else {
+    const auto has_weight = [](const Case& one) { return one.weight > 0; };
+    const bool all_have = std::all_of(sample.cases.begin(), sample.cases.end(), has_weight);
+    const Sample weighted = all_have ? sample : weighted_.take(sample, has_weight);
+    list_candidates(weighted, variables);
+    search_leaving_out_missing(weighted, execution);
+  }
+  put_best_first();
+  return findings_;
+}
+
+void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> variables) {
+  candidates_.clear();
+  std::uint32_t rank = 0;
+  for (const std::uint32_t variable : variables) {
+    if (coded_.coding(variable).is_constant()) continue;
+    if (rules_.thresholds || coded_.table().is_factor(variable) ||
+        rules_.direction(variable) != 0) {
+      candidates_.push_back({rank++, variable, nullptr});
+    }
+  }
+  if ((!rules_.hyperplanes && !rules_.balls) || sample.is_pure()) return;
+  projections_.clear();
+  for (Projection& projection : propose_projections(coded_.table(), sample, variables, rules_)) {
+    projections_.push_back(std::make_shared<const Shape>(std::move(projection)));
+  }
+  for (const auto& shape : projections_) {
+    candidates_.push_back({rank++, std::get<Projection>(*shape).terms[0].variable, &shape});
+  }
+}
+
+bool Splitter::may_be_missing(const Candidate& candidate) const {
+  return candidate.projection != nullptr || coded_.coding(candidate.variable).has_missing;
+}
+
+void Splitter::search_leaving_out_missing(const Sample& sample, const Execution& execution) {
+  std::size_t n_complete = 0;
+  for (const Candidate candidate : candidates_) {
+    if (may_be_missing(candidate)) {
+      const Code* column = coded_.column(candidate.variable);
+      const Sample present = present_.take(sample, [&](const Case& one) {
+        if (candidate.projection == nullptr) {
+          return column[one.row * coded_.row_stride()] != kMissingCode;
+        }
+        return !std::isnan(
+            std::get<Projection>(**candidate.projection).of(coded_.table(), one.row));
+      });
+      if (present.cases.size() < sample.cases.size()) {
+        search_sample(present, {&candidate, 1}, execution);
+        continue;
+      }
+    }
+    candidates_[n_complete++] = candidate;
+  }
+  search_sample(sample, {candidates_.data(), n_complete}, execution);
+}
+
+void Splitter::search_sample(const Sample& sample, Span<const Candidate> candidates,
+                             const Execution& execution) {
+  if (sample.is_pure() || sample.totals.count / 2 < rules_.min_bucket) return;
+  if (rules_.n_classes == 0 || (sample.classes.size() == 2 && rules_.impurity == Impurity::kGini)) {
+    VarianceCriterion criterion(sample, rules_);
+    search_with(criterion, sample, candidates, execution);
+  } else {
+    class_criterion_.reset(sample);
+    search_with(class_criterion_, sample, candidates, execution);
+  }
+}
+
+template <class Criterion>
+void Splitter::search_with(Criterion& criterion, const Sample& sample,
+                           Span<const Candidate> candidates, const Execution& execution) {
+  least_gain_ = rules_.must_gain ? criterion.impurity() * kNegligibleGain : 0;
+  batch_.cases = sample.cases;
+  batch_.codes = scratch(lane_codes_, sample.cases.size());
+  batch_.n_lanes = 0;
+  std::size_t lanes_needed = 0;
+  for (const Candidate& candidate : candidates) {
+    if (sample.cases.size() >= kCheckpointCases) execution.checkpoint();
+    if (coded_.table().is_factor(candidate.variable)) {
+      const double gain = subset_search_.search(sample.cases, candidate.variable, criterion);
+      if (Finding* finding = admit(candidate, gain, sample)) {
+        finding->split.question.shape = std::make_shared<const Shape>(subset_search_.subset());
+        finding->split.missing = subset_search_.missing_side();
+      }
+      continue;
+    }
+    const bool mirrored =
+        rules_.missing_values == MissingValues::kLearnSide && may_be_missing(candidate);
+    if (lanes_needed + static_cast<std::size_t>(mirrored) >= kLanes) {
+      search_lanes(criterion, sample);
+      lanes_needed = 0;
+    }
+    lanes_needed += mirrored ? 2 : 1;
+    lanes_[batch_.n_lanes++] = {candidate, coded_.coding(candidate.variable).largest,
+                                Side::kUnknown};
+  }
+  if (batch_.n_lanes > 0) search_lanes(criterion, sample);
+}
+
+template <class Criterion>
+void Splitter::search_lanes(Criterion& criterion, const Sample& sample) {
+  load_lanes();
+  batch_.every_lane = n_wanted_ > 1 || !rules_.costs.empty();
+  batch_.floor = least_gain_;
+  if (!batch_.every_lane && !findings_.empty()) {
+    batch_.floor = std::max(least_gain_, tie_floor(findings_[0].split.gain));
+  }
+  Code largest = 0;
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    largest = std::max(largest, lanes_[lane].largest);
+  }
+  const std::size_t size = sample.cases.size();
+  const bool network_fits = size <= kNetworkCases && largest <= kNetworkCodes;
+  const bool network_is_faster = size < 2 * std::size_t{largest} + 8;
+  if (network_fits &&
+      (rules_.kernel == Kernel::kFastest ? network_is_faster : rules_.kernel == Kernel::kNetwork)) {
+    search_by_network(batch_, criterion, rules_.vector_path);
+  } else {
+    histogram_search_.search(batch_, criterion, rules_.vector_path);
+  }
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) note_cut(lane, sample);
+  batch_.n_lanes = 0;
+}
+
+void Splitter::load_lanes() {
+  const std::size_t n_lanes = batch_.n_lanes;
+  const std::size_t stride = coded_.row_stride();
+  std::array<const Code*, kLanes> columns{};
+  batch_.directions = {};
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+    columns[lane] = coded_.column(lanes_[lane].candidate.variable);
+    batch_.directions[lane] = rules_.direction(lanes_[lane].candidate.variable);
+  }
+  LaneCodes* codes = batch_.codes.data();
+  for (const Case& one : batch_.cases) {
+    const std::size_t offset = one.row * stride;
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      if (lane == n_lanes) break;
+      codes->at[lane] = columns[lane][offset];
+    }
+    ++codes;
+  }
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+    const Candidate& candidate = lanes_[lane].candidate;
+    if (candidate.projection != nullptr) {
+      const auto& projection = std::get<Projection>(**candidate.projection);
+      projected_.clear();
+      for (const Case& one : batch_.cases)
+        projected_.push_back(projection.of(coded_.table(), one.row));
+      lanes_[lane].largest = ranker_.rank(projected_, &batch_.codes[0].at[lane], kLanes).largest;
+    }
+    if (rules_.missing_values == MissingValues::kLearnSide && may_be_missing(candidate)) {
+      add_mirror_lane(lane);
+    }
+  }
+}
+
+void Splitter::add_mirror_lane(std::size_t lane) {
+  const std::size_t mirror = batch_.n_lanes;
+  const Code end = lanes_[lane].largest + 1;
+  bool any_missing = false;
+  for (LaneCodes& codes : batch_.codes) {
+    const bool missing = codes.at[lane] == kMissingCode;
+    any_missing |= missing;
+    codes.at[mirror] = (end - codes.at[lane]) * static_cast<Code>(!missing);
+  }
+  if (!any_missing) return;
+  lanes_[lane].missing = Side::kLeft;
+  lanes_[mirror] = {lanes_[lane].candidate, lanes_[lane].largest, Side::kRight};
+  batch_.directions[mirror] = -batch_.directions[lane];
+  ++batch_.n_lanes;
+}
+
+void Splitter::note_cut(std::size_t lane, const Sample& sample) {
+  const Cut& cut = batch_.best[lane];
+  const Lane& source = lanes_[lane];
+  Finding* finding = admit(source.candidate, cut.gain, sample);
+  if (finding == nullptr) return;
+  // Missing values against all the rest is the same split from either end.
+  const bool from_the_right = source.missing == Side::kRight && cut.code != kMissingCode;
+  finding->code = from_the_right ? source.largest - cut.code : cut.code;
+  finding->split.missing =
+      source.missing == Side::kRight && !from_the_right ? Side::kLeft : source.missing;
+  if (source.candidate.projection == nullptr) return;
+
+  // A projection's codes last no longer than the batch, so its cut is found at once.
+  Neighbours neighbours(cut.code);
+  for (std::size_t i = 0; i < sample.cases.size(); ++i) {
+    neighbours.see(batch_.codes[i].at[lane], sample.cases[i].row);
+  }
+  Question& question = finding->split.question;
+  question.shape = *source.candidate.projection;
+  double low = question.projection()->of(coded_.table(), neighbours.left_row());
+  double high = question.projection()->of(coded_.table(), neighbours.right_row());
+  if (from_the_right) std::swap(low, high);
+  question.cut = cut_from(low, high);
+}
+
+// A finding to fill in, or null if a split with this gain is not wanted.
+Finding* Splitter::admit(const Candidate& candidate, double gain, const Sample& sample) {
+  if (gain < least_gain_ || (rules_.must_gain && gain == 0)) return nullptr;
+  if (!rules_.costs.empty()) {
+    double cost = 0;
+    const Question question{candidate.variable, false, 0,
+                            candidate.projection ? *candidate.projection : nullptr};
+    question.for_each_variable([&](std::uint32_t j) { cost = std::max(cost, rules_.costs[j]); });
+    gain /= cost;
+  }
+  if (n_wanted_ == 1 && !findings_.empty()) {
+    if (!precedes(gain, candidate.rank, findings_[0])) return nullptr;
+    findings_.clear();
+  }
+  Finding& finding = findings_.emplace_back();
+  finding.split.question.variable = candidate.variable;
+  finding.split.gain = gain;
+  finding.split.count = sample.totals.count;
+  finding.rank = candidate.rank;
+  return &finding;
+}
+
+// By selection, as ties within a tolerance are not an order that std::sort may be given.
+void Splitter::put_best_first() {
+  if (findings_.size() < 2) return;
+  const std::size_t n_kept = std::min(n_wanted_, findings_.size());
+  for (std::size_t place = 0; place < n_kept; ++place) {
+    std::size_t best = place;
+    for (std::size_t i = place + 1; i < findings_.size(); ++i) {
+      if (precedes(findings_[i].split.gain, findings_[i].rank, findings_[best])) best = i;
+    }
+    std::swap(findings_[place], findings_[best]);
+  }
+  findings_.resize(n_kept);
+}
+
+// With no value on the left, the split parts the missing values from all the others.
+double Splitter::cut_from(double low, double high) const {
+  if (std::isnan(low)) return -std::numeric_limits<double>::infinity();
+  return rules_.short_cuts ? short_cut_between(low, high) : cut_between(low, high);
+}
+
+Split Splitter::resolve(const Finding& finding, Cases cases, Span<Side> sides) {
+  Split split = finding.split;
+  Question& question = split.question;
+  const Table& table = coded_.table();
+  if (question.subset() != nullptr) {
+    resolve_subset(split, cases, sides);
+    return split;
+  }
+  const bool is_projection = question.projection() != nullptr;
+  bool all_placed = !is_projection;
+  if (!is_projection) {
+    const Code* const column = coded_.column(question.variable);
+    const std::size_t stride = coded_.row_stride();
+    const Code cut = finding.code;
+    const std::array side_of{split.missing, Side::kLeft, Side::kRight};
+    Neighbours neighbours(cut);
+    Side* side = sides.data();
+    for (const Case& one : cases) {
+      const Code code = column[one.row * stride];
+      *side++ = side_of[static_cast<int>(code != kMissingCode) + static_cast<int>(code > cut)];
+      if (one.weight > 0) {
+        neighbours.see(code, one.row);
+      } else {
+        all_placed = false;
+      }
+    }
+    question.cut = cut_from(table.at(neighbours.left_row(), question.variable),
+                            table.at(neighbours.right_row(), question.variable));
+  }
+  // A case without weight had no say in the cut, and may lie anywhere between the neighbours.
+  for (std::size_t i = 0; !all_placed && i < cases.size(); ++i) {
+    if (!is_projection && cases[i].weight > 0) continue;
+    const Side side = question.side(table, cases[i].row);
+    sides[i] = side == Side::kUnknown ? split.missing : side;
+  }
+  return split;
+}
+
+void Splitter::resolve_subset(const Split& split, Cases cases, Span<Side> sides) {
+  const std::uint32_t variable = split.question.variable;
+  const std::size_t n_codes = coded_.coding(variable).largest + std::size_t{1};
+  if (side_of_level_.size() < n_codes) side_of_level_.resize(n_codes, Side::kUnknown);
+  const auto mark = [&](Side left, Side right) {
+    for (const Code level : split.question.subset()->left) side_of_level_[level] = left;
+    for (const Code level : split.question.subset()->right) side_of_level_[level] = right;
+  };
+  mark(Side::kLeft, Side::kRight);
+  side_of_level_[kMissingCode] = split.missing;
+  const Code* const column = coded_.column(variable);
+  const std::size_t stride = coded_.row_stride();
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    sides[i] = side_of_level_[column[cases[i].row * stride]];
+  }
+  mark(Side::kUnknown, Side::kUnknown);
+}
+
+}  // namespace arboleda

@@ -1,0 +1,108 @@
+#ifndef ARBOLEDA_CORE_SPLIT_SPLITTER_H
+#define ARBOLEDA_CORE_SPLIT_SPLITTER_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "core/base/parallel.h"
+#include "core/data/coded_table.h"
+#include "core/split/batch.h"
+#include "core/split/class_criterion.h"
+#include "core/split/histogram_search.h"
+#include "core/split/question.h"
+#include "core/split/split_rules.h"
+#include "core/split/subset_search.h"
+
+namespace arboleda {
+
+// A candidate's best split. A plain threshold is still a code, and has no `cut` until resolved.
+struct Finding {
+  Split split;
+  Code code = 0;
+  std::uint32_t rank = 0;  // the candidate's place in the search: the earlier wins a tie
+};
+
+// The one way in to the searches. It gives each candidate to the search that suits it and deals
+// with missing values, which the searches never see. One splitter serves one thread.
+class Splitter {
+ public:
+  Splitter(const CodedTable& coded, const SplitRules& rules);
+
+  // The best splits of at most `n_wanted` of these variables, best first. They last until the next
+  // search. Cases may have no weight only under MissingValues::kLeaveOut.
+  Span<const Finding> search(const Sample& sample, Span<const std::uint32_t> variables,
+                             std::size_t n_wanted, const Execution& execution);
+
+  // The finding as a split of these cases, and the side on which it puts each of them.
+  Split resolve(const Finding& finding, Cases cases, Span<Side> sides);
+
+ private:
+  struct Candidate {
+    std::uint32_t rank;
+    std::uint32_t variable;
+    const std::shared_ptr<const Shape>* projection;  // null for a variable
+  };
+
+  // Missing values have the lowest code, so a lane sends them left. To try them on the right, a
+  // second lane holds the other codes in reverse.
+  struct Lane {
+    Candidate candidate;
+    Code largest;
+    Side missing;
+  };
+
+  // Some of a sample's cases, with the memory that they need.
+  struct Subsample {
+    template <class Keep>
+    Sample take(const Sample& sample, const Keep& keep);
+
+    Totaller totaller;
+    std::vector<Case> cases;
+  };
+
+  void list_candidates(const Sample& sample, Span<const std::uint32_t> variables);
+  bool may_be_missing(const Candidate& candidate) const;
+  void search_leaving_out_missing(const Sample& sample, const Execution& execution);
+  void search_sample(const Sample& sample, Span<const Candidate> candidates,
+                     const Execution& execution);
+  template <class Criterion>
+  void search_with(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
+                   const Execution& execution);
+  template <class Criterion>
+  void search_lanes(Criterion& criterion, const Sample& sample);
+  void load_lanes();
+  void add_mirror_lane(std::size_t lane);
+  void note_cut(std::size_t lane, const Sample& sample);
+  Finding* admit(const Candidate& candidate, double gain, const Sample& sample);
+  void put_best_first();
+  void resolve_subset(const Split& split, Cases cases, Span<Side> sides);
+  double cut_from(double low, double high) const;
+
+  const CodedTable& coded_;
+  const SplitRules& rules_;
+  ClassCriterion class_criterion_;
+  HistogramSearch histogram_search_;
+  SubsetSearch subset_search_;
+
+  std::size_t n_wanted_ = 1;
+  double least_gain_ = 0;
+  std::vector<Candidate> candidates_;
+  std::vector<std::shared_ptr<const Shape>> projections_;
+  std::vector<Finding> findings_;
+
+  Batch batch_;
+  std::array<Lane, kLanes> lanes_{};
+  std::vector<LaneCodes> lane_codes_;
+  Subsample weighted_;
+  Subsample present_;
+  Ranker ranker_;
+  std::vector<double> projected_;
+  std::vector<Side> side_of_level_;
+};
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,138 @@
+#include "core/split/subset_search.h"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+#include <type_traits>
+
+#include "core/split/linear_algebra.h"
+
+namespace arboleda {
+namespace {
+
+constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
+constexpr std::size_t kAlwaysExhaustiveLevels = 10;
+
+}  // namespace
+
+template <class Criterion>
+void SubsetSearch::tally_levels(Cases cases, std::uint32_t variable, const Criterion& criterion) {
+  const std::size_t n_codes = coded_.coding(variable).largest + std::size_t{1};
+  if (tally_of_code_.size() < n_codes) tally_of_code_.resize(n_codes, kAbsent);
+  const std::size_t width = criterion.width();
+  Quad* const tallies = scratch(tallies_, std::min(n_codes, cases.size()) * width).data();
+  const Code* const column = coded_.column(variable);
+  const std::size_t stride = coded_.row_stride();
+  levels_.clear();
+  for (const Case& one : cases) {
+    const Code code = column[one.row * stride];
+    std::uint32_t& tally = tally_of_code_[code];
+    if (tally == kAbsent) {
+      tally = static_cast<std::uint32_t>(levels_.size() * width);
+      std::fill_n(tallies + tally, width, Quad{});
+      levels_.push_back({code, tally, 0, Side::kRight});
+    }
+    typename Criterion::Item item{};
+    criterion.describe(one, item);
+    Criterion::add(tallies + tally, item);
+  }
+  for (const Level& level : levels_) tally_of_code_[level.code] = kAbsent;
+}
+
+void SubsetSearch::set_keys(const VarianceCriterion& /*criterion*/) {
+  for (Level& level : levels_) {
+    const Quad& tally = tallies_[level.tally];
+    level.key = tally.at[VarianceCriterion::kSum] / tally.at[kMass];
+  }
+}
+
+void SubsetSearch::set_keys(const ClassCriterion& criterion) {
+  std::vector<double> masses;
+  std::vector<double> shares;
+  for (const Level& level : levels_) {
+    const Quad* tally = &tallies_[level.tally];
+    masses.push_back(tally->at[kMass]);
+    for (std::size_t k = 0; k < criterion.n_present(); ++k) {
+      shares.push_back(ClassCriterion::masses(tally)[k] / masses.back());
+    }
+  }
+  const std::vector<double> scores = first_component_scores(shares, masses);
+  for (std::size_t i = 0; i < levels_.size(); ++i) levels_[i].key = scores[i];
+}
+
+template <class Criterion>
+double SubsetSearch::best_prefix(Criterion& criterion) {
+  typename Criterion::Sweep sweep(criterion, 0);
+  double best = kNoGain;
+  std::size_t n_left = 0;
+  for (std::size_t i = 0; i + 1 < levels_.size(); ++i) {
+    sweep.add(&tallies_[levels_[i].tally]);
+    const double gain = sweep.gain();
+    if (exceeds(gain, best)) std::tie(best, n_left) = std::pair(gain, i + 1);
+  }
+  for (std::size_t i = 0; i < n_left; ++i) levels_[i].side = Side::kLeft;
+  return best;
+}
+
+// In Gray code order, each subset differs from the one before by a single level. The last level
+// stays on the right, since a subset and its complement are one split.
+template <class Criterion>
+double SubsetSearch::best_of_all(Criterion& criterion) {
+  typename Criterion::Sweep sweep(criterion, 0);
+  double best = kNoGain;
+  std::uint32_t best_members = 0;
+  for (std::uint32_t step = 1; step < std::uint32_t{1} << (levels_.size() - 1); ++step) {
+    const std::uint32_t members = step ^ (step >> 1);
+    const int moved = __builtin_ctz(step);
+    sweep.add(&tallies_[levels_[moved].tally], 2.0 * ((members >> moved) & 1) - 1);
+    const double gain = sweep.gain();
+    if (exceeds(gain, best)) std::tie(best, best_members) = std::pair(gain, members);
+  }
+  for (std::size_t i = 0; i < levels_.size(); ++i) {
+    if (((best_members >> i) & 1) != 0) levels_[i].side = Side::kLeft;
+  }
+  return best;
+}
+
+template <class Criterion>
+double SubsetSearch::search(Cases cases, std::uint32_t variable, Criterion& criterion) {
+  tally_levels(cases, variable, criterion);
+  if (levels_.size() < 2) return kNoGain;
+
+  // A least size can rule out the best prefix, so then all subsets are tried even at a node that
+  // is down to two of many classes.
+  const bool few_levels = levels_.size() <= kAlwaysExhaustiveLevels ||
+                          coded_.coding(variable).largest <= rules_.max_exhaustive_levels;
+  const bool exhaustive = few_levels && rules_.n_classes > 2 &&
+                          (std::is_same_v<Criterion, ClassCriterion> || rules_.min_bucket > 1);
+  if (!exhaustive) set_keys(criterion);
+  std::sort(levels_.begin(), levels_.end(), [](const Level& a, const Level& b) {
+    return a.key < b.key || (a.key == b.key && a.code < b.code);
+  });
+  return exhaustive ? best_of_all(criterion) : best_prefix(criterion);
+}
+
+template double SubsetSearch::search(Cases, std::uint32_t, VarianceCriterion&);
+template double SubsetSearch::search(Cases, std::uint32_t, ClassCriterion&);
+
+Subset SubsetSearch::subset() const {
+  Subset subset;
+  subset.left.reserve(levels_.size());
+  subset.right.reserve(levels_.size());
+  for (const Level& level : levels_) {
+    if (level.code == kMissingCode) continue;
+    (level.side == Side::kLeft ? subset.left : subset.right).push_back(level.code);
+  }
+  std::sort(subset.left.begin(), subset.left.end());
+  std::sort(subset.right.begin(), subset.right.end());
+  return subset;
+}
+
+Side SubsetSearch::missing_side() const {
+  for (const Level& level : levels_) {
+    if (level.code == kMissingCode) return level.side;
+  }
+  return Side::kUnknown;
+}
+
+}  // namespace arboleda

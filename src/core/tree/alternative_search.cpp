@@ -1,0 +1,90 @@
+#include "core/tree/alternative_search.h"
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+
+namespace arboleda {
+
+AlternativeSearch::AlternativeSearch(const CodedTable& coded, const GrowthRules& rules)
+    : coded_(coded), rules_(rules), surrogate_search_(coded, rules.split, rules.surrogates) {}
+
+// Whether the left side's mean response, or mean class number, is not the lower.
+bool AlternativeSearch::should_reverse(Cases cases, Span<const Side> sides) const {
+  std::array<double, 3> mass{};
+  std::array<double, 3> sum{};
+  const bool has_classes = rules_.outcome.n_classes > 0;
+  const double origin = has_classes ? 0 : cases[0].response;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Case& one = cases[i];
+    const double own = one.weight * (has_classes ? rules_.split.mass_factor(one.label()) : 1);
+    mass[static_cast<std::size_t>(sides[i])] += own;
+    sum[static_cast<std::size_t>(sides[i])] += own * (one.response - origin);
+  }
+  const double left = sum[0] / mass[0];
+  const double right = sum[1] / mass[1];
+  return left >= right - (has_classes ? right * kTieTolerance : 0);
+}
+
+Split AlternativeSearch::competitor(Splitter& splitter, const Finding& finding, Cases cases) {
+  const Span<Side> sides = scratch(competitor_sides_, cases.size());
+  Split split = splitter.resolve(finding, cases, sides);
+  split.question.reversed = should_reverse(cases, sides);
+  return split;
+}
+
+bool AlternativeSearch::may_need_surrogates(const Question& question) const {
+  const Coding& coding = coded_.coding(question.variable);
+  if (coding.has_missing || question.projection() != nullptr) return true;
+  const Subset* subset = question.subset();
+  return subset != nullptr && subset->left.size() + subset->right.size() < coding.largest;
+}
+
+Side AlternativeSearch::place_by_surrogate(std::vector<Surrogate>& surrogates,
+                                           std::uint32_t row) const {
+  for (Surrogate& surrogate : surrogates) {
+    const Side side = surrogate.question.side(coded_.table(), row);
+    if (side == Side::kUnknown) continue;
+    ++surrogate.count;
+    return side;
+  }
+  return Side::kUnknown;
+}
+
+void AlternativeSearch::complete(Tree& tree, std::uint32_t node, Cases cases, Span<Side> sides,
+                                 const Execution& execution) {
+  Split& split = tree.nodes[node].split;
+  Alternatives& alternatives = tree.alternatives[node];
+  const bool may_need = may_need_surrogates(split.question);
+  if (!may_need && !rules_.surrogates_everywhere) return;
+
+  split.question.reversed = should_reverse(cases, sides);
+  if (split.question.reversed) {
+    for (Side& side : sides) side = opposite(side);
+  }
+  if (rules_.surrogates.max_surrogates > 0) {
+    alternatives.surrogates = surrogate_search_.search(split.question, cases, sides, execution);
+  }
+  if (!may_need) return;
+
+  // The majority is counted after the surrogates have acted, so it is the child that ends up
+  // heavier, and prediction, which sees only the children's weights, agrees with fitting.
+  std::array<double, 3> weight{};
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (sides[i] == Side::kUnknown && rules_.fallback != Fallback::kStop) {
+      sides[i] = place_by_surrogate(alternatives.surrogates, cases[i].row);
+    }
+    weight[static_cast<std::size_t>(sides[i])] += cases[i].weight;
+  }
+  if (rules_.fallback == Fallback::kMajority) split.missing = heavier_side(weight[0], weight[1]);
+  const NodeError error(rules_.outcome, tree, tree.nodes[node]);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (sides[i] != Side::kUnknown) continue;
+    sides[i] = split.missing;
+    if (sides[i] == Side::kUnknown) {
+      alternatives.stopped_risk += cases[i].weight * error(cases[i].response);
+    }
+  }
+}
+
+}  // namespace arboleda

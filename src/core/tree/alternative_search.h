@@ -1,0 +1,39 @@
+#ifndef ARBOLEDA_CORE_TREE_ALTERNATIVE_SEARCH_H
+#define ARBOLEDA_CORE_TREE_ALTERNATIVE_SEARCH_H
+
+#include <cstdint>
+#include <vector>
+
+#include "core/split/splitter.h"
+#include "core/split/surrogates.h"
+#include "core/tree/growth_rules.h"
+#include "core/tree/tree.h"
+
+namespace arboleda {
+
+// The steps that CART adds to a split: its competitors, its surrogates, and a side for the cases
+// that lack its variable. As in rpart, every split sends the lower responses left.
+class AlternativeSearch {
+ public:
+  AlternativeSearch(const CodedTable& coded, const GrowthRules& rules);
+
+  Split competitor(Splitter& splitter, const Finding& finding, Cases cases);
+
+  // Completes the split of `node`, which gave these sides, and places the cases it left unknown.
+  void complete(Tree& tree, std::uint32_t node, Cases cases, Span<Side> sides,
+                const Execution& execution);
+
+ private:
+  bool should_reverse(Cases cases, Span<const Side> sides) const;
+  bool may_need_surrogates(const Question& question) const;
+  Side place_by_surrogate(std::vector<Surrogate>& surrogates, std::uint32_t row) const;
+
+  const CodedTable& coded_;
+  const GrowthRules& rules_;
+  SurrogateSearch surrogate_search_;
+  std::vector<Side> competitor_sides_;
+};
+
+}  // namespace arboleda
+
+#endif

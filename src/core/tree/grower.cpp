@@ -1,0 +1,150 @@
+#include "core/tree/grower.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/tree/monotone.h"
+
+namespace arboleda {
+namespace {
+
+constexpr std::size_t kSplitsPerCheckpoint = 64;
+
+}  // namespace
+
+Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
+    : rules_(rules),
+      splitter_(coded, rules.split),
+      totaller_(rules.outcome.n_classes),
+      variables_(coded.table().n_columns()) {
+  if (rules.split.missing_values == MissingValues::kLeaveOut) {
+    alternative_search_.emplace(coded, rules);
+  }
+}
+
+// A list of tasks stands in for recursion, so a tree of any depth needs no stack.
+Tree& Grower::grow(Random& random, const Execution& execution) {
+  tree_.nodes.clear();
+  tree_.classes.clear();
+  tree_.alternatives.clear();
+  tree_.uses_surrogates = rules_.fallback != Fallback::kStop;
+  std::iota(variables_.begin(), variables_.end(), 0);
+  scratch(buffers_[1], cases().size());
+
+  const Task root = add_node(totaller_.total(cases()), 0);
+  alpha_ = rules_.cp.value_or(0) * rules_.reference_risk.value_or(tree_.nodes[0].risk);
+  tasks_.clear();
+  if (worth_splitting(root)) tasks_.push_back(root);
+
+  const std::size_t max_leaves =
+      rules_.max_leaves.value_or(std::numeric_limits<std::uint32_t>::max());
+  for (std::size_t first = 0, n_leaves = 1; first < tasks_.size() && n_leaves < max_leaves;) {
+    const Task task = rules_.max_leaves ? tasks_[first++] : tasks_.back();
+    if (!rules_.max_leaves) tasks_.pop_back();
+    if (split(task, random, execution) && ++n_leaves % kSplitsPerCheckpoint == 0) {
+      execution.checkpoint();
+    }
+  }
+  if (!rules_.split.directions.empty()) make_monotone(tree_, rules_);
+  return tree_;
+}
+
+Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
+  const auto index = static_cast<std::uint32_t>(tree_.nodes.size());
+  Node& node = tree_.nodes.emplace_back();
+  node.count = sample.totals.count;
+  node.weight = sample.totals.weight;
+  node.mean = sample.totals.mean();
+  node.risk = sample.totals.squares;
+  if (!sample.classes.empty()) {
+    rules_.outcome.set_shares(tree_.set_classes(node, sample.classes));
+    if (rules_.with_risks) node.risk = NodeError(rules_.outcome, tree_, node).on_own_classes();
+  }
+  if (alternative_search_) tree_.alternatives.emplace_back();
+  const auto begin = static_cast<std::size_t>(sample.cases.data() - buffers_[depth % 2].data());
+  return {index,
+          depth,
+          begin,
+          sample.cases.size(),
+          sample.totals,
+          sample.is_pure(),
+          std::numeric_limits<double>::infinity()};
+}
+
+bool Grower::worth_splitting(const Task& task) const {
+  if (task.is_pure || task.depth >= rules_.max_depth) return false;
+  if (task.totals.count < rules_.min_split && !(task.depth == 0 && rules_.always_try_root)) {
+    return false;
+  }
+  return !rules_.cp || std::min(tree_.nodes[task.node].risk, task.budget) > alpha_;
+}
+
+Span<const std::uint32_t> Grower::draw_candidates(Random& random) {
+  if (!rules_.mtry) return variables_;
+  random.shuffle_front(Span<std::uint32_t>(variables_), *rules_.mtry);
+  return {variables_.data(), *rules_.mtry};
+}
+
+bool Grower::split(const Task& task, Random& random, const Execution& execution) {
+  Node& node = tree_.nodes[task.node];
+  const Sample sample{
+      {&buffers_[task.depth % 2][task.begin], task.size}, task.totals, tree_.classes_of(node)};
+  const Span<const Finding> findings =
+      splitter_.search(sample, draw_candidates(random), 1 + rules_.max_competitors, execution);
+  if (findings.empty()) return false;
+
+  const Span<Side> sides = scratch(sides_, task.size);
+  node.split = splitter_.resolve(findings[0], sample.cases, sides);
+  if (alternative_search_) {
+    Alternatives& alternatives = tree_.alternatives[task.node];
+    for (const Finding& finding : findings.subspan(1, findings.size() - 1)) {
+      alternatives.competitors.push_back(
+          alternative_search_->competitor(splitter_, finding, sample.cases));
+    }
+    alternative_search_->complete(tree_, task.node, sample.cases, sides, execution);
+  }
+  add_children(task, sides);
+  return true;
+}
+
+void Grower::add_children(const Task& parent, Span<const Side> sides) {
+  const std::uint32_t depth = parent.depth + 1;
+  const Case* const from = &buffers_[parent.depth % 2][parent.begin];
+  Case* const to = &buffers_[depth % 2][parent.begin];
+
+  // The children fill the range from its two ends, without a branch. A case that stops at the node
+  // is written to a free place and left there.
+  std::size_t n_left = 0;
+  std::size_t right_begin = parent.size;
+  for (std::size_t i = 0; i < parent.size; ++i) {
+    const bool goes_left = sides[i] == Side::kLeft;
+    const std::size_t mask = 0 - static_cast<std::size_t>(goes_left);
+    to[(n_left & mask) | ((right_begin - 1) & ~mask)] = from[i];
+    n_left += static_cast<std::size_t>(goes_left);
+    right_begin -= static_cast<std::size_t>(sides[i] == Side::kRight);
+  }
+
+  const auto add_child = [&](Cases cases) {
+    return add_node(totaller_.total(cases, tree_.classes_of(tree_.nodes[parent.node])), depth);
+  };
+  Task left = add_child({to, n_left});
+  Task right = add_child({to + right_begin, parent.size - right_begin});
+  Node& node = tree_.nodes[parent.node];
+  node.left = left.node;
+  if (node.split.missing == Side::kUnknown && rules_.fallback == Fallback::kMajority) {
+    node.split.missing = heavier_side(left.totals.weight, right.totals.weight);
+    // Only CART lets a row stop short of a leaf.
+    if (node.split.missing == Side::kUnknown && !alternative_search_)
+      node.split.missing = Side::kLeft;
+  }
+
+  // The split costs alpha, and the sibling at least its risk as a leaf or another alpha.
+  const double budget = std::min(node.risk, parent.budget) - alpha_;
+  left.budget = budget - std::min(tree_.nodes[right.node].risk, alpha_);
+  right.budget = budget - std::min(tree_.nodes[left.node].risk, alpha_);
+  if (worth_splitting(left)) tasks_.push_back(left);
+  if (worth_splitting(right)) tasks_.push_back(right);
+}
+
+}  // namespace arboleda

@@ -1,0 +1,64 @@
+#ifndef ARBOLEDA_CORE_TREE_GROWER_H
+#define ARBOLEDA_CORE_TREE_GROWER_H
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "core/base/parallel.h"
+#include "core/base/random.h"
+#include "core/split/splitter.h"
+#include "core/tree/alternative_search.h"
+#include "core/tree/growth_rules.h"
+#include "core/tree/tree.h"
+
+namespace arboleda {
+
+// The one grower, for single trees, forests and boosting alike. It decides which nodes to split
+// and leaves how to the splitter. It keeps its memory from tree to tree, and serves one thread.
+class Grower {
+ public:
+  Grower(const CodedTable& coded, const GrowthRules& rules);
+
+  // Where the caller puts the cases of the next tree. Growing uses them up.
+  std::vector<Case>& cases() { return buffers_[0]; }
+
+  // The tree lasts until the next call.
+  Tree& grow(Random& random, const Execution& execution);
+
+ private:
+  // A node that waits to be split. Its cases are a range of the buffer for its depth's parity:
+  // a split moves them to the same range of the other.
+  struct Task {
+    std::uint32_t node;
+    std::uint32_t depth;
+    std::size_t begin;
+    std::size_t size;
+    Totals totals;
+    bool is_pure;
+    double budget;  // its subtree survives pruning only if risk + alpha * splits is under this
+  };
+
+  Task add_node(const Sample& sample, std::uint32_t depth);
+  bool worth_splitting(const Task& task) const;
+  Span<const std::uint32_t> draw_candidates(Random& random);
+  bool split(const Task& task, Random& random, const Execution& execution);
+  void add_children(const Task& parent, Span<const Side> sides);
+
+  const GrowthRules& rules_;
+  Splitter splitter_;
+  std::optional<AlternativeSearch> alternative_search_;
+  Totaller totaller_;
+  Tree tree_;
+  double alpha_ = 0;
+  std::array<std::vector<Case>, 2> buffers_;
+  std::vector<std::uint32_t> variables_;
+  std::vector<Task> tasks_;
+  std::vector<Side> sides_;
+};
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,153 @@
+#include "core/tree/pruning.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <queue>
+#include <tuple>
+#include <utility>
+
+namespace arboleda {
+namespace {
+
+// A fall in risk under this share of a node's own is rounding.
+constexpr double kNegligibleFall = 1e-12;
+
+// Splits that are pruned together, and the fall in risk that they bring.
+struct Branch {
+  double fall;
+  double n_splits;
+
+  double complexity() const { return fall / n_splits; }
+  bool operator<(const Branch& other) const { return complexity() < other.complexity(); }
+};
+
+using Branches = std::priority_queue<Branch>;
+
+Branches merge(Branches larger, Branches smaller) {
+  if (larger.size() < smaller.size()) std::swap(larger, smaller);
+  for (; !smaller.empty(); smaller.pop()) larger.push(smaller.top());
+  return larger;
+}
+
+void equalise_ties(std::vector<double>& complexities) {
+  std::vector<double*> rising;
+  for (double& complexity : complexities) {
+    if (complexity > 0) rising.push_back(&complexity);
+  }
+  std::sort(rising.begin(), rising.end(), [](double* a, double* b) { return *a < *b; });
+  for (std::size_t i = 1; i < rising.size(); ++i) {
+    if (!exceeds(*rising[i], *rising[i - 1])) *rising[i] = *rising[i - 1];
+  }
+}
+
+}  // namespace
+
+// From the leaves up, each subtree is a heap of the branches in which it is pruned. A node's own
+// split takes in every branch below it that would outlast it, since they must then go together.
+std::vector<double> weakest_links(const Tree& tree) {
+  const auto n_nodes = static_cast<std::uint32_t>(tree.nodes.size());
+  std::vector<double> complexities(n_nodes);
+  std::vector<Branches> branches(n_nodes);
+  for (std::uint32_t index = n_nodes; index-- > 0;) {
+    const Node& node = tree.nodes[index];
+    if (node.is_leaf()) continue;
+    Branches below = merge(std::move(branches[node.left]), std::move(branches[node.left + 1]));
+    Branch own{node.risk - tree.stopped_risk(index) - tree.nodes[node.left].risk -
+                   tree.nodes[node.left + 1].risk,
+               1};
+    for (; !below.empty() && own < below.top(); below.pop()) {
+      own = {own.fall + below.top().fall, own.n_splits + below.top().n_splits};
+    }
+    if (own.fall > node.risk * kNegligibleFall) complexities[index] = own.complexity();
+    below.push(own);
+    branches[index] = std::move(below);
+  }
+  for (std::uint32_t index = 0; index < n_nodes; ++index) {
+    const Node& node = tree.nodes[index];
+    if (node.is_leaf()) continue;
+    for (const std::uint32_t child : {node.left, node.left + 1}) {
+      complexities[child] = std::min(complexities[child], complexities[index]);
+    }
+  }
+  equalise_ties(complexities);
+  return complexities;
+}
+
+Tree prune(const Tree& tree, std::vector<double>& complexities, double alpha) {
+  Tree pruned;
+  pruned.uses_surrogates = tree.uses_surrogates;
+  std::vector<double> kept_complexities;
+  std::vector<std::uint32_t> kept{0};
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    const std::uint32_t index = kept[i];
+    const Node& original = tree.nodes[index];
+    const bool is_split = !original.is_leaf() && exceeds(complexities[index], alpha);
+    Node& node = pruned.nodes.emplace_back(original);
+    pruned.set_classes(node, tree.classes_of(original));
+    node.left = is_split ? static_cast<std::uint32_t>(kept.size()) : 0;
+    if (is_split) kept.insert(kept.end(), {original.left, original.left + 1});
+    if (!tree.alternatives.empty()) {
+      pruned.alternatives.push_back(is_split ? tree.alternatives[index] : Alternatives{});
+    }
+    kept_complexities.push_back(complexities[index]);
+  }
+  complexities = std::move(kept_complexities);
+  return pruned;
+}
+
+void ErrorPath::add_to(Span<Error> totals, Span<const double> alphas) const {
+  Error error = root;
+  auto step = steps.begin();
+  for (std::size_t i = 0; i < alphas.size(); ++i) {
+    for (; step != steps.end() && exceeds(step->complexity, alphas[i]); ++step) {
+      error = {error.sum + step->change.sum, error.squares + step->change.squares};
+    }
+    totals[i] = {totals[i].sum + error.sum, totals[i].squares + error.squares};
+  }
+}
+
+double ErrorPath::best_alpha() const {
+  double error = root.sum;
+  double least = std::numeric_limits<double>::infinity();
+  double best = 0;
+  for (std::size_t i = 0; i <= steps.size(); ++i) {
+    const double alpha = i < steps.size() ? steps[i].complexity : 0;
+    const bool is_subtree = i == 0 || alpha < steps[i - 1].complexity;
+    if (is_subtree && exceeds(least, error)) std::tie(least, best) = std::pair(error, alpha);
+    if (i < steps.size()) error += steps[i].change.sum;
+  }
+  return best;
+}
+
+ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Outcome& outcome,
+                     const Table& table, Cases cases) {
+  std::vector<NodeError> errors;
+  errors.reserve(tree.nodes.size());
+  for (const Node& node : tree.nodes) errors.emplace_back(outcome, tree, node);
+
+  ErrorPath path;
+  std::vector<ErrorPath::Error> changes(tree.nodes.size());
+  for (const Case& one : cases) {
+    ErrorPath::Error* change = &path.root;
+    double before = 0;
+    tree.descend(table, one.row, [&](std::uint32_t node) {
+      const double after = errors[node](one.response);
+      change->sum += one.weight * (after - before);
+      change->squares += one.weight * (after * after - before * before);
+      change = &changes[node];
+      before = after;
+    });
+  }
+  for (std::size_t node = 0; node < tree.nodes.size(); ++node) {
+    const bool changed = changes[node].sum != 0 || changes[node].squares != 0;
+    if (changed && complexities[node] > 0)
+      path.steps.push_back({complexities[node], changes[node]});
+  }
+  std::stable_sort(path.steps.begin(), path.steps.end(),
+                   [](const auto& a, const auto& b) { return a.complexity > b.complexity; });
+  return path;
+}
+
+}  // namespace arboleda

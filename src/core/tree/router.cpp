@@ -1,0 +1,88 @@
+#include "core/tree/router.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace arboleda {
+namespace {
+
+// One test, for NaN, finds every step that is not a plain comparison: factors, records and slots
+// that name no variable all read a column of NaN. A leaf reads a column of zeros.
+const double* constant_column(bool missing) {
+  static const std::vector<double> zeros(Router::kBlockRows);
+  static const std::vector<double> nans(Router::kBlockRows,
+                                        std::numeric_limits<double>::quiet_NaN());
+  return missing ? nans.data() : zeros.data();
+}
+
+}  // namespace
+
+Router::Router(const Table& table, const TreeFormat& format)
+    : table_(table),
+      format_(format),
+      block_(table),
+      column_of_slot_(format.slot_mask() + std::size_t{1}, constant_column(true)),
+      walkers_(kBlockRows),
+      leaves_(kBlockRows) {
+  if (table.n_columns() != format.n_levels.size()) throw DamagedModel();
+  column_of_slot_[0] = constant_column(false);
+}
+
+void Router::start_block(std::size_t begin) {
+  block_.n_rows = std::min(kBlockRows, table_.n_rows - begin);
+  for (std::uint32_t j = 0; j < table_.n_columns(); ++j)
+    replace_column(j, table_.columns[j] + begin);
+}
+
+const double* Router::replace_column(std::uint32_t variable, const double* values) {
+  if (format_.n_levels[variable] == 0) {
+    column_of_slot_[TreeFormat::kFirstVariableSlot + variable] = values;
+  }
+  return std::exchange(block_.columns[variable], values);
+}
+
+const std::uint32_t* Router::route(const PackedTree& tree) {
+  for (std::uint32_t row = 0; row < block_.n_rows; ++row) walkers_[row] = {row, 0};
+  return route(tree, Span<Walker>(walkers_.data(), block_.n_rows));
+}
+
+const std::uint32_t* Router::route(const PackedTree& tree, Span<const std::uint32_t> rows) {
+  for (std::size_t i = 0; i < rows.size(); ++i) walkers_[i] = {rows[i], 0};
+  return route(tree, Span<Walker>(walkers_.data(), rows.size()));
+}
+
+const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers) {
+  const Word* const nodes = tree.nodes();
+  const std::uint32_t n_nodes = tree.n_nodes();
+  const double* const* const columns = column_of_slot_.data();
+  const Word slot_mask = format_.slot_mask();
+  const int gap_shift = format_.gap_shift();
+  std::uint32_t* const leaves = leaves_.data();
+
+  for (Walker* end = walkers.end(); end != walkers.begin();) {
+    Walker* moving = walkers.begin();
+    for (const Walker* walker = walkers.begin(); walker != end; ++walker) {
+      const auto [row, node] = *walker;
+      if (node >= n_nodes) throw DamagedModel();
+      const Word link = nodes[2 * std::size_t{node}];
+      const Word is_split = link & TreeFormat::kSplitBit;
+      const double value =
+          columns[(link >> TreeFormat::kSlotShift) & slot_mask & (0 - is_split)][row];
+      const double cut = bit_cast<float>(nodes[2 * std::size_t{node} + 1]);
+      std::uint32_t child = node + 1 + (link >> gap_shift) + static_cast<Word>(value >= cut);
+      if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
+        child = tree.child(node, block_, row);
+      }
+      leaves[row] = node;
+      *moving = {row, child};
+      moving += is_split;
+    }
+    end = moving;
+  }
+  return leaves;
+}
+
+}  // namespace arboleda

@@ -33,10 +33,12 @@ abort_unknown_argument <- function(name, known) {
     abort("An argument without a name was not expected. Name it, or leave it out.")
   }
   nearest <- nearest_argument(name, known)
-  abort(c(
-    "There is no argument {.arg {name}}.",
-    if (is.null(nearest)) "The arguments are {toString(known)}." else "Did you mean {.arg {nearest}}?"
-  ))
+  hint <- if (is.null(nearest)) {
+    "The arguments are {toString(known)}."
+  } else {
+    "Did you mean {.arg {nearest}}?"
+  }
+  abort(c("There is no argument {.arg {name}}.", hint))
 }
 
 #' @inheritParams abort_unknown_argument

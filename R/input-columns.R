@@ -26,7 +26,7 @@ column_kind <- function(column, name) {
     "numeric"
   } else {
     type <- if (is.data.frame(column)) "data frame" else typeof(column)
-    abort("{.var {printable(name)}} must hold numbers, categories or dates, but is a {type} column.")
+    abort("{.var {printable(name)}} is a {type} column, not numbers, categories or dates.")
   }
 }
 

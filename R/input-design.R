@@ -15,8 +15,10 @@ xy_design <- function(y_argument, frame, table, reserved) {
     if (is_formula(frame[[y_argument]])) {
       abort("The formula must come first, and {.arg data} second.")
     }
-    design$response <- last_name(argument_expression(y_argument, frame)) %||% "y"
+    written <- argument_expression(y_argument, frame)
+    design$response <- last_name(written) %||% "y"
     design$y <- response_vector(frame[[y_argument]], design$response)
+    check_not_predictor(column_holding(written, design$y, table), labels)
   }
   check_design(design, table$n_rows)
 }
@@ -40,9 +42,7 @@ formula_design <- function(formula, table, reserved) {
   if (length(terms$removed) > 0L) {
     formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
   }
-  if (any(terms$labels == design$response)) {
-    abort("The response {.var {printable(design$response)}} cannot also be a predictor.")
-  }
+  check_not_predictor(design$response, terms$labels)
   is_call <- terms$labels %in% names(terms$calls)
   learnt <- lapply(terms$calls, learn_transform, table, env)
   x <- stats::setNames(vector("list", length(is_call)), terms$labels)
@@ -64,16 +64,26 @@ formula_design <- function(formula, table, reserved) {
 #' @noRd
 formula_response <- function(left, table, env) {
   name <- term_label(left)
-  if (!is.call(left)) {
-    values <- formula_variables(as.character(left), table, env)[[1L]]
-    return(list(y = response_vector(values, name), response = as.character(left)))
+  learnt <- if (is.call(left)) learn_transform(left, table, env)
+  values <- if (is.call(left)) learnt$value else formula_variables(name, table, env)[[1L]]
+  # A column that is reached another way, as in `d[, 5] ~ .`, must not stay among the predictors.
+  column <- if (is.data.frame(table$values) && !any(free_names(left) %in% table$names)) {
+    table$names[vapply(table$values, identical, NA, values)]
   }
-  learnt <- learn_transform(left, table, env)
-  column <- column_holding(left, learnt$value, table)
-  list(
-    y = response_vector(learnt$value, name), response = column %||% name,
-    response_transform = if (is.null(column)) learnt$transform
-  )
+  if (length(column) > 0L) {
+    list(y = response_vector(values, name), response = column[1L])
+  } else {
+    list(y = response_vector(values, name), response = name, response_transform = learnt$transform)
+  }
+}
+
+#' @param response The response's name, or `NULL`.
+#' @param labels A character vector, the predictors' names.
+#' @noRd
+check_not_predictor <- function(response, labels) {
+  if (any(labels == response)) {
+    abort("The response {.var {printable(response)}} cannot also be a predictor.")
+  }
 }
 
 #' Variables from the data, or else from the formula's environment

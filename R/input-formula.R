@@ -65,10 +65,10 @@ check_term <- function(term) {
   if (is_call_to(term, c(":", "*", "^", "/", "%in%", "|"))) {
     abort(c(
       "{.arg formula} has the interaction {.code {term_label(term)}}; trees find their own.",
-      "List the predictors with {.code +}, put arithmetic in {.code I()} and odd names in backticks."
+      "Join predictors with {.code +}; put arithmetic in {.code I()} and odd names in backticks."
     ))
   }
-  if (is_call_to(term, "offset") || (is.call(term) && identical(term[[1L]], quote(stats::offset)))) {
+  if (is.call(term) && term_label(term[[1L]]) %in% c("offset", "stats::offset")) {
     abort("{.arg formula} has {.code {term_label(term)}}, but trees take no offset.")
   }
   if (!is.language(term)) {

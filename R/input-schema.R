@@ -40,7 +40,7 @@ code_predictors <- function(design, sample) {
 #' @noRd
 new_schema <- function(design, names, coding) {
   has_matrices <- length(design$matrices) > 0L
-  without_rows <- function(values) matrix(0, 0L, ncol(values), dimnames = list(NULL, colnames(values)))
+  without_rows <- function(x) matrix(0, 0L, ncol(x), dimnames = list(NULL, colnames(x)))
   c(list(names = names), coding, list(
     named = design$named,
     variables = if (has_matrices) design$labels,
@@ -132,7 +132,8 @@ full_terms <- function(schema) {
   quoted[odd] <- vapply(written[odd], deparse1, "", backtick = TRUE)
   factors <- integer()
   if (length(labels) <= max_spelt_terms) {
-    factors <- matrix(0L, length(quoted), length(labels), dimnames = list(quoted, quoted[is_predictor]))
+    factors <- matrix(0L, length(quoted), length(labels))
+    dimnames(factors) <- list(quoted, quoted[is_predictor])
     factors[cbind(which(is_predictor), seq_along(labels))] <- 1L
   }
   terms <- as.call(c(quote(`~`), written[!is_predictor], list(sum_of(written[is_predictor]))))

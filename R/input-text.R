@@ -85,7 +85,7 @@ check_spellings <- function(labels, name, declared) {
   if (anyDuplicated(keys) > 0L) {
     alike <- labels[keys == keys[anyDuplicated(keys)]]
     abort(c(
-      "{.var {printable(name)}} has the classes {.val {some(alike)}}, alike but for case or spaces.",
+      "{.var {printable(name)}} has classes {.val {some(alike)}}, alike but for case or spaces.",
       "Give them one spelling, or clearly different names."
     ))
   }

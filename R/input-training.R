@@ -57,5 +57,8 @@ read_formula <- function(frame, caller, xy) {
   if (xy && !is.null(argument_value("x", frame) %||% argument_value("y", frame))) {
     abort("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.")
   }
-  if (is.character(formula)) explain_failure(stats::as.formula(formula, caller), "formula") else formula
+  if (is.character(formula)) {
+    formula <- explain_failure(stats::as.formula(formula, caller), "formula")
+  }
+  formula
 }

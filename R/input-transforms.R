@@ -18,7 +18,8 @@ learn_transform <- function(term, table, env) {
   call <- freeze_call(term, value, inputs, env)
   inputs <- inputs[names(inputs) %in% free_names(call)]
   types <- lapply(inputs, function(input) if (is.atomic(input)) unname(input[0L]))
-  list(value = value, inputs = inputs, transform = list(written = term, call = call, inputs = types))
+  transform <- list(written = term, call = call, inputs = types)
+  list(value = value, inputs = inputs, transform = transform)
 }
 
 #' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`

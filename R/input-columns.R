@@ -4,6 +4,7 @@
 # The codes of core_column_types().
 other_type <- 0L
 logical_type <- 2L
+label_type <- 3L
 
 level_kinds <- c("factor", "ordered", "character")
 
@@ -72,7 +73,9 @@ as_numbers <- function(column, kind, name) {
 #' @param levels A character vector.
 #' @noRd
 match_levels <- function(column, levels) {
-  if (is.factor(column)) {
+  if (is.character(column)) {
+    match(column, levels)
+  } else if (inherits(column, "factor")) {
     codes <- match(attr(column, "levels"), levels)[column]
     if (anyNA(levels)) replace(codes, is.na(column), which(is.na(levels))) else codes
   } else if (is.numeric(column)) {
@@ -85,13 +88,14 @@ match_levels <- function(column, levels) {
   }
 }
 
-#' Check the type and length of the variables that are not bare numbers
+#' Check the type and length of the variables that are not plain vectors of the right length
 #' @param variables A named list.
 #' @param n_rows The number of rows that each must have.
+#' @param types The result of `core_column_types()` for them.
 #' @return The positions of those that are matrices.
 #' @noRd
-check_variables <- function(variables, n_rows) {
-  others <- which(core_column_types(variables, n_rows) == other_type)
+check_variables <- function(variables, n_rows, types = core_column_types(variables, n_rows)) {
+  others <- which(types == other_type)
   for (j in others) {
     column_kind(variables[[j]], names(variables)[j])
     check_length(variables[[j]], names(variables)[j], n_rows)
@@ -130,9 +134,8 @@ expand_matrices <- function(variables, matrices) {
 #'   `logical` ones; and for those that are not plain numbers, their positions (`coded`), their
 #'   `kinds`, and the declared levels that no row has (`unused`).
 #' @noRd
-learn_coding <- function(columns, n_rows) {
-  types <- core_column_types(columns, n_rows)
-  others <- which(types == other_type)
+learn_coding <- function(columns, types) {
+  others <- which(types == other_type | types == label_type)
   kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
   coded <- others[kinds != "numeric"]
   kinds <- kinds[kinds != "numeric"]
@@ -155,8 +158,8 @@ learn_coding <- function(columns, n_rows) {
 #' @param columns A list of vectors, one for each predictor.
 #' @inheritParams check_variables
 #' @noRd
-encode_columns <- function(schema, columns, n_rows) {
-  others <- which(core_column_types(columns, n_rows) == other_type)
+encode_columns <- function(schema, columns, n_rows, types) {
+  others <- which(types == other_type | types == label_type)
   for (j in others[!others %in% schema$coded]) {
     columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
   }
@@ -164,11 +167,12 @@ encode_columns <- function(schema, columns, n_rows) {
   for (i in seq_along(schema$coded)) {
     j <- schema$coded[i]
     column <- columns[[j]]
-    if (is.null(schema$levels[[j]])) {
+    levels <- schema$levels[[j]]
+    if (is.null(levels)) {
       columns[[j]] <- as_numbers(column, schema$kinds[i], schema$names[j])
       next
     }
-    codes <- match_levels(column, schema$levels[[j]])
+    codes <- match_levels(column, levels)
     if (length(schema$unused[[i]]) > 0L) {
       codes[codes %in% schema$unused[[i]]] <- NA
     }
@@ -187,7 +191,8 @@ encode_columns <- function(schema, columns, n_rows) {
 #' @noRd
 unmatched_labels <- function(column, codes) {
   labels <- as.character(unique(column[is.na(codes) & !is.na(column)]))
-  if (length(labels) > 0L && !all(is_blank(labels))) labels[!is_blank(labels)]
+  labels <- labels[!is_blank(labels)]
+  if (length(labels) > 0L) labels
 }
 
 #' @param unseen A list of character vectors, named by column.

@@ -26,11 +26,13 @@ read_predictors <- function(schema, newdata) {
     computed <- lapply(schema$transforms, apply_transform, variables, environment(schema$terms))
     variables <- c(computed, variables)[labels]
   }
-  matrices <- check_variables(variables, n_rows)
+  types <- core_column_types(variables, n_rows)
+  matrices <- check_variables(variables, n_rows, types)
   if (length(matrices) > 0L || !is.null(schema$matrices)) {
     variables <- conform_matrices(variables, matrices, schema$matrices)
+    types <- core_column_types(variables, n_rows)
   }
-  encode_columns(schema, variables, n_rows)
+  encode_columns(schema, variables, n_rows, types)
 }
 
 #' Whether `newdata` is a matrix of just the model's numeric columns, in their order

@@ -30,8 +30,9 @@ code_predictors <- function(design, sample) {
     columns <- expand_matrices(columns, design$matrices)
     check_distinct_names(names(columns))
   }
-  schema <- new_schema(design, names(columns), learn_coding(columns, n_rows))
-  list(schema = schema, predictors = encode_columns(schema, columns, n_rows))
+  types <- core_column_types(columns, n_rows)
+  schema <- new_schema(design, names(columns), learn_coding(columns, types))
+  list(schema = schema, predictors = encode_columns(schema, columns, n_rows, types))
 }
 
 #' @inheritParams code_predictors

@@ -67,6 +67,11 @@ table_columns <- function(table, names, needed_by = "formula") {
 #' @return The position of each of `names` in the table, or `NA`.
 #' @noRd
 column_positions <- function(table, names) {
+  # Usually they stand together and in order, and then thousands of names need not be hashed.
+  run <- match(names[1L], table$names) - 1L + seq_along(names)
+  if (identical(table$names[run], names) && !any(table$names[-run] %in% names)) {
+    return(run)
+  }
   wanted <- match(table$names, names)
   present <- which(!is.na(wanted))
   positions <- rep(NA_integer_, length(names))

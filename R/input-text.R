@@ -22,16 +22,21 @@ printable <- function(text) {
   iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte")
 }
 
+#' Text with single spaces between its words and none around them
 #' @inheritParams printable
 #' @noRd
-trim <- function(text) {
-  gsub("^[\\h\\v]+|[\\h\\v]+$", "", printable(text), perl = TRUE)
+squish <- function(text) {
+  # Most labels are one word in ASCII, and compiling Unicode patterns is slow beside a small fit.
+  if (!any(grepl("[^!-~]", text, useBytes = TRUE))) {
+    return(text)
+  }
+  gsub("^ | $", "", gsub("[\\h\\v]+", " ", printable(text), perl = TRUE))
 }
 
 #' @inheritParams printable
 #' @noRd
 is_blank <- function(text) {
-  is.na(text) | !nzchar(trim(text))
+  is.na(text) | !nzchar(squish(text))
 }
 
 #' The categories in a character vector, in order of appearance
@@ -42,7 +47,7 @@ text_levels <- function(text, name) {
   labels <- unique(as.vector(text))
   labels <- labels[!is_blank(labels)]
   if (length(labels) > max_number_labels) {
-    check_not_misread(trim(labels[seq(1L, length(labels), length(labels) %/% 1000L + 1L)]), name)
+    check_not_misread(squish(labels[seq(1L, length(labels), length(labels) %/% 1000L + 1L)]), name)
   }
   labels
 }
@@ -77,7 +82,7 @@ check_not_misread <- function(labels, name) {
 #'   deliberate, as in the phonetic codes "hid" and "hId".
 #' @noRd
 check_spellings <- function(labels, name, declared) {
-  spaced <- gsub("\\h+", " ", trim(labels), perl = TRUE)
+  spaced <- squish(labels)
   keys <- tolower(spaced)
   if (declared && anyDuplicated(keys) > 0L) {
     keys <- ifelse(grepl("\\p{Ll}\\p{Lu}", spaced, perl = TRUE), spaced, keys)

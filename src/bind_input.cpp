@@ -5,20 +5,38 @@
 #include "bridge.h"
 #include "core/base/bits.h"
 
-// For each column, 1 if it is `n_rows` bare numbers, 2 if as many bare logicals, and otherwise 0.
-// Only the columns' headers are read.
+namespace {
+
+// R has the same codes under the names `*_type`.
+enum ColumnType : std::uint8_t { kOther, kNumbers, kLogicals, kLabels };
+
+ColumnType column_type(SEXP column, int n_rows) {
+  if (Rf_isVectorAtomic(column) == FALSE || XLENGTH(column) != n_rows ||
+      Rf_isArray(column) == TRUE) {
+    return kOther;
+  }
+  if (Rf_isObject(column) == TRUE) return Rf_isFactor(column) == TRUE ? kLabels : kOther;
+  switch (TYPEOF(column)) {
+    case REALSXP:
+    case INTSXP:
+      return kNumbers;
+    case LGLSXP:
+      return kLogicals;
+    case STRSXP:
+      return kLabels;
+    default:
+      return kOther;
+  }
+}
+
+}  // namespace
+
+// The type of each column that is a plain vector of `n_rows` values. No value is read.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows) {
   const R_xlen_t n_columns = columns.size();
   Rcpp::IntegerVector types(n_columns);
-  for (R_xlen_t j = 0; j < n_columns; ++j) {
-    SEXP column = VECTOR_ELT(columns, j);
-    const int type = TYPEOF(column);
-    const bool is_bare = (type == REALSXP || type == INTSXP || type == LGLSXP) &&
-                         XLENGTH(column) == n_rows && Rf_isObject(column) == FALSE &&
-                         Rf_isArray(column) == FALSE;
-    if (is_bare) types[j] = type == LGLSXP ? 2 : 1;
-  }
+  for (R_xlen_t j = 0; j < n_columns; ++j) types[j] = column_type(VECTOR_ELT(columns, j), n_rows);
   return types;
 }
 

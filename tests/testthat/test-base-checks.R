@@ -1,0 +1,36 @@
+test_that("a count is one whole number within its limits", {
+  expect_identical(check_count(3, "ntree"), 3L)
+  expect_identical(check_count(0, "depth", min = 0L), 0L)
+  for (wrong in list(0, 1.5, NA, NaN, Inf, 2^31, "3", 1:2, NULL, TRUE, factor(1))) {
+    expect_error(check_count(wrong, "ntree"), "`ntree` must be a whole", class = "arboleda_error")
+  }
+})
+
+test_that("a number is finite and within its limits", {
+  expect_identical(check_number(1L, "p", 0, 1), 1)
+  expect_error(check_number(0, "p", 0, 1, above = TRUE), "above 0 and up to 1, not 0")
+  expect_error(check_number(-1, "cp", 0), "of at least 0, not -1")
+  expect_error(check_number(Inf, "cut"), "a finite number, not Inf")
+})
+
+test_that("a flag is TRUE or FALSE", {
+  expect_identical(check_flag(c(named = TRUE), "replace"), TRUE)
+  for (wrong in list(NA, 1, "TRUE", c(TRUE, TRUE))) {
+    expect_error(check_flag(wrong, "replace"), "TRUE or FALSE", class = "arboleda_error")
+  }
+})
+
+test_that("a choice may be abbreviated or left at its default", {
+  choices <- c("prob", "proximity", "class")
+  expect_identical(check_choice(choices, "type", choices), "prob")
+  expect_identical(check_choice("cl", "type", choices), "class")
+  for (wrong in list("pro", "", NA_character_, 1, choices[1:2])) {
+    expect_error(check_choice(wrong, "type", choices), "one of \"prob\"", class = "arboleda_error")
+  }
+})
+
+test_that("any object has a short description", {
+  expect_identical(describe(NULL), "NULL")
+  expect_identical(describe("a"), "\"a\"")
+  expect_identical(describe(1:3), "an object of class <integer> and length 3")
+})

@@ -1,0 +1,15 @@
+test_that("an unknown argument is refused with the nearest right one", {
+  fit <- function(newdata, ntree, nodesize, ...) check_dots_empty(...)
+  expect_null(fit(1, ntree = 2))
+  expect_error(fit(ntrees = 1), "Did you mean `ntree`", class = "arboleda_error")
+  expect_error(fit(mfinal = 1), "Did you mean `ntree`")
+  expect_error(fit(data = stop("evaluated")), "Did you mean `newdata`")
+  expect_error(fit(min_n = 1), "Did you mean `nodesize`")
+  expect_error(fit(unheard_of = 1), "The arguments are newdata, ntree, nodesize")
+  expect_error(fit(1, 2, 3, 4), "without a name")
+})
+
+test_that("a peer's name is translated to what the function has", {
+  expect_identical(nearest_argument("min_n", c("cp", "minsplit")), "minsplit")
+  expect_null(nearest_argument("mfinal", "cp"))
+})

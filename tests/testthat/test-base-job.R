@@ -1,0 +1,32 @@
+test_that("a job follows the options", {
+  withr::local_options(arboleda.threads = 3, arboleda.baseline = TRUE)
+  expect_identical(new_job()$threads, 3L)
+  expect_identical(core_vector_path(new_job()), "baseline")
+  expect_error(new_job(0), "`threads`", class = "arboleda_error")
+})
+
+test_that("a progress bar starts at its first report and ends with its frame", {
+  before <- cli::cli_progress_num()
+  run <- function() {
+    report <- progress_bar("Growing", 10)
+    unstarted <- cli::cli_progress_num()
+    report(5)
+    c(unstarted, cli::cli_progress_num())
+  }
+  expect_equal(run(), before + 0:1)
+  expect_identical(cli::cli_progress_num(), before)
+  withr::local_options(knitr.in.progress = TRUE)
+  expect_null(progress_bar("Growing", 10))
+})
+
+test_that("the core's exceptions become our errors", {
+  damaged <- list(values = list(1), n_rows = 2L, n_levels = 0L)
+  expect_error(in_core(core_fingerprint(damaged)), "one number for each", class = "arboleda_error")
+})
+
+test_that("seeds are whole numbers that follow set.seed()", {
+  seeds <- withr::with_seed(1, replicate(100, draw_seed()))
+  expect_identical(withr::with_seed(1, draw_seed()), seeds[1])
+  expect_length(unique(seeds), 100L)
+  expect_true(all(seeds == trunc(seeds) & seeds >= 0 & seeds < 2^52))
+})

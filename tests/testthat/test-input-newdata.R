@@ -1,0 +1,41 @@
+test_that("a row is read alike alone, in a batch, and among other columns", {
+  d <- input_firms()
+  input <- read_model(y ~ ., d)
+  expected <- training_matrix(input)
+  expect_identical(new_matrix(input, cbind(extra = 1, rev(d))), expected)
+  expect_identical(new_matrix(input, d[12, ]), expected[12, , drop = FALSE])
+  expect_identical(new_matrix(input, as.list(d[12, ])), expected[12, , drop = FALSE])
+  expect_identical(new_matrix(input, d[0, ]), expected[0, ])
+})
+
+test_that("a matrix matches by name, or by position if names are lacking", {
+  x <- as.matrix(input_firms()[1:2])
+  named <- read_model(x)
+  expect_identical(new_matrix(named, cbind(x[, 2:1], extra = 0)), unname(x))
+  expect_identical(new_matrix(named, unname(x)), unname(x))
+  expect_identical(new_matrix(named, x[3, 2:1]), unname(x[3, , drop = FALSE]))
+  expect_input_error(new_matrix(named, diag(3)), "must have 2 columns, not 3")
+  unnamed <- read_model(unname(x))
+  expect_identical(new_matrix(unnamed, data.frame(x)), unname(x))
+  expect_identical(new_matrix(unnamed, rev(as.data.frame(unname(x)))), unname(x))
+  expect_input_error(new_matrix(read_model(a ~ log(b), x), unname(x)), "must have column names")
+})
+
+test_that("absent and mistyped columns are named", {
+  d <- input_firms()
+  input <- read_model(y ~ ., d)
+  expect_input_error(new_matrix(input, d[-2]), "`newdata` needs the column `b`")
+  expect_input_error(new_matrix(input, transform(d, b = "1,5")), "`b` must hold numbers.*\"1,5\"")
+  expect_input_error(new_matrix(input, transform(d, b = factor(b))), "`b` must hold numbers")
+  expect_input_error(new_matrix(input, list(a = 1:2, b = 1, s = "agri")), "`b` must have one value")
+  expect_input_error(new_matrix(input, NULL), "`newdata`")
+})
+
+test_that("a matrix column must have its training columns", {
+  d <- data.frame(y = 1:2)
+  d$m <- cbind(p = 1:2, q = 3:4)
+  input <- read_model(y ~ m, d)
+  expect_identical(new_matrix(input, list(m = d$m[, 2:1])), training_matrix(input))
+  expect_input_error(new_matrix(input, list(m = 1:2)), "`m` must have 2 columns, not 1")
+  expect_input_error(new_matrix(input, list(m = cbind(p = 1, r = 2))), "`q`")
+})

@@ -13,6 +13,10 @@ core_permutation_importance <- function(forest, data, sampling, n_permutations, 
     .Call(`_arboleda_core_permutation_importance`, forest, data, sampling, n_permutations, by_row, job)
 }
 
+core_columns_in_order <- function(columns, names, wanted) {
+    .Call(`_arboleda_core_columns_in_order`, columns, names, wanted)
+}
+
 core_column_types <- function(columns, n_rows) {
     .Call(`_arboleda_core_column_types`, columns, n_rows)
 }

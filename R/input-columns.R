@@ -1,10 +1,10 @@
 # Columns of any type become the numbers that the core reads. Bare numbers are found in one pass
 # over the columns' headers, so only the others cost any time in R.
 
-# The codes of core_column_types().
-other_type <- 0L
-logical_type <- 2L
-label_type <- 3L
+# The codes of core_column_types(), after 0 for bare numbers.
+logical_type <- 1L
+label_type <- 2L
+other_type <- 3L
 
 level_kinds <- c("factor", "ordered", "character")
 
@@ -135,7 +135,7 @@ expand_matrices <- function(variables, matrices) {
 #'   `kinds`, and the declared levels that no row has (`unused`).
 #' @noRd
 learn_coding <- function(columns, types) {
-  others <- which(types == other_type | types == label_type)
+  others <- which(types >= label_type)
   kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
   coded <- others[kinds != "numeric"]
   kinds <- kinds[kinds != "numeric"]
@@ -159,7 +159,7 @@ learn_coding <- function(columns, types) {
 #' @inheritParams check_variables
 #' @noRd
 encode_columns <- function(schema, columns, n_rows, types) {
-  others <- which(types == other_type | types == label_type)
+  others <- which(types >= label_type)
   for (j in others[!others %in% schema$coded]) {
     columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
   }

@@ -27,6 +27,9 @@ read_predictors <- function(schema, newdata) {
     variables <- c(computed, variables)[labels]
   }
   types <- core_column_types(variables, n_rows)
+  if (max(types) < label_type && length(schema$coded) + length(schema$matrices) == 0L) {
+    return(new_predictors(schema, variables, n_rows))
+  }
   matrices <- check_variables(variables, n_rows, types)
   if (length(matrices) > 0L || !is.null(schema$matrices)) {
     variables <- conform_matrices(variables, matrices, schema$matrices)

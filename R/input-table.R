@@ -49,10 +49,13 @@ table_row_names <- function(table) {
 #' @return A named list of those columns.
 #' @noRd
 table_columns <- function(table, names, needed_by = "formula") {
+  columns <- if (is.list(table$values)) core_columns_in_order(table$values, table$names, names)
+  if (!is.null(columns)) {
+    return(columns)
+  }
   positions <- column_positions(table, names)
   if (anyNA(positions)) {
-    absent <- names[is.na(positions)]
-    abort("{.arg {needed_by}} needs the column{?s} {.var {some(absent)}}, which the data lack.")
+    abort_absent(names[is.na(positions)], needed_by)
   }
   columns <- if (is.list(table$values)) {
     .subset(table$values, positions)
@@ -64,14 +67,16 @@ table_columns <- function(table, names, needed_by = "formula") {
 }
 
 #' @inheritParams table_columns
+#' @noRd
+abort_absent <- function(names, needed_by) {
+  columns <- if (length(names) == 1L) "column" else "columns"
+  abort("{.arg {needed_by}} needs the {columns} {.var {some(names)}}, which the data lack.")
+}
+
+#' @inheritParams table_columns
 #' @return The position of each of `names` in the table, or `NA`.
 #' @noRd
 column_positions <- function(table, names) {
-  # Usually they stand together and in order, and then thousands of names need not be hashed.
-  run <- match(names[1L], table$names) - 1L + seq_along(names)
-  if (identical(table$names[run], names) && !any(table$names[-run] %in% names)) {
-    return(run)
-  }
   wanted <- match(table$names, names)
   present <- which(!is.na(wanted))
   positions <- rep(NA_integer_, length(names))

@@ -22,7 +22,8 @@ learn_transform <- function(term, table, env) {
   list(value = value, inputs = inputs, transform = transform)
 }
 
-#' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`
+#' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`,
+#' the levels of an inner `factor(s)`
 #' @inheritParams learn_transform
 #' @param value The value of `term`.
 #' @param inputs A named list of the variables that have a value for each row.
@@ -32,7 +33,8 @@ freeze_call <- function(term, value, inputs, env) {
     if (!is.call(term[[i]]) || is_call_to(term[[i]], c("function", "~"))) next
     part <- try_quietly(eval(term[[i]], inputs, env))
     if (NROW(part) == NROW(value) && any(free_names(term[[i]]) %in% names(inputs))) {
-      term[[i]] <- freeze_call(term[[i]], part, inputs, env)
+      frozen <- freeze_call(term[[i]], part, inputs, env)
+      term[[i]] <- if (is.factor(part)) call("factor", frozen, levels(part)) else frozen
     } else if (is.atomic(part) && !is.null(part)) {
       term[[i]] <- part
     }

@@ -52,6 +52,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_columns_in_order
+SEXP core_columns_in_order(const Rcpp::List& columns, const Rcpp::CharacterVector& names, const Rcpp::CharacterVector& wanted);
+RcppExport SEXP _arboleda_core_columns_in_order(SEXP columnsSEXP, SEXP namesSEXP, SEXP wantedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type wanted(wantedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_columns_in_order(columns, names, wanted));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_column_types
 Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows);
 RcppExport SEXP _arboleda_core_column_types(SEXP columnsSEXP, SEXP n_rowsSEXP) {
@@ -182,6 +194,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
+    {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},

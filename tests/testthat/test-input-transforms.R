@@ -2,7 +2,8 @@ test_that("a term has its training value for a row alone", {
   d <- input_firms()
   k <- 2
   formula <- y ~ scale(a) + poly(b, 2) + I(a - mean(a)) + I(scale(b)^k) + base::scale(b) +
-    cut(a, quantile(a), include.lowest = TRUE) + factor(s) + I(s == "agri")
+    cut(a, quantile(a), include.lowest = TRUE) + factor(s) + I(s == "agri") +
+    as.numeric(factor(s)) + relevel(factor(s), "build")
   input <- read_model(formula, d)
   k <- 3
   expect_equal(training_matrix(input)[, 1:3], unname(cbind(scale(d$a), poly(d$b, 2))))
@@ -13,7 +14,7 @@ test_that("a term has its training value for a row alone", {
 
 test_that("a term that depends on other rows is refused", {
   d <- input_firms()
-  for (formula in list(y ~ rank(a), y ~ cumsum(b), y ~ cut(a, 3), y ~ as.numeric(factor(s)))) {
+  for (formula in list(y ~ rank(a), y ~ cumsum(b), y ~ cut(a, 3), y ~ ave(a, s))) {
     expect_input_error(read_model(formula, d), "depends on the other rows")
   }
   expect_input_error(read_model(y ~ log(s), d), "`log\\(s\\)` could not be evaluated")

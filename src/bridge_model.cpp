@@ -52,7 +52,6 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   read_into(split.must_gain, rules, "must_gain");
   read_into(split.max_exhaustive_levels, rules, "max_exhaustive_levels");
   require(split.max_exhaustive_levels <= 32, "max_exhaustive_levels");
-  read_into(split.thresholds, rules, "thresholds");
   read_into(split.hyperplanes, rules, "hyperplanes");
   read_into(split.balls, rules, "balls");
   return split;

@@ -38,7 +38,6 @@ struct SplitRules {
   // With two classes, the response is the share of the second.
   std::vector<int> directions;
 
-  bool thresholds = true;  // whether numeric variables are also searched one by one
   bool hyperplanes = false;
   bool balls = false;
 

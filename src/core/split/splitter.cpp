@@ -86,11 +86,7 @@ void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> v
   candidates_.clear();
   std::uint32_t rank = 0;
   for (const std::uint32_t variable : variables) {
-    if (coded_.coding(variable).is_constant()) continue;
-    if (rules_.thresholds || coded_.table().is_factor(variable) ||
-        rules_.direction(variable) != 0) {
-      candidates_.push_back({rank++, variable, nullptr});
-    }
+    if (!coded_.coding(variable).is_constant()) candidates_.push_back({rank++, variable, nullptr});
   }
   if ((!rules_.hyperplanes && !rules_.balls) || sample.is_pure()) return;
   projections_.clear();

@@ -1,0 +1,175 @@
+#' The importance of each predictor
+#'
+#' @section Measures:
+#' **Impurity** (`MeanDecreaseGini`, `IncNodePurity`) is the fall in impurity, in units of weight,
+#' over all splits on the predictor, divided by the number of trees. Boosting weights each tree as
+#' it votes and scales the total to 100. A single tree also credits surrogates. It is free, but
+#' flatters predictors with many distinct values.
+#'
+#' **Permutation** (`MeanDecreaseAccuracy`, `%IncMSE`, and a column for each class) needs
+#' `importance = TRUE` at fitting. For each tree, the predictor is permuted among the out-of-bag
+#' rows, and the rise \eqn{d} in their error rate or mean squared error is noted. `$importance`
+#' holds the mean of \eqn{d} over the \eqn{T} trees, never a percentage, and `$importanceSD` its
+#' standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
+#'
+#' **By row** needs `localImp = TRUE`: it is the mean rise in each row's own error, over the trees
+#' that left it out.
+#'
+#' @param x A model. Those of rpart, randomForest and ranger work too. For `plot()`, a result.
+#' @param type `"permutation"` (or 1), `"impurity"` (or 2), or `"local"` for the importance by row.
+#'   By default, all the overall measures that the model has.
+#' @param class One class, for its own permutation importance.
+#' @param scale Whether permutation importance is divided by its standard error.
+#' @param n How many predictors to draw, the most important first.
+#' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
+#' @return A matrix with a row for each predictor, which `plot()` draws.
+#' @references Breiman, L. (2001). Random forests. *Machine Learning*, 45, 5-32.
+#' @examples
+#' fit <- random_forest(cultivar ~ ., wine, importance = TRUE)
+#' importance(fit, "permutation")
+#' plot(importance(fit))
+#' @export
+importance <- function(x, ...) {
+  UseMethod("importance")
+}
+
+#' @export
+importance.default <- function(x, ...) {
+  if (inherits(x, "randomForest")) {
+    randomForest::importance(x, ...)
+  } else if (inherits(x, "ranger")) {
+    ranger::importance(x, ...)
+  } else if (inherits(x, "rpart")) {
+    importance.arboleda_cart(x, ...)
+  } else {
+    abort_argument(x, "x", "a tree or an ensemble")
+  }
+}
+
+#' @rawNamespace S3method(randomForest::importance, arboleda_cart)
+#' @rawNamespace S3method(ranger::importance, arboleda_cart)
+#' @export
+importance.arboleda_cart <- function(x, ...) {
+  check_dots_empty(...)
+  credited <- x[["variable.importance"]]
+  names <- x[["schema"]]$names %||% names(credited)
+  values <- replace(numeric(length(names)), match(names(credited), names), credited)
+  new_importance(matrix(values, dimnames = list(names, "Improvement")))
+}
+
+#' @rdname importance
+#' @rawNamespace S3method(randomForest::importance, arboleda_ensemble)
+#' @rawNamespace S3method(ranger::importance, arboleda_ensemble)
+#' @export
+importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...) {
+  check_dots_empty(...)
+  check_format(x)
+  types <- c("permutation", "impurity", "local")
+  if (!is.null(type)) {
+    type <- check_choice(if (is_number_in(type, 1, 2)) types[type] else type, "type", types)
+  }
+  if (identical(type, "local")) {
+    return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
+  }
+  values <- x[["importance"]]
+  n_permuted <- ncol(values) - 1L
+  if (check_flag(scale, "scale") && n_permuted > 0L) {
+    errors <- as.matrix(x$importanceSD)
+    values[, seq_len(n_permuted)] <- values[, seq_len(n_permuted)] / replace(errors, errors == 0, 1)
+  }
+  new_importance(values[, importance_columns(x, type, class), drop = FALSE])
+}
+
+#' @inheritParams importance
+#' @return The numbers of the columns of `x$importance` that were asked for.
+#' @noRd
+importance_columns <- function(x, type, class) {
+  last <- ncol(x[["importance"]])
+  if (is.null(class) && !identical(type, "permutation")) {
+    return(if (is.null(type)) seq_len(last) else last)
+  }
+  if (identical(type, "impurity")) {
+    abort("Only permutation importance is measured for each {.arg class}.")
+  }
+  if (last == 1L) {
+    abort("Permutation importance needs a forest or bagging fitted with {.code importance = TRUE}.")
+  }
+  if (is.null(class)) {
+    return(last - 1L)
+  }
+  check_has_classes(x$y, "class")
+  match(check_choice(as.character(class)[1L], "class", c(x$classes, "")), x$classes)
+}
+
+#' @param values A matrix of predictors by measures.
+#' @noRd
+new_importance <- function(values) {
+  structure(values, class = c("arboleda_importance", class(values)))
+}
+
+#' @export
+print.arboleda_importance <- function(x, digits = 4L, ...) {
+  print(unclass(x), digits = digits, ...)
+  invisible(x)
+}
+
+#' @rdname importance
+#' @export
+plot.arboleda_importance <- function(x, n = 20L, ...) {
+  n <- min(check_count(n, "n"), nrow(x))
+  panels <- utils::tail(seq_len(ncol(x)), 2L)
+  shown <- rev(order(x[, panels[1L]], decreasing = TRUE)[seq_len(n)])
+  labels <- strtrim(rownames(x)[shown], 30L)
+  old <- graphics::par(c("mar", if (length(panels) > 1L) "mfrow"))
+  on.exit(graphics::par(old))
+  if (length(panels) > 1L) {
+    graphics::par(mfrow = c(1L, 2L))
+  }
+  graphics::par(mar = c(4.1, margin_for(labels), 2.6, 1.1))
+  for (panel in panels) {
+    values <- x[shown, panel]
+    limits <- list(xlim = range(0, values), ylim = c(0.5, n + 0.5))
+    open_plot(c(limits, yaxt = "n", yaxs = "i", xlab = colnames(x)[panel]), ...)
+    graphics::axis(2L, seq_len(n), labels, las = 1L, tick = FALSE, gap.axis = -1)
+    graphics::segments(0, seq_len(n), values, col = tint(class_colours(1L), 0.5), lwd = 2)
+    graphics::points(values, seq_len(n), pch = 19L, col = class_colours(1L))
+  }
+  invisible(x)
+}
+
+#' @param grown A list from the core, with the `tree`, `variable` and `gain` of splits.
+#' @param input A list from `read_training()`.
+#' @param tree_weights What each tree's gains are multiplied by, a numeric vector.
+#' @return A matrix with one column.
+#' @noRd
+impurity_importance <- function(grown, input, tree_weights) {
+  names <- input$schema$names
+  totals <- numeric(length(names))
+  weighted <- grown$gain * tree_weights[grown$tree]
+  totals[unique(grown$variable)] <- rowsum(weighted, grown$variable, reorder = FALSE)
+  measure <- if (is.factor(input$y)) "MeanDecreaseGini" else "IncNodePurity"
+  matrix(totals, dimnames = list(names, measure))
+}
+
+#' @param fit A forest whose last column of `importance` is the impurity's.
+#' @inheritParams impurity_importance
+#' @param threads The number of threads.
+#' @noRd
+add_permutation_importance <- function(fit, input, threads) {
+  job <- new_job(threads, progress_bar("Permuting predictors", fit$ntree))
+  options <- fit$options
+  rises <- in_core(core_permutation_importance(
+    fit$forest, input, fit$sampling, options$nPerm, options$localImp, job
+  ))
+  names <- input$schema$names
+  measures <- if (is.factor(fit$y)) c(fit$classes, "MeanDecreaseAccuracy") else "%IncMSE"
+  dimnames(rises$mean) <- list(names, measures)
+  errors <- sqrt(pmax(-rises$mean^2 + rises$mean_square, 0) / fit$ntree)
+  fit$importance <- cbind(rises$mean, fit$importance[, ncol(fit$importance), drop = FALSE])
+  fit$importanceSD <- if (is.factor(fit$y)) errors else stats::setNames(errors[, 1L], names)
+  if (options$localImp) {
+    rises$by_row[is.na(rises$by_row)] <- NA_real_
+    fit$localImportance <- `rownames<-`(rises$by_row, names)
+  }
+  fit
+}

@@ -1,0 +1,84 @@
+#' The one place where an ensemble is put together
+#' @param input A list from `supervised()`.
+#' @param forest A list of the packed `trees`, their `pooling`, and their `weights` or streams.
+#' @param call The call to keep.
+#' @param class A character vector, the classes before "arboleda_ensemble".
+#' @param decision A list from `decision_rule()`.
+#' @param fields A list of the fields that only this kind of ensemble has.
+#' @noRd
+new_ensemble <- function(input, forest, call, class, decision, fields) {
+  shared <- list(
+    call = call,
+    type = if (is.factor(input$y)) "classification" else "regression",
+    ntree = length(forest$trees),
+    forest = c(forest, n_classes = nlevels(input$y)),
+    decision = decision,
+    terms = input$schema$terms,
+    y = input$y,
+    case_weights = input$weights,
+    na.action = input$na.action,
+    fingerprint = fingerprint(input$predictors)
+  )
+  structure(c(shared, model_fields(input), fields), class = c(class, "arboleda_ensemble"))
+}
+
+#' A model's trees, or the first `ntree` of them, as the core takes them
+#' @param fit An ensemble.
+#' @param ntree `NULL` for all, or what the user passed.
+#' @noRd
+trees_of <- function(fit, ntree = NULL) {
+  check_format(fit)
+  forest <- fit[["forest"]]
+  if (is.null(forest)) {
+    abort("This model did not keep its trees. Fit it again with {.code keep.forest = TRUE}.")
+  }
+  if (!is.list(forest) || !identical(forest[["n_classes"]], length(fit[["classes"]]))) {
+    abort("The model is damaged: its trees do not match its classes.")
+  }
+  if (is.null(ntree)) {
+    return(forest)
+  }
+  kept <- seq_len(check_count(ntree, "ntree", max = length(forest$trees)))
+  by_tree <- intersect(names(forest), c("trees", "weights", "seed", "index"))
+  forest[by_tree] <- lapply(forest[by_tree], `[`, kept)
+  forest
+}
+
+#' @param fit What the user passed as `fit`.
+#' @noRd
+check_ensemble <- function(fit) {
+  if (!inherits(fit, "arboleda_ensemble")) {
+    abort_argument(fit, "fit", "a model from random_forest(), bagging() or adaboost()")
+  }
+  check_format(fit)
+}
+
+#' Scores, votes and errors by tree, in one pass over rows whose response is known
+#' @param fit An ensemble.
+#' @param rows A list of `predictors`, `y` and perhaps `weights`.
+#' @param threads The number of threads.
+#' @param sampling `NULL`, or the fit's sampling, to score each training row out of bag.
+#' @return A list of `scores`, `votes`, `n_trees` and `curve`, with `NA` where no tree counted.
+#' @noRd
+evaluate <- function(fit, rows, threads, sampling = NULL) {
+  result <- in_core(core_evaluate(trees_of(fit), rows, sampling, fit$decision, new_job(threads)))
+  for (name in c("scores", "votes", "curve")) {
+    if (anyNA(result[[name]])) {
+      result[[name]][is.na(result[[name]])] <- NA_real_
+    }
+  }
+  result
+}
+
+#' Labelled rows to judge a model by. Rows without a response are kept, with no weight.
+#' @param predictors A list from `read_predictors()`.
+#' @param y A factor with the model's classes, or a numeric vector.
+#' @param weights `NULL`, or a weight for each row.
+#' @noRd
+judged_rows <- function(predictors, y, weights = NULL) {
+  if (anyNA(y)) {
+    weights <- (weights %||% 1) * !is.na(y)
+    y[is.na(y)] <- if (is.factor(y)) levels(y)[1L] else 0
+  }
+  list(predictors = predictors, y = y, weights = weights)
+}

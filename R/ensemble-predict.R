@@ -1,0 +1,150 @@
+#' Predict with a forest, bagging or boosting
+#'
+#' @param object A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param newdata A data frame or matrix of predictors: see [arboleda_inputs]. Without it, forests
+#'   and bagging give their out-of-bag predictions.
+#' @param type What to give for each row:
+#'
+#'   * `"response"`: the class, or the number. `"class"` is the same for classes.
+#'   * `"prob"`: the classes' probabilities. A forest's are the mean of its leaves' class shares.
+#'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is.
+#'   * `"leaf"`: the number of the row's leaf in each tree.
+#' @param ... Must be empty.
+#' @param ntree Use only the first so many trees.
+#' @param cutoff Replaces the model's cut-off: see [random_forest()].
+#' @param norm.votes Whether votes are shares rather than totals.
+#' @param predict.all Whether to give each tree's prediction too.
+#' @param nodes Whether to attach the leaves as the attribute `nodes`.
+#' @inheritParams arboleda_inputs
+#'
+#' @details The class is decided from the probabilities, so the two never disagree. A tie goes to
+#'   the positive class, or else to the first level. No random number is drawn.
+#' @return One result for each row of `newdata`, in order: a factor with the training levels, a
+#'   numeric vector, or a matrix with a column for each class or tree. With `predict.all`, a list of
+#'   that result, `aggregate`, and of `individual`, a matrix of rows by trees.
+#' @examples
+#' fit <- random_forest(cultivar ~ ., wine, ntree = 50)
+#' predict(fit, wine[c(1, 60, 178), ])
+#' predict(fit, wine[c(1, 60, 178), ], type = "prob", ntree = 10)
+#' table(wine$cultivar, out_of_bag = predict(fit))
+#' @export
+predict.arboleda_ensemble <- function(object, newdata,
+                                      type = c("response", "class", "prob", "vote", "leaf"), ...,
+                                      ntree = NULL, cutoff = NULL, norm.votes = TRUE,
+                                      predict.all = FALSE, nodes = FALSE,
+                                      threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  check_format(object)
+  type <- check_choice(type, "type", c("response", "class", "prob", "vote", "leaf"))
+  if (is.null(object[["classes"]]) && type %in% c("class", "prob", "vote")) {
+    abort("{.code type = \"{type}\"} is for classification, but this model predicts a number.")
+  }
+  by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
+  check_flag(norm.votes, "norm.votes")
+  if (missing(newdata) || is.null(newdata)) {
+    if (any(by_tree) || !is.null(ntree)) {
+      abort("Results for particular trees need {.arg newdata}: a model keeps no predictors.")
+    }
+    return(predict_out_of_bag(object, type, cutoff, norm.votes))
+  }
+  forest <- trees_of(object, ntree)
+  predictors <- read_predictors(object$schema, newdata)
+  job <- new_job(threads)
+  result <- switch(type,
+    leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
+    vote = predict_votes(object, forest, predictors, job, norm.votes),
+    present_scores(object, raw_scores(forest, predictors, job), type, cutoff)
+  )
+  if (predict.all) {
+    result <- list(aggregate = result, individual = predict_by_tree(object, forest, predictors, job))
+  }
+  if (nodes) {
+    attr(result, "nodes") <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
+  }
+  result
+}
+
+#' @param forest A list from `trees_of()`.
+#' @param predictors A list from `read_predictors()`.
+#' @param job A list from `new_job()`.
+#' @return A matrix with a column for each class, or one for a number.
+#' @noRd
+raw_scores <- function(forest, predictors, job) {
+  check_fits_in_memory(8 * predictors$n_rows * forest$n_classes, "The matrix of probabilities")
+  in_core(core_predict(forest, predictors, job))
+}
+
+#' @param object A model.
+#' @param scores A matrix from `raw_scores()`.
+#' @param type "prob", or else the class or number is given.
+#' @param cutoff What the user passed.
+#' @noRd
+present_scores <- function(object, scores, type, cutoff) {
+  classes <- object[["classes"]]
+  rule <- object$decision
+  if (!is.null(cutoff)) {
+    rule <- decision_rule(classes, object$positive, cutoff)
+  }
+  if (is.null(classes)) {
+    scores[, 1L]
+  } else if (type == "prob") {
+    `dimnames<-`(scores, list(NULL, classes))
+  } else {
+    decide(scores, rule, classes)
+  }
+}
+
+#' @inheritParams present_scores
+#' @inheritParams raw_scores
+#' @param as_shares Whether to give shares rather than totals, a logical.
+#' @noRd
+predict_votes <- function(object, forest, predictors, job, as_shares) {
+  if (inherits(object, "arboleda_bagged")) {
+    forest$pooling <- "vote"
+  }
+  shares <- `dimnames<-`(raw_scores(forest, predictors, job), list(NULL, object$classes))
+  if (as_shares) {
+    shares
+  } else if (is.null(forest$weights)) {
+    round(shares * length(forest$trees))
+  } else {
+    shares * sum(forest$weights)
+  }
+}
+
+#' @inheritParams predict_votes
+#' @param leaves Whether to give leaf numbers rather than predictions, a logical.
+#' @noRd
+predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
+  check_fits_in_memory(8 * predictors$n_rows * length(forest$trees), "The matrix of rows by trees")
+  values <- in_core(core_by_tree(forest, predictors, leaves, job))
+  if (leaves || is.null(object[["classes"]])) values else array(object$classes[values], dim(values))
+}
+
+#' @inheritParams present_scores
+#' @inheritParams predict_votes
+#' @noRd
+predict_out_of_bag <- function(object, type, cutoff, as_shares) {
+  if (!inherits(object, "arboleda_bagged")) {
+    abort("Boosting has no out-of-bag predictions, so it needs {.arg newdata}.")
+  }
+  if (!is.null(object$resampled)) {
+    warn(resampled_note)
+  }
+  result <- if (type != "vote") {
+    present_scores(object, out_of_bag_scores(object), type, cutoff)
+  } else if (as_shares == object$options$norm.votes) {
+    object$votes
+  } else if (as_shares) {
+    vote_shares(object)
+  } else {
+    round(replace(object$votes, is.na(object$votes), 0) * object$oob.times)
+  }
+  stats::napredict(object[["na.action"]], result)
+}
+
+resampled_note <- paste(
+  "This model was fitted to a sampler's output, so its out-of-bag rows are no fair test: they",
+  "have copies or offspring in the bags, or are not in their real proportions. For honest figures",
+  "use `balance =` on the original data, or cross_validate() with a `sampler`."
+)

@@ -1,0 +1,145 @@
+#' Print and summarise a forest, bagging or boosting
+#'
+#' `print()` says what was fitted and how well it does on rows that it did not see. `summary()`
+#' adds the sizes of the trees and the most important predictors.
+#'
+#' @param x,object A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param ... Must be empty, but for `digits` and the like, which `print()` ignores.
+#' @return `print()` returns the model. `summary()` returns a list of the `model`, the number of
+#'   `leaves` in each tree, and the overall `importance` of each predictor, from most to least.
+#' @examples
+#' summary(random_forest(cultivar ~ ., wine, ntree = 50))
+#' @export
+print.arboleda_ensemble <- function(x, ...) {
+  check_format(x)
+  say(paste0(ensemble_title(x), " for ", x$type, ": ", count_of(x$ntree, "tree")))
+  say(describe_data(x), describe_decision(x))
+  cat("\n")
+  print_errors(x)
+  invisible(x)
+}
+
+#' @param fit An ensemble.
+#' @noRd
+ensemble_title <- function(fit) {
+  if (inherits(fit, "arboleda_adaboost")) {
+    paste0("AdaBoost.", fit$algorithm)
+  } else if (inherits(fit, "arboleda_bagging")) {
+    "Bagging"
+  } else {
+    "Random forest"
+  }
+}
+
+#' @inheritParams ensemble_title
+#' @noRd
+describe_data <- function(fit) {
+  c(
+    paste0(
+      "Response: ", fit$schema$response, ", from ", count_of(length(fit$y), "row"), " and ",
+      count_of(length(fit$schema$names), "predictor"),
+      if (inherits(fit, "arboleda_forest")) sprintf(" (%d tried at each split)", fit$mtry)
+    ),
+    if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row"))
+  )
+}
+
+#' @param fit A model.
+#' @noRd
+describe_decision <- function(fit) {
+  if (!is.null(fit$positive)) paste("Positive class:", fit$positive)
+}
+
+#' Print how well an ensemble does
+#' @inheritParams ensemble_title
+#' @noRd
+print_errors <- function(fit) {
+  UseMethod("print_errors")
+}
+
+#' @export
+print_errors.arboleda_bagged <- function(fit) {
+  n_unjudged <- sum(fit$oob.times == 0L)
+  if (!is.null(fit$resampled)) {
+    say(resampled_note)
+  } else if (fit$sampling$always_in || n_unjudged == length(fit$y)) {
+    say(paste(
+      "No out-of-bag error:", count_of(n_unjudged, "row"), "never left the bag.",
+      "Draw smaller samples, or use cross_validate()."
+    ))
+  } else {
+    print_figures(fit, "Out-of-bag")
+    if (n_unjudged > 0L) {
+      say(paste0("This leaves out ", count_of(n_unjudged, "row"), " never out of bag."))
+    }
+  }
+  if (!is.null(overall_errors(fit$test))) {
+    cat("\n")
+    print_figures(fit$test, "Test")
+  }
+}
+
+#' @param figures A list from `error_figures()`.
+#' @param label What the rows were, a string.
+#' @noRd
+print_figures <- function(figures, label) {
+  error <- utils::tail(overall_errors(figures), 1L)
+  if (is.null(figures[["confusion"]])) {
+    say(paste(label, "mean squared error:", format(error, digits = 4L)))
+    say(paste("Variance explained:", percent(utils::tail(figures$rsq, 1L))))
+    return(invisible())
+  }
+  say(paste(label, "error rate:", percent(error)))
+  table <- figures$confusion
+  if (nrow(table) > max_printed_classes) {
+    return(say("The confusion table is in $confusion."))
+  }
+  names(dimnames(table)) <- c("true", "predicted")
+  print(round(table, 3L))
+}
+
+max_printed_classes <- 30L
+
+#' @param share A number.
+#' @noRd
+percent <- function(share) {
+  if (is.na(share)) "not defined" else sprintf("%.2f%%", 100 * share)
+}
+
+#' @rdname print.arboleda_ensemble
+#' @export
+summary.arboleda_ensemble <- function(object, ...) {
+  check_dots_empty(...)
+  overall <- importance(object)
+  measure <- max(ncol(overall) - 1L, 1L)
+  structure(
+    list(
+      model = object,
+      leaves = if (!is.null(object[["forest"]])) count_leaves(object),
+      importance = overall[order(-overall[, measure]), measure, drop = FALSE]
+    ),
+    class = "arboleda_ensemble_summary"
+  )
+}
+
+#' @inheritParams ensemble_title
+#' @return The number of leaves in each tree. A packed tree starts with its number of nodes.
+#' @noRd
+count_leaves <- function(fit) {
+  (vapply(trees_of(fit)$trees, `[[`, 0L, 1L) + 1L) %/% 2L
+}
+
+#' @export
+print.arboleda_ensemble_summary <- function(x, ...) {
+  print(x$model)
+  if (!is.null(x$leaves)) {
+    cat("\n")
+    say(sprintf(
+      "Leaves in a tree: %d to %d, median %s",
+      min(x$leaves), max(x$leaves), format(stats::median(x$leaves))
+    ))
+  }
+  cat("\nMost important predictors:\n")
+  print(utils::head(x$importance, 10L), digits = 3L)
+  invisible(x)
+}

@@ -1,0 +1,101 @@
+# randomForest's fields that describe a fit's errors, out of bag and on a test set.
+
+#' @param fit A forest.
+#' @param result A list from `evaluate()`, out of bag.
+#' @noRd
+add_out_of_bag <- function(fit, result) {
+  if (fit$sampling$always_in) {
+    result$curve[, 1L] <- NA_real_
+  }
+  figures <- error_figures(fit, result, fit$y, fit$case_weights, "OOB")
+  fit[names(figures)] <- figures
+  fit$oob.times <- result$n_trees
+  # With pure leaves the scores are the votes, and are not stored twice.
+  if (is.factor(fit$y)) {
+    fit$oob_scores <- if (!identical(result$scores, result$votes)) result$scores
+  }
+  fit
+}
+
+#' A forest's raw out-of-bag scores: a matrix with a column for each class, or one for a number
+#' @param fit A forest.
+#' @noRd
+out_of_bag_scores <- function(fit) {
+  if (!is.factor(fit$y)) {
+    return(matrix(fit$predicted))
+  }
+  fit$oob_scores %||% unname(if (fit$options$norm.votes) fit$votes else vote_shares(fit))
+}
+
+#' @param fit A forest whose `votes` are counts.
+#' @noRd
+vote_shares <- function(fit) {
+  fit$votes / replace(fit$oob.times, fit$oob.times == 0L, NA)
+}
+
+#' @param fit A forest.
+#' @param test A list from `read_test_set()`.
+#' @param threads The number of threads.
+#' @noRd
+test_figures <- function(fit, test, threads) {
+  y <- test$y %||% fit$y[rep(NA_integer_, test$predictors$n_rows)]
+  result <- evaluate(fit, judged_rows(test$predictors, y), threads)
+  figures <- error_figures(fit, result, y, NULL, "Test")
+  if (is.null(test$y)) figures[names(figures) %in% c("predicted", "votes")] else figures
+}
+
+#' @param fit A forest.
+#' @param result A list from `evaluate()`.
+#' @param y The true response of its rows.
+#' @param weights `NULL`, or a weight for each row.
+#' @param label The name of the overall error, a string.
+#' @noRd
+error_figures <- function(fit, result, y, weights, label) {
+  if (!is.factor(y)) {
+    mse <- result$curve[, 1L]
+    return(list(predicted = result$scores[, 1L], mse = mse, rsq = 1 - mse / spread_of(y, weights)))
+  }
+  predicted <- decide(result$scores, fit$decision, fit$classes)
+  votes <- result$votes
+  if (!fit$options$norm.votes) {
+    votes <- round(replace(votes, is.na(votes), 0) * result$n_trees)
+  }
+  dimnames(votes) <- list(NULL, fit$classes)
+  list(
+    predicted = predicted,
+    votes = votes,
+    confusion = class_errors(y, predicted, weights),
+    err.rate = `dimnames<-`(result$curve, list(NULL, c(label, fit$classes)))
+  )
+}
+
+#' The mean squared distance from the mean; `NA` if there is none to explain
+#' @inheritParams error_figures
+#' @noRd
+spread_of <- function(y, weights) {
+  average <- function(x) {
+    if (is.null(weights)) mean(x, na.rm = TRUE) else stats::weighted.mean(x, weights, na.rm = TRUE)
+  }
+  spread <- average((y - average(y))^2)
+  if (isTRUE(spread > 0)) spread else NA_real_
+}
+
+#' randomForest's confusion table: counts of rows, true classes down, then each class's error
+#' @inheritParams error_figures
+#' @param predicted A factor like `y`.
+#' @noRd
+class_errors <- function(y, predicted, weights) {
+  n <- nlevels(y)
+  cells <- new_factor(as.integer(y) + n * (as.integer(predicted) - 1L), as.character(seq_len(n^2)))
+  counts <- matrix(class_totals(cells), n, n, dimnames = list(levels(y), levels(y)))
+  weighed <- if (is.null(weights)) counts else matrix(class_totals(cells, weights), n, n)
+  totals <- rowSums(weighed)
+  cbind(counts, class.error = ifelse(totals > 0, 1 - diag(weighed) / totals, NA_real_))
+}
+
+#' The overall error by number of trees, of a fit or of its `$test`; `NULL` if it has none
+#' @param figures A list with `err.rate` or `mse`.
+#' @noRd
+overall_errors <- function(figures) {
+  figures[["mse"]] %||% figures[["err.rate"]][, 1L]
+}

@@ -1,0 +1,135 @@
+# The fit that random forests and bagging share.
+
+# Far more trees than anyone needs, and few enough that a slip is refused at once.
+max_trees <- 1000000L
+
+#' Grow a forest and work out its figures
+#' @param input A list from `supervised()`.
+#' @param rules The core's rules for each tree, but for priors and losses.
+#' @param sampling A list from `new_sampling()`.
+#' @param options A list of the arguments in `forest_options`, as the user passed them.
+#' @param call The call to keep.
+#' @param class The model's own class, a string.
+#' @noRd
+fit_forest <- function(input, rules, sampling, options, call, class) {
+  options <- check_forest_options(options, input)
+  test <- read_test_set(options, input)
+  rules <- c(rules, class_costs(input$y, input$weights, options$classwt, options$loss))
+  streams <- list(seed = rep(draw_seed(), options$ntree), index = seq_len(options$ntree))
+  grown <- grow_trees(input, rules, sampling, streams, options$threads)
+  fit <- new_ensemble(
+    input, c(list(trees = grown$trees, pooling = "mean"), streams), call,
+    class = c(class, "arboleda_bagged"),
+    decision = decision_rule(levels(input$y), input$positive, options$cutoff, options$loss),
+    fields = list(
+      mtry = rules$mtry, rules = rules, sampling = sampling,
+      options = options[c("importance", "localImp", "nPerm", "norm.votes", "keep.inbag")],
+      importance = impurity_importance(grown, input, rep(1 / options$ntree, options$ntree))
+    )
+  )
+  fit <- add_bag_figures(fit, input, options$threads)
+  fit$test <- if (!is.null(test)) test_figures(fit, test, options$threads)
+  trace_errors(fit, options$do.trace)
+  if (!options$keep.forest) {
+    fit["forest"] <- list(NULL)
+  }
+  fit
+}
+
+forest_options <- c(
+  "ntree", "xtest", "ytest", "classwt", "cutoff", "loss", "importance", "localImp", "nPerm",
+  "norm.votes", "do.trace", "keep.forest", "keep.inbag", "threads"
+)
+
+#' Check every option before the first tree is grown
+#' @inheritParams fit_forest
+#' @noRd
+check_forest_options <- function(options, input) {
+  for (flag in c("importance", "localImp", "norm.votes", "keep.forest", "keep.inbag")) {
+    options[[flag]] <- check_flag(options[[flag]], flag)
+  }
+  options$importance <- options$importance || options$localImp
+  options$ntree <- check_count(options$ntree, "ntree", max = max_trees)
+  options$nPerm <- check_count(options$nPerm, "nPerm", max = 1000L)
+  options$threads <- new_job(options$threads)$threads
+  options$do.trace <- if (isTRUE(options$do.trace) || isFALSE(options$do.trace)) {
+    as.integer(options$do.trace)
+  } else {
+    check_count(options$do.trace, "do.trace", min = 0L)
+  }
+  if (!is.null(options$classwt)) {
+    check_has_classes(input$y, "classwt")
+    options$classwt <- check_by_class(options$classwt, levels(input$y), "classwt", zero = TRUE)
+  }
+  options$loss <- check_loss(options$loss, input$y)
+  check_cutoff(options$cutoff, levels(input$y), input$positive)
+
+  n_rows <- as.double(input$predictors$n_rows)
+  check_fits_in_memory(8 * n_rows * nlevels(input$y), "The matrix of votes")
+  check_fits_in_memory(4 * n_rows * options$ntree * options$keep.inbag, "The matrix of bags")
+  n_predictors <- length(input$schema$names)
+  check_fits_in_memory(8 * n_rows * n_predictors * options$localImp, "The importance by row")
+  options
+}
+
+#' @inheritParams fit_forest
+#' @param streams A list of `seed` and `index`, with an element for each tree.
+#' @param threads The number of threads.
+#' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
+#' @noRd
+grow_trees <- function(input, rules, sampling, streams, threads) {
+  job <- new_job(threads, progress_bar("Growing trees", length(streams$index)))
+  in_core(core_grow_forest(input, rules, sampling, streams, job))
+}
+
+#' Work out everything that depends on which rows each tree saw
+#' @param fit A forest with its trees and impurity importance.
+#' @inheritParams grow_trees
+#' @noRd
+add_bag_figures <- function(fit, input, threads) {
+  fit <- add_out_of_bag(fit, evaluate(fit, input, threads, fit$sampling))
+  if (fit$options$importance) {
+    fit <- add_permutation_importance(fit, input, threads)
+  }
+  if (fit$options$keep.inbag) {
+    fit$inbag <- in_core(core_bags(fit$sampling, input$weights, fit$forest))
+  }
+  fit
+}
+
+#' @inheritParams fit_forest
+#' @return `NULL`, or a list of `predictors` and perhaps `y`.
+#' @noRd
+read_test_set <- function(options, input) {
+  if (is.null(options$xtest)) {
+    return(if (!is.null(options$ytest)) abort("{.arg ytest} needs {.arg xtest}."))
+  }
+  test <- list(predictors = read_predictors(input$schema, options$xtest))
+  if (!is.null(options$ytest)) {
+    values <- response_vector(options$ytest, "ytest")
+    test$y <- if (is.factor(input$y)) {
+      match_classes(values, levels(input$y), "ytest")
+    } else {
+      read_numbers(values, "ytest")
+    }
+    if (length(test$y) != test$predictors$n_rows) {
+      abort("{.arg ytest} has {length(test$y)} values for {test$predictors$n_rows} rows.")
+    }
+  }
+  test
+}
+
+#' Report the errors of every `period`-th tree
+#' @param fit A forest.
+#' @param period A whole number; zero for no report.
+#' @noRd
+trace_errors <- function(fit, period) {
+  if (period == 0L || period > fit$ntree) {
+    return(invisible())
+  }
+  shown <- seq(period, fit$ntree, by = period)
+  errors <- cbind(fit$err.rate %||% cbind(OOB = fit$mse), Test = overall_errors(fit$test))
+  print(data.frame(ntree = shown, signif(errors[shown, , drop = FALSE], 4L), check.names = FALSE),
+    row.names = FALSE
+  )
+}

@@ -1,0 +1,69 @@
+#' How each tree's sample is drawn, as the core takes it
+#'
+#' Units, which are rows or groups, are drawn from pools, which are strata.
+#' @param input A list from `read_training()`.
+#' @param sampsize,replace What the user passed: see [random_forest()].
+#' @param prune Whether half of the units left out are set aside for pruning, a logical.
+#' @noRd
+new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE) {
+  replace <- check_flag(replace, "replace")
+  strata <- input$strata %||% if (length(sampsize) > 1L && is.factor(input$y)) input$y
+  pools <- strata_of_units(strata, input$groups)
+  n_units <- max(input$groups %||% input$predictors$n_rows)
+  available <- if (is.null(pools)) n_units else tabulate(pools, nlevels(pools))
+  sizes <- if (is.null(sampsize)) {
+    if (replace) available else ceiling(0.632 * available)
+  } else {
+    check_sampsize(sampsize, available, levels(pools), if (is.null(input$groups)) "row" else "group")
+  }
+  list(
+    n_rows = input$predictors$n_rows, n_units = n_units, groups = input$groups,
+    pool_of_unit = if (!is.null(pools)) as.integer(pools),
+    sizes = as.integer(sizes), replace = replace, prune = prune,
+    # Whether some units are in every sample, so that out-of-bag figures cannot speak for them.
+    always_in = any(sizes > 0 & (available == 1L | (!replace & sizes == available)))
+  )
+}
+
+#' @param strata `NULL`, or a factor by row.
+#' @param groups `NULL`, or each row's group, from 1.
+#' @noRd
+strata_of_units <- function(strata, groups) {
+  if (is.null(strata) || is.null(groups)) {
+    return(strata)
+  }
+  of_group <- strata[match(seq_len(max(groups)), groups)]
+  if (any(of_group[groups] != strata)) {
+    abort(c(
+      "A group has rows in several strata, so it cannot be drawn from one.",
+      "Give {.arg strata} that are constant within each group, or one number as {.arg sampsize}."
+    ))
+  }
+  of_group
+}
+
+#' @inheritParams new_sampling
+#' @param available The number of units in each pool.
+#' @param pools `NULL`, or the pools' names.
+#' @param unit "row" or "group".
+#' @return The number to draw from each pool.
+#' @noRd
+check_sampsize <- function(sampsize, available, pools, unit) {
+  if (length(sampsize) == 1L || is.null(pools)) {
+    total <- check_count(sampsize, "sampsize", max = sum(available))
+    # Rounding the running total shares out the remainders and keeps the sum.
+    return(diff(c(0, round(total * cumsum(available) / sum(available)))))
+  }
+  sizes <- check_by_class(sampsize, pools, "sampsize", zero = TRUE)
+  if (any(sizes != trunc(sizes))) {
+    abort("{.arg sampsize} must hold whole numbers of {unit}s.")
+  }
+  over <- which(sizes > available)[1L]
+  if (!is.na(over)) {
+    abort(paste(
+      "{.arg sampsize} asks for {sizes[over]} {unit}s of {.val {pools[over]}},",
+      "which has {available[over]}."
+    ))
+  }
+  sizes
+}

@@ -1,0 +1,135 @@
+#' Random forests
+#'
+#' Breiman's random forest for classification and regression, with the arguments and fields of
+#' the randomForest package. Every split is the exact best among the candidates drawn. Factors with
+#' any number of levels and missing values need no preparation.
+#'
+#' @inheritParams arboleda_inputs
+#' @param ntree The number of trees, up to a million.
+#' @param mtry The number of predictors drawn as candidates at each node. By default, the square
+#'   root of their number for classes and a third of it for numbers, rounded down.
+#' @param nodesize A node of this size or less is not split, unless it is the root: by default 1
+#'   for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.
+#' @param ... Must be empty. Later arguments are given by their full names.
+#' @param xtest,ytest A test set, whose figures go in `$test`: predictors, and perhaps the response.
+#' @param strata Labels of the strata from which samples are drawn: a vector or a column's name.
+#' @param replace Whether samples are drawn with replacement.
+#' @param sampsize The size of each tree's sample, in rows or, given `groups`, in groups: by default
+#'   all of them with replacement and 63.2% without. One number is shared among the strata in
+#'   proportion. A vector gives the size for each stratum or, without `strata`, for each class.
+#' @param classwt The classes' prior probabilities, on any scale, in level order or by name. They
+#'   act on splits and on the leaves' probabilities, so equal values balance the classes.
+#' @param cutoff One number for each class, adding up to at most 1: the predicted class is the one
+#'   whose probability is the greatest multiple of its cut-off. With two classes, a single number is
+#'   the least probability at which the positive class is predicted.
+#' @param loss A matrix of the cost of each mistake, with the true classes in rows and zeros on the
+#'   diagonal, matched to the classes by name if it has names. It acts on splits, through altered
+#'   priors, and on the predicted class, which is the one of least expected loss unless there is a
+#'   `cutoff`.
+#' @param positive With two classes, the class of interest: by default the rarer.
+#' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
+#' @param maxdepth The most splits on the way to a leaf.
+#' @param minbucket The least size of a leaf.
+#' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
+#'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
+#' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
+#'   `"ball"` or both.
+#' @param importance Whether to measure importance by permutation too. See [importance()].
+#' @param localImp Whether to measure it for each row as well.
+#' @param nPerm The number of permutations for each tree and predictor.
+#' @param norm.votes Whether `$votes` holds shares rather than counts.
+#' @param do.trace A period, or `TRUE` for 1: the errors at every so many trees are printed.
+#' @param keep.forest Whether to keep the trees, which prediction needs.
+#' @param keep.inbag Whether to keep how often each tree drew each row.
+#'
+#' @section How trees are grown:
+#' Each tree is grown on its own sample of the rows. A node takes the split that most lowers the
+#' Gini index, or the squared error, among `mtry` predictors, and is a leaf if none of them can
+#' split it. A cut lies midway between two neighbouring values, to single precision.
+#'
+#' A factor's levels are parted in the best of all ways for numbers and for two classes. With more
+#' classes that holds for up to ten levels at a node; beyond, levels are ordered by the first
+#' principal component of their class shares.
+#'
+#' Rows that lack a split's predictor go together to the side that gains more. Where training had
+#' none, they follow the heavier child, and so does a level that did not reach the node.
+#'
+#' Weights enter splits, leaves and errors, and never the sampling. A row of zero weight shapes no
+#' tree.
+#'
+#' [set.seed()] fixes the forest, whatever the number of threads.
+#'
+#' @section Out-of-bag figures:
+#' Each row is predicted by the trees whose sample left it out, and is `NA` if there are none. If
+#' the sampling keeps some rows in every sample, the overall error is `NA`, as it could not speak
+#' for them.
+#'
+#' @return A list of class `arboleda_forest`, with [predict()][predict.arboleda_ensemble],
+#'   [print()], [summary()], [plot()][plot.arboleda_ensemble] and [update()] methods. It is plain
+#'   data, holds no predictor values, and can be kept with [saveRDS()].
+#'
+#' | Field | Holds |
+#' |---|---|
+#' | `predicted`, `oob.times` | Each row's out-of-bag prediction, and from how many trees |
+#' | `votes` | The classes' out-of-bag votes |
+#' | `confusion` | Counts of rows, with true classes down, and each class's weighted error |
+#' | `err.rate` | The error of the first 1, 2, ... trees: overall (`OOB`), then by class |
+#' | `mse`, `rsq` | The same in regression: mean squared error, and share of variance explained |
+#' | `importance`, `importanceSD`, `localImportance` | See [importance()] |
+#' | `test` | `predicted` and `votes` for `xtest`; with `ytest`, the errors too |
+#' | `inbag` | Rows by trees, with `keep.inbag` |
+#' | `type`, `classes`, `positive`, `ntree`, `mtry`, `y`, `call` | What was fitted |
+#'
+#' @references Breiman, L. (2001). Random forests. *Machine Learning*, 45, 5-32.
+#' @examples
+#' set.seed(1)
+#' fit <- random_forest(cultivar ~ ., wine, importance = TRUE)
+#' fit
+#' predict(fit, wine[c(1, 60, 178), ], type = "prob")
+#' plot(importance(fit))
+#'
+#' random_forest(mtcars[-1], mtcars$mpg, ntree = 100)
+#' @export
+random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = NULL, ...,
+                          x, y, xtest = NULL, ytest = NULL, weights, subset, na.action, groups,
+                          strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
+                          loss = NULL, positive = NULL, maxnodes = NULL, maxdepth = NULL,
+                          minbucket = 1L, monotone = NULL, questions = "threshold",
+                          importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
+                          do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
+                          threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  input <- read_training()
+  input <- supervised(input, positive)
+  has_classes <- is.factor(input$y)
+  nodesize <- check_count(nodesize %||% if (has_classes) 1L else 5L, "nodesize")
+  rules <- c(shape_rules(monotone, questions, input), list(
+    mtry = choose_mtry(mtry, length(input$schema$names), has_classes),
+    minsplit = nodesize + 1,
+    always_try_root = TRUE,
+    size_counts_draws = !has_classes,
+    minbucket = check_count(minbucket, "minbucket"),
+    maxnodes = if (!is.null(maxnodes)) check_count(maxnodes, "maxnodes"),
+    maxdepth = if (!is.null(maxdepth)) check_count(maxdepth, "maxdepth")
+  ))
+  sampling <- new_sampling(input, sampsize, replace)
+  call <- stored_call(match.call())
+  fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_forest")
+}
+
+#' @param mtry What the user passed.
+#' @param n_predictors The number of predictors.
+#' @param has_classes Whether the response is classes, a logical.
+#' @noRd
+choose_mtry <- function(mtry, n_predictors, has_classes) {
+  if (is.null(mtry)) {
+    return(as.integer(if (has_classes) sqrt(n_predictors) else max(n_predictors / 3, 1)))
+  }
+  # Scripts often pass sqrt(p) or p / 3 as it is.
+  wanted <- round(check_number(mtry, "mtry", min = 0))
+  mtry <- min(max(wanted, 1), n_predictors)
+  if (mtry != wanted) {
+    warn("{.arg mtry} must be from 1 to {n_predictors}, the number of predictors, so it is {mtry}.")
+  }
+  as.integer(mtry)
+}

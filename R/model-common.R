@@ -1,0 +1,57 @@
+# What every model holds, whatever its kind.
+
+# The layout of saved models. A release that changes it must go on reading the earlier ones.
+model_format <- 1L
+
+#' Refuse data without a response, and settle the positive class
+#' @param input A list from `read_training()`.
+#' @param positive What the user passed.
+#' @return `input`, with its `positive` class.
+#' @noRd
+supervised <- function(input, positive) {
+  if (is.null(input$y)) {
+    abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
+  }
+  input$positive <- choose_positive(input$y, positive, input$weights)
+  input
+}
+
+#' The fields that all models share
+#' @param input A list from `supervised()`.
+#' @noRd
+model_fields <- function(input) {
+  list(
+    format = model_format,
+    schema = input$schema,
+    classes = levels(input$y),
+    positive = input$positive,
+    resampled = input$resampled,
+    n_dropped = input$n_dropped
+  )
+}
+
+#' @param object A model.
+#' @noRd
+check_format <- function(object) {
+  format <- if (is.list(object)) object[["format"]]
+  if (!is_number_in(format, 1L, Inf) || !is.list(object[["schema"]])) {
+    abort("The model is damaged: it lacks its format number or its description of the data.")
+  }
+  if (format > model_format) {
+    abort("This model has format {format}, from a later arboleda. Update the package to use it.")
+  }
+}
+
+#' Print lines of text, wrapped to the console's width
+#' @param ... Character vectors; each element is a paragraph.
+#' @noRd
+say <- function(...) {
+  writeLines(strwrap(c(...), exdent = 2L))
+}
+
+#' @param n A count.
+#' @param noun A string in the singular.
+#' @noRd
+count_of <- function(n, noun) {
+  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, if (n != 1L) "s")
+}

@@ -17,6 +17,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     y = input$y,
     case_weights = input$weights,
     na.action = input$na.action,
+    used_rows = pack_rows(input$rows),
     fingerprint = fingerprint(input$predictors)
   )
   structure(c(shared, model_fields(input), fields), class = c(class, "arboleda_ensemble"))

@@ -1,0 +1,75 @@
+# A model keeps no predictors, so whatever needs its training rows reads them from the data again.
+
+#' The rows on which an ensemble was fitted, checked against its fingerprint
+#' @param fit An ensemble.
+#' @param data The data frame or `x` that it was given, or just the rows of it that were used.
+#' @return A list of `predictors`, `y`, `weights`, `schema` and `positive`, as at fitting, and of
+#'   the `rows` of `data` that they come from.
+#' @noRd
+read_training_again <- function(fit, data) {
+  check_ensemble(fit)
+  if (missing(data) || is.null(data)) {
+    abort("A model keeps no predictors, so this needs the {.arg data} on which it was fitted.")
+  }
+  found <- find_training_rows(fit, data)
+  if (is.null(found)) {
+    abort(c(
+      "{.arg data} must be the data on which the model was fitted, but its predictors differ.",
+      "Give the same rows in the same order, with any values that {.arg na.action} filled in."
+    ))
+  }
+  c(found, list(
+    y = fit[["y"]], weights = fit$case_weights, schema = fit$schema, positive = fit$positive
+  ))
+}
+
+#' @inheritParams read_training_again
+#' @return A list of `predictors` and `rows`, or `NULL` if `data` does not hold the training rows.
+#' @noRd
+find_training_rows <- function(fit, data) {
+  # Rows that the fit left out may have levels that it never saw.
+  read <- function(schema) suppressWarnings(read_predictors(schema, data), "arboleda_warning")
+  found <- match_fingerprint(fit, read(fit$schema))
+  if (is.null(found) && length(fit$schema$transforms) > 0L) {
+    # A term such as poly() rounds differently in the form that it takes for new data.
+    schema <- fit$schema
+    schema$transforms <- lapply(schema$transforms, function(term) {
+      replace(term, "call", term["written"])
+    })
+    found <- try_quietly(match_fingerprint(fit, read(schema)))
+  }
+  found
+}
+
+#' @inheritParams read_training_again
+#' @param predictors A list from `read_predictors()`.
+#' @noRd
+match_fingerprint <- function(fit, predictors) {
+  rows <- unpack_rows(fit$used_rows)
+  if (length(rows) == predictors$n_rows && fingerprint(predictors) == fit$fingerprint) {
+    return(list(predictors = predictors, rows = seq_along(rows)))
+  }
+  if (max(rows) > predictors$n_rows) {
+    return(NULL)
+  }
+  values <- predictors$values
+  predictors$values <- if (is.list(values)) lapply(values, `[`, rows) else take_rows(values, rows)
+  predictors$n_rows <- length(rows)
+  if (fingerprint(predictors) == fit$fingerprint) list(predictors = predictors, rows = rows)
+}
+
+#' Row numbers as runs of equal steps, which take next to no room when few rows are skipped
+#' @param rows An integer vector.
+#' @noRd
+pack_rows <- function(rows) {
+  if (!is.unsorted(rows, strictly = TRUE) && rows[length(rows)] == length(rows)) {
+    return(list(lengths = length(rows), values = 1L))
+  }
+  unclass(rle(diff(c(0L, rows))))
+}
+
+#' @param runs A list from `pack_rows()`.
+#' @noRd
+unpack_rows <- function(runs) {
+  cumsum(inverse.rle(runs))
+}

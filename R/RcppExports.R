@@ -25,6 +25,18 @@ core_fingerprint <- function(predictors) {
     .Call(`_arboleda_core_fingerprint`, predictors)
 }
 
+core_auc <- function(scored) {
+    .Call(`_arboleda_core_auc`, scored)
+}
+
+core_tally <- function(scored) {
+    .Call(`_arboleda_core_tally`, scored)
+}
+
+core_placements <- function(scored) {
+    .Call(`_arboleda_core_placements`, scored)
+}
+
 core_smote <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_smote`, predictors, rows, count, settings, seed, job)
 }

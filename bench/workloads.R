@@ -18,6 +18,8 @@ workloads <- list(
   noisy = function() train_and_test(noisy_normal(125000, 50)),
   friedman = function() train_and_test(friedman_1(125000, 20)),
   million = function() train_and_test(noisy_normal(1250000, 28)),
+  scores_small = function() two_scores(500),
+  scores_large = function() two_scores(5e6),
   rare_small = function() with_xy(rare_class(1000, 10, 100)),
   rare_large = function() with_xy(rare_class(200000, 20, 20000))
 )
@@ -72,4 +74,12 @@ rare_class <- function(n, p, n_rare) {
   data$x1 <- data$x1 + rare
   data$y <- factor(rare, labels = c("common", "rare"))
   data
+}
+
+# Two models' probabilities for the same rows, of which about a fifth are positive.
+two_scores <- function(n) {
+  log_odds <- stats::rnorm(n, -2, 1.5)
+  score <- stats::plogis(log_odds)
+  rival <- stats::plogis(log_odds + stats::rnorm(n))
+  list(truth = stats::rbinom(n, 1L, score), score = score, rival = rival)
 }

@@ -85,6 +85,36 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_auc
+double core_auc(const Rcpp::List& scored);
+RcppExport SEXP _arboleda_core_auc(SEXP scoredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scored(scoredSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_auc(scored));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_tally
+Rcpp::List core_tally(const Rcpp::List& scored);
+RcppExport SEXP _arboleda_core_tally(SEXP scoredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scored(scoredSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_tally(scored));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_placements
+Rcpp::NumericVector core_placements(const Rcpp::List& scored);
+RcppExport SEXP _arboleda_core_placements(SEXP scoredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scored(scoredSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_placements(scored));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_smote
 Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_smote(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
@@ -197,6 +227,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
+    {"_arboleda_core_auc", (DL_FUNC) &_arboleda_core_auc, 1},
+    {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
+    {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},

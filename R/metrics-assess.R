@@ -1,0 +1,182 @@
+#' Assess a model on rows that it has not seen
+#'
+#' Computes every metric that suits the model, each with a confidence interval.
+#'
+#' | Response | Metric | Definition | Interval |
+#' |---|---|---|---|
+#' | classes | `auc` | [auroc()]; for more classes, Hand and Till's mean over pairs | DeLong |
+#' | two classes | `average_precision` | see [roc_analysis()] | binomial, on the positive rows |
+#' | classes | `accuracy` to `mcc` | see [confusion()] | see below |
+#' | two classes | `brier` | mean squared error of the positive's probability | log-scale t |
+#' | more classes | `brier` | the same, summed over the classes | log-scale t |
+#' | classes | `deviance` | mean of -2 log of the true class's probability | log-scale t |
+#' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | log-scale t |
+#' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | log-scale t |
+#'
+#' Accuracy, and the two-class metrics from `sensitivity` to `f1`, get exact binomial intervals. The
+#' others of [confusion()] use the delta method, after adding two right and two wrong rows to the
+#' table. The intervals treat the rows as independent and the model as fixed, and draw no random
+#' numbers. A probability of 0 counts as `2.2e-16` in the deviance. A metric that these rows leave
+#' undefined is `NA`, and a model that gives no probabilities has no metrics of them.
+#'
+#' @param fit A model of this package, or one that was fitted with a formula by [glm()], [lm()],
+#'   rpart, randomForest, ranger or any function whose `predict()` method gives classes or numbers.
+#' @param newdata A data frame with the predictors and the response. Rows without a response are
+#'   left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.
+#' @param positive The class of interest, if there are two. It defaults to the one that the model
+#'   stores or, for another package's model, to the rarer in `newdata`.
+#' @param weights Weights for the rows of `newdata`: a vector, or a column's name, with or without
+#'   quotes. They are taken as sampling weights.
+#' @inheritParams roc_analysis
+#' @param ... For `plot()`, passed to [plot.arboleda_roc()] or [graphics::plot.default()].
+#' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
+#'   class `arboleda_assessment`, and keeps the predictions for its plots.
+#' @references Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
+#'   curve for multiple class classification problems. *Machine Learning*, 45, 171-186.
+#' @family metrics
+#' @examples
+#' flowers <- droplevels(iris[51:150, ])
+#' parts <- split_data(flowers, c(train = 0.6, test = 0.4), strata = "Species")
+#' fit <- glm(Species ~ Sepal.Length, binomial, parts$train)
+#' result <- assess(fit, parts$test)
+#' result
+#' plot(result, cutoffs = 0.5)
+#' plot(result, "confusion")
+#' @export
+assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...) {
+  check_dots_empty(...)
+  level <- check_level(level)
+  if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
+    abort_argument(fit, "fit", "a fitted model")
+  }
+  out_of_bag <- missing(newdata) || is.null(newdata)
+  if (out_of_bag) {
+    if (!is.null(substitute(weights))) {
+      abort("{.arg weights} needs {.arg newdata}; held-out scores use the training weights.")
+    }
+    prediction <- held_out(fit)
+    truth <- prediction$truth
+    weights <- prediction$weights
+  } else {
+    table <- read_table(newdata, "newdata")
+    weights <- read_row_argument("weights", environment(), parent.frame(), table)$value
+    prediction <- predictions_for_assessment(fit, newdata)
+    truth <- prediction$truth
+  }
+  weights <- read_weights(weights, length(truth))
+  known <- which(!is.na(truth))
+  rows <- lapply(align_predictions(prediction, truth), take_rows, known)
+  outcome <- usable_rows(rows, weights[known])
+  outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
+  about <- list(
+    positive = assessed_positive(fit, outcome, positive), n = length(outcome$truth), level = level,
+    n_dropped = length(truth) - length(outcome$truth), out_of_bag = out_of_bag
+  )
+  new_assessment(outcome, about)
+}
+
+#' @param outcome An outcome.
+#' @param about A list of `positive`, `level`, and what the printed heading says.
+#' @noRd
+new_assessment <- function(outcome, about) {
+  estimates <- outcome_metrics(outcome, about$positive)
+  limits <- unname(outcome_intervals(estimates, outcome, about$positive, about$level))
+  limits[is.na(limits)] <- NA
+  figures <- list2DF(list(
+    metric = names(estimates), estimate = unname(estimates),
+    lower = limits[, 1L], upper = limits[, 2L]
+  ))
+  class(figures) <- c("arboleda_assessment", "data.frame")
+  structure(figures, about = about, outcome = outcome)
+}
+
+#' @param fit A fitted model.
+#' @noRd
+is_our_model <- function(fit) {
+  inherits(fit, c("arboleda_cart", "arboleda_forest", "arboleda_bagging", "arboleda_adaboost"))
+}
+
+#' The result of `predictions_of()`, with the `truth` that `newdata` holds
+#' @inheritParams assess
+#' @noRd
+predictions_for_assessment <- function(fit, newdata) {
+  if (!is.null(attr(newdata, "arboleda_sampler", exact = TRUE))) {
+    warn("{.arg newdata} came from a sampler, so these figures do not describe real rows.")
+  }
+  if (is_our_model(fit)) {
+    truth <- read_response(fit$schema, newdata, fit$classes)
+    return(c(predictions_of(fit, newdata), list(truth = truth)))
+  }
+  response <- foreign_response(fit, read_table(newdata, "newdata"))
+  prediction <- explain_failure(predictions_of(fit, newdata), "predict()")
+  prediction$truth <- if (is.factor(prediction$predicted)) {
+    match_classes(response$y, levels(prediction$predicted), response$response)
+  } else {
+    read_outcome(response$y, response$response)
+  }
+  prediction
+}
+
+#' The response of another package's model, as `formula_response()` gives it
+#' @inheritParams assess
+#' @param table The new data, from `read_table()`.
+#' @noRd
+foreign_response <- function(fit, table) {
+  formula <- if (!inherits(fit, "ranger")) {
+    try_quietly(stats::formula(fit))
+  } else if (!is.null(fit$dependent.variable.name)) {
+    stats::reformulate(".", as.name(fit$dependent.variable.name))
+  }
+  if (length(formula) != 3L) {
+    abort("{.arg fit} must be a model that was fitted with a formula, which names its response.")
+  }
+  if (!any(free_names(formula[[2L]]) %in% table$names)) {
+    abort("{.arg newdata} must hold the response, {.var {term_label(formula[[2L]])}}.")
+  }
+  formula_response(formula[[2L]], table, environment(formula) %||% globalenv())
+}
+
+#' @inheritParams assess
+#' @inheritParams new_assessment
+#' @noRd
+assessed_positive <- function(fit, outcome, positive) {
+  if (is_our_model(fit) && is.null(positive)) {
+    return(fit$positive)
+  }
+  # Two of a model's three classes may be all that these rows have.
+  if (is.null(positive) && nlevels(outcome$truth) > 2L) {
+    return(NULL)
+  }
+  choose_positive(outcome$truth, positive, outcome$weights)
+}
+
+#' @export
+print.arboleda_assessment <- function(x, digits = 3L, ...) {
+  about <- attr(x, "about")
+  # Tables that were bound together carry the heading of only the first.
+  if (!is.null(about) && !anyDuplicated(x$metric)) {
+    cat(
+      "Assessed on ", about$n, if (about$out_of_bag) " held-out training", " rows",
+      if (about$n_dropped > 0L) sprintf(" (%d more left out)", about$n_dropped),
+      ", with ", format(100 * about$level), "% intervals\n",
+      if (!is.null(about$positive)) c("Positive class: ", about$positive, "\n"), "\n",
+      sep = ""
+    )
+  }
+  print_results(x, digits)
+  invisible(x)
+}
+
+#' @rdname assess
+#' @param x The result of `assess()`.
+#' @param type For classes, `"roc"` (the default), `"precision_recall"`, `"lift"`, `"calibration"`
+#'   or `"confusion"`; more than two classes get a curve each, against the rest. A numeric response
+#'   has one plot, of observed against predicted values.
+#' @export
+plot.arboleda_assessment <- function(x, type = NULL, ...) {
+  if (is.null(attr(x, "outcome"))) {
+    abort("This part of an assessment has no predictions to plot. Plot the whole.")
+  }
+  plot_outcome(attr(x, "outcome"), attr(x, "about"), type, ...)
+  invisible(x)
+}

@@ -1,0 +1,118 @@
+# Confidence intervals in closed form. Weights are sampling weights, and `level` is the confidence
+# level throughout.
+
+#' @param level What the user passed.
+#' @noRd
+check_level <- function(level) {
+  if (!is_number_in(level, 0, 1) || level %in% c(0, 1)) {
+    abort_argument(level, "level", "a number between 0 and 1")
+  }
+  level
+}
+
+#' @param values A numeric vector or matrix.
+#' @param low,high Numbers.
+#' @noRd
+clamp <- function(values, low, high) {
+  pmin(pmax(values, low), high)
+}
+
+#' @param values A numeric vector.
+#' @param weights `NULL`, or a numeric vector of the same length.
+#' @noRd
+weighted_mean <- function(values, weights) {
+  if (is.null(weights)) mean(values) else sum(values * weights) / sum(weights)
+}
+
+#' The standard error of a weighted mean; `NA` for one value
+#' @inheritParams weighted_mean
+#' @noRd
+mean_error <- function(values, weights) {
+  n <- length(values)
+  if (n < 2L) {
+    return(NA_real_)
+  }
+  shares <- if (is.null(weights)) 1 / n else weights / sum(weights)
+  sqrt(sum((shares * (values - weighted_mean(values, weights)))^2) * n / (n - 1))
+}
+
+#' The standard error of a sum of the classes' mean placements
+#' @param placements A numeric vector.
+#' @param classes An integer vector of class numbers.
+#' @inheritParams weighted_mean
+#' @noRd
+delong_error <- function(placements, classes, weights) {
+  members <- split(seq_along(classes), classes)
+  sqrt(sum(vapply(members, function(rows) mean_error(placements[rows], weights[rows])^2, 0)))
+}
+
+#' @param estimates,errors Numeric vectors.
+#' @param level A number.
+#' @return A matrix with the columns `lower` and `upper`.
+#' @noRd
+normal_interval <- function(estimates, errors, level) {
+  reach <- stats::qnorm((1 + level) / 2) * errors
+  cbind(lower = estimates - reach, upper = estimates + reach)
+}
+
+#' Kish's effective number of rows
+#' @param among A logical vector that marks the rows.
+#' @inheritParams weighted_mean
+#' @noRd
+effective_size <- function(among, weights) {
+  if (is.null(weights) || !any(among)) sum(among) else sum(weights[among])^2 / sum(weights[among]^2)
+}
+
+#' Clopper and Pearson's interval
+#' @param shares,sizes Numeric vectors: observed proportions, and of how many rows.
+#' @inheritParams normal_interval
+#' @noRd
+binomial_interval <- function(shares, sizes, level) {
+  hits <- clamp(shares, 0, 1) * sizes
+  cbind(
+    lower = stats::qbeta((1 - level) / 2, hits, sizes - hits + 1),
+    upper = stats::qbeta((1 + level) / 2, hits + 1, sizes - hits)
+  )
+}
+
+#' Student's interval on the log scale, which follows the skew of a mean of losses
+#' @param estimate A non-negative number.
+#' @param influence A numeric vector: each row's influence on the estimate's logarithm.
+#' @inheritParams weighted_mean
+#' @inheritParams normal_interval
+#' @noRd
+log_interval <- function(estimate, influence, weights, level) {
+  degrees <- max(effective_size(rep(TRUE, length(influence)), weights) - 1, 1)
+  error <- if (isTRUE(estimate == 0)) 0 else mean_error(influence, weights)
+  estimate * exp(c(-1, 1) * stats::qt((1 + level) / 2, degrees) * error)
+}
+
+#' Intervals for the metrics of a confusion table, by the delta method
+#'
+#' Two right and two wrong rows are first spread over the table, as Agresti and Caffo (2000) do, so
+#' that a table with empty cells does not claim certainty.
+#' @inheritParams new_confusion
+#' @inheritParams normal_interval
+#' @noRd
+table_intervals <- function(outcome, positive, level) {
+  counts <- unclass(count_pairs(outcome))
+  used <- rowSums(counts) + colSums(counts) > 0 | rownames(counts) %in% positive
+  k <- sum(used)
+  added <- ifelse(diag(k) == 1, 2 / k, 2 / (k * (k - 1)))
+  margins <- table_margins(counts[used, used, drop = FALSE] + added)
+  outcome$weights <- if (!is.null(outcome$weights)) outcome$weights^2
+  variances <- unclass(count_pairs(outcome))[used, used, drop = FALSE] + added
+
+  centre <- table_metrics(margins, positive)
+  slopes <- vapply(seq_along(margins), function(at) {
+    step <- 1e-6 * margins[at]
+    (table_metrics(replace(margins, at, margins[at] + step), positive) - centre) / step
+  }, centre)
+  errors <- apply(slopes, 1L, function(slope) {
+    slope <- matrix(slope, k, dimnames = dimnames(margins))
+    by_cell <- outer(slope[, "true"], slope[, "predicted"], "+") + diag(slope[, "hits"], k)
+    sqrt(sum(variances * by_cell^2))
+  })
+  least <- ifelse(names(centre) %in% c("kappa", "mcc"), -1, 0)
+  clamp(normal_interval(centre, errors, level), least, 1)
+}

@@ -1,0 +1,148 @@
+# How assess() and cross_validate() talk to a fitted model, ours or another package's.
+
+#' A model's predictions for some rows
+#' @param fit A fitted model.
+#' @param newdata A data frame.
+#' @return A list of `predicted`, a factor or numbers, and `prob`, which is `NULL` or a matrix with
+#'   classes for column names.
+#' @noRd
+predictions_of <- function(fit, newdata) {
+  UseMethod("predictions_of")
+}
+
+#' @export
+predictions_of.arboleda_forest <- function(fit, newdata) {
+  if (is.null(fit$classes)) {
+    return(list(predicted = stats::predict(fit, newdata, type = "response")))
+  }
+  list(
+    predicted = stats::predict(fit, newdata, type = "class"),
+    # Whatever the data call for has just been said.
+    prob = suppressWarnings(stats::predict(fit, newdata, type = "prob"))
+  )
+}
+
+#' @export
+predictions_of.arboleda_bagging <- predictions_of.arboleda_forest
+
+#' @export
+predictions_of.arboleda_adaboost <- predictions_of.arboleda_forest
+
+#' @export
+predictions_of.arboleda_cart <- predictions_of.arboleda_forest
+
+#' @export
+predictions_of.glm <- function(fit, newdata) {
+  fitted <- as.vector(stats::predict(fit, newdata, type = "response"))
+  if (!stats::family(fit)$family %in% c("binomial", "quasibinomial")) {
+    return(list(predicted = fitted))
+  }
+  response <- stats::model.response(stats::model.frame(fit))
+  if (is.numeric(response) && !is_indicator(response)) {
+    return(list(predicted = fitted))
+  }
+  classes <- levels(read_labels(response, "response"))
+  if (length(classes) > 2L) {
+    abort("A binomial model needs two classes, but its response has {length(classes)}.")
+  }
+  prob <- cbind(1 - fitted, fitted)[, seq_along(classes), drop = FALSE]
+  most_probable(`colnames<-`(prob / rowSums(prob), classes))
+}
+
+#' @export
+predictions_of.rpart <- function(fit, newdata) {
+  fitted <- stats::predict(fit, newdata)
+  if (fit$method != "class") {
+    return(list(predicted = fitted))
+  }
+  list(predicted = stats::predict(fit, newdata, type = "class"), prob = fitted)
+}
+
+#' @export
+predictions_of.ranger <- function(fit, newdata) {
+  fitted <- stats::predict(fit, newdata)$predictions
+  if (is.matrix(fitted)) most_probable(fitted) else list(predicted = fitted)
+}
+
+#' @export
+predictions_of.default <- function(fit, newdata) {
+  fitted <- stats::predict(fit, newdata)
+  if (is.list(fitted) && !is.null(fitted[["posterior"]])) {
+    return(list(predicted = fitted$class, prob = fitted$posterior))
+  }
+  if (NCOL(fitted) > 1L) {
+    return(most_probable(as.matrix(fitted)))
+  }
+  fitted <- response_vector(fitted, "predict()")
+  if (is.numeric(fitted)) {
+    return(list(predicted = fitted))
+  }
+  # Many models have no probabilities, and say so by failing or by giving the classes again.
+  prob <- try_quietly(as.matrix(stats::predict(fit, newdata, type = "prob")))
+  list(predicted = fitted, prob = if (is.numeric(prob) && !is.null(colnames(prob))) prob)
+}
+
+#' @param prob A matrix with classes for column names. Ties go to the first.
+#' @noRd
+most_probable <- function(prob) {
+  if (!is.numeric(prob) || is.null(colnames(prob))) {
+    abort("{.fn predict} gave several columns, but not probabilities named by class.")
+  }
+  list(predicted = new_factor(max.col(prob, "first"), colnames(prob)), prob = prob)
+}
+
+#' Put a model's predictions in the terms of the true values, matching classes by label
+#' @param prediction The result of `predictions_of()`.
+#' @param truth A factor with all the classes as levels, or numbers. Numbers that are 0 or 1 are
+#'   taken for classes if the model predicts classes.
+#' @return A list of `truth`, `predicted` and `prob`, in which values may be missing.
+#' @noRd
+align_predictions <- function(prediction, truth) {
+  predicted <- prediction$predicted
+  if (length(predicted) != length(truth)) {
+    abort("{.fn predict} gave {length(predicted)} value{?s} for {length(truth)} row{?s}.")
+  }
+  if (is.numeric(predicted)) {
+    if (is.factor(truth)) {
+      abort("The response has classes, but the model predicts numbers.")
+    }
+    return(list(truth = truth, predicted = as.double(predicted), prob = NULL))
+  }
+  if (is.numeric(truth) && !is_indicator(truth)) {
+    abort("The model predicts classes, but the response is numeric. Make it a factor.")
+  }
+  classes <- if (is.factor(truth)) levels(truth) else c("0", "1")
+  list(
+    truth = with_levels(truth, classes),
+    predicted = match_classes(predicted, classes, "predict()"),
+    prob = if (!is.null(prediction$prob)) align_probabilities(prediction$prob, classes)
+  )
+}
+
+#' @inheritParams most_probable
+#' @param classes A character vector. Those that `prob` lacks get probability 0.
+#' @noRd
+align_probabilities <- function(prob, classes) {
+  if (any(abs(rowSums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
+    abort("The model's class probabilities must not be negative, and must sum to 1 in each row.")
+  }
+  aligned <- matrix(0, nrow(prob), length(classes), dimnames = list(NULL, classes))
+  aligned[, match_classes(colnames(prob), classes, "predict()")] <- prob
+  aligned
+}
+
+#' A model's honest predictions of its own training rows
+#' @inheritParams predictions_of
+#' @return A list of `truth`, `predicted`, `prob` and `weights`.
+#' @noRd
+held_out <- function(fit) {
+  UseMethod("held_out")
+}
+
+#' @export
+held_out.default <- function(fit) {
+  abort(c(
+    "This model has no held-out scores, so it needs {.arg newdata}.",
+    "Give rows that it was not fitted to, or use {.fn cross_validate}."
+  ))
+}

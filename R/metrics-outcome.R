@@ -1,0 +1,168 @@
+# An outcome is `list(truth, predicted, prob, weights)`, with no missing value and no zero weight.
+# For classes, `truth` and `predicted` are factors with equal levels, and `prob` is `NULL` or has a
+# column for each level. For regression they are numbers.
+
+metric_names <- c(
+  "auc", "average_precision", "accuracy", "kappa", "sensitivity", "specificity", "precision", "npv",
+  "f1", "balanced_accuracy", "mcc", "brier", "deviance", "rmse", "mse", "mae", "r_squared"
+)
+
+# The metrics that are better when lower.
+loss_metrics <- c("brier", "deviance", "rmse", "mse", "mae")
+
+#' Every metric that suits an outcome, as a named vector; `NA` where one is undefined
+#' @param outcome An outcome.
+#' @param positive A string, or `NULL` unless there are two classes.
+#' @noRd
+outcome_metrics <- function(outcome, positive) {
+  losses <- vapply(row_losses(outcome, positive), weighted_mean, 0, outcome$weights)
+  if (!is.factor(outcome$truth)) {
+    variance <- weighted_mean(squared_deviations(outcome), outcome$weights)
+    explained <- if (variance > 0) 1 - losses[["mse"]] / variance else NA
+    return(c(rmse = sqrt(losses[["mse"]]), losses, r_squared = explained))
+  }
+  c(
+    if (!is.null(outcome$prob)) ranking_metrics(outcome, positive),
+    table_metrics(table_margins(count_pairs(outcome)), positive),
+    losses
+  )
+}
+
+#' A named list with each row's losses
+#' @inheritParams outcome_metrics
+#' @noRd
+row_losses <- function(outcome, positive) {
+  if (!is.factor(outcome$truth)) {
+    residuals <- outcome$truth - outcome$predicted
+    return(list(mse = residuals^2, mae = abs(residuals)))
+  }
+  if (is.null(outcome$prob)) {
+    return(list())
+  }
+  of_truth <- outcome$prob[cbind(seq_along(outcome$truth), as.integer(outcome$truth))]
+  squared_error <- pmax(rowSums(outcome$prob^2) - of_truth^2, 0) + (1 - of_truth)^2
+  list(
+    brier = if (is.null(positive)) squared_error else squared_error / 2,
+    deviance = -2 * log(clamp(of_truth, .Machine$double.eps, 1))
+  )
+}
+
+#' @inheritParams outcome_metrics
+#' @noRd
+squared_deviations <- function(outcome) {
+  (outcome$truth - weighted_mean(outcome$truth, outcome$weights))^2
+}
+
+#' One class's probability as its score against the rest, ready for the core
+#' @param class A string.
+#' @inheritParams outcome_metrics
+#' @noRd
+against_rest <- function(class, outcome) {
+  code <- match(class, levels(outcome$truth))
+  is_positive <- as.integer(outcome$truth) == code
+  list(score = outcome$prob[, code], is_positive = is_positive, weights = outcome$weights)
+}
+
+#' Each class that occurs against the rest, with weights that make the classes equally common
+#'
+#' The mean of these areas is Hand and Till's mean over all pairs of classes, for one sort a class.
+#' @inheritParams outcome_metrics
+#' @noRd
+balanced_contests <- function(outcome) {
+  totals <- class_totals(outcome$truth, outcome$weights)
+  outcome$weights <- (outcome$weights %||% 1) / totals[outcome$truth]
+  lapply(levels(outcome$truth)[totals > 0], against_rest, outcome)
+}
+
+#' @inheritParams outcome_metrics
+#' @noRd
+ranking_metrics <- function(outcome, positive) {
+  if (is.null(positive)) {
+    areas <- vapply(balanced_contests(outcome), function(scored) in_core(core_auc(scored)), 0)
+    return(c(auc = if (length(areas) > 1L) mean(areas) else NA))
+  }
+  scored <- against_rest(positive, outcome)
+  if (all(scored$is_positive) || !any(scored$is_positive)) {
+    return(c(auc = NA, average_precision = NA))
+  }
+  curve <- roc_curve(scored)
+  c(auc = area_under(curve), average_precision = average_precision(curve))
+}
+
+#' A matrix of the `lower` and `upper` limits of each metric
+#' @param estimates The result of `outcome_metrics()`.
+#' @param level The confidence level.
+#' @inheritParams outcome_metrics
+#' @noRd
+outcome_intervals <- function(estimates, outcome, positive, level) {
+  losses <- row_losses(outcome, positive)
+  relative <- Map(`/`, losses, estimates[names(losses)])
+  limits <- do.call(rbind, lapply(stats::setNames(nm = names(losses)), function(metric) {
+    log_interval(estimates[[metric]], relative[[metric]], outcome$weights, level)
+  }))
+  if (is.factor(outcome$truth)) {
+    # Where a metric has two rows, the first is taken.
+    limits <- rbind(
+      limits,
+      auc = if (!is.null(outcome$prob)) auc_interval(estimates[["auc"]], outcome, positive, level),
+      share_intervals(estimates, outcome, positive, level),
+      table_intervals(outcome, positive, level)
+    )
+  } else {
+    deviations <- squared_deviations(outcome)
+    influence <- relative$mse - deviations / weighted_mean(deviations, outcome$weights)
+    unexplained <- log_interval(1 - estimates[["r_squared"]], influence, outcome$weights, level)
+    limits <- rbind(limits, rmse = sqrt(limits["mse", ]), r_squared = 1 - rev(unexplained))
+  }
+  limits <- limits[names(estimates), ]
+  cbind(lower = pmin(limits[, 1L], estimates), upper = pmax(limits[, 2L], estimates))
+}
+
+#' DeLong's interval, extended to many classes by summing each row's placements in all contests
+#' @param auc The estimate.
+#' @inheritParams outcome_intervals
+#' @noRd
+auc_interval <- function(auc, outcome, positive, level) {
+  if (is.na(auc)) {
+    return(c(NA, NA))
+  }
+  if (is.null(positive)) {
+    contests <- balanced_contests(outcome)
+    k <- length(contests)
+    placements <- 0
+    for (scored in contests) {
+      share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
+      placements <- placements + share * in_core(core_placements(scored))
+    }
+    classes <- as.integer(outcome$truth)
+  } else {
+    scored <- against_rest(positive, outcome)
+    placements <- in_core(core_placements(scored))
+    classes <- scored$is_positive + 1L
+  }
+  clamp(normal_interval(auc, delong_error(placements, classes, outcome$weights), level)[1L, ], 0, 1)
+}
+
+#' Exact intervals for the metrics that are a share of some rows
+#' @inheritParams outcome_intervals
+#' @noRd
+share_intervals <- function(estimates, outcome, positive, level) {
+  among <- list(accuracy = rep(TRUE, length(outcome$truth)))
+  if (!is.null(positive)) {
+    actual <- outcome$truth == positive
+    called <- outcome$predicted == positive
+    among <- c(among, list(
+      sensitivity = actual, specificity = !actual, precision = called, npv = !called,
+      f1 = actual | called, average_precision = actual
+    ))
+  }
+  shares <- estimates[intersect(names(among), names(estimates))]
+  sizes <- vapply(among[names(shares)], effective_size, 0, outcome$weights)
+  # F1 is 2 J / (1 + J), where J is the share of hits among rows that are or are called positive.
+  is_f1 <- names(shares) == "f1"
+  shares[is_f1] <- shares[is_f1] / (2 - shares[is_f1])
+  limits <- binomial_interval(shares, sizes, level)
+  limits[is_f1, ] <- 2 * limits[is_f1, ] / (1 + limits[is_f1, ])
+  rownames(limits) <- names(shares)
+  limits
+}

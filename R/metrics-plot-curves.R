@@ -1,0 +1,214 @@
+#' Plot ROC, precision-recall, lift and calibration curves
+#'
+#' Draws one curve for each score of a [roc_analysis()]. The dashed line is what a useless score
+#' would give or, for calibration, a perfect one.
+#'
+#' The lift at a share of rows is the precision among those that score highest, over the prevalence.
+#' The calibration plot needs probabilities. It sorts the rows into bins of equal size, never
+#' parting equal scores, and shows each bin's share of positives, with an exact binomial interval,
+#' against its mean score.
+#'
+#' @param x The result of [roc_analysis()].
+#' @param type `"roc"`, `"precision_recall"` (`"pr"` will do), `"lift"` or `"calibration"`.
+#' @param cutoffs Cut-offs to mark on each curve: numbers, which may be named, or any of the methods
+#'   `"youden"`, `"topleft"` and `"f1"` of [best_cutoff()].
+#' @param bins The number of bins of a calibration plot.
+#' @param col A colour for each curve. The default suits colour-blind readers.
+#' @param ... Passed to [graphics::plot.default()], such as `main` or `xlim`.
+#' @return `x`, invisibly.
+#' @family metrics
+#' @examples
+#' roc <- roc_analysis(mtcars$am, list(economy = mtcars$mpg, lightness = -mtcars$wt))
+#' plot(roc, cutoffs = "youden")
+#' plot(roc, "lift")
+#' @export
+plot.arboleda_roc <- function(x, type = c("roc", "precision_recall", "lift", "calibration"),
+                              cutoffs = NULL, bins = 10L, col = NULL, ...) {
+  curves <- if (is.null(x$curve$model)) list(x$curve) else split(x$curve, x$curve$model)
+  plot_curves(curves, check_choice(type, "type", curve_types), x, cutoffs, bins, col, ...)
+  invisible(x)
+}
+
+curve_types <- c("roc", "precision_recall", "lift", "calibration")
+
+#' @param curves A list of the results of `roc_curve()`, named if there are several.
+#' @param about A list with `positive`, `n` and `level`.
+#' @inheritParams plot.arboleda_roc
+#' @noRd
+plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = NULL, ...) {
+  colours <- rep_len(col %||% class_colours(length(curves)), length(curves))
+  view <- switch(type,
+    roc = roc_view(curves),
+    precision_recall = precision_view(curves),
+    lift = lift_view(curves),
+    calibration = calibration_view(curves, check_count(bins, "bins"), about)
+  )
+  if (type == "calibration" && !is.null(cutoffs)) {
+    abort("A calibration plot has no {.arg cutoffs} to mark.")
+  }
+  marks <- lapply(curves, marked_points, cutoffs)
+  open_plot(utils::modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), view$frame), ...)
+  do.call(reference_line, view$reference)
+  Map(view$draw, view$paths, colours)
+  Map(mark_points, view$paths, marks, colours, type)
+  labels <- if (is.null(names(curves)) || is.null(view$notes)) {
+    c(names(curves), view$notes)
+  } else {
+    sprintf("%s (%s)", names(curves), view$notes)
+  }
+  curve_legend(view$corner, labels, colours, marks[[1L]]$label, about$positive)
+}
+
+#' @param corner A keyword, such as `"topright"`.
+#' @param labels,colours Character vectors by curve; `labels` may be empty.
+#' @param marks A character vector, the labels of the marked cut-offs.
+#' @param positive A string, or `NULL`.
+#' @noRd
+curve_legend <- function(corner, labels, colours, marks, positive) {
+  heading <- sprintf("Positive class: %s", positive)
+  counts <- c(length(heading), length(labels), length(marks))
+  add_legend(
+    corner, c(heading, labels, marks),
+    col = c(rep(NA, counts[1L]), colours[seq_along(labels)], rep("grey30", counts[3L])),
+    lty = rep(c(0L, 1L, 0L), counts), pch = c(rep(NA, sum(counts[1:2])), mark_symbols(counts[3L])),
+    lwd = 2, pt.bg = "white"
+  )
+}
+
+# A view says how to draw one type of plot: its `frame`, `reference` line and legend's `corner`, a
+# path and a note for each curve, and a function that draws a path.
+
+#' @inheritParams plot_curves
+#' @noRd
+roc_view <- function(curves) {
+  list(
+    frame = list(xlab = "1 - specificity", ylab = "Sensitivity"),
+    reference = list(a = 0, b = 1), corner = "bottomright", draw = draw_path,
+    paths = lapply(curves, function(curve) list(x = 1 - curve$specificity, y = curve$sensitivity)),
+    notes = sprintf("AUC %.3f", vapply(curves, area_under, 0))
+  )
+}
+
+#' @inheritParams plot_curves
+#' @noRd
+precision_view <- function(curves) {
+  prevalence <- vapply(curves, function(curve) curve$precision[nrow(curve)], 0)
+  areas <- vapply(curves, average_precision, 0)
+  list(
+    frame = list(xlab = "Sensitivity (recall)", ylab = "Precision"),
+    reference = list(h = unique(prevalence)),
+    corner = if (mean(areas) > 0.6) "bottomleft" else "topright",
+    # Steps, as straight lines between these points would promise a precision that no cut-off has.
+    draw = function(path, colour) draw_path(path, colour, type = "S"),
+    paths = lapply(curves, function(curve) {
+      list(x = curve$sensitivity, y = replace(curve$precision, 1L, curve$precision[2L]))
+    }),
+    notes = sprintf("average precision %.3f", areas)
+  )
+}
+
+#' @inheritParams plot_curves
+#' @noRd
+lift_view <- function(curves) {
+  paths <- lapply(curves, function(curve) {
+    lift <- curve$sensitivity / curve$flagged
+    list(x = curve$flagged, y = replace(lift, 1L, lift[2L]))
+  })
+  list(
+    frame = list(
+      xlab = "Share of rows, highest scores first", ylab = "Lift",
+      ylim = c(0, max(vapply(paths, function(path) max(path$y), 0)))
+    ),
+    reference = list(h = 1), corner = "topright", draw = draw_path, paths = paths
+  )
+}
+
+#' @inheritParams plot_curves
+#' @noRd
+calibration_view <- function(curves, bins, about) {
+  paths <- lapply(curves, calibration_bins, bins, about$n, about$level)
+  limits <- c(0, max(unlist(lapply(paths, `[`, c("x", "upper")))))
+  list(
+    frame = list(
+      xlab = "Predicted probability", ylab = "Observed share", xlim = limits, ylim = limits
+    ),
+    reference = list(a = 0, b = 1), corner = "topleft", paths = paths,
+    draw = function(path, colour) {
+      graphics::segments(path$x, path$lower, y1 = path$upper, col = tint(colour, 0.5))
+      graphics::lines(path$x, path$y, type = "o", pch = 19L, lwd = 2, col = colour)
+    }
+  )
+}
+
+#' Each bin's mean score `x` and share of positives `y`, with its limits
+#' @param curve The result of `roc_curve()`.
+#' @param bins,n,level Numbers: of bins, of rows, and the confidence level.
+#' @noRd
+calibration_bins <- function(curve, bins, n, level) {
+  score <- curve$score[-1L]
+  if (any(score < 0 | score > 1)) {
+    abort("A calibration plot needs probabilities, but the scores run from
+           {format_figure(min(score))} to {format_figure(max(score))}.")
+  }
+  share <- diff(curve$flagged)
+  positives <- diff(curve$sensitivity) * curve$precision[nrow(curve)]
+  bin <- floor((curve$flagged[-1L] - share / 2) * bins)
+  totals <- unname(rowsum(cbind(share, share * score, positives), bin))
+  observed <- totals[, 3L] / totals[, 1L]
+  limits <- binomial_interval(observed, totals[, 1L] * n, level)
+  list(x = totals[, 2L] / totals[, 1L], y = observed, lower = limits[, 1L], upper = limits[, 2L])
+}
+
+#' Draw a line, without the points that no device could tell apart
+#' @param path A list of the numeric vectors `x` and `y`.
+#' @param colour A colour.
+#' @param ... Passed to [graphics::lines()].
+#' @noRd
+draw_path <- function(path, colour, ...) {
+  moves <- diff(round(path$x, 4L)) != 0 | diff(round(path$y, 4L)) != 0
+  shown <- c(TRUE, moves)
+  graphics::lines(path$x[shown], path$y[shown], col = colour, lwd = 2, ...)
+}
+
+#' For each cut-off, its `label`, its `value` and the `row` of `curve` that it selects
+#' @inheritParams calibration_bins
+#' @inheritParams plot.arboleda_roc
+#' @noRd
+marked_points <- function(curve, cutoffs) {
+  if (is.character(cutoffs)) {
+    methods <- vapply(cutoffs, check_choice, "", "cutoffs", c("youden", "topleft", "f1"))
+    rows <- vapply(methods, function(method) best_point(curve, cutoff_rule(method)), 0L)
+    return(list(label = paste("Cut-off:", methods), value = curve$cutoff[rows], row = rows))
+  }
+  if (!is.null(cutoffs) && (!is.numeric(cutoffs) || anyNA(cutoffs))) {
+    abort_argument(cutoffs, "cutoffs", "numbers, or names of methods")
+  }
+  labels <- vapply(cutoffs, format, "", digits = 3L)
+  named <- nzchar(names(cutoffs))
+  labels[named] <- names(cutoffs)[named]
+  rows <- vapply(cutoffs, function(cutoff) 1L + sum(curve$score[-1L] >= cutoff), 0L)
+  list(label = sprintf("Cut-off: %s", labels), value = cutoffs, row = rows)
+}
+
+#' @param n The number of cut-offs.
+#' @noRd
+mark_symbols <- function(n) {
+  rep_len(c(21L, 24L, 22L, 25L, 23L), n)
+}
+
+#' @inheritParams draw_path
+#' @param marks The result of `marked_points()`.
+#' @param type The type of plot, which decides on what side the curve leaves room.
+#' @noRd
+mark_points <- function(path, marks, colour, type) {
+  if (length(marks$row) == 0L) {
+    return()
+  }
+  x <- path$x[marks$row]
+  y <- path$y[marks$row]
+  symbols <- mark_symbols(length(x))
+  graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colour, bg = "white")
+  values <- replace(vapply(marks$value, format, "", digits = 3L), duplicated(marks$row), "")
+  side <- c(-0.25, if (type == "roc") 1.4 else -0.5)
+  graphics::text(x, y, values, adj = side, cex = 0.8, col = colour, xpd = NA)
+}

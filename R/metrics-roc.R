@@ -1,0 +1,174 @@
+#' Area under the ROC curve
+#'
+#' The chance that a positive row has a higher score than a negative one, ties counting half. The
+#' direction is never guessed: a score that is high for the negative class has an area under 0.5.
+#'
+#' Rows with a missing class or score are left out, with a warning. Time and memory are linear in
+#' the number of rows, which must be under \eqn{2^{31}}.
+#'
+#' @param truth The true classes, two in all: a factor, or a character, logical or 0/1 vector.
+#' @param score A numeric vector that is higher for the positive class, or a matrix or data frame of
+#'   class probabilities, from which the positive class's column is taken.
+#' @param positive The label of the class of interest. It is needed for two classes, unless they are
+#'   logical or 0/1, where it defaults to `TRUE` or 1.
+#' @param weights `NULL`, or a non-negative number for each row. Their scale changes nothing.
+#' @param ... Must be empty.
+#' @return One number from 0 to 1.
+#' @references Hanley, J. A. and McNeil, B. J. (1982). The meaning and use of the area under a
+#'   receiver operating characteristic (ROC) curve. *Radiology*, 143, 29-36.
+#' @family metrics
+#' @examples
+#' auroc(mtcars$am, mtcars$mpg)
+#' auroc(iris$Species[51:150], iris$Sepal.Length[51:150], positive = "virginica")
+#' @export
+auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
+  check_dots_empty(...)
+  in_core(core_auc(read_scored(truth, score, positive, weights)[[1L]]))
+}
+
+#' ROC analysis of one score or several
+#'
+#' The ROC curve, its area with DeLong's interval, average precision and the Kolmogorov-Smirnov
+#' statistic. Several scores of the same rows are also compared in pairs.
+#'
+#' A row's *placement* is the share of the other class that its score is rightly ordered against.
+#' The variance of the area is \eqn{s_+^2 / n_+ + s_-^2 / n_-}, where \eqn{s^2} is the variance of
+#' the placements in a class, and the interval is the normal one, cut at 0 and 1. A comparison does
+#' the same with each row's difference in placement; its p-values are two-sided, and not adjusted
+#' for the number of pairs. Weights are taken as sampling weights, not as counts of rows.
+#'
+#' Average precision is the sum, over the distinct scores, of precision times the rise in
+#' sensitivity, so a constant score gets the prevalence. The Kolmogorov-Smirnov statistic is the
+#' largest gap between the two classes' distribution functions.
+#'
+#' @inheritParams auroc
+#' @param score As in [auroc()], or a named list or data frame of several such scores. A row that
+#'   lacks one of them is left out of all.
+#' @param level The confidence level, a number between 0 and 1.
+#' @return A list of class `arboleda_roc`, with a [plot][plot.arboleda_roc] method:
+#' * `auc`, `average_precision`, `ks`: one number for each score.
+#' * `ci`: the `lower` and `upper` limits of the area; for several scores, a matrix with a row each.
+#' * `curve`: a data frame with a row for each way to cut the scores, from no positives to all.
+#'   Rows are positive when their score is at least `cutoff`, which lies halfway between `score`,
+#'   the lowest of them, and the next one down. `flagged` is their share of all rows, and
+#'   `sensitivity`, `specificity` and `precision` are as in [confusion()]. For several scores, the
+#'   column `model` names each.
+#' * `comparison`: for several scores, a data frame with each pair's `difference` in area (`first`
+#'   less `second`), its limits and its `p_value`.
+#' * `positive`, `level`, and `n`, the number of rows.
+#' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
+#'   under two or more correlated receiver operating characteristic curves. *Biometrics*, 44,
+#'   837-845.
+#' @family metrics
+#' @examples
+#' roc_analysis(mtcars$am, mtcars$mpg)
+#' roc_analysis(mtcars$am, list(economy = mtcars$mpg, lightness = -mtcars$wt))
+#' @export
+roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 0.95, ...) {
+  check_dots_empty(...)
+  level <- check_level(level)
+  scored <- read_scored(truth, score, positive, weights, several = TRUE)
+  placements <- lapply(scored, function(rows) in_core(core_placements(rows)))
+  curves <- lapply(scored, roc_curve)
+  rows <- scored[[1L]]
+  auc <- vapply(curves, area_under, 0)
+  errors <- vapply(placements, delong_error, 0, rows$is_positive + 1L, rows$weights)
+  ci <- clamp(normal_interval(auc, errors, level), 0, 1)
+  several <- length(scored) > 1L
+  result <- list(
+    auc = auc,
+    ci = if (several) ci else ci[1L, ],
+    average_precision = vapply(curves, average_precision, 0),
+    ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
+    curve = if (several) stack_curves(curves) else curves[[1L]],
+    comparison = if (several) compare_areas(auc, placements, rows, level),
+    positive = rows$positive, level = level, n = length(rows$score)
+  )
+  structure(result, class = "arboleda_roc")
+}
+
+#' The `curve` of [roc_analysis()]
+#' @param scored An element of the result of `read_scored()`.
+#' @noRd
+roc_curve <- function(scored) {
+  tally <- in_core(core_tally(scored))
+  positives <- c(0, tally$positives)
+  negatives <- c(0, tally$negatives)
+  flagged <- positives + negatives
+  last <- length(flagged)
+  list2DF(list(
+    cutoff = c(Inf, cutoffs_below(tally$score)),
+    sensitivity = positives / positives[last],
+    specificity = (negatives[last] - negatives) / negatives[last],
+    precision = positives / flagged,
+    flagged = flagged / flagged[last],
+    score = c(NA, tally$score)
+  ))
+}
+
+#' For each score, a cut-off that it reaches and the next does not
+#' @param scores A decreasing numeric vector.
+#' @noRd
+cutoffs_below <- function(scores) {
+  lower <- c(scores[-1L], -Inf)
+  cutoffs <- scores / 2 + lower / 2
+  # Nothing lies between neighbouring doubles, or halfway to infinity.
+  too_low <- which(is.na(cutoffs) | cutoffs <= lower)
+  cutoffs[too_low] <- scores[too_low]
+  cutoffs[length(cutoffs)] <- -Inf
+  cutoffs
+}
+
+#' @param curve The result of `roc_curve()`.
+#' @noRd
+area_under <- function(curve) {
+  sum(diff(curve$sensitivity) * (curve$specificity[-1L] + curve$specificity[-nrow(curve)])) / 2
+}
+
+#' @inheritParams area_under
+#' @noRd
+average_precision <- function(curve) {
+  sum(diff(curve$sensitivity) * curve$precision[-1L])
+}
+
+#' @param curves A named list of the results of `roc_curve()`.
+#' @noRd
+stack_curves <- function(curves) {
+  model <- rep(factor(names(curves), names(curves)), vapply(curves, nrow, 0L))
+  list2DF(c(list(model = model), do.call(Map, c(list(c), unname(curves)))))
+}
+
+#' DeLong's paired test for every pair of scores
+#' @param auc A named numeric vector.
+#' @param placements A list with a numeric vector for each score.
+#' @param rows An element of the result of `read_scored()`.
+#' @param level The confidence level.
+#' @noRd
+compare_areas <- function(auc, placements, rows, level) {
+  pairs <- utils::combn(length(auc), 2L)
+  difference <- unname(auc[pairs[1L, ]] - auc[pairs[2L, ]])
+  errors <- apply(pairs, 2L, function(pair) {
+    gaps <- placements[[pair[1L]]] - placements[[pair[2L]]]
+    delong_error(gaps, rows$is_positive + 1L, rows$weights)
+  })
+  limits <- clamp(normal_interval(difference, errors, level), -1, 1)
+  list2DF(list(
+    first = names(auc)[pairs[1L, ]], second = names(auc)[pairs[2L, ]], difference = difference,
+    lower = unname(limits[, "lower"]), upper = unname(limits[, "upper"]),
+    p_value = ifelse(difference == 0, 1, 2 * stats::pnorm(-abs(difference) / errors))
+  ))
+}
+
+#' @export
+print.arboleda_roc <- function(x, digits = 3L, ...) {
+  cat(sprintf("ROC analysis of %d rows, with %s%% intervals\n", x$n, format(100 * x$level)))
+  cat("Positive class: ", x$positive, "\n\n", sep = "")
+  figures <- cbind(auc = x$auc, rbind(x$ci), average_precision = x$average_precision, ks = x$ks)
+  rownames(figures) <- names(x$auc) %||% ""
+  print(round(figures, digits))
+  if (!is.null(x$comparison)) {
+    cat("\nPaired differences in AUC:\n")
+    print_results(x$comparison, digits)
+  }
+  invisible(x)
+}

@@ -1,0 +1,159 @@
+#' Cross-validate any learner
+#'
+#' Fits a learner without each fold in turn, and scores it on that fold. A sampler only ever sees
+#' training rows, and every setting of a grid is tried on the same folds. `set.seed()` governs it.
+#'
+#' The metrics are those of [assess()]. An estimate is the mean over the folds, weighted by their
+#' sizes. Where a fold leaves a metric undefined, as one row or a missing class does the AUC, it is
+#' computed from each repetition's *pooled* predictions instead; so are `rmse` and `r_squared`
+#' always. A pooled AUC compares the scores of different fits and errs low, most of all with
+#' leave-one-out and weak predictors.
+#'
+#' The *optimism* is how much better a metric looks on each fit's real training rows, before any
+#' sampler, than on the held-out ones.
+#'
+#' The best setting's score is itself optimistic, as it was chosen for being the best. Assess the
+#' chosen setting on rows that took no part in the choice.
+#'
+#' @param formula A formula, whose variables must be columns of `data`. Rows without a response are
+#'   dropped.
+#' @param data A data frame or a matrix of real rows; a sampler's output is refused.
+#' @param learner A function of a formula and `data`, or its name, whose result [assess()] can use:
+#'   one of this package's, [glm()], [lm()], rpart, randomForest, ranger, or your own.
+#' @param folds The number of folds; `"loo"` to leave out one row, or group, at a time; or your own
+#'   folds, as a label for each row, a matrix with a column of these for each repetition, or a list
+#'   of each fold's held-out row numbers.
+#' @param repeats How many times the folds are drawn.
+#' @param sampler `NULL`, or a function of a formula and data that returns a data frame, or its
+#'   name, such as `"smote"`.
+#' @param grid Settings to compare: a data frame with a row for each, or a named list whose values
+#'   are tried in all combinations. A column `sampler` compares samplers by name, with `"none"` for
+#'   the data as they are.
+#' @param strata As in [split_data()]. It defaults to the classes; `FALSE` draws unstratified folds.
+#' @param groups As in [split_data()]. They are also passed to a learner that has this argument, and
+#'   their column is left out of `.`.
+#' @param ... Settings for every fit, by name. Here and in `grid`, one that the sampler names and
+#'   the learner does not, such as `ratio`, goes to the sampler. A vector with a value for each row,
+#'   such as an `offset`, is cut down to the training rows.
+#' @param weights Case weights: a vector, or a column's name, with or without quotes. They weigh the
+#'   metrics, and go to a learner that has `weights`, `case.weights` or `...`. Their column is left
+#'   out of `.`. A row that a sampler adds takes the weight and group of the row it was made from.
+#' @param subset The rows to use: a condition, which may name columns, or row numbers or names.
+#' @param positive The class of interest, if there are two. It defaults to the rarer in all the
+#'   data, and is passed to a learner that has this argument.
+#' @param metric The metric that chooses the best setting; the first wins a tie. It defaults to
+#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`.
+#' @param optimism Whether to score the training rows too, a logical.
+#' @return A list of class `arboleda_cv`. Its data frames start with the number of the `setting` and
+#'   the columns of the grid.
+#' * `summary`: a row for each setting and `metric`, with the `estimate`, its `sd` between folds,
+#'   the `training` value, the `optimism`, and whether it was `pooled`.
+#' * `metrics`: a row for each setting, `repetition` and `fold`, with its size `n` and a column for
+#'   each metric.
+#' * `predictions`: a row for each setting, repetition and `row` of `data`, with its `fold`, `truth`
+#'   and held-out `predicted` value; `prob` is a matrix column with a column for each class.
+#' * `best`: the best setting, a named list; `best_setting` is its number in `grid`.
+#' * `folds`: a matrix of each row's fold in each repetition, which `folds =` accepts; it is `NA`
+#'   for rows that were not used.
+#' * `grid`, `metric` and `positive`.
+#' @references Hastie, T., Tibshirani, R. and Friedman, J. (2009). *The Elements of Statistical
+#'   Learning*, 2nd edition, chapter 7. Springer.
+#' @seealso [split_data()], [plot.arboleda_cv()]
+#' @examples
+#' cross_validate(am ~ qsec + disp, mtcars, glm, family = binomial, folds = 3)
+#'
+#' curved <- function(formula, data, degree) lm(mpg ~ poly(hp, degree), data)
+#' tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = "loo", grid = list(degree = 1:3))
+#' tuned
+#' plot(tuned)
+#' @export
+cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sampler = NULL,
+                           grid = NULL, strata = NULL, groups = NULL, ..., weights = NULL,
+                           subset = NULL, positive = NULL, metric = NULL, optimism = TRUE) {
+  caller <- parent.frame()
+  sample <- read_validation_data(environment(), caller)
+  learner <- find_function(if (!missing(learner)) learner, "learner", caller)
+  grid <- read_grid(grid)
+  plan <- new_plan(sample, learner, positive, check_flag(optimism, "optimism"))
+  settings <- read_settings(list(...), grid, sampler, plan, caller)
+  if (!is.null(metric)) {
+    metric <- check_choice(metric, "metric", metric_names)
+  }
+  folds <- make_folds(folds, repeats, sample$strata, sample$groups, sample$rows, sample$n_rows)
+  tasks <- new_tasks(settings, folds)
+  results <- run_tasks(tasks, plan)
+  new_validation(tasks, results, plan, folds, grid, metric)
+}
+
+#' A function, or the name of one, which is looked for among ours first
+#' @param value What the user passed.
+#' @param name The argument's name, a string.
+#' @param caller The user's environment.
+#' @noRd
+find_function <- function(value, name, caller) {
+  if (is.character(value) && length(value) == 1L && !is_blank(value)) {
+    home <- if (value %in% getNamespaceExports(topenv())) topenv() else caller
+    value <- get0(value, home, mode = "function", ifnotfound = value)
+  }
+  if (!is.function(value)) {
+    abort_argument(value, name, "a function or the name of one")
+  }
+  value
+}
+
+#' A data frame with a row for each setting; without a grid, one row and no columns
+#' @param grid What the user passed.
+#' @noRd
+read_grid <- function(grid) {
+  if (is.null(grid)) {
+    return(list2DF(nrow = 1L))
+  }
+  if (!is.list(grid) || !is_named(grid) || length(grid) == 0L || any(lengths(grid) == 0L)) {
+    abort_argument(grid, "grid", "a data frame, or a list of values with distinct names")
+  }
+  if (!is.data.frame(grid)) {
+    check_fits_in_memory(8 * length(grid) * prod(lengths(grid)), "The grid")
+    grid <- expand.grid(grid, stringsAsFactors = FALSE)
+  }
+  # expand.grid() makes factors of strings unless it is told not to.
+  list2DF(lapply(grid, function(values) if (is.factor(values)) as.character(values) else values))
+}
+
+#' @param values A list.
+#' @noRd
+is_named <- function(values) {
+  sum(nzchar(unique(names(values)))) == length(values)
+}
+
+#' For each row of the grid, its `sampler` and the arguments `for_sampler` and `for_learner`
+#' @param fixed A list, the arguments in `...`.
+#' @param grid The result of `read_grid()`.
+#' @param sampler The user's argument.
+#' @param plan The result of `new_plan()`.
+#' @inheritParams find_function
+#' @noRd
+read_settings <- function(fixed, grid, sampler, plan, caller) {
+  if (!is_named(fixed)) {
+    abort("Each setting in {.arg ...} must have a name of its own.")
+  }
+  taken <- c(names(fixed), if (!is.null(sampler)) "sampler", names(plan$arguments), "data")
+  if (any(names(grid) %in% taken)) {
+    abort("{.arg {intersect(names(grid), taken)}} cannot also be set in {.arg grid}.")
+  }
+  samplers <- lapply(grid[["sampler"]] %||% list(sampler), function(sampler) {
+    if (!is.null(sampler) && !identical(sampler, "none")) find_function(sampler, "sampler", caller)
+  })
+  names_of <- function(sampler) if (!is.null(sampler)) setdiff(accepted_by(sampler), plan$accepted)
+  for_samplers <- c("sampler", unlist(lapply(samplers, names_of)))
+  unknown <- setdiff(c(names(fixed), names(grid)), c(for_samplers, plan$accepted))
+  if (length(unknown) > 0L && !"..." %in% plan$accepted) {
+    abort_unknown_argument(unknown[1L], c(plan$accepted, names(formals(cross_validate))))
+  }
+  Map(function(row, sampler) {
+    values <- c(fixed, lapply(grid, `[[`, row))
+    list(
+      sampler = sampler, for_sampler = values[names(values) %in% names_of(sampler)],
+      for_learner = values[!names(values) %in% for_samplers]
+    )
+  }, seq_len(nrow(grid)), samplers)
+}

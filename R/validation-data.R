@@ -1,0 +1,98 @@
+# The data of a cross-validation. They stay a data frame, and the formula stays whole, because the
+# learner may be another package's and understand terms that our models refuse.
+
+#' @param frame The frame of `cross_validate()`.
+#' @param caller The environment from which it was called.
+#' @return A list of the `formula`, the `data` and `n_rows`; the positions of the `rows` in use, and
+#'   for these `y`, `weights` as given, `groups` and `strata`; and `n_dropped`.
+#' @noRd
+read_validation_data <- function(frame, caller) {
+  formula <- read_formula(frame, caller, xy = FALSE)
+  data <- argument_value("data", frame)
+  table <- read_real_rows(data, "Give the real rows, and the sampler as {.arg sampler}.")
+  check_distinct_names(table$names)
+  check_formula_rows(formula, table)
+  by_row <- lapply(
+    c(weights = "weights", groups = "groups", strata = "strata", subset = "subset"),
+    read_row_argument, frame, caller, table
+  )
+  design <- formula_response(formula[[2L]], table, environment(formula) %||% caller)
+  check_length(design$y, design$response, table$n_rows)
+  design <- c(design, list(x = list(), n_rows = table$n_rows))
+  sample <- choose_rows(design, by_row$subset$value, NULL, table_row_names(table))
+  rows <- sample$rows
+  if (anyDuplicated(rows) > 0L) {
+    abort("{.arg subset} repeats rows, which would then be in both training and test.")
+  }
+  strata <- by_row$strata$value %||% if (is.factor(sample$y) || is_indicator(sample$y)) {
+    replace(integer(table$n_rows), rows, as.integer(sample$y))
+  }
+  weights <- by_row$weights$value
+  columns <- table_columns(table, table$names)
+  if (is.name(formula[[2L]])) {
+    columns[[design$response]] <- sample$y[match(seq_len(table$n_rows), rows)]
+  }
+  c(learners_view(formula, columns, c(by_row$weights$column, by_row$groups$column)), list(
+    n_rows = table$n_rows, rows = rows, y = sample$y, n_dropped = length(sample$dropped),
+    weights = if (!is.null(weights)) row_values(weights, "weights", rows, table$n_rows),
+    groups = read_groups(by_row$groups$value, table, rows),
+    strata = read_strata(if (!isFALSE(strata)) strata, table, rows)
+  ))
+}
+
+#' Refuse a formula that reaches for rows outside the data, which no fold could hold out
+#' @param formula A formula.
+#' @param table The data, from `read_table()`.
+#' @noRd
+check_formula_rows <- function(formula, table) {
+  if (length(formula) != 3L) {
+    abort("{.arg formula} must have a response on its left.")
+  }
+  others <- setdiff(all.vars(formula), c(".", table$names))
+  env <- environment(formula) %||% globalenv()
+  values <- mget(others, env, ifnotfound = list(NULL), inherits = TRUE)
+  outside <- others[vapply(values, NROW, 0) == table$n_rows]
+  if (length(outside) > 0L) {
+    abort("{.arg formula} takes {.var {some(outside)}} from outside {.arg data}. Name columns.")
+  }
+}
+
+#' The formula and data frame that a learner gets
+#'
+#' Other packages' models trip over new levels in a column that `. - id` removes, and some code text
+#' afresh in each data set. So such columns are taken out, and text becomes a factor for all folds.
+#' @inheritParams check_formula_rows
+#' @param columns A named list.
+#' @param reserved A character vector, the columns that `.` leaves out.
+#' @noRd
+learners_view <- function(formula, columns, reserved) {
+  side <- formula[[3L]]
+  removed <- character()
+  while (is_call_to(side, "-") && length(side) == 3L && is.name(side[[3L]])) {
+    removed <- c(removed, as.character(side[[3L]]))
+    side <- side[[2L]]
+  }
+  if (identical(side, quote(.)) && all(removed %in% names(columns))) {
+    formula[[3L]] <- side
+    reserved <- c(reserved, removed)
+  }
+  named <- all.vars(formula)
+  columns <- columns[!names(columns) %in% setdiff(reserved, named)]
+  text <- names(columns)[vapply(columns, is.character, NA)]
+  if (length(text) > 0L) {
+    variables <- as.list(attr(stats::terms(formula, allowDotAsName = TRUE), "variables"))[-1L]
+    in_calls <- unlist(lapply(Filter(is.call, variables), all.vars))
+    text <- setdiff(if ("." %in% named) text else intersect(text, named), c(in_calls, removed))
+    columns[text] <- Map(function(values, name) {
+      factor(values, sort(text_levels(values, name)))
+    }, columns[text], text)
+  }
+  list(formula = formula, data = as_data_frame(columns))
+}
+
+#' Unlike `list2DF()`, it allows matrix columns
+#' @param columns A named list with at least one element.
+#' @noRd
+as_data_frame <- function(columns) {
+  structure(columns, class = "data.frame", row.names = .set_row_names(NROW(columns[[1L]])))
+}

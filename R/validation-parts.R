@@ -1,0 +1,117 @@
+# Dealing rows into parts, for splits and folds alike.
+
+#' Each row's part, drawn at random
+#' @param shares A numeric vector that sums to 1.
+#' @param strata An integer vector: each row's stratum, numbered from 1.
+#' @param groups `NULL`, or the same for groups.
+#' @noRd
+draw_parts <- function(shares, strata, groups) {
+  if (is.null(groups) || anyDuplicated(groups) == 0L) {
+    deal_rows(shares, strata)
+  } else {
+    deal_groups(shares, strata, groups)[groups]
+  }
+}
+
+#' Line the rows up by stratum, and deal them to parts that take evenly spaced turns
+#'
+#' Any stretch of such a deal, and so any stratum, is shared in nearly the right proportions. Its
+#' start is the most exact, so the rarest stratum goes first.
+#' @inheritParams draw_parts
+#' @noRd
+deal_rows <- function(shares, strata) {
+  n <- length(strata)
+  precedence <- sample.int(length(shares))
+  sizes <- floor(shares * n + 1e-9)
+  rounded_up <- order(sizes - shares * n, precedence)[seq_len(n - sum(sizes))]
+  sizes[rounded_up] <- sizes[rounded_up] + 1
+  parts <- rep(seq_along(shares), sizes)
+  turns <- parts[order((sequence(sizes) - 0.5) / shares[parts], precedence[parts])]
+  counts <- tabulate(strata)
+  line <- order(counts[strata], sample.int(length(counts))[strata], sample.int(n))
+  replace(turns, line, turns)
+}
+
+#' Each group's part: in turn, each goes where it least unbalances the strata and the sizes
+#'
+#' The imbalance is the sum, over parts and strata, of the squared fraction of the stratum that the
+#' part holds, over the part's share. Groups that weigh most in it go first, in a jittered order so
+#' that repeats differ. The time is that of groups times parts times strata.
+#' @inheritParams draw_parts
+#' @noRd
+deal_groups <- function(shares, strata, groups) {
+  totals <- c(tabulate(strata), length(strata))
+  members <- split(strata, groups)
+  bulk <- rowsum(1 / totals[strata], groups)[, 1L] * stats::runif(length(members), 1, 3)
+  held <- matrix(0, length(totals), length(shares))
+  candidates <- sample.int(length(shares))
+  parts <- integer(length(members))
+  left <- length(members)
+  for (group in order(bulk, decreasing = TRUE)) {
+    if (left <= length(shares) && left <= sum(held[length(totals), ] == 0)) {
+      candidates <- candidates[held[length(totals), candidates] == 0]
+    }
+    counts <- tabulate(members[[group]], length(totals) - 1L)
+    fractions <- c(counts, sum(counts)) / totals
+    rise <- (crossprod(fractions, held) + sum(fractions^2) / 2) / shares
+    part <- candidates[which.min(rise[candidates])]
+    held[, part] <- held[, part] + fractions
+    parts[group] <- part
+    left <- left - 1L
+  }
+  parts
+}
+
+#' A matrix of each row's fold, numbered from 1, with a column for each repetition
+#' @param folds,repeats The user's arguments.
+#' @param rows The positions of the rows in use.
+#' @param n_rows The number of rows in the data.
+#' @inheritParams draw_parts
+#' @noRd
+make_folds <- function(folds, repeats, strata, groups, rows, n_rows) {
+  repeats <- check_count(repeats, "repeats")
+  units <- groups %||% seq_along(rows)
+  if (max(units) < 2L) {
+    abort("Cross-validation needs at least two {if (is.null(groups)) 'rows' else 'groups'}.")
+  }
+  if (is.numeric(folds) && length(folds) == 1L) {
+    if (isTRUE(folds > max(units))) {
+      abort("There are {max(units)} {if (is.null(groups)) 'rows' else 'groups'}, too few for
+             {folds} folds.")
+    }
+    k <- check_count(folds, "folds", 2L, max(units))
+    check_fits_in_memory(4 * length(rows) * repeats, "The folds")
+    return(replicate(repeats, draw_parts(rep(1 / k, k), strata, groups)))
+  }
+  if (repeats > 1L) {
+    abort("{.arg repeats} needs a number of {.arg folds}, as fixed folds are the same every time.")
+  }
+  if (identical(folds, "loo")) matrix(units) else given_folds(folds, groups, rows, n_rows)
+}
+
+#' @inheritParams make_folds
+#' @noRd
+given_folds <- function(folds, groups, rows, n_rows) {
+  if (is.vector(folds, "list")) {
+    held <- unlist(folds, use.names = FALSE)
+    if (!is.numeric(held) || length(held) != n_rows || !setequal(held, seq_len(n_rows))) {
+      abort("A list of {.arg folds} must give each fold's held-out rows, with every row just once.")
+    }
+    folds <- rep(seq_along(folds), lengths(folds))[order(held)]
+  }
+  if (NROW(folds) != n_rows) {
+    expected <- sprintf("a number, \"loo\", or a fold for each of %d rows", n_rows)
+    abort_argument(folds, "folds", expected)
+  }
+  columns <- if (is.matrix(folds) || is.data.frame(folds)) as.data.frame(folds) else list(folds)
+  vapply(unname(as.list(columns)), function(labels) {
+    fold <- as.integer(factor(row_values(labels, "folds", rows, n_rows)))
+    if (max(fold) < 2L) {
+      abort("{.arg folds} must name at least two folds.")
+    }
+    if (!is.null(groups) && any(fold != fold[match(groups, groups)])) {
+      abort("{.arg folds} puts rows of one of the {.arg groups} in different folds.")
+    }
+    fold
+  }, integer(length(rows)))
+}

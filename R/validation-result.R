@@ -1,0 +1,157 @@
+# From the tasks' predictions to the result of cross_validate().
+
+# Means over rows, which any fold can give, however small or one-sided.
+row_mean_metrics <- c("accuracy", "brier", "deviance", "mse", "mae")
+
+# The mean of these over small folds is far from their value on all the rows.
+always_pooled <- c("rmse", "r_squared")
+
+#' @param results A list with the result of `run_task()` for each task.
+#' @param folds The result of `make_folds()`.
+#' @param grid The result of `read_grid()`.
+#' @param metric A metric's name, or `NULL`.
+#' @inheritParams run_tasks
+#' @noRd
+new_validation <- function(tasks, results, plan, folds, grid, metric) {
+  keys <- lapply(c(setting = "setting", repetition = "repetition", fold = "fold"), function(key) {
+    vapply(tasks, `[[`, 0L, key)
+  })
+  held <- lapply(tasks, `[[`, "held")
+  task <- rep(seq_along(tasks), lengths(held))
+  rows <- unlist(held)
+  predictions <- bind_predictions(lapply(results, `[[`, "held"))
+  outcome <- usable_rows(c(predictions, list(task = task)), plan$weights[rows])
+  positive <- if (is.factor(outcome$truth)) plan$positive
+  scores <- score_tasks(outcome, keys, positive)
+  training <- if (plan$optimism) do.call(rbind, lapply(results, `[[`, "training"))
+  summary <- summarise_settings(outcome, keys, scores, training, positive)
+  metric <- choose_metric(metric, colnames(scores$metrics), positive)
+  best <- best_setting(summary$estimate[summary$metric == metric], metric)
+
+  by_row <- c(lapply(keys, `[`, task), list(row = plan$rows[rows]), predictions)
+  in_order <- order(by_row$setting, by_row$repetition, rows)
+  result <- list(
+    summary = with_grid(summary, grid),
+    metrics = with_grid(c(keys, list(n = scores$n), as.data.frame(scores$metrics)), grid),
+    predictions = with_grid(lapply(by_row, take_rows, in_order), grid),
+    best = lapply(grid, `[[`, best), best_setting = best,
+    folds = folds[match(seq_len(plan$n_rows), plan$rows), , drop = FALSE],
+    grid = grid, metric = metric, positive = positive,
+    weights = plan$weights[match(seq_len(plan$n_rows), plan$rows)], n_dropped = plan$n_dropped
+  )
+  structure(result, class = "arboleda_cv")
+}
+
+#' @param pieces A list of the results of `align_predictions()`.
+#' @noRd
+bind_predictions <- function(pieces) {
+  kinds <- vapply(pieces, function(piece) is.factor(piece$truth) + !is.null(piece$prob), 0L)
+  if (any(kinds != kinds[1L])) {
+    abort("Every fit must predict the same kind of thing: numbers, classes or probabilities.")
+  }
+  list(
+    truth = unlist(lapply(pieces, `[[`, "truth")),
+    predicted = unlist(lapply(pieces, `[[`, "predicted")),
+    prob = do.call(rbind, lapply(pieces, `[[`, "prob"))
+  )
+}
+
+#' Each task's `n` scored rows, their total `weight`, and a matrix of its `metrics`
+#' @param outcome An outcome of all held-out predictions, with each one's `task`.
+#' @param keys A list of each task's `setting`, `repetition` and `fold`.
+#' @inheritParams outcome_metrics
+#' @noRd
+score_tasks <- function(outcome, keys, positive) {
+  task <- new_factor(outcome$task, as.character(seq_along(keys$fold)))
+  n_classes <- function(truth) if (is.factor(truth)) sum(class_totals(truth) > 0L) else 0L
+  all_classes <- n_classes(outcome$truth)
+  undefined <- outcome_metrics(lapply(outcome, take_rows, 1L), positive) * NA
+  metrics <- vapply(unname(split(seq_along(task), task)), function(rows) {
+    if (length(rows) == 0L) {
+      return(undefined)
+    }
+    fold <- lapply(outcome, take_rows, rows)
+    metrics <- outcome_metrics(fold, positive)
+    is_partial <- length(rows) == 1L || n_classes(fold$truth) < all_classes
+    replace(metrics, is_partial & !names(metrics) %in% row_mean_metrics, NA)
+  }, undefined)
+  list(n = class_totals(task), weight = class_totals(task, outcome$weights), metrics = t(metrics))
+}
+
+#' The columns of `$summary`
+#' @inheritParams score_tasks
+#' @param scores The result of `score_tasks()`.
+#' @param training `NULL`, or a matrix of each task's metrics on its training rows.
+#' @noRd
+summarise_settings <- function(outcome, keys, scores, training, positive) {
+  metric <- colnames(scores$metrics)
+  rows_of <- split(seq_along(outcome$task), keys$setting[outcome$task])
+  do.call(Map, c(list(c), lapply(unique(keys$setting), function(setting) {
+    tasks <- which(keys$setting == setting & scores$n > 0L)
+    by_fold <- scores$metrics[tasks, , drop = FALSE]
+    estimate <- apply(by_fold, 2L, weighted_mean, scores$weight[tasks])
+    pooled <- is.na(estimate) | metric %in% always_pooled
+    if (any(pooled) && length(tasks) > 0L) {
+      rows <- rows_of[[as.character(setting)]]
+      estimate[pooled] <- pooled_metrics(outcome, rows, keys$repetition, positive)[pooled]
+    }
+    fitted <- estimate * NA
+    if (!is.null(training)) {
+      fitted <- colMeans(training[tasks, , drop = FALSE], na.rm = TRUE)
+    }
+    lapply(FUN = unname, list(
+      setting = rep(setting, length(metric)), metric = metric, estimate = estimate,
+      sd = apply(by_fold, 2L, stats::sd), training = fitted,
+      optimism = (fitted - estimate) * direction_of(metric), pooled = pooled
+    ))
+  })))
+}
+
+#' The mean over the repetitions of the metrics of each one's predictions
+#' @inheritParams score_tasks
+#' @param rows The positions of one setting's predictions in `outcome`.
+#' @param repetitions Each task's repetition.
+#' @noRd
+pooled_metrics <- function(outcome, rows, repetitions, positive) {
+  metrics <- lapply(split(rows, repetitions[outcome$task[rows]]), function(rows) {
+    outcome_metrics(lapply(outcome, take_rows, rows), positive)
+  })
+  means <- colMeans(do.call(rbind, metrics), na.rm = TRUE)
+  replace(means, is.nan(means), NA)
+}
+
+#' 1 where more is better, and -1 where less is
+#' @param metric A character vector.
+#' @noRd
+direction_of <- function(metric) {
+  ifelse(metric %in% loss_metrics, -1, 1)
+}
+
+#' @inheritParams new_validation
+#' @param available A character vector, the metrics that were computed.
+#' @inheritParams outcome_metrics
+#' @noRd
+choose_metric <- function(metric, available, positive) {
+  preferred <- c(if (!is.null(positive)) "auc", "accuracy", "rmse")
+  check_choice(metric %||% intersect(preferred, available)[1L], "metric", available)
+}
+
+#' @param estimates A numeric vector with an element for each setting.
+#' @param metric A string.
+#' @noRd
+best_setting <- function(estimates, metric) {
+  if (length(estimates) > 1L && all(is.na(estimates))) {
+    warn("{.val {metric}} is undefined for every setting, so the first is reported as the best.")
+  }
+  c(which.max(estimates * direction_of(metric)), 1L)[1L]
+}
+
+#' A data frame of `columns`, with the grid's values after the number of the setting
+#' @param columns A named list that starts with `setting`. `NULL` elements are left out.
+#' @inheritParams new_validation
+#' @noRd
+with_grid <- function(columns, grid) {
+  values <- lapply(grid, `[`, columns$setting)
+  names(values) <- make.unique(c(names(columns), names(grid)))[-seq_along(columns)]
+  as_data_frame(c(columns[1L], values, Filter(Negate(is.null), columns[-1L])))
+}

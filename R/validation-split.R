@@ -1,0 +1,142 @@
+#' Split data at random into parts
+#'
+#' Divides the rows into, say, training and test sets. `set.seed()` governs the draw.
+#'
+#' Without `groups`, each part has exactly its share of the rows, rounded so that none is lost. Each
+#' stratum is spread in the same proportions: to within one row for two parts or equal shares, and
+#' two rows otherwise. With `groups`, sizes and strata come as near as a greedy choice of whole
+#' groups allows.
+#'
+#' Split first and rebalance the training part afterwards. A sampler's output is refused, as its
+#' copies and synthetic rows would carry training rows into the test set.
+#'
+#' @param data A data frame or a matrix.
+#' @param shares Positive numbers that sum to 1, or counts that sum to the number of rows. Their
+#'   names are the parts'; without names, two are `train` and `test`, and three have `validation`
+#'   between these. One number is the training share.
+#' @param strata What to spread evenly, usually the response: a vector, a column's name, with or
+#'   without quotes, or several names in quotes. Numbers with many values are cut into bands of
+#'   equal size, and missing values are a stratum of their own.
+#' @param groups Labels of the rows that must stay together, such as the years of one firm: a
+#'   vector, or a column's name, with or without quotes.
+#' @param ... Must be empty.
+#' @return A named list of the parts, in which rows keep their order and their names.
+#' @seealso [cross_validate()], [assess()]
+#' @examples
+#' parts <- split_data(iris, c(train = 0.6, validation = 0.2, test = 0.2), strata = "Species")
+#' sapply(parts, function(part) table(part$Species))
+#'
+#' chicks <- split_data(ChickWeight, 0.8, strata = Diet, groups = Chick)
+#' intersect(chicks$train$Chick, chicks$test$Chick)
+#' @export
+split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NULL, groups = NULL,
+                       ...) {
+  check_dots_empty(...)
+  table <- read_real_rows(data, "Split the real rows first, and rebalance only the training part.")
+  rows <- seq_len(table$n_rows)
+  shares <- read_shares(shares, table$n_rows)
+  strata <- read_row_argument("strata", environment(), parent.frame(), table)$value
+  groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
+  parts <- draw_parts(shares, read_strata(strata, table, rows), read_groups(groups, table, rows))
+  empty <- names(shares)[tabulate(parts, length(shares)) == 0L]
+  if (length(empty) > 0L) {
+    units <- if (is.null(groups)) "rows" else "groups"
+    abort("There are too few {units}: the part{?s} {.val {empty}} would be empty.")
+  }
+  lapply(split(rows, new_factor(parts, names(shares))), take_rows, values = data)
+}
+
+#' @param data What the user passed.
+#' @param advice A sentence on what to do instead of passing a sampler's output.
+#' @return The result of `read_table()`.
+#' @noRd
+read_real_rows <- function(data, advice) {
+  if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
+    abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
+  }
+  if (!is.null(attr(data, "arboleda_sampler", exact = TRUE))) {
+    abort(c("{.arg data} came from a sampler, so rows held out of it are no fair test.", advice))
+  }
+  read_table(data, "data")
+}
+
+#' Named shares that sum to 1
+#' @param shares What the user passed.
+#' @param n The number of rows.
+#' @noRd
+read_shares <- function(shares, n) {
+  if (!is.numeric(shares) || length(shares) == 0L || !all(is.finite(shares) & shares > 0)) {
+    abort_argument(shares, "shares", "positive numbers")
+  }
+  if (length(shares) == 1L) {
+    if (shares >= 1) abort_argument(shares, "shares", "below 1 if it is one number")
+    named_test <- identical(names(shares), "test")
+    shares <- if (named_test) c(1 - shares, shares) else c(shares, 1 - shares)
+    names(shares) <- NULL
+  }
+  if (abs(sum(shares) - 1) > 1e-6 && sum(shares) != n) {
+    abort("{.arg shares} must sum to 1, or to the {n} rows, not to {format(sum(shares))}.")
+  }
+  stats::setNames(shares / sum(shares), part_names(shares))
+}
+
+#' @inheritParams read_shares
+#' @noRd
+part_names <- function(shares) {
+  if (!is.null(names(shares))) {
+    if (any(is_blank(names(shares))) || anyDuplicated(names(shares)) > 0L) {
+      abort("{.arg shares} must have a distinct name for every part, or no names.")
+    }
+    return(names(shares))
+  }
+  switch(as.character(length(shares)),
+    "2" = c("train", "test"),
+    "3" = c("train", "validation", "test"),
+    paste0("part", seq_along(shares))
+  )
+}
+
+#' @param groups `NULL`, or a vector by row.
+#' @param table The data, from `read_table()`.
+#' @param rows The positions of the rows in use.
+#' @return `NULL`, or each of those rows' group, numbered from 1.
+#' @noRd
+read_groups <- function(groups, table, rows) {
+  if (!is.null(groups)) number_groups(row_values(groups, "groups", rows, table$n_rows))
+}
+
+#' @param strata `NULL`, a vector by row, a list of those, or the names of columns.
+#' @inheritParams read_groups
+#' @return Each of those rows' stratum, numbered from 1.
+#' @noRd
+read_strata <- function(strata, table, rows) {
+  if (is.character(strata) && length(strata) < table$n_rows && any(strata %in% table$names)) {
+    strata <- table_columns(table, unique(strata), "strata")
+  }
+  numbers <- rep(1L, length(rows))
+  for (values in if (is.vector(strata, "list") || is.data.frame(strata)) strata else list(strata)) {
+    if (is.null(values)) next
+    if (!is.atomic(values) || NCOL(values) != 1L) {
+      abort_argument(values, "strata", "a vector or the name of a column")
+    }
+    check_length(values, "strata", table$n_rows)
+    cells <- numbers + max(numbers, 0) * number_strata(values[rows])
+    numbers <- match(cells, unique(cells))
+  }
+  numbers
+}
+
+#' @param values A vector.
+#' @noRd
+number_strata <- function(values) {
+  max_bands <- 10L
+  is_number <- !is.factor(values) && is.numeric(unclass(values))
+  values <- as.vector(unclass(values))
+  if (is_number && length(unique(values)) > max_bands) {
+    ordered <- sort(values)
+    n_bands <- clamp(length(ordered) %/% 20L, 2L, max_bands)
+    edges <- ordered[ceiling(seq_len(n_bands - 1L) / n_bands * length(ordered))]
+    values <- findInterval(values, edges, left.open = TRUE)
+  }
+  match(values, unique(values))
+}

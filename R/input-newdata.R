@@ -26,6 +26,13 @@ read_predictors <- function(schema, newdata) {
     computed <- lapply(schema$transforms, apply_transform, variables, environment(schema$terms))
     variables <- c(computed, variables)[labels]
   }
+  encode_variables(schema, variables, n_rows)
+}
+
+#' @inheritParams encode_columns
+#' @param variables A named list with one element for each term.
+#' @noRd
+encode_variables <- function(schema, variables, n_rows) {
   types <- core_column_types(variables, n_rows)
   if (max(types) < label_type && length(schema$coded) + length(schema$matrices) == 0L) {
     return(new_predictors(schema, variables, n_rows))

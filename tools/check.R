@@ -4,13 +4,16 @@
 source("tools/setup.R")
 install_missing(check_fields)
 
+# Debugging symbols would be most of the installed size, and much of the time to compile.
+makevars <- tempfile()
+writeLines(c(unlist(lapply(tools::makevars_user(), readLines)), "CXX17FLAGS += -g0"), makevars)
+
 Sys.setenv(
   NOT_CRAN = "true",
+  R_MAKEVARS_USER = makevars,
   # These two ask servers whether the package is published and what time it is.
   `_R_CHECK_CRAN_INCOMING_REMOTE_` = "false",
   `_R_CHECK_SYSTEM_CLOCK_` = "false",
-  # Debugging symbols are most of the installed size.
-  `_R_SHLIB_STRIP_` = "true",
   `_R_CHECK_TESTS_NLINES_` = "0"
 )
 

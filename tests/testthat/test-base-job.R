@@ -15,8 +15,13 @@ test_that("a progress bar starts at its first report and ends with its frame", {
   }
   expect_equal(run(), before + 0:1)
   expect_identical(cli::cli_progress_num(), before)
-  withr::local_options(knitr.in.progress = TRUE)
-  expect_null(progress_bar("Growing", 10))
+})
+
+test_that("there is no progress bar in a knitted document", {
+  before <- options(knitr.in.progress = TRUE)
+  bar <- progress_bar("Growing", 10)
+  options(before)
+  expect_null(bar)
 })
 
 test_that("the core's exceptions become our errors", {

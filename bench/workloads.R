@@ -6,7 +6,8 @@ workload_packages <- c("ggplot2", "kernlab", "mlbench")
 workloads <- list(
   wine = function() train_and_test(package_data("wine", "arboleda"), "cultivar"),
   insolvency = function() {
-    path <- Sys.getenv("ARBOLEDA_INSOLVENCY", file.path(bench, "../../shared/data/Insolvencia.RData"))
+    beside <- file.path(bench, "../../shared/data/Insolvencia.RData")
+    path <- Sys.getenv("ARBOLEDA_INSOLVENCY", beside)
     if (file.exists(path)) train_and_test(get(load(path)), "failed_insolvent")
   },
   spam = function() train_and_test(package_data("spam", "kernlab"), "type"),

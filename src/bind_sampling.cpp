@@ -42,7 +42,7 @@ Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& r
   using namespace arboleda;
   RJob run(job);
   const RTable table(predictors);
-  const RTable space(settings["space"]);
+  const RTable space(Rcpp::as<Rcpp::List>(settings["space"]));
   const std::vector<std::uint32_t> others = from_row_numbers(settings["others"]);
   SmoteOptions options;
   options.k = Rcpp::as<std::size_t>(settings["k"]);

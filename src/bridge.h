@@ -21,6 +21,7 @@ namespace arboleda {
 class RTable {
  public:
   explicit RTable(const Rcpp::List& predictors);
+  RTable(RTable&&) = default;  // A copy's view would point into the original.
   const Table& view() const { return table_; }
 
  private:

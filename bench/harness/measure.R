@@ -25,6 +25,8 @@ measure_workload <- function(suite, workload, data, bench) {
   Sys.unsetenv(c("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"))
   Sys.setenv(OMP_NUM_THREADS = threads, OPENBLAS_NUM_THREADS = threads, MKL_NUM_THREADS = threads)
 
+  Sys.setenv(TZ = "UTC") # Spares caret a noisy search for the time zone.
+
   tools <- Filter(function(tool) !workload %in% tool$skip, suite$tools)
   results <- Map(function(name, tool) {
     run <- if (tool$language == "R") run_in_r else run_in_python
@@ -45,7 +47,8 @@ measure_workload <- function(suite, workload, data, bench) {
 run_in_r <- function(job, data, folder, bench) {
   path <- file.path(folder, "job.rds")
   saveRDS(c(job, list(data = data)), path, compress = FALSE)
-  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(file.path(bench, "harness/child.R"), path)))
+  rscript <- file.path(R.home("bin"), "Rscript")
+  system2(rscript, shQuote(c(file.path(bench, "harness/child.R"), path)))
 }
 
 # Data frames become arrays of doubles, and factors their codes, from 0.

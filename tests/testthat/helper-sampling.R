@@ -35,3 +35,12 @@ unbalanced <- function(...) {
 }
 
 class_sizes <- function(data) c(table(data$y))
+
+samplers <- list(
+  upsample = upsample, downsample = downsample, rebalance = rebalance, smote = smote, rose = rose
+)
+
+new_rows <- function(data) data[is_synthetic(data), ]
+
+# The data without a sampler's attributes.
+unmarked <- function(data) data[names(data)]

@@ -1,0 +1,130 @@
+# A sampler's result has two attributes, which R keeps when rows are selected:
+#
+# * `arboleda_sampler`, the sampler's name, by which models know to distrust their own errors;
+# * `arboleda_rows`, which rows are synthetic. Nothing updates it when rows are moved, so it holds
+#   their names, and one column as a witness that those names still mean the same rows.
+
+#' Which rows did a sampler add?
+#'
+#' Tells the synthetic rows of [smote()] and [rose()], and the copies of [upsample()] and
+#' [rebalance()], from the original rows.
+#'
+#' The answer stays right after rows are selected or reordered, as by `data[rows, ]`, since rows are
+#' recognised by their names or values. Where they cannot be, as when a tibble with copies in it was
+#' reordered, the result is an error. The record is kept in attributes, which `subset()`, `merge()`
+#' and the selection of columns by `[` discard; models then no longer know that the data were
+#' resampled.
+#'
+#' @param data A data frame that a sampler returned, or some of its rows.
+#' @return A logical vector with one element for each row.
+#' @examples
+#' balanced <- smote(Species ~ ., iris[c(1:50, 51:60), ])
+#' table(balanced$Species, synthetic = is_synthetic(balanced))
+#' is_synthetic(balanced[c(90, 1), ])
+#' @export
+is_synthetic <- function(data) {
+  if (!is.data.frame(data) || is.null(attr(data, "arboleda_rows"))) {
+    abort("{.arg data} must be a sampler's result, with the attributes that the sampler gave it.")
+  }
+  synthetic <- recognise_rows(data)
+  if (anyNA(synthetic)) {
+    abort(c(
+      "The rows of {.arg data} have been renamed or changed, and cannot be recognised.",
+      "Call {.fn is_synthetic} on the sampler's own result, and keep its answer as a column."
+    ))
+  }
+  synthetic
+}
+
+#' @inheritParams is_synthetic
+#' @return Whether each row is synthetic, or `NA` where that cannot be told.
+#' @noRd
+recognise_rows <- function(data) {
+  record <- attr(data, "arboleda_rows")
+  if (is.null(record)) {
+    return(logical(nrow(data)))
+  }
+  witness <- .subset2(data, record$column)
+  if (is.null(witness)) {
+    return(rep(NA, nrow(data)))
+  }
+  positions <- match(attr(data, "row.names"), record$row_names)
+  if (!anyNA(positions) && identical(witness, take_rows(record$witness, positions))) {
+    return(record$synthetic[positions])
+  }
+  among_new <- witness %in% record$witness[!record$synthetic %in% FALSE]
+  among_old <- witness %in% record$witness[!record$synthetic %in% TRUE]
+  replace(among_new, among_new == among_old, NA)
+}
+
+#' Assemble a sampler's result
+#' @inheritParams check_output_size
+#' @param method The sampler's name, a string.
+#' @param kept An integer vector, the rows of the data that stay, in any order.
+#' @param copied An integer vector with, for each new row, the row of the data that it starts as.
+#' @param made `NULL`, or a list from `synthesise()`, whose rows come last.
+#' @noRd
+new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
+  data <- input$data
+  kept <- which(tabulate(as.integer(kept), nrow(data)) > 0L)
+  unchanged <- c(kept, copied)
+  sources <- c(unchanged, made$seeds)
+  columns <- .subset(data, seq_along(data))
+  varied <- seq_along(columns) %in% made$positions
+  columns[!varied] <- lapply(columns[!varied], take_rows, sources)
+  for (i in seq_along(made$positions)) {
+    j <- made$positions[i]
+    columns[[j]] <- with_new_values(
+      columns[[j]], made$values[[i]], made$levels[[i]], unchanged, made$seeds
+    )
+  }
+
+  is_tibble <- inherits(data, "tbl_df")
+  added <- sources[seq_along(sources) > length(kept)]
+  numbers <- seq_along(sources)
+  row_names <- if (is_tibble) numbers else name_rows(attr(data, "row.names"), kept, added)
+  witness <- choose_witness(data)
+  attributes(columns) <- list(
+    names = names(columns),
+    row.names = if (identical(row_names, numbers)) .set_row_names(length(numbers)) else row_names,
+    class = c(if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
+    arboleda_sampler = method,
+    arboleda_rows = list(
+      synthetic = c(recognise_rows(data)[kept], rep(TRUE, length(added))),
+      row_names = row_names, column = names(columns)[witness], witness = columns[[witness]]
+    )
+  )
+  columns
+}
+
+#' Kept rows keep their names; new ones get further numbers, or their source's name and a suffix
+#' @param names The data's row names, integer or character.
+#' @inheritParams new_resample
+#' @param added An integer vector, the source of each new row.
+#' @noRd
+name_rows <- function(names, kept, added) {
+  if (length(kept) == 0L) {
+    seq_along(added)
+  } else if (is.integer(names) && max(names) <= .Machine$integer.max - length(added)) {
+    c(names[kept], max(names) + seq_along(added))
+  } else {
+    unique_names <- make.unique(as.character(c(names, names[added])))
+    unique_names[c(kept, length(names) + seq_along(added))]
+  }
+}
+
+#' The position of the column that best tells rows apart, judged on the first rows and columns
+#' @param data A data frame.
+#' @noRd
+choose_witness <- function(data) {
+  rows <- seq_len(min(nrow(data), 50L))
+  n_distinct <- integer(min(length(data), 20L))
+  for (j in seq_along(n_distinct)) {
+    column <- .subset2(data, j)
+    if (is.atomic(column) && is.null(dim(column))) {
+      n_distinct[j] <- sum(!duplicated.default(.subset(column, rows)))
+    }
+    if (n_distinct[j] == length(rows)) break
+  }
+  which.max(n_distinct)
+}

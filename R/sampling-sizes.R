@@ -1,0 +1,111 @@
+# What every sampler reads, and how many rows each class should end with.
+
+#' Read the `formula` and `data` of the sampler that calls this
+#' @inheritParams read_training
+#' @return The result of `read_training()`, with the `data` as a data frame; for each class that has
+#'   rows, its `members` (positions among the rows with a class) and `sizes`; and the positions in
+#'   the data of the rows that are `unlabelled`.
+#' @noRd
+read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)) {
+  data <- argument_value("data", frame)
+  if (!is.data.frame(data) && !is.matrix(data)) {
+    abort_argument(data, "data", "a data frame or a matrix")
+  }
+  input <- read_training(frame, caller, xy = FALSE)
+  input$data <- if (is.matrix(data)) as.data.frame(data) else data
+  if (!any(response_columns(input$schema) %in% names(input$data))) {
+    abort("{.arg formula} must have the column of {.arg data} with the classes on its left.")
+  }
+  name <- input$schema$response
+  if (is.double(input$y) && any(input$y != trunc(input$y))) {
+    abort("{.var {printable(name)}} must hold classes, but it holds numbers with decimals.")
+  }
+  classes <- if (is.factor(input$y)) input$y else read_classes(input$y, name)
+  members <- split(seq_along(classes), classes)
+  input$members <- members[lengths(members) > 0L]
+  input$sizes <- lengths(input$members)
+  if (length(input$sizes) < 2L) {
+    only <- printable(names(input$sizes))
+    abort("{.var {printable(name)}} must have two classes or more, but has only {.val {only}}.")
+  }
+  input$unlabelled <- as.vector(input$na.action)
+  input
+}
+
+#' The names of the columns from which the response is read
+#' @param schema A schema.
+#' @noRd
+response_columns <- function(schema) {
+  names(schema$response_transform$inputs) %||% schema$response
+}
+
+#' The position of the majority class: the first of the largest
+#' @param sizes A numeric vector with the number of rows in each class.
+#' @noRd
+majority <- function(sizes) which.max(sizes)
+
+#' The position of the minority class: the last of the smallest, so never the majority
+#' @inheritParams majority
+#' @noRd
+minority <- function(sizes) length(sizes) + 1L - which.min(rev(sizes))
+
+#' The sizes after raising every class but the majority to `ratio` times its size
+#' @inheritParams majority
+#' @param ratio The user's argument.
+#' @noRd
+raised_sizes <- function(sizes, ratio) {
+  ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
+  others <- -majority(sizes)
+  replace(sizes, others, pmax(sizes[others], round(ratio * max(sizes))))
+}
+
+#' The sizes after lowering every class but the minority to its size over `ratio`
+#' @inheritParams raised_sizes
+#' @noRd
+lowered_sizes <- function(sizes, ratio) {
+  ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
+  others <- -minority(sizes)
+  replace(sizes, others, pmin(sizes[others], max(round(min(sizes) / ratio), 1)))
+}
+
+#' Sizes that total `total`, in which each smaller class is to the majority as `p` is to `1 - p`
+#' @inheritParams majority
+#' @param total,p The user's arguments `N` and `p`.
+#' @noRd
+shared_sizes <- function(sizes, total, p) {
+  total <- check_count(total %||% sum(sizes), "N")
+  p <- check_number(p, "p", min = 0, max = 1)
+  apportion(total, replace(rep(p, length(sizes)), majority(sizes), 1 - p))
+}
+
+#' Whole numbers that add up to `total`, by largest remainders
+#' @param total A whole number.
+#' @param shares A numeric vector, to which the result is proportional.
+#' @noRd
+apportion <- function(total, shares) {
+  exact <- total * shares / sum(shares)
+  counts <- floor(exact)
+  raised <- order(counts - exact)[seq_len(total - sum(counts))]
+  replace(counts, raised, counts[raised] + 1)
+}
+
+#' Refuse an output that is too large, before any of it is drawn
+#' @param input A list from `read_sampler_input()`.
+#' @param wanted A numeric vector, the number of rows that each class will have.
+#' @noRd
+check_output_size <- function(input, wanted) {
+  n_rows <- sum(as.double(wanted)) + length(input$unlabelled)
+  cells_per_row <- sum(lengths(unclass(input$data)) / nrow(input$data))
+  check_fits_in_memory(8 * n_rows * cells_per_row, "The resampled data")
+  check_row_count(n_rows)
+}
+
+#' For the samplers whose `N` leaves no room for rows without a class
+#' @inheritParams check_output_size
+#' @noRd
+warn_unlabelled <- function(input) {
+  if (input$n_dropped > 0L) {
+    name <- printable(input$schema$response)
+    warn("Left out {input$n_dropped} row{?s} in which {.var {name}} is missing.")
+  }
+}

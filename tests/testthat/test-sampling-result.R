@@ -1,0 +1,71 @@
+test_that("every result is marked, and the mark reaches a model through a choice of rows", {
+  set.seed(1)
+  d <- unbalanced(no = 30, yes = 10)
+  read <- function(formula, data) read_training()
+  for (name in names(samplers)) {
+    result <- samplers[[name]](y ~ ., d)
+    expect_identical(class(result), "data.frame")
+    expect_identical(read(y ~ ., result[c(9, 2, 5), ])$resampled, name)
+    expect_identical(is_synthetic(result), duplicated(result$a) | !result$a %in% d$a)
+  }
+})
+
+test_that("set.seed() governs every sampler, whose data may be local to a function", {
+  for (sampler in samplers) {
+    run <- function(seed) {
+      local_data <- withr::with_seed(1, unbalanced(no = 30, yes = 10))
+      withr::with_seed(seed, sampler(y ~ ., local_data))
+    }
+    expect_identical(run(1), run(1))
+    expect_false(identical(run(1), run(2)))
+  }
+})
+
+test_that("is_synthetic() follows the rows that are selected", {
+  set.seed(2)
+  d <- unbalanced(no = 30, yes = 10)
+  named <- `rownames<-`(d, paste0("firm", 1:40))
+  for (data in list(d, named, d[40:2, ])) {
+    for (sampler in samplers) {
+      result <- sampler(y ~ ., data)
+      rows <- sample(nrow(result), 15)
+      expect_identical(is_synthetic(result[rows, ]), is_synthetic(result)[rows])
+      expect_identical(is_synthetic(result[0L, ]), logical())
+      kept <- result[!is_synthetic(result), ]
+      expect_identical(data[rownames(kept), "a"], kept$a)
+    }
+  }
+})
+
+test_that("rows that lost their names are recognised by value, or not at all", {
+  set.seed(3)
+  d <- unbalanced(no = 30, yes = 10)
+  reversed <- function(data) `rownames<-`(data[rev(seq_len(nrow(data))), ], NULL)
+  expect_identical(is_synthetic(reversed(smote(y ~ ., d))), rep(c(TRUE, FALSE), c(20, 40)))
+  expect_error(is_synthetic(reversed(upsample(y ~ ., d))), "recognised", class = "arboleda_error")
+  expect_error(is_synthetic(d), "sampler's result", class = "arboleda_error")
+})
+
+test_that("synthetic rows stay so through a second sampler", {
+  set.seed(4)
+  d <- unbalanced(no = 60, yes = 10)
+  result <- downsample(y ~ ., smote(y ~ ., d, ratio = 0.5))
+  expect_identical(is_synthetic(result), !result$a %in% d$a)
+})
+
+test_that("tibbles and data tables work, and are left unchanged", {
+  skip_if_not_installed("tibble")
+  skip_if_not_installed("data.table")
+  set.seed(5)
+  d <- unbalanced(no = 30, yes = 10)
+  for (sampler in samplers) {
+    run <- function(data) withr::with_seed(1, sampler(y ~ ., data))
+    table <- data.table::as.data.table(d)
+    expect_identical(run(table), run(d))
+    expect_identical(as.data.frame(table), d)
+    result <- run(tibble::as_tibble(d))
+    expect_s3_class(result, "tbl_df")
+    expect_identical(result$a, run(d)$a)
+    expect_identical(is_synthetic(result), is_synthetic(run(d)))
+  }
+})

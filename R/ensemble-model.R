@@ -70,16 +70,3 @@ evaluate <- function(fit, rows, threads, sampling = NULL) {
   }
   result
 }
-
-#' Labelled rows to judge a model by. Rows without a response are kept, with no weight.
-#' @param predictors A list from `read_predictors()`.
-#' @param y A factor with the model's classes, or a numeric vector.
-#' @param weights `NULL`, or a weight for each row.
-#' @noRd
-judged_rows <- function(predictors, y, weights = NULL) {
-  if (anyNA(y)) {
-    weights <- (weights %||% 1) * !is.na(y)
-    y[is.na(y)] <- if (is.factor(y)) levels(y)[1L] else 0
-  }
-  list(predictors = predictors, y = y, weights = weights)
-}

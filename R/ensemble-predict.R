@@ -53,7 +53,7 @@ predict.arboleda_ensemble <- function(object, newdata,
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
-    present_scores(object, raw_scores(forest, predictors, job), type, cutoff)
+    present_scores(object, raw_scores(forest, predictors, job), type, cutoff, forest)
   )
   if (predict.all) {
     result <- list(aggregate = result, individual = predict_by_tree(object, forest, predictors, job))
@@ -78,8 +78,12 @@ raw_scores <- function(forest, predictors, job) {
 #' @param scores A matrix from `raw_scores()`.
 #' @param type "prob", or else the class or number is given.
 #' @param cutoff What the user passed.
+#' @param forest The trees that gave the scores.
 #' @noRd
-present_scores <- function(object, scores, type, cutoff) {
+present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
+  if (!is.null(forest$softmax)) {
+    scores <- in_core(core_softmax(scores * sum(forest$weights), forest$softmax))
+  }
   classes <- object[["classes"]]
   rule <- object$decision
   if (!is.null(cutoff)) {

@@ -106,15 +106,7 @@ read_test_set <- function(options, input) {
   }
   test <- list(predictors = read_predictors(input$schema, options$xtest))
   if (!is.null(options$ytest)) {
-    values <- response_vector(options$ytest, "ytest")
-    test$y <- if (is.factor(input$y)) {
-      match_classes(values, levels(input$y), "ytest")
-    } else {
-      read_numbers(values, "ytest")
-    }
-    if (length(test$y) != test$predictors$n_rows) {
-      abort("{.arg ytest} has {length(test$y)} values for {test$predictors$n_rows} rows.")
-    }
+    test$y <- read_truth(input$schema, levels(input$y), options$xtest, options$ytest, "ytest")
   }
   test
 }

@@ -11,6 +11,31 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// core_adaboost
+Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP validation, double seed, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_adaboost(SEXP dataSEXP, SEXP rulesSEXP, SEXP validationSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type validation(validationSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_adaboost(data, rules, validation, seed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_softmax
+Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& votes, const Rcpp::List& description);
+RcppExport SEXP _arboleda_core_softmax(SEXP votesSEXP, SEXP descriptionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type votes(votesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_softmax(votes, description));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_grow_forest
 Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
@@ -221,6 +246,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
+    {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},

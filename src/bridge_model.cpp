@@ -2,41 +2,11 @@
 
 #include <algorithm>
 #include <cstring>
-#include <initializer_list>
-#include <stdexcept>
-#include <string>
 
 namespace arboleda {
 namespace {
 
 constexpr std::uint32_t kMaxClasses = 1 << 16;
-
-void require(bool condition, const std::string& what) {
-  if (!condition) throw std::invalid_argument("The model is damaged, in its " + what + ".");
-}
-
-// The enumerator whose name is at the same place in `names`; the first if the element is absent.
-template <class Enum>
-Enum enum_element(const Rcpp::List& list, const char* name,
-                  std::initializer_list<const char*> names) {
-  const auto value = optional_element<std::string>(list, name).value_or(*names.begin());
-  const auto* const found = std::find(names.begin(), names.end(), value);
-  require(found != names.end(), name);
-  return static_cast<Enum>(found - names.begin());
-}
-
-// A vector that is absent or has this length.
-template <class T>
-std::vector<T> sized_element(const Rcpp::List& list, const char* name, std::size_t length) {
-  auto values = optional_element<std::vector<T>>(list, name).value_or(std::vector<T>());
-  require(values.empty() || values.size() == length, name);
-  return values;
-}
-
-template <class T>
-void read_into(T& setting, const Rcpp::List& list, const char* name) {
-  setting = optional_element<T>(list, name).value_or(setting);
-}
 
 SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   SplitRules split;
@@ -58,16 +28,6 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
 }
 
 }  // namespace
-
-SEXP element(const Rcpp::List& list, const char* name) {
-  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
-}
-
-Span<const double> doubles_in(SEXP values) {
-  if (Rf_isNull(values)) return {};
-  require(TYPEOF(values) == REALSXP, "numbers");
-  return {REAL_RO(values), static_cast<std::size_t>(Rf_xlength(values))};
-}
 
 RTrainingSet::RTrainingSet(const Rcpp::List& data)
     : table_(element(data, "predictors")),
@@ -131,6 +91,14 @@ Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {
           favourite};
 }
 
+std::optional<Softmax> softmax_from(SEXP description, std::uint32_t n_classes) {
+  if (Rf_isNull(description)) return std::nullopt;
+  Softmax softmax{Rcpp::as<double>(element(description, "max_total")),
+                  sized_element<double>(description, "factors", n_classes)};
+  require(softmax.factors.size() == n_classes, "classes");
+  return softmax;
+}
+
 Sampling sampling_from(const Rcpp::List& description, Span<const double> weights) {
   Sampling sampling;
   read_into(sampling.n_rows, description, "n_rows");
@@ -176,7 +144,8 @@ REnsemble::REnsemble(const Rcpp::List& forest, Span<const std::uint32_t> n_level
       ensemble_{format_,
                 {},
                 doubles_in(element(forest, "weights")),
-                enum_element<Pooling>(forest, "pooling", {"mean", "vote", "median"})} {
+                enum_element<Pooling>(forest, "pooling", {"mean", "vote", "median"}),
+                softmax_from(element(forest, "softmax"), format_.n_classes)} {
   SEXP trees = element(forest, "trees");
   require(TYPEOF(trees) == VECSXP && Rf_xlength(trees) > 0 && format_.n_classes < kMaxClasses,
           "trees");

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bridge.h"
+#include "bridge_list.h"
 #include "core/data/training_set.h"
 #include "core/ensemble/bag.h"
 #include "core/ensemble/ensemble.h"
@@ -16,24 +17,6 @@
 #include "core/tree/growth_rules.h"
 
 namespace arboleda {
-
-// A list's element, or R's NULL if it has none of that name.
-SEXP element(const Rcpp::List& list, const char* name);
-
-template <class T>
-std::optional<T> optional_element(const Rcpp::List& list, const char* name) {
-  SEXP value = element(list, name);
-  if (Rf_isNull(value)) return std::nullopt;
-  return Rcpp::as<T>(value);
-}
-
-// A vector of doubles in place; empty for NULL.
-Span<const double> doubles_in(SEXP values);
-
-template <class Vector>
-Span<typename Vector::stored_type> span_of(Vector& vector) {
-  return {vector.begin(), static_cast<std::size_t>(vector.size())};
-}
 
 // A list of `predictors` and, if they are known, `y` (doubles, or a factor) and `weights`.
 class RTrainingSet {
@@ -59,13 +42,17 @@ Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
 // From the R function decision_rule().
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);
 
+// From a list of `max_total` and `factors`; none for NULL.
+std::optional<Softmax> softmax_from(SEXP description, std::uint32_t n_classes);
+
 // From the R function new_sampling().
 Sampling sampling_from(const Rcpp::List& sampling, Span<const double> weights);
 
 // From a list of `seed` and `index`, each with an element for each tree.
 std::vector<Random> streams_from(const Rcpp::List& streams);
 
-// A model's `$forest`: a list of `trees`, `n_classes`, `pooling` and perhaps `weights`.
+// A model's `$forest`: a list of `trees`, `n_classes`, `pooling` and perhaps `weights` and
+// `softmax`.
 class REnsemble {
  public:
   // `n_levels` describes the variables, as in a Table, and must outlive this.

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/tree/packed_tree.h"
@@ -16,12 +17,24 @@ enum class Pooling : std::uint8_t {
   kMedian,  // of the leaves' means
 };
 
+// How boosting's votes become probabilities: a softmax, which is where its exponential loss is
+// least (Friedman, Hastie and Tibshirani 2000). Votes go on growing once the training rows are
+// fitted, and would then claim certainty, so their total is scaled down to at most `max_total`.
+struct Softmax {
+  double max_total;
+  std::vector<double> factors;  // by class: they undo altered priors, and are zero for no rows
+
+  // From each class's total of votes, in place.
+  void apply(Span<double> votes) const;
+};
+
 // A view of a fitted forest, bagging or boosting model.
 struct Ensemble {
   const TreeFormat& format;
   std::vector<PackedTree> trees;
   Span<const double> weights;  // empty for ones
   Pooling pooling = Pooling::kMean;
+  std::optional<Softmax> softmax;  // it serves decisions; scores are always raw
 
   double weight(std::size_t tree) const { return weights.empty() ? 1 : weights[tree]; }
   // The number of columns in a score.

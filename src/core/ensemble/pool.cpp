@@ -13,7 +13,8 @@ constexpr double kNoScore = std::numeric_limits<double>::quiet_NaN();
 
 class ClassPool final : public Pool {
  public:
-  ClassPool(std::size_t n_classes, bool by_vote) : n_classes_(n_classes), by_vote_(by_vote) {}
+  ClassPool(std::size_t n_classes, bool by_vote, std::optional<Softmax> softmax)
+      : n_classes_(n_classes), by_vote_(by_vote), softmax_(std::move(softmax)) {}
 
   void reset(std::size_t n_rows) override { sums_.assign(n_rows * n_classes_, 0); }
 
@@ -32,8 +33,15 @@ class ClassPool final : public Pool {
 
   void judge(Span<const std::uint32_t> rows, const double* truth, const Decision& decision,
              double* errors) override {
+    // Without losses or cut-offs, the softmax leaves the leader where it is.
+    const bool needs_softmax = softmax_ && !(decision.loss.empty() && decision.cutoffs.empty());
     for (const std::uint32_t row : rows) {
-      const Span<const double> sums(&sums_[row * n_classes_], n_classes_);
+      Span<const double> sums(&sums_[row * n_classes_], n_classes_);
+      if (needs_softmax) {
+        probabilities_.assign(sums.begin(), sums.end());
+        softmax_->apply(probabilities_);
+        sums = probabilities_;
+      }
       errors[row] = static_cast<double>(decision.of(sums) != truth[row]);
     }
   }
@@ -51,7 +59,9 @@ class ClassPool final : public Pool {
  private:
   std::size_t n_classes_;
   bool by_vote_;
+  std::optional<Softmax> softmax_;
   std::vector<double> sums_;
+  std::vector<double> probabilities_;
 };
 
 // A pool of numbers, given how one row's are kept and summarised.
@@ -134,8 +144,10 @@ class Median {
 
 }  // namespace
 
-std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling) {
-  if (n_classes > 0) return std::make_unique<ClassPool>(n_classes, pooling == Pooling::kVote);
+std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
+                                const std::optional<Softmax>& softmax) {
+  if (n_classes > 0)
+    return std::make_unique<ClassPool>(n_classes, pooling == Pooling::kVote, softmax);
   if (pooling == Pooling::kMedian) return std::make_unique<NumberPool<Median>>();
   return std::make_unique<NumberPool<Mean>>();
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 
 #include "core/ensemble/ensemble.h"
 #include "core/tree/outcome.h"
@@ -31,7 +32,8 @@ class Pool {
   virtual void write(double* scores, std::size_t stride) = 0;
 };
 
-std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling);
+std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
+                                const std::optional<Softmax>& softmax = {});
 
 }  // namespace arboleda
 

@@ -51,7 +51,7 @@ class BlockScorer {
         out_of_bag_(out_of_bag),
         decision_(decision),
         wanted_(wanted),
-        pool_(make_pool(ensemble.format.n_classes, ensemble.pooling)),
+        pool_(make_pool(ensemble.format.n_classes, ensemble.pooling, ensemble.softmax)),
         votes_(wanted.votes.empty() ? nullptr
                                     : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
 

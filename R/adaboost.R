@@ -1,0 +1,233 @@
+#' AdaBoost
+#'
+#' Grows small trees one after another, each with more weight on the rows that those before it got
+#' wrong, and lets them vote.
+#'
+#' @inheritParams random_forest
+#' @param ntree The most rounds to run, up to a million.
+#' @param algorithm `"SAMME"` (the default), `"M1"` or `"M2"` for classes; `"R2"` for numbers.
+#' @param coeflearn adabag's names for a tree's weight: `"Zhu"` is SAMME, `"Freund"` is M1, and
+#'   `"Breiman"` is M1 at half strength.
+#' @param boos Whether each tree is grown on rows drawn by their weights, rather than on the
+#'   weighted rows.
+#' @param control Limits on each tree, from [cart_control()] or rpart's own list: `minsplit`,
+#'   `minbucket`, `maxdepth` and `cp` apply. By default trees have depth 3, and leaves of at
+#'   least 7 rows or, if that is less, 4% of the rows.
+#' @param maxdepth The most splits on the way to a leaf. It overrides `control`.
+#' @param learning_rate Multiplies each tree's weight, in the votes and in the reweighting.
+#' @param residual_loss R2's loss \eqn{\ell} for a residual \eqn{r}, taken relative to the largest:
+#'   `"linear"` (\eqn{r}), `"square"` (\eqn{r^2}) or `"exponential"` (\eqn{1 - e^{-r}}).
+#' @param validation A data frame of other rows, with the response, or a list of `x` and `y`. The
+#'   model keeps the number of trees that has the least error on them.
+#' @param patience Boosting stops after this many rounds without a new least validation error.
+#' @param loss A matrix of the cost of each mistake, with the true classes in rows and zeros on the
+#'   diagonal, matched to the classes by name if it has names. It alters the rows' first weights as
+#'   it would a tree's priors, and the predicted class is the one of least expected loss.
+#'
+#' @section The algorithms:
+#' Weights start as the case weights and are rescaled after each round. With \eqn{\epsilon} a tree's
+#' weighted error, \eqn{L = \log((1 - \epsilon) / \epsilon)} and \eqn{K} classes:
+#'
+#' | Algorithm | \eqn{\epsilon} | Tree's weight \eqn{\alpha} | Rows' weights are multiplied by |
+#' |---|---|---|---|
+#' | SAMME | Error rate | \eqn{L + \log(K - 1)} | \eqn{e^\alpha} if wrong |
+#' | M1 | Error rate | \eqn{L}, or Breiman's \eqn{L / 2} | \eqn{e^\alpha} if wrong |
+#' | M2 | Pseudo-loss | \eqn{L} | \eqn{e^{-\alpha (1 + h_i - h_{ik}) / 2}} |
+#' | R2 | Mean of \eqn{\ell} | \eqn{L} | \eqn{e^{-\alpha (1 - \ell)}} |
+#'
+#' M2 has a weight for each row \eqn{i} and wrong class \eqn{k}. With \eqn{h_i} and \eqn{h_{ik}} the
+#' shares of the true class and of \eqn{k} in the row's leaf, the pseudo-loss is the mean of
+#' \eqn{(1 - h_i + h_{ik}) / 2}, and a tree votes with those shares. R2 predicts the weighted median
+#' of its trees.
+#'
+#' Boosting stops at a tree without error, which gets a finite weight that is enough to leave no
+#' training error. It also stops at a tree no better than chance (\eqn{\epsilon \ge 1 - 1 / K} in
+#' SAMME, else \eqn{1 / 2}), which is dropped unless it is the first. `print()` says if either
+#' happened.
+#'
+#' @section Probabilities:
+#' `"vote"` gives each class's weighted votes \eqn{V_k}. AdaBoost's exponential loss is least when
+#' the probabilities are proportional to \eqn{e^{V_k}}, but votes go on growing once the training
+#' rows are fitted, and would then claim certainty. So for `"prob"` they are first scaled down to a
+#' total of at most \eqn{12 \sqrt{K - 1}}, a rule of thumb that is near the best on most data. For
+#' probabilities fitted to your data, use [calibrate()].
+#'
+#' @return A list of class `arboleda_adaboost`, with [predict()][predict.arboleda_ensemble],
+#'   [print()], [summary()], [plot()][plot.arboleda_ensemble] and [update()] methods.
+#'
+#' | Field | Holds |
+#' |---|---|
+#' | `ntree`, `weights`, `errors` | The number of trees kept, and their \eqn{\alpha} and \eqn{\epsilon} |
+#' | `train.error` | The error rate, or mean squared error, of the first 1, 2, ... trees |
+#' | `validation.error` | The same on the validation rows, for every round that was run |
+#' | `stopped` | `"ntree"`, `"no error"`, `"chance"` or `"validation"` |
+#' | `importance` | See [importance()] |
+#'
+#' @references
+#' Freund, Y. and Schapire, R. E. (1997). A decision-theoretic generalization of on-line learning
+#' and an application to boosting. *Journal of Computer and System Sciences*, 55, 119-139.
+#'
+#' Drucker, H. (1997). Improving regressors using boosting techniques. *Proceedings of the 14th
+#' International Conference on Machine Learning*, 107-115.
+#'
+#' Zhu, J., Zou, H., Rosset, S. and Hastie, T. (2009). Multi-class AdaBoost. *Statistics and Its
+#' Interface*, 2, 349-360.
+#' @examples
+#' set.seed(1)
+#' held_out <- sample(nrow(wine), 50)
+#' fit <- adaboost(cultivar ~ ., wine[-held_out, ], maxdepth = 1, validation = wine[held_out, ])
+#' fit
+#' plot(fit)
+#' @export
+adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = NULL, boos = FALSE,
+                     control = NULL, ..., x, y, weights, subset, na.action, groups, loss = NULL,
+                     cutoff = NULL, positive = NULL, maxdepth = NULL, learning_rate = 1,
+                     residual_loss = c("linear", "square", "exponential"), validation = NULL,
+                     patience = 20L, questions = "threshold",
+                     threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  input <- read_training()
+  input <- supervised(input, positive)
+  loss <- check_loss(loss, input$y)
+  rules <- c(
+    shape_rules(NULL, questions, input),
+    control_rules(control, maxdepth, default = weak_tree_rules(input$predictors$n_rows)),
+    list(
+      scheme = choose_scheme(algorithm, coeflearn, input$y),
+      ntree = check_count(ntree, "ntree", max = max_trees),
+      boos = check_flag(boos, "boos"),
+      learning_rate = check_number(learning_rate, "learning_rate", 0, 10, above = TRUE),
+      residual_loss = check_choice(residual_loss, "residual_loss", c("linear", "square", "exponential")),
+      class_factors = class_costs(input$y, input$weights, loss = loss)$mass_factors
+    )
+  )
+  decision <- decision_rule(levels(input$y), input$positive, cutoff, loss)
+  judges <- read_validation(validation, input, decision, check_count(patience, "patience"))
+  fit_adaboost(input, rules, decision, judges, stored_call(match.call()), threads)
+}
+
+#' The default trees. Without a least leaf size, one tree often fits small data perfectly, which
+#' ends the boosting before it has done any good.
+#' @param n_rows The number of training rows.
+#' @noRd
+weak_tree_rules <- function(n_rows) {
+  list(maxdepth = 3L, minbucket = min(max(n_rows %/% 25L, 1L), 7L))
+}
+
+#' The core's name for the variant that `algorithm` and `coeflearn` choose together
+#' @inheritParams adaboost
+#' @param y The response.
+#' @noRd
+choose_scheme <- function(algorithm, coeflearn, y) {
+  suitable <- if (is.factor(y)) c("SAMME", "M1", "M2") else "R2"
+  chosen <- check_choice(if (is.character(algorithm)) toupper(algorithm) else algorithm %||% suitable,
+    "algorithm", suitable
+  )
+  if (is.null(coeflearn)) {
+    return(chosen)
+  }
+  check_has_classes(y, "coeflearn")
+  schemes <- c(Zhu = "SAMME", Freund = "M1", Breiman = "Breiman")
+  coeflearn <- check_choice(coeflearn, "coeflearn", names(schemes))
+  allowed <- list(SAMME = "Zhu", M1 = c("Freund", "Breiman"), M2 = "Freund")[[chosen]]
+  if (!is.null(algorithm) && !coeflearn %in% allowed) {
+    abort("{chosen} takes {.arg coeflearn} {.val {allowed}}, not {.val {coeflearn}}. Give only one.")
+  }
+  if (chosen == "M2") chosen else schemes[[coeflearn]]
+}
+
+#' @inheritParams adaboost
+#' @inheritParams fit_adaboost
+#' @return `NULL`, or the rows that stop the boosting, as the core takes them.
+#' @noRd
+read_validation <- function(validation, input, decision, patience) {
+  if (is.null(validation)) {
+    return(NULL)
+  }
+  is_pair <- !is.data.frame(validation) && is.list(validation) && setequal(names(validation), c("x", "y"))
+  rows <- if (is_pair) {
+    read_judged(input$schema, levels(input$y), validation$x, validation$y, "validation$y")
+  } else {
+    read_judged(input$schema, levels(input$y), validation)
+  }
+  c(rows, list(decision = decision, patience = patience))
+}
+
+#' @param input A list from `supervised()`.
+#' @param rules The core's rules for the rounds and their trees.
+#' @param decision A list from `decision_rule()`.
+#' @param judges A list from `read_validation()`.
+#' @param call The call to keep.
+#' @param threads The number of threads.
+#' @noRd
+fit_adaboost <- function(input, rules, decision, judges, call, threads) {
+  rules$softmax <- if (is.factor(input$y)) softmax_for(input, rules$class_factors)
+  job <- new_job(threads, progress_bar("Boosting", rules$ntree))
+  boosted <- in_core(core_adaboost(input, rules, judges, draw_seed(), job))
+  importance <- impurity_importance(boosted$grown, input, boosted$weights)
+  forest <- list(
+    trees = boosted$grown$trees, weights = boosted$weights, softmax = rules$softmax,
+    pooling = switch(rules$scheme, M2 = "mean", R2 = "median", "vote")
+  )
+  fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
+    algorithm = if (rules$scheme == "Breiman") "M1" else rules$scheme,
+    rules = rules,
+    weights = boosted$weights,
+    errors = boosted$errors,
+    validation.error = if (!is.null(judges)) boosted$validation_errors,
+    stopped = c("ntree", "no error", "chance", "validation")[boosted$ending],
+    importance = importance * if (any(importance > 0)) 100 / sum(importance) else 1
+  ))
+  fit$train.error <- evaluate(fit, input, threads)$curve[, 1L]
+  if (fit$stopped == "chance" && fit$ntree == 1L) {
+    warn(describe_stop(fit))
+  }
+  fit
+}
+
+#' How votes become probabilities, as the core takes it
+#'
+#' The limit on the votes is close to the scale of least held-out deviance on eleven public data
+#' sets with 2 to 11 classes, for 20 to 400 trees of depths 1 and 3.
+#' @inheritParams fit_adaboost
+#' @param class_factors `NULL`, or what each class's first weights were multiplied by.
+#' @noRd
+softmax_for <- function(input, class_factors) {
+  present <- class_totals(input$y, input$weights) > 0
+  list(max_total = 12 * sqrt(max(sum(present) - 1, 1)), factors = present / (class_factors %||% 1))
+}
+
+#' Why boosting stopped early, or `NULL` if it did not
+#' @param fit A model from [adaboost()].
+#' @noRd
+describe_stop <- function(fit) {
+  after <- paste("Boosting stopped with", count_of(fit$ntree, "tree"))
+  switch(fit$stopped,
+    `no error` = paste0(after, ": the last makes no error on the training rows."),
+    validation = paste0(after, ": more did not lower the validation error."),
+    chance = paste0(
+      after, ": a tree was no better than chance. Deeper trees",
+      if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",', " may go on."
+    )
+  )
+}
+
+#' @export
+print_errors.arboleda_adaboost <- function(fit) {
+  measure <- if (is.factor(fit$y)) "error rate:" else "mean squared error:"
+  shown <- function(error) if (is.factor(fit$y)) percent(error) else format(error, digits = 4L)
+  say(
+    describe_stop(fit),
+    paste("Training", measure, shown(fit$train.error[fit$ntree])),
+    if (!is.null(fit$validation.error)) {
+      paste("Validation", measure, shown(fit$validation.error[fit$ntree]))
+    },
+    "These rows shaped the model. For its error on new ones, use assess() or cross_validate()."
+  )
+}
+
+#' @export
+fitted_curves.arboleda_adaboost <- function(fit) {
+  rounds <- seq_len(max(fit$ntree, length(fit$validation.error)))
+  cbind(Training = fit$train.error[rounds], Validation = fit$validation.error)
+}

@@ -1,0 +1,90 @@
+#' Error by number of trees
+#'
+#' The error of the first 1, 2, ... trees of an ensemble on any rows, in one pass over them.
+#'
+#' @param fit A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param newdata A data frame with the predictors and the response; rows without a response are
+#'   left out. Without `newdata`, forests and bagging use their out-of-bag predictions.
+#' @param y The response, if `newdata` lacks it.
+#' @inheritParams arboleda_inputs
+#' @param x A result.
+#' @param ... Graphical parameters, such as `main`.
+#' @return A data frame with the columns `ntree` and `error`, which is the error rate or the mean
+#'   squared error, and one more for the error rate in each class. `plot()` draws it.
+#' @examples
+#' set.seed(1)
+#' held_out <- sample(nrow(wine), 50)
+#' fit <- adaboost(cultivar ~ ., wine[-held_out, ], maxdepth = 1)
+#' plot(error_curve(fit, wine[held_out, ]))
+#' @export
+error_curve <- function(fit, newdata = NULL, y = NULL, threads = getOption("arboleda.threads", 2L)) {
+  check_ensemble(fit)
+  curves <- if (is.null(newdata)) {
+    check_out_of_bag(fit)
+    fit$err.rate %||% cbind(fit$mse)
+  } else {
+    evaluate(fit, read_judged(fit$schema, fit$classes, newdata, y), threads)$curve
+  }
+  colnames(curves) <- c("error", fit$classes)
+  result <- data.frame(ntree = seq_len(nrow(curves)), curves, check.names = FALSE)
+  structure(result, class = c("arboleda_error_curve", class(result)))
+}
+
+#' @rdname error_curve
+#' @export
+plot.arboleda_error_curve <- function(x, ...) {
+  curves <- as.matrix(x[-1L])
+  colnames(curves)[1L] <- "All rows"
+  kind <- if (ncol(curves) > 1L) "classification" else "regression"
+  draw_error_curves(curves[, if (ncol(curves) > 1L + max_drawn_classes) 1L else TRUE, drop = FALSE], kind, ...)
+}
+
+#' Margins of the votes
+#'
+#' A row's margin is its true class's share of the votes, less the greatest share of any other
+#' class. It runs from -1 to 1, and is positive when the votes are right.
+#'
+#' @inheritParams error_curve
+#' @param newdata A data frame with the predictors and the response. Without it, forests and bagging
+#'   use their out-of-bag votes.
+#' @return A numeric vector with an element for each row, missing where the response is. `plot()`
+#'   draws its cumulative distribution.
+#' @references Schapire, R. E., Freund, Y., Bartlett, P. and Lee, W. S. (1998). Boosting the margin.
+#'   *The Annals of Statistics*, 26, 1651-1686.
+#' @examples
+#' plot(margins(bagging(cultivar ~ ., wine)))
+#' @export
+margins <- function(fit, newdata = NULL, y = NULL, threads = getOption("arboleda.threads", 2L)) {
+  check_ensemble(fit)
+  if (is.null(fit$classes)) {
+    abort("Margins are for classification, but this model predicts a number.")
+  }
+  if (is.null(newdata)) {
+    check_out_of_bag(fit)
+    truth <- stats::napredict(fit$na.action, fit$y)
+  } else {
+    truth <- read_truth(fit$schema, fit$classes, newdata, y, "y")
+  }
+  votes <- predict.arboleda_ensemble(fit, newdata, "vote", threads = threads)
+  rows <- seq_along(truth)
+  own <- votes[cbind(rows, as.integer(truth))]
+  votes[cbind(rows, as.integer(truth))[!is.na(truth), , drop = FALSE]] <- 0
+  structure(own - votes[cbind(rows, max.col(votes, "first"))], class = c("arboleda_margins", "numeric"))
+}
+
+#' @export
+print.arboleda_margins <- function(x, ...) {
+  print(unclass(x), ...)
+  invisible(x)
+}
+
+#' @rdname margins
+#' @export
+plot.arboleda_margins <- function(x, ...) {
+  sorted <- sort(unclass(x))
+  open_plot(list(xlim = c(-1, 1), ylim = c(0, 1), xlab = "Margin", ylab = "Share of rows at or below"), ...)
+  reference_line(v = 0)
+  shares <- c(0, seq_along(sorted) / length(sorted), 1)
+  graphics::lines(c(-1, sorted, 1), shares, type = "s", lwd = 2, col = class_colours(1L))
+  invisible(x)
+}

@@ -1,0 +1,76 @@
+#ifndef ARBOLEDA_BRIDGE_LIST_H
+#define ARBOLEDA_BRIDGE_LIST_H
+
+// Reading the lists that R passes. R has checked what users type, so what is wrong here was changed
+// in a stored model.
+
+#include <Rcpp/Lightest>
+
+#include <algorithm>
+#include <cstddef>
+#include <initializer_list>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/base/span.h"
+
+namespace arboleda {
+
+inline void require(bool condition, const char* what) {
+  if (condition) return;
+  throw std::invalid_argument(std::string("The model is damaged, in its ") + what + ".");
+}
+
+// A list's element, or R's NULL if it has none of that name.
+inline SEXP element(const Rcpp::List& list, const char* name) {
+  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
+}
+
+template <class T>
+std::optional<T> optional_element(const Rcpp::List& list, const char* name) {
+  SEXP value = element(list, name);
+  if (Rf_isNull(value)) return std::nullopt;
+  return Rcpp::as<T>(value);
+}
+
+// Leaves the setting as it is if the element is absent.
+template <class T>
+void read_into(T& setting, const Rcpp::List& list, const char* name) {
+  setting = optional_element<T>(list, name).value_or(setting);
+}
+
+// The enumerator whose name is at the same place in `names`; the first if the element is absent.
+template <class Enum>
+Enum enum_element(const Rcpp::List& list, const char* name,
+                  std::initializer_list<const char*> names) {
+  const auto value = optional_element<std::string>(list, name).value_or(*names.begin());
+  const auto* const found = std::find(names.begin(), names.end(), value);
+  require(found != names.end(), name);
+  return static_cast<Enum>(found - names.begin());
+}
+
+// A vector that is absent or has this length.
+template <class T>
+std::vector<T> sized_element(const Rcpp::List& list, const char* name, std::size_t length) {
+  auto values = optional_element<std::vector<T>>(list, name).value_or(std::vector<T>());
+  require(values.empty() || values.size() == length, name);
+  return values;
+}
+
+// A vector of doubles in place; empty for NULL.
+inline Span<const double> doubles_in(SEXP values) {
+  if (Rf_isNull(values)) return {};
+  require(TYPEOF(values) == REALSXP, "numbers");
+  return {REAL_RO(values), static_cast<std::size_t>(Rf_xlength(values))};
+}
+
+template <class Vector>
+Span<typename Vector::stored_type> span_of(Vector& vector) {
+  return {vector.begin(), static_cast<std::size_t>(vector.size())};
+}
+
+}  // namespace arboleda
+
+#endif

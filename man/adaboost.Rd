@@ -50,7 +50,8 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 weighted rows.}
 
 \item{control}{Limits on each tree, from \code{\link[=cart_control]{cart_control()}} or rpart's own list: \code{minsplit},
-\code{minbucket}, \code{maxdepth} and \code{cp} apply. By default trees have depth 3 and no other limit.}
+\code{minbucket}, \code{maxdepth} and \code{cp} apply. By default trees have depth 3, and leaves of at
+least 7 rows or, if that is less, 4\% of the rows.}
 
 \item{...}{Must be empty. Later arguments are given by their full names.}
 

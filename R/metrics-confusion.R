@@ -47,7 +47,8 @@ confusion <- function(truth, predicted, positive = NULL, weights = NULL, ...) {
     list(truth = with_levels(truth, classes), predicted = with_levels(predicted, classes)),
     read_weights(weights, length(truth))
   )
-  new_confusion(rows, require_positive(c(rows$truth, rows$predicted), positive))
+  in_use <- which(class_totals(rows$truth) > 0L | class_totals(rows$predicted) > 0L)
+  new_confusion(rows, require_positive(new_factor(in_use, classes), positive))
 }
 
 #' @param outcome A list of the factors `truth` and `predicted`, with equal levels, and `weights`.

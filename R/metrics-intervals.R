@@ -14,14 +14,15 @@ check_level <- function(level) {
 #' @param low,high Numbers.
 #' @noRd
 clamp <- function(values, low, high) {
-  pmin(pmax(values, low), high)
+  values[] <- pmin.int(pmax.int(values, low), high)
+  values
 }
 
 #' @param values A numeric vector.
 #' @param weights `NULL`, or a numeric vector of the same length.
 #' @noRd
 weighted_mean <- function(values, weights) {
-  if (is.null(weights)) mean(values) else sum(values * weights) / sum(weights)
+  if (is.null(weights)) mean.default(values) else sum(values * weights) / sum(weights)
 }
 
 #' The standard error of a weighted mean; `NA` for one value
@@ -38,11 +39,10 @@ mean_error <- function(values, weights) {
 
 #' The standard error of a sum of the classes' mean placements
 #' @param placements A numeric vector.
-#' @param classes An integer vector of class numbers.
+#' @param members A list with the positions of each class's rows.
 #' @inheritParams weighted_mean
 #' @noRd
-delong_error <- function(placements, classes, weights) {
-  members <- split(seq_along(classes), classes)
+delong_error <- function(placements, members, weights) {
   sqrt(sum(vapply(members, function(rows) mean_error(placements[rows], weights[rows])^2, 0)))
 }
 

@@ -134,13 +134,13 @@ auc_interval <- function(auc, outcome, positive, level) {
       share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
       placements <- placements + share * in_core(core_placements(scored))
     }
-    classes <- as.integer(outcome$truth)
+    members <- split(seq_along(placements), outcome$truth, drop = TRUE)
   } else {
     scored <- against_rest(positive, outcome)
     placements <- in_core(core_placements(scored))
-    classes <- scored$is_positive + 1L
+    members <- list(which(scored$is_positive), which(!scored$is_positive))
   }
-  clamp(normal_interval(auc, delong_error(placements, classes, outcome$weights), level)[1L, ], 0, 1)
+  clamp(normal_interval(auc, delong_error(placements, members, outcome$weights), level)[1L, ], 0, 1)
 }
 
 #' Exact intervals for the metrics that are a share of some rows

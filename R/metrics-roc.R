@@ -68,11 +68,15 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
   check_dots_empty(...)
   level <- check_level(level)
   scored <- read_scored(truth, score, positive, weights, several = TRUE)
-  placements <- lapply(scored, function(rows) in_core(core_placements(rows)))
-  curves <- lapply(scored, roc_curve)
+  traced <- in_core(lapply(scored, core_roc, TRUE))
+  placements <- lapply(traced, `[[`, "placements")
+  curves <- lapply(traced, `[[`, "curve")
   rows <- scored[[1L]]
-  auc <- vapply(curves, area_under, 0)
-  errors <- vapply(placements, delong_error, 0, rows$is_positive + 1L, rows$weights)
+  members <- list(which(rows$is_positive), which(!rows$is_positive))
+  error_of <- function(placements) delong_error(placements, members, rows$weights)
+  positives <- members[[1L]]
+  auc <- vapply(placements, function(of) weighted_mean(of[positives], rows$weights[positives]), 0)
+  errors <- vapply(placements, error_of, 0)
   ci <- clamp(normal_interval(auc, errors, level), 0, 1)
   several <- length(scored) > 1L
   result <- list(
@@ -80,8 +84,8 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     ci = if (several) ci else ci[1L, ],
     average_precision = vapply(curves, average_precision, 0),
     ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
-    curve = if (several) stack_curves(curves) else curves[[1L]],
-    comparison = if (several) compare_areas(auc, placements, rows, level),
+    curve = if (several) stack_curves(curves) else as_data_frame(curves[[1L]]),
+    comparison = if (several) compare_areas(auc, placements, error_of, level),
     positive = rows$positive, level = level, n = length(rows$score)
   )
   structure(result, class = "arboleda_roc")
@@ -91,32 +95,7 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
 #' @param scored An element of the result of `read_scored()`.
 #' @noRd
 roc_curve <- function(scored) {
-  tally <- in_core(core_tally(scored))
-  positives <- c(0, tally$positives)
-  negatives <- c(0, tally$negatives)
-  flagged <- positives + negatives
-  last <- length(flagged)
-  list2DF(list(
-    cutoff = c(Inf, cutoffs_below(tally$score)),
-    sensitivity = positives / positives[last],
-    specificity = (negatives[last] - negatives) / negatives[last],
-    precision = positives / flagged,
-    flagged = flagged / flagged[last],
-    score = c(NA, tally$score)
-  ))
-}
-
-#' For each score, a cut-off that it reaches and the next does not
-#' @param scores A decreasing numeric vector.
-#' @noRd
-cutoffs_below <- function(scores) {
-  lower <- c(scores[-1L], -Inf)
-  cutoffs <- scores / 2 + lower / 2
-  # Nothing lies between neighbouring doubles, or halfway to infinity.
-  too_low <- which(is.na(cutoffs) | cutoffs <= lower)
-  cutoffs[too_low] <- scores[too_low]
-  cutoffs[length(cutoffs)] <- -Inf
-  cutoffs
+  as_data_frame(in_core(core_roc(scored, FALSE))$curve)
 }
 
 #' @param curve The result of `roc_curve()`.
@@ -134,26 +113,27 @@ average_precision <- function(curve) {
 #' @param curves A named list of the results of `roc_curve()`.
 #' @noRd
 stack_curves <- function(curves) {
-  model <- rep(factor(names(curves), names(curves)), vapply(curves, nrow, 0L))
-  list2DF(c(list(model = model), do.call(Map, c(list(c), unname(curves)))))
+  sizes <- vapply(curves, function(curve) length(curve$cutoff), 0L)
+  model <- new_factor(rep(seq_along(curves), sizes), names(curves))
+  as_data_frame(c(list(model = model), do.call(Map, c(list(c), unname(curves)))))
 }
 
 #' DeLong's paired test for every pair of scores
 #' @param auc A named numeric vector.
 #' @param placements A list with a numeric vector for each score.
-#' @param rows An element of the result of `read_scored()`.
+#' @param error_of A function that gives the standard error of some placements' area.
 #' @param level The confidence level.
 #' @noRd
-compare_areas <- function(auc, placements, rows, level) {
-  pairs <- utils::combn(length(auc), 2L)
-  difference <- unname(auc[pairs[1L, ]] - auc[pairs[2L, ]])
-  errors <- apply(pairs, 2L, function(pair) {
-    gaps <- placements[[pair[1L]]] - placements[[pair[2L]]]
-    delong_error(gaps, rows$is_positive + 1L, rows$weights)
-  })
+compare_areas <- function(auc, placements, error_of, level) {
+  first <- rep(seq_along(auc), rev(seq_along(auc)) - 1L)
+  second <- first + sequence(rev(seq_along(auc)) - 1L)
+  difference <- unname(auc[first] - auc[second])
+  errors <- vapply(seq_along(first), function(pair) {
+    error_of(placements[[first[pair]]] - placements[[second[pair]]])
+  }, 0)
   limits <- clamp(normal_interval(difference, errors, level), -1, 1)
-  list2DF(list(
-    first = names(auc)[pairs[1L, ]], second = names(auc)[pairs[2L, ]], difference = difference,
+  as_data_frame(list(
+    first = names(auc)[first], second = names(auc)[second], difference = difference,
     lower = unname(limits[, "lower"]), upper = unname(limits[, "upper"]),
     p_value = ifelse(difference == 0, 1, 2 * stats::pnorm(-abs(difference) / errors))
   ))

@@ -89,10 +89,3 @@ learners_view <- function(formula, columns, reserved) {
   }
   list(formula = formula, data = as_data_frame(columns))
 }
-
-#' Unlike `list2DF()`, it allows matrix columns
-#' @param columns A named list with at least one element.
-#' @noRd
-as_data_frame <- function(columns) {
-  structure(columns, class = "data.frame", row.names = .set_row_names(NROW(columns[[1L]])))
-}

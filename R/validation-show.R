@@ -1,6 +1,6 @@
 #' @export
 print.arboleda_cv <- function(x, digits = 3L, ...) {
-  cat(validation_heading(x), sep = "\n")
+  say(validation_heading(x))
   if (nrow(x$grid) > 1L) {
     figures <- x$summary[x$summary$metric == x$metric, ]
     table <- c(
@@ -17,7 +17,7 @@ print.arboleda_cv <- function(x, digits = 3L, ...) {
   print_results(Filter(function(column) !all(is.na(column)), best[shown]), digits)
   if (any(best$pooled)) {
     note <- paste0("From pooled predictions: ", toString(best$metric[best$pooled]), ".")
-    cat(strwrap(note), sep = "\n")
+    say(note)
   }
   invisible(x)
 }

@@ -2,6 +2,7 @@
 
 #include "bridge.h"
 #include "core/metrics/ranking.h"
+#include "core/metrics/roc_curve.h"
 
 namespace {
 
@@ -15,9 +16,16 @@ class RRanking {
         ranking_(view()) {}
 
   const arboleda::Ranking* operator->() const { return &ranking_; }
-  R_xlen_t n_rows() const { return scores_.size(); }
+
+  Rcpp::NumericVector placements() const {
+    Rcpp::NumericVector shares(Rcpp::no_init(n_rows()));
+    ranking_.placements({shares.begin(), static_cast<std::size_t>(n_rows())});
+    return shares;
+  }
 
  private:
+  R_xlen_t n_rows() const { return scores_.size(); }
+
   arboleda::ScoredRows view() const {
     if (is_positive_.size() != n_rows() || (weights_.size() != 0 && weights_.size() != n_rows())) {
       throw std::invalid_argument("Scores, classes and weights differ in length.");
@@ -49,8 +57,24 @@ Rcpp::List core_tally(const Rcpp::List& scored) {
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector core_placements(const Rcpp::List& scored) {
+  return RRanking(scored).placements();
+}
+
+// The curve's columns and, from the same sort, the placements if they are wanted.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_roc(const Rcpp::List& scored, bool with_placements) {
   const RRanking ranking(scored);
-  Rcpp::NumericVector shares(Rcpp::no_init(ranking.n_rows()));
-  ranking->placements({shares.begin(), static_cast<std::size_t>(shares.size())});
-  return shares;
+  const arboleda::Tally tally = ranking->tally();
+  const std::size_t n_points = tally.scores.size() + 1;
+  Rcpp::List curve;
+  const auto column = [&](const char* name) {
+    Rcpp::NumericVector values(Rcpp::no_init(static_cast<R_xlen_t>(n_points)));
+    curve.push_back(values, name);
+    return arboleda::Span<double>(values.begin(), n_points);
+  };
+  trace_curve(tally, {column("cutoff"), column("sensitivity"), column("specificity"),
+                      column("precision"), column("flagged"), column("score")});
+  return Rcpp::List::create(
+      Rcpp::Named("curve") = curve,
+      Rcpp::Named("placements") = with_placements ? ranking.placements() : Rcpp::NumericVector());
 }

@@ -70,3 +70,18 @@ test_that("what cannot be assessed is refused with its cause", {
   expect_refusal(assess(lm(mpg ~ wt, mtcars), mtcars[0, ]), "No row")
   expect_refusal(assess(lm(mpg ~ wt, mtcars), mtcars, positive = 1), "two classes")
 })
+
+test_that("a forest is assessed with its own positive class, and its transformed response", {
+  set.seed(2)
+  fit <- random_forest(y ~ ., rare_event_data(), ntree = 20, positive = "No")
+  test <- rare_event_data()
+  figures <- estimates_of(assess(fit, transform(test, y = as.character(y))))
+  expect_equal(figures[["auc"]], auroc(test$y, predict(fit, test, type = "prob"), "No"))
+  expect_equal(figures[["sensitivity"]], mean(predict(fit, test)[test$y == "No"] == "No"))
+  expect_length(capture_warnings(assess(fit, transform(test, s = "mining"))), 1)
+  expect_warning(assess(fit, upsample(y ~ ., test)), "sampler", class = "arboleda_warning")
+
+  fit <- random_forest(log(mpg) ~ ., mtcars, ntree = 20)
+  errors <- log(mtcars$mpg) - predict(fit, mtcars)
+  expect_equal(estimates_of(assess(fit, mtcars))[["mae"]], mean(abs(errors)))
+})

@@ -44,3 +44,27 @@ test_that("a task gives the same result alone, in any order", {
   tasks <- new_tasks(settings, matrix(rep(1:3, 50)))
   expect_identical(rev(lapply(rev(tasks), run_task, plan)), run_tasks(tasks, plan))
 })
+
+test_that("with shuffled labels, no sampler beats chance", {
+  set.seed(2)
+  d <- transform(rare_event_data(1000), y = sample(y))
+  grid <- list(sampler = c("none", "upsample", "downsample", "rebalance", "smote", "rose"))
+  cv <- cross_validate(y ~ ., d, random_forest, 4, grid = grid, ntree = 20, optimism = FALSE)
+  expect_lt(max(abs(cv$summary$estimate[cv$summary$metric == "auc"] - 0.5)), 0.08)
+  expect_refusal(cross_validate(y ~ ., smote(y ~ ., d), random_forest), "came from a sampler")
+  expect_refusal(split_data(upsample(y ~ ., d)), "came from a sampler")
+})
+
+test_that("a sampler's new rows take their source's weights, whatever terms the formula has", {
+  set.seed(3)
+  d <- transform(rare_event_data(), w = ifelse(y == "Yes", 2, 1))
+  spy <- function(formula, data, weights) {
+    expect_named(data, c("a", "b", "s", "y"))
+    expect_identical(weights, ifelse(data$y == "Yes", 2, 1))
+    expect_equal(mean(data$y == "Yes"), 1 / 3, tolerance = 0.02)
+    glm(formula, binomial, data)
+  }
+  for (formula in c(y ~ ., y ~ a * b)) {
+    cross_validate(formula, d, spy, 2, sampler = "smote", ratio = 0.5, weights = w)
+  }
+})

@@ -51,6 +51,9 @@ double Ranking::area_under_curve() const {
 
 Tally Ranking::tally() const {
   Tally tally;
+  for (auto* column : {&tally.scores, &tally.positives, &tally.negatives}) {
+    column->reserve(ranked_.size());
+  }
   for_each_tie([&](Span<const Keyed> members, ClassWeights, ClassWeights through) {
     tally.scores.push_back(rows_.scores[row_of(members[0])]);
     tally.positives.push_back(through.positive);

@@ -93,13 +93,18 @@ void add_validation(std::vector<Subtree>& subtrees, const std::vector<ErrorPath>
 
 }  // namespace
 
-Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
-              Span<const std::uint32_t> folds, const Execution& execution) {
-  const CodedTable coded(data.table, execution);
+std::vector<Case> cases_of(const TrainingSet& data) {
   std::vector<Case> cases(data.n_rows());
   for (std::uint32_t row = 0; row < cases.size(); ++row) {
     cases[row] = {row, 1, data.weight(row), data.response[row]};
   }
+  return cases;
+}
+
+Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
+              Span<const std::uint32_t> folds, const Execution& execution) {
+  const CodedTable coded(data.table, execution);
+  const std::vector<Case> cases = cases_of(data);
   const double root_risk = risk_of_root(cases, given_rules.outcome);
   const double cp = given_rules.cp.value_or(0);
   GrowthRules rules = given_rules;

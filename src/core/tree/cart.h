@@ -26,6 +26,9 @@ struct Cart {
   std::vector<Subtree> subtrees;     // from the root alone to the whole of `tree`
 };
 
+// Every row, once.
+std::vector<Case> cases_of(const TrainingSet& data);
+
 // Grows a tree, prunes it at `rules.cp`, and cross-validates its pruning sequence. `folds` gives
 // each row's fold, from 0, or is empty. The tree and the folds grow side by side.
 Cart fit_cart(const TrainingSet& data, const GrowthRules& rules, Span<const std::uint32_t> folds,

@@ -1,0 +1,159 @@
+# What one side of a split asks of a row, and how to say it. A condition is a list of:
+#
+# * `variable`, a predictor's position, or `projection`;
+# * `levels`, the numbers of those it admits, or `lower` and `upper`, for lower <= x < upper, either
+#   of which may be NA;
+# * `missing`: whether it is known to admit missing values.
+
+#' @param fit A tree.
+#' @param row A row of its `splits`.
+#' @param left Whether the left side is meant, a logical.
+#' @param missing A logical, the condition's element of that name.
+#' @noRd
+split_condition <- function(fit, row, left, missing = FALSE) {
+  projection <- fit$projections[[row]]
+  variable <- if (is.null(projection)) match(rownames(fit$splits)[row], fit$schema$names)
+  condition <- list(variable = variable, projection = projection, missing = missing)
+  index <- fit$splits[row, "index"]
+  if (!is.null(variable) && !is.null(fit$schema$levels[[variable]])) {
+    sides <- fit$csplit[index, seq_along(fit$schema$levels[[variable]])]
+    return(c(condition, list(levels = which(sides == if (left) 1L else 3L))))
+  }
+  is_below <- (fit$splits[row, "ncat"] < 0) == left
+  c(condition, list(lower = if (is_below) NA else index, upper = if (is_below) index else NA))
+}
+
+#' The condition under which a row moves from a node's parent to the node
+#' @inheritParams split_condition
+#' @param nodes The result of `node_table()`.
+#' @param node A row of it, other than the root's.
+#' @noRd
+entry_condition <- function(fit, nodes, node) {
+  parent <- nodes$parent[node]
+  left <- node == parent + 1L
+  split_condition(fit, nodes$split[parent], left, identical(fit$frame$missing_left[parent], left))
+}
+
+#' One condition that says as much as two on the same variable
+#' @param first,second Conditions.
+#' @noRd
+both_conditions <- function(first, second) {
+  first$missing <- first$missing && second$missing
+  if (is.null(first$levels)) {
+    first$lower <- pmax(first$lower, second$lower, na.rm = TRUE)
+    first$upper <- pmin(first$upper, second$upper, na.rm = TRUE)
+  } else {
+    first$levels <- intersect(first$levels, second$levels)
+  }
+  first
+}
+
+#' @param condition A condition.
+#' @param schema The tree's schema.
+#' @param digits The number of significant digits.
+#' @param max_items The most levels, or terms of a projection, to spell out.
+#' @return A string.
+#' @noRd
+condition_text <- function(condition, schema, digits, max_items = Inf) {
+  name <- if (is.null(condition$projection)) {
+    printable(schema$names[condition$variable])
+  } else {
+    projection_text(condition$projection, schema, digits, max_items)
+  }
+  if (admits_no_value(condition)) {
+    return(paste(name, "is missing"))
+  }
+  text <- if (is.null(condition$levels)) {
+    interval_text(name, condition, schema, digits)
+  } else {
+    levels_text(name, condition, schema, max_items)
+  }
+  if (condition$missing) paste(text, "or missing") else text
+}
+
+#' @inheritParams condition_text
+#' @noRd
+admits_no_value <- function(condition) {
+  if (is.null(condition$levels)) {
+    isTRUE(condition$upper <= max(condition$lower, -Inf, na.rm = TRUE))
+  } else {
+    length(condition$levels) == 0L
+  }
+}
+
+#' @param name A string, what is compared.
+#' @inheritParams condition_text
+#' @noRd
+interval_text <- function(name, condition, schema, digits) {
+  bounds <- c(condition$lower, condition$upper)
+  is_bounded <- !is.na(bounds) & bounds > -Inf
+  if (!any(is_bounded)) {
+    return(paste(name, "is not missing"))
+  }
+  if (any(condition$variable == schema$logical)) {
+    return(paste(name, "is", is_bounded[1L]))
+  }
+  kind <- schema$kinds[match(condition$variable, schema$coded)]
+  text <- if (identical(unname(kind), "Date")) {
+    format(.Date(ceiling(bounds)))
+  } else if (identical(unname(kind), "POSIXct")) {
+    format(.POSIXct(ceiling(bounds), "UTC"), usetz = TRUE)
+  } else {
+    # A cut lies between two values, so it keeps a decimal however many whole digits it has.
+    format_each(bounds, pmin(pmax(digits, floor(log10(abs(bounds))) + 2), 15))
+  }
+  if (all(is_bounded)) {
+    paste(text[1L], "<=", name, "<", text[2L])
+  } else {
+    paste(name, c(">=", "<")[is_bounded], text[is_bounded])
+  }
+}
+
+#' @inheritParams interval_text
+#' @inheritParams condition_text
+#' @noRd
+levels_text <- function(name, condition, schema, max_items) {
+  declared <- schema$levels[[condition$variable]]
+  labels <- printable(declared[condition$levels])
+  labels[is.na(labels)] <- "NA"
+  n_labels <- length(labels)
+  if (n_labels == 1L) {
+    paste(name, "=", labels)
+  } else if (!schema$ordered[condition$variable]) {
+    sprintf("%s in {%s}", name, toString(first_items(labels, max_items)))
+  } else if (condition$levels[1L] == 1L) {
+    paste(name, "<=", labels[n_labels])
+  } else if (condition$levels[n_labels] == length(declared)) {
+    paste(name, ">=", labels[1L])
+  } else {
+    paste(labels[1L], "<=", name, "<=", labels[n_labels])
+  }
+}
+
+#' A hyperplane is a sum of terms, and a ball is `norm()`, the Euclidean length, of them
+#' @param projection An element of a tree's `projections`.
+#' @inheritParams condition_text
+#' @noRd
+projection_text <- function(projection, schema, digits, max_items) {
+  digits <- min(digits, 4L)
+  names <- printable(schema$names[projection$variable])
+  centre <- projection$centre
+  centred <- sprintf("(%s %s %s)", names, ifelse(centre < 0, "+", "-"), format_each(abs(centre), digits))
+  terms <- paste(format_each(projection$coefficient, digits), ifelse(centre == 0, names, centred))
+  terms <- first_items(terms, max_items)
+  if (projection$is_ball) {
+    return(sprintf("norm(%s)", toString(terms)))
+  }
+  joined <- ifelse(startsWith(terms, "-"), paste("-", substring(terms, 2L)), paste("+", terms))
+  paste(c(terms[1L], joined[-1L]), collapse = " ")
+}
+
+#' @param items A character vector.
+#' @inheritParams condition_text
+#' @noRd
+first_items <- function(items, max_items) {
+  if (length(items) <= max_items) {
+    return(items)
+  }
+  c(items[seq_len(max_items - 1L)], sprintf("%d more", length(items) - max_items + 1L))
+}

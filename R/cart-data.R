@@ -1,0 +1,92 @@
+# The training data, for those who ask a tree to keep them and for the tools that need them again.
+
+#' @param fit A tree.
+#' @param training A list from `read_training()`.
+#' @param keep A logical vector with the elements `model`, `x` and `y`.
+#' @noRd
+keep_data <- function(fit, training, keep) {
+  if (keep[["model"]]) {
+    fit$model <- training_frame(training, fit$terms)
+  }
+  if (keep[["x"]]) {
+    values <- as.double(unlist(training$predictors$values, use.names = FALSE))
+    names <- list(training$row_names, training$schema$names)
+    fit$x <- matrix(values, length(training$rows), dimnames = names)
+    fit$wt <- training$weights %||% rep(1, length(training$rows))
+  }
+  if (keep[["y"]]) {
+    fit$y <- if (is.factor(training$y)) {
+      as.integer(training$y)
+    } else {
+      stats::setNames(training$y, training$row_names)
+    }
+  }
+  fit
+}
+
+#' The rows that a tree was fitted to, as a model frame
+#' @inheritParams keep_data
+#' @param terms The tree's terms.
+#' @noRd
+training_frame <- function(training, terms) {
+  schema <- training$schema
+  columns <- training$predictors$values
+  columns[schema$coded] <- Map(
+    function(values, kind, levels) {
+      switch(kind,
+        ordered = structure(values, levels = levels, class = c("ordered", "factor")),
+        Date = .Date(values),
+        POSIXct = .POSIXct(values),
+        if (is.null(levels)) values else new_factor(values, levels)
+      )
+    },
+    columns[schema$coded], schema$kinds, schema$levels[schema$coded]
+  )
+  columns <- stats::setNames(c(list(training$y), columns), c(schema$response, schema$names))
+  columns[["(weights)"]] <- training$weights
+  row_names <- training$row_names
+  structure(
+    columns,
+    class = "data.frame", terms = terms, na.action = training$na.action,
+    row.names = if (anyDuplicated(row_names)) make.unique(as.character(row_names)) else row_names
+  )
+}
+
+#' @importFrom stats model.frame
+#' @export
+model.frame.arboleda_cart <- function(formula, ...) {
+  formula$model %||% training_frame(training_again(formula), formula$terms)
+}
+
+#' Read a tree's data again by its call, and make sure that they are the same
+#' @inheritParams keep_data
+#' @noRd
+training_again <- function(fit) {
+  read <- function(formula, data, weights, subset, na.action, groups) read_training(xy = FALSE)
+  arguments <- as.list(fit$call)[intersect(names(fit$call), names(formals(read)))]
+  arguments$formula <- fit$schema$terms
+  training <- tryCatch(
+    apply_method(do.call(read, arguments, envir = environment(fit$terms)), fit$method),
+    error = function(error) NULL
+  )
+  is_same <- !is.null(training) && fingerprint(training$predictors) == fit$fingerprint &&
+    (is.null(fit$y) || identical(as.double(training$y), as.double(fit$y)))
+  if (!is_same) {
+    abort(c(
+      "The data that the tree was fitted to cannot be found, or have changed.",
+      "Fit it with {.code model = TRUE} to keep them."
+    ))
+  }
+  training
+}
+
+# partykit's own way to find the data would drop rows that the tree kept.
+#' @exportS3Method partykit::as.party
+as.party.arboleda_cart <- function(obj, ...) {
+  if (!inherits(obj, "rpart")) {
+    abort("Only a tree from {.fn cart} with ordinary splits can become a party object.")
+  }
+  obj$model <- stats::model.frame(obj)
+  class(obj) <- "rpart"
+  partykit::as.party(obj, ...)
+}

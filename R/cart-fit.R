@@ -1,0 +1,108 @@
+#' Classification and regression trees
+#'
+#' Grows a tree by the CART method of Breiman, Friedman, Olshen and Stone, prunes it at `cp`, and
+#' cross-validates its subtrees. It takes the arguments of [rpart::rpart()] and returns a valid
+#' rpart object, so `printcp()`, `plotcp()`, `path.rpart()`, `snip.rpart()`, `rpart.plot()` and
+#' `partykit::as.party()` work on it.
+#'
+#' @section Criteria:
+#' A regression split minimises squared error. For classes, let \eqn{p} be a node's class shares,
+#' and \eqn{p_L} and \eqn{p_R} the shares of it that go left and right.
+#'
+#' | `parms$split` | Impurity |
+#' |---|---|
+#' | `"gini"`, the default | \eqn{\sum_j p_j (1 - p_j)} |
+#' | `"information"` or `"entropy"` | \eqn{-\sum_j p_j \log p_j} |
+#' | `"misclassification"` | \eqn{1 - \max_j p_j} |
+#' | `"cost_gini"` | \eqn{\sum_{i, j} L_{ij} p_i p_j}, with \eqn{L} the loss |
+#' | `"twoing"` | None; a split scores \eqn{p_L p_R (\sum_j \vert p_{jL} - p_{jR} \vert)^2 / 4} |
+#'
+#' Except in `"cost_gini"`, a loss acts on splits through altered priors. With three classes or
+#' more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds up
+#' to 10. Beyond that, the levels are ordered by the first principal component of their class shares.
+#'
+#' @section Differences from rpart:
+#' * Pruning is by the exact weakest-link method, so each row of `cptable` is the best subtree for
+#'   its range of `cp`. rpart approximates this, and now and then keeps a worse tree.
+#' * Splits that are tied to within rounding go to the earlier predictor, whatever the row order.
+#' * A row takes the same path in fitting, cross-validation and prediction. One that stops at an
+#'   inner node still counts towards the tree's risk.
+#' * A factor that agrees perfectly with a split is a surrogate for it.
+#' * Cross-validation reads the loss matrix the same way round as fitting does.
+#' * Weights are rescaled to mean 1, `Inf` is a value, a row with no predictors is kept, and a
+#'   logical response means classification. See [arboleda_inputs].
+#' * A misspelt argument is an error. There are no Poisson, survival or user-written methods.
+#'
+#' @param formula A formula such as `y ~ .`, without interactions. A factor, character or logical
+#'   response means classification, and a numeric one regression.
+#' @param data A data frame or a matrix with column names.
+#' @param weights Case weights, which enter splits, leaves and errors, but not row counts.
+#' @param subset The rows to use.
+#' @param na.action A function such as [na.omit()]. By default only the rows that lack the response
+#'   are dropped, and surrogate splits place those that lack a predictor.
+#' @param method `"class"` or `"anova"`; by default, whichever suits the response.
+#' @param parms For classes, a list of any of `prior` (the classes' probabilities, adding up to 1),
+#'   `loss` (a matrix with the true classes in rows and zeros on its diagonal) and `split` (see
+#'   Criteria). Priors and losses are matched to the classes by name if they have names.
+#' @param control A list of settings, from [cart_control()] or [rpart::rpart.control()].
+#' @param cost A positive number for each predictor, by which the gains of its splits are divided.
+#' @param ... Settings of [cart_control()], which override those in `control`.
+#' @param risk What pruning minimises. `"error"` is the misclassification cost, or the squared error
+#'   in regression. `"brier"` is the Brier score, which gives a class probability tree: it keeps a
+#'   split between event rates of 1% and 40%, though both sides predict the same class.
+#' @param groups A label for each row. Rows with the same label stay in one fold.
+#' @param positive With two classes, the one of interest; by default the rarer.
+#' @param monotone A vector of 1 and -1, named by predictor: the prediction may only rise, or only
+#'   fall, with each of them. With two classes, it is the positive class's probability that does.
+#' @param questions The kinds of question that a split may ask of numeric predictors: any of
+#'   `"threshold"`, `"hyperplane"` and `"ball"`. With either of the last two, the result is not an
+#'   rpart object.
+#' @param model,x,y Whether to keep the model frame, the matrix of predictors and the response.
+#'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global variable.
+#' @param threads The number of threads on which the tree and its folds grow.
+#' @return An object of class `c("arboleda_cart", "rpart")`. It has the components of
+#'   [rpart::rpart.object], among them `frame`, `splits`, `where`, `cptable` and
+#'   `variable.importance`, and also `classes`, `positive`, `weights` and `risk`.
+#' @references Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). *Classification
+#'   and Regression Trees*. Wadsworth.
+#' @seealso [prune()], [predict.arboleda_cart()], [plot.arboleda_cart()], [rules()]
+#' @examples
+#' set.seed(1)
+#' fit <- cart(cultivar ~ ., wine)
+#' fit
+#' fit$cptable
+#'
+#' # Regression, with surrogate splits for the missing values
+#' cart(Temp ~ ., airquality, minsplit = 30)
+#' @export
+cart <- function(formula, data, weights, subset, na.action, method = NULL, parms = NULL,
+                 control = NULL, cost = NULL, ..., risk = c("error", "brier"), groups = NULL,
+                 positive = NULL, monotone = NULL, questions = "threshold", model = FALSE,
+                 x = FALSE, y = TRUE, threads = getOption("arboleda.threads", 2L)) {
+  control <- read_control(control, list(...), names(formals()))
+  method <- check_method(method)
+  keep <- c(model = check_flag(model, "model"), x = check_flag(x, "x"), y = check_flag(y, "y"))
+  training <- read_training(xy = FALSE)
+  training <- supervised(apply_method(training, method), positive)
+  parms <- read_parms(parms, training$y)
+  rules <- c(
+    control[names(control) != "xval"],
+    criterion_rules(parms, training),
+    shape_rules(monotone, questions, training),
+    list(
+      brier = check_risk(risk, training$y) == "brier",
+      costs = check_by_class(cost, training$schema$names, "cost"),
+      must_gain = TRUE, max_exhaustive_levels = 20L
+    )
+  )
+  folds <- cart_folds(control$xval, training)
+  job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
+  grown <- in_core(core_fit_cart(training, rules, folds, job))
+
+  fit <- new_cart(grown, training, rules, list(
+    call = stored_call(match.call()), control = control, parms = stored_parms(parms, training),
+    is_validated = length(folds) > 0L
+  ))
+  fit$where <- stats::setNames(resting_nodes(fit, training$predictors, threads), training$row_names)
+  keep_data(fit, training, keep)
+}

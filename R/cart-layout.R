@@ -1,0 +1,168 @@
+# Where a tree's boxes go, in inches. The ends (leaves, and subtrees that are left out) stand side
+# by side at the bottom in slots of one width, and each question stays within the slots of its own
+# subtree, so no two boxes can overlap.
+
+least_cex <- 0.6
+max_label_lines <- 3L
+# An end has room for this many characters of its class, and a question for a short name.
+max_class_characters <- 16L
+least_slot_text <- "0000000"
+
+#' @param fit A tree.
+#' @param nodes The result of `node_table()`.
+#' @param size The width and height of the plot.
+#' @inheritParams plot.arboleda_cart
+#' @return A list of the text's `cex` and, for each box in preorder: its `rows` in the frame, its
+#'   `parent` box, whether it `is_end` and whether it `is_cut`, its `label`, its centre `x` and `y`,
+#'   and its `width` and `height`.
+#' @noRd
+tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
+  # At cex = 1:
+  line <- graphics::par("csi") * graphics::par("lheight")
+  end_labels <- leaf_labels(fit, nodes, digits)
+  slot <- max(text_width(c(least_slot_text, end_labels[nodes$is_leaf]))) + 0.9 * line
+  end_height <- (if (is.null(fit$classes)) 2.4 else 3.4) * line
+
+  smallest <- cex %||% least_cex
+  max_depth <- if (is.null(max_leaves)) (size[2L] / smallest - end_height) / (2.2 * line) else Inf
+  boxes <- choose_boxes(fit, nodes, max_leaves %||% max(size[1L] / (smallest * slot), 2), max_depth)
+  n_ends <- sum(boxes$is_end)
+  depth <- nodes$depth[boxes$rows]
+  n_levels <- max(depth)
+  largest <- min(1, size[1L] / (n_ends * slot), size[2L] / (end_height + 2.2 * line * n_levels))
+  span <- slot_spans(boxes)
+  slot_width <- size[1L] / n_ends
+  rooms <- 2 * pmin(span$centre - span$first + 1, span$last - span$centre) * slot_width
+  questions <- question_labels(fit, nodes, boxes$rows[!boxes$is_end], digits)
+
+  # The largest text at which no question is cut short, or else the smallest.
+  for (cex in cex %||% unique(pmax(largest * c(1, 0.9, 0.8, 0.7, 0.6), min(largest, least_cex)))) {
+    step <- min((size[2L] - cex * end_height) / max(n_levels, 1L), 7 * line)
+    n_lines <- min(max(floor(step / (cex * line) - 0.9), 1), max_label_lines)
+    wrapped <- Map(wrap_label, questions, rooms[!boxes$is_end] / cex - 0.9 * line, n_lines)
+    if (identical(gsub("\n", " ", unlist(wrapped, use.names = FALSE), fixed = TRUE), questions)) break
+  }
+
+  label <- replace(end_labels[boxes$rows], !boxes$is_end, unlist(wrapped))
+  label[boxes$is_cut] <- sub("[^\n]*$", "", label[boxes$is_cut])
+  label[boxes$is_cut] <- paste0(label[boxes$is_cut], leaves_below(nodes)[boxes$rows[boxes$is_cut]], " lvs")
+  height <- cex * line * (lengths(strsplit(label, "\n", fixed = TRUE)) + 0.3)
+  top <- (size[2L] + n_levels * step + cex * end_height) / 2
+  y <- top - depth * step - max(height[1L], cex * line) / 2
+  y[boxes$is_end] <- top - n_levels * step - cex * end_height / 2
+  width <- cex * (text_width(label) + 0.6 * line)
+  width[boxes$is_end] <- max(width[boxes$is_end])
+  c(boxes, list(cex = cex, label = label, x = span$centre * slot_width, y = y, width = width, height = height))
+}
+
+#' @param text A character vector.
+#' @noRd
+text_width <- function(text) {
+  graphics::strwidth(text, units = "inches")
+}
+
+#' The top of a tree, within some limits
+#' @inheritParams tree_layout
+#' @param max_ends,max_depth Numbers.
+#' @noRd
+choose_boxes <- function(fit, nodes, max_ends, max_depth) {
+  # Neither priority rises from a parent to its child, and a tie goes to the earlier, the parent.
+  priority <- if (is_member(fit)) nodes$share else fit$frame$complexity
+  candidates <- which(!nodes$is_leaf & nodes$depth + 1L <= max(max_depth, 1))
+  ranked <- candidates[order(-priority[candidates], nodes$depth[candidates])]
+  opened <- utils::head(ranked, floor(max_ends) - 1L)
+  rows <- sort(c(1L, nodes$left[opened], nodes$right[opened]))
+  is_end <- !rows %in% opened
+  list(
+    rows = rows, parent = match(nodes$parent[rows], rows), is_end = is_end,
+    is_cut = is_end & !nodes$is_leaf[rows]
+  )
+}
+
+#' For each box, the `first` and `last` slots of its subtree, and its `centre`, in slots from 0
+#' @param boxes The result of `choose_boxes()`.
+#' @noRd
+slot_spans <- function(boxes) {
+  last <- cumsum(boxes$is_end)
+  first <- last + !boxes$is_end
+  centre <- ifelse(boxes$is_end, last - 0.5, 0)
+  for (box in rev(seq_along(last)[-1L])) {
+    parent <- boxes$parent[box]
+    last[parent] <- max(last[parent], last[box])
+    centre[parent] <- centre[parent] + centre[box] / 2
+  }
+  list(first = first, last = last, centre = centre)
+}
+
+#' The number of leaves in each node's subtree
+#' @inheritParams tree_layout
+#' @noRd
+leaves_below <- function(nodes) {
+  counts <- as.integer(nodes$is_leaf)
+  for (node in rev(which(!nodes$is_leaf))) {
+    counts[node] <- counts[nodes$left[node]] + counts[nodes$right[node]]
+  }
+  counts
+}
+
+#' What each node would say as a leaf, with its size on the last line
+#' @inheritParams tree_layout
+#' @noRd
+leaf_labels <- function(fit, nodes, digits) {
+  size <- if (is_member(fit)) sprintf("%.1f%%", 100 * nodes$share) else paste0("n=", fit$frame$n)
+  if (is.null(fit$classes)) {
+    return(paste(format_each(fit$frame$yval, digits), size, sep = "\n"))
+  }
+  outcomes <- node_outcomes(fit)
+  shown <- if (is.null(fit$positive)) outcomes$class else match(fit$positive, fit$classes)
+  classes <- gsub("\\s+", " ", printable(fit$classes))
+  is_long <- nchar(classes) > max_class_characters
+  short <- paste0(substr(classes, 1L, 7L), "..", substring(classes, nchar(classes) - 6L))
+  sprintf(
+    "%s\n%.2f\n%s", ifelse(is_long, short, classes)[outcomes$class],
+    outcomes$prob[cbind(seq_along(size), shown)], size
+  )
+}
+
+#' @inheritParams tree_layout
+#' @param rows An integer vector, some inner nodes' rows in the frame.
+#' @noRd
+question_labels <- function(fit, nodes, rows, digits) {
+  texts <- vapply(nodes$split[rows], function(split) {
+    condition_text(split_condition(fit, split, left = TRUE), fit$schema, digits, 6L)
+  }, "")
+  gsub("\\s+", " ", texts)
+}
+
+#' Break a label into lines. If it does not fit, its middle goes, since a question ends in its cut.
+#' @param label A string.
+#' @param room The width of a line, in inches at cex = 1.
+#' @param n_lines The most lines.
+#' @noRd
+wrap_label <- function(label, room, n_lines) {
+  # A comparison stays with the number that follows it.
+  words <- strsplit(label, "(?<![<=]) (?=.)", perl = TRUE)[[1L]]
+  lines <- words[1L]
+  for (word in words[-1L]) {
+    longer <- paste(lines[length(lines)], word)
+    lines <- if (text_width(longer) <= room) c(lines[-length(lines)], longer) else c(lines, word)
+  }
+  if (length(lines) > n_lines) {
+    lines <- c(lines[seq_len(n_lines - 1L)], paste(lines[n_lines:length(lines)], collapse = " "))
+  }
+  paste(vapply(lines, shorten_to, "", room), collapse = "\n")
+}
+
+#' @param line A string.
+#' @inheritParams wrap_label
+#' @noRd
+shorten_to <- function(line, room) {
+  if (text_width(line) <= room) {
+    return(line)
+  }
+  n_kept <- seq(min(nchar(line) - 1L, 300L), 1L)
+  shorter <- paste0(
+    substring(line, 1L, n_kept %/% 2L), "..", substring(line, nchar(line) - (n_kept - 1L) %/% 2L)
+  )
+  shorter[c(which(text_width(shorter) <= room), length(shorter))[1L]]
+}

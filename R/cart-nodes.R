@@ -1,0 +1,84 @@
+# One table of nodes, on which printing, pruning, rules and plots rest. It takes the tree's shape
+# from the preorder of `frame`, so it serves trees too deep for rpart's node numbers.
+
+#' @param fit A tree.
+#' @return A list with an element for each row of `frame` in each of: `number`, the node's name;
+#'   `is_leaf`; `depth`; the rows of its `parent` and of its `left` and `right` children; `split`,
+#'   the row of `splits` that holds its split; and its `share` of the root's weight.
+#' @noRd
+node_table <- function(fit) {
+  check_format(fit)
+  frame <- fit$frame
+  is_leaf <- frame$var == leaf_label
+  rows <- seq_along(is_leaf)
+  # Subtrees that are begun but unfinished; a right child is the next node to see the same number.
+  n_open <- cumsum(c(1L, 1L - 2L * is_leaf))
+  owners <- split_owners(frame)
+  if (!identical(match(0L, n_open), length(n_open)) || length(owners) != NROW(fit$splits)) {
+    abort("The model is damaged: its {.field frame} and {.field splits} do not make a tree.")
+  }
+  by_level <- order(n_open[rows])
+  right <- replace(rows, by_level, c(by_level[-1L], NA))
+  right[is_leaf] <- NA
+  left <- replace(rows + 1L, is_leaf, NA)
+  parent <- replace(rep(NA_integer_, length(rows)), c(left[!is_leaf], right[!is_leaf]), rows[!is_leaf])
+  depth <- integer(length(rows))
+  for (row in rows[-1L]) {
+    depth[row] <- depth[parent[row]] + 1L
+  }
+  list(
+    number = attr(frame, "row.names"), is_leaf = is_leaf, depth = depth, parent = parent,
+    left = left, right = right, split = match(rows, owners), share = frame$wt / frame$wt[1L]
+  )
+}
+
+#' Whether a tree came from an ensemble, and so has no counts, risks or training rows
+#' @param fit A tree.
+#' @noRd
+is_member <- function(fit) {
+  inherits(fit, "arboleda_tree")
+}
+
+#' One tree of an ensemble
+#'
+#' The tree can be printed, summarised, plotted, turned into [rules()] and used to predict. It has
+#' its nodes' weights and values, but no row counts, risks or surrogates, so it cannot be pruned.
+#' Each split sends missing values to one side. Its leaves have the numbers that the ensemble's
+#' `predict(type = "leaf")` gives.
+#'
+#' @param fit A random forest, bagging or AdaBoost model.
+#' @param k The number of the tree.
+#' @return An object of class `c("arboleda_tree", "arboleda_cart")`, which is not an rpart object.
+#' @examples
+#' forest <- random_forest(cultivar ~ ., wine, ntree = 10)
+#' get_tree(forest, 3)
+#' plot(get_tree(forest, 3))
+#' @export
+get_tree <- function(fit, k = 1L) {
+  if (!inherits(fit, "arboleda_ensemble")) {
+    abort_argument(fit, "fit", "a random forest, bagging or AdaBoost model")
+  }
+  check_format(fit)
+  if (is.null(fit[["forest"]])) {
+    abort("The model kept no trees. Fit it with {.code keep.forest = TRUE}.")
+  }
+  k <- check_count(k, "k", max = length(fit$forest$trees))
+  schema <- fit$schema
+  no_rows <- new_predictors(schema, double(), 0L)
+  member <- in_core(core_member_tree(fit$forest, k, no_rows, schema, list(loss = fit[["decision"]]$loss)))
+  nodes <- member$tree$nodes
+  parts <- tree_parts(member$tree, schema, nodes$index, is_oblique = TRUE)
+  parts$frame[c("n", "dev")] <- list(NA_integer_, NA_real_)
+  parts$frame$missing_left <- nodes$missing_left
+  if (!is.null(fit$classes)) {
+    is_leaf <- !nodes$is_split
+    parts$frame$yval[is_leaf] <- member$votes[nodes$index[is_leaf]]
+    parts$frame$yval2[, 1L] <- parts$frame$yval
+  }
+  about <- list(
+    method = if (is.null(fit$classes)) "anova" else "class", format = model_format,
+    schema = schema, classes = fit$classes, positive = fit[["positive"]],
+    member = c(k, length(fit$forest$trees))
+  )
+  structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))
+}

@@ -1,0 +1,110 @@
+# What a tree predicts and how it is judged: `method`, `parms`, `risk` and `cost`.
+
+# In the order of their codes in `parms$split`, whose first two are rpart's.
+impurities <- c("gini", "entropy", "twoing", "misclassification", "cost_gini")
+
+#' @param method `NULL`, or what the user passed.
+#' @return `NULL`, "class" or "anova".
+#' @noRd
+check_method <- function(method) {
+  if (is.list(method) || isTRUE(pmatch(method[1L], c("poisson", "exp")) > 0L)) {
+    abort(c(
+      "{.fn cart} fits classification and regression trees only.",
+      "For Poisson, survival and user-written methods, use {.fn rpart::rpart}."
+    ))
+  }
+  if (!is.null(method)) check_choice(method, "method", c("class", "anova"))
+}
+
+#' Make the response the kind that `method` asks for
+#' @param training A list from `read_training()`.
+#' @param method The result of `check_method()`.
+#' @noRd
+apply_method <- function(training, method) {
+  name <- training$schema$response
+  if (identical(method, "class") && is.numeric(training$y)) {
+    training$y <- read_classes(training$y, name)
+  } else if (identical(method, "anova") && is.factor(training$y)) {
+    if (training$schema$response_class != "logical") {
+      abort("{.code method = \"anova\"} needs numbers, but {.var {printable(name)}} holds classes.")
+    }
+    training$y <- as.integer(training$y) - 1
+    training$schema$response_class <- "numeric"
+  }
+  training
+}
+
+#' @param parms `NULL`, or what the user passed.
+#' @param y The response.
+#' @return A list of `prior` and `loss`, each `NULL` unless given, and the name of the `impurity`.
+#' @noRd
+read_parms <- function(parms, y) {
+  if (length(parms) == 0L) {
+    return(list(impurity = "gini"))
+  }
+  if (!is.list(parms)) {
+    abort_argument(parms, "parms", "a list of prior, loss and split")
+  }
+  check_has_classes(y, "parms")
+  known <- c("prior", "loss", "split")
+  if (!is.null(names(parms))) {
+    found <- pmatch(names(parms), known)
+    names(parms)[!is.na(found)] <- known[found[!is.na(found)]]
+  }
+  check_known_names(parms, known)
+  prior <- check_by_class(parms$prior, levels(y), "prior", zero = TRUE)
+  if (!is.null(prior) && abs(sum(prior) - 1) > 1e-6) {
+    abort("{.arg prior} must add up to 1, not {format(sum(prior))}.")
+  }
+  list(prior = prior, loss = check_loss(parms$loss, y), impurity = check_impurity(parms$split))
+}
+
+#' @param split `NULL`, a name, or the code that a fit's `parms` holds.
+#' @noRd
+check_impurity <- function(split) {
+  if (is.numeric(split)) {
+    return(impurities[check_count(split, "split", max = length(impurities))])
+  }
+  name <- check_choice(split %||% "gini", "split", c(impurities, "information"))
+  if (name == "information") "entropy" else name
+}
+
+#' The core's rules for a criterion
+#' @param parms A list from `read_parms()`.
+#' @inheritParams apply_method
+#' @noRd
+criterion_rules <- function(parms, training) {
+  rules <- class_costs(training$y, training$weights, parms$prior, parms$loss)
+  rules$impurity <- parms$impurity
+  # This impurity holds the loss itself, so the priors must not be altered by it as well.
+  if (parms$impurity == "cost_gini") {
+    rules$mass_factors <- rules$prior_factors
+    rules$loss <- parms$loss %||% (1 - diag(nlevels(training$y)))
+  }
+  rules
+}
+
+#' `parms` as an rpart object holds it
+#' @inheritParams criterion_rules
+#' @noRd
+stored_parms <- function(parms, training) {
+  y <- training$y
+  if (is.factor(y)) {
+    list(
+      prior = proportions(parms$prior %||% class_totals(y, training$weights)),
+      loss = parms$loss %||% (1 - diag(nlevels(y))),
+      split = as.double(match(parms$impurity, impurities))
+    )
+  }
+}
+
+#' @param risk What the user passed.
+#' @param y The response.
+#' @noRd
+check_risk <- function(risk, y) {
+  risk <- check_choice(risk, "risk", c("error", "brier"))
+  if (risk == "brier") {
+    check_has_classes(y, "risk")
+  }
+  risk
+}

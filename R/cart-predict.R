@@ -1,0 +1,113 @@
+#' Predictions and residuals of a tree
+#'
+#' A row that lacks a split's variable, or has a level that the node never saw, is placed as
+#' `usesurrogate` says: see [cart_control()]. If it stops at an inner node, it takes that node's
+#' value.
+#'
+#' @param object A tree from [cart()] or [get_tree()].
+#' @param newdata A data frame or a matrix; by default, the training rows.
+#' @param type For `predict()`:
+#'   * `"prob"`, the default for classes: a matrix with a column for each class;
+#'   * `"class"`: a factor;
+#'   * `"vector"`, the default in regression: the mean, or the number of the class;
+#'   * `"response"`: the class or the mean;
+#'   * `"matrix"`: the node's row of `frame$yval2`, or its mean.
+#'
+#'   For `residuals()` of a classification tree, with \eqn{p} the probability of the true class:
+#'   `"usual"` is the loss, `"pearson"` is \eqn{(1 - p) / p} and `"deviance"` is \eqn{-2 \log p}. In
+#'   regression all are the response less the prediction.
+#' @param na.action Only [na.pass()] is accepted, since every row gets a prediction.
+#' @param ... Must be empty.
+#' @param threads The number of threads.
+#' @return One value, or one row, for each row of the data, with its name.
+#' @examples
+#' fit <- cart(cultivar ~ ., wine)
+#' predict(fit, wine[c(1, 60, 178), ])
+#' table(wine$cultivar, predict(fit, type = "class"))
+#' mean(residuals(fit))
+#' @export
+predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action = stats::na.pass,
+                                  ..., threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  check_format(object)
+  type <- check_cart_type(type, object)
+  if (!is.null(read_na_action(na.action, parent.frame()))) {
+    abort("{.arg na.action} must be {.fn na.pass}. Drop rows from {.arg newdata} beforehand.")
+  }
+  if (is.null(newdata)) {
+    nodes <- training_nodes(object)
+    return(stats::napredict(object$na.action, node_predictions(object, nodes, type, names(nodes))))
+  }
+  nodes <- resting_nodes(object, read_predictors(object$schema, newdata), threads)
+  row_names <- if (is.data.frame(newdata)) attr(newdata, "row.names") else rownames(newdata)
+  node_predictions(object, nodes, type, row_names %||% seq_along(nodes))
+}
+
+#' @inheritParams predict.arboleda_cart
+#' @return One of "vector", "prob", "class" and "matrix".
+#' @noRd
+check_cart_type <- function(type, object) {
+  has_classes <- !is.null(object$classes)
+  type <- type %||% if (has_classes) "prob" else "vector"
+  type <- check_choice(type, "type", c("vector", "prob", "class", "matrix", "response"))
+  if (!has_classes && type %in% c("prob", "class")) {
+    abort("{.code type = \"{type}\"} is for classification, but this is a regression tree.")
+  }
+  if (!has_classes) "vector" else if (type == "response") "class" else type
+}
+
+#' @param fit A tree.
+#' @noRd
+training_nodes <- function(fit) {
+  fit$where %||% abort("A tree from an ensemble keeps no training rows.")
+}
+
+#' @param fit A tree.
+#' @param nodes An integer vector of rows of its frame.
+#' @param type The result of `check_cart_type()`.
+#' @param row_names `NULL`, or a vector as long as `nodes`.
+#' @noRd
+node_predictions <- function(fit, nodes, type, row_names) {
+  result <- switch(type,
+    vector = if (is.null(fit$classes)) fit$frame$yval else as.double(node_outcomes(fit)$class),
+    matrix = unname(fit$frame$yval2),
+    node_outcomes(fit)[[type]]
+  )
+  result <- take_rows(result, nodes)
+  if (is.matrix(result)) {
+    dimnames(result) <- list(row_names, colnames(result))
+  } else {
+    names(result) <- row_names
+  }
+  result
+}
+
+#' What each node of a classification tree predicts: a matrix `prob` and a factor `class`
+#' @param fit A classification tree.
+#' @noRd
+node_outcomes <- function(fit) {
+  list(prob = node_probabilities(fit), class = new_factor(as.integer(fit$frame$yval), fit$classes))
+}
+
+#' @rdname predict.arboleda_cart
+#' @importFrom stats residuals
+#' @export
+residuals.arboleda_cart <- function(object, type = c("usual", "pearson", "deviance"), ...) {
+  check_dots_empty(...)
+  check_format(object)
+  type <- check_choice(type, "type", c("usual", "pearson", "deviance"))
+  nodes <- training_nodes(object)
+  y <- object$y %||% stats::model.frame(object)[[1L]]
+  residuals <- if (is.null(object$classes)) {
+    y - object$frame$yval[nodes]
+  } else {
+    outcomes <- node_outcomes(object)
+    p <- outcomes$prob[cbind(nodes, y)]
+    switch(type,
+      usual = object$parms$loss[cbind(y, outcomes$class[nodes])],
+      pearson = (1 - p) / p,
+      deviance = -2 * log(p)
+    )
+  }
+  stats::naresid(object$na.action, stats::setNames(residuals, names(nodes)))
+}

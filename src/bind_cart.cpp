@@ -1,0 +1,100 @@
+// Single trees: fitting, routing rows, choosing a subtree, and taking a tree out of an ensemble.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "bridge_cart.h"
+#include "bridge_model.h"
+#include "core/tree/cart.h"
+#include "core/tree/pruning.h"
+
+using namespace arboleda;
+
+namespace {
+
+constexpr std::size_t kRowsPerTask = 16384;
+
+Rcpp::NumericMatrix cp_table(const std::vector<Subtree>& subtrees) {
+  Rcpp::NumericMatrix table(static_cast<int>(subtrees.size()), 5);
+  for (std::size_t row = 0; row < subtrees.size(); ++row) {
+    table(row, 0) = subtrees[row].cp;
+    table(row, 1) = subtrees[row].n_splits;
+    table(row, 2) = subtrees[row].risk;
+    table(row, 3) = subtrees[row].validated_risk;
+    table(row, 4) = subtrees[row].standard_error;
+  }
+  return table;
+}
+
+}  // namespace
+
+// `folds` holds each row's fold, from 0, or is empty.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
+                         const Rcpp::IntegerVector& folds, const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  RJob running(job);
+  const GrowthRules growth = growth_rules_from(rules, training, running);
+  const std::vector<std::uint32_t> fold_of_row(folds.begin(), folds.end());
+  if (!fold_of_row.empty() && fold_of_row.size() != training.view().n_rows()) throw DamagedModel();
+  const Cart cart = fit_cart(training.view(), growth, fold_of_row, running.execution());
+  return Rcpp::List::create(
+      Rcpp::Named("tree") =
+          tree_to_r(cart.tree, cart.complexities, growth.outcome, element(data, "schema")),
+      Rcpp::Named("cptable") = cp_table(cart.subtrees));
+}
+
+// The row of `frame`, from 1, at which each row of the data comes to rest.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& predictors,
+                                    const Rcpp::List& job) {
+  const RTable rows(predictors);
+  const Table& table = rows.view();
+  const CartTree cart = cart_tree_from(tree, table.n_levels);
+  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(table.n_rows));
+  const Span<int> nodes = span_of(result);
+  RJob running(job);
+  const std::size_t n_tasks = (table.n_rows + kRowsPerTask - 1) / kRowsPerTask;
+  running.execution().parallel_for(n_tasks, [&](std::size_t task, const Execution& /*own*/) {
+    const std::size_t end = std::min((task + 1) * kRowsPerTask, table.n_rows);
+    for (std::size_t row = task * kRowsPerTask; row < end; ++row) {
+      const std::uint32_t node = cart.tree.descend(table, row, [](std::uint32_t /*node*/) {});
+      nodes[row] = static_cast<int>(cart.row_of_node[node]) + 1;
+    }
+  });
+  return result;
+}
+
+// The cp of the smallest subtree with the least error on these data. `complexity` is the frame's.
+// [[Rcpp::export(rng = false)]]
+double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexity,
+                    const Rcpp::List& data, const Rcpp::List& rules) {
+  const RTrainingSet validation(data);
+  const CartTree cart = cart_tree_from(tree, validation.table().n_levels);
+  if (static_cast<std::size_t>(complexity.size()) != cart.row_of_node.size()) throw DamagedModel();
+  std::vector<double> complexities;
+  for (const std::uint32_t row : cart.row_of_node) complexities.push_back(complexity[row]);
+  const Outcome outcome = outcome_from(rules, validation.n_classes());
+  return error_path(cart.tree, complexities, outcome, validation.table(),
+                    cases_of(validation.view()))
+      .best_alpha();
+}
+
+// Tree `k` of an ensemble, from 1, and the `votes` of its leaves by node, which are NA elsewhere.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_member_tree(const Rcpp::List& forest, int k, const Rcpp::List& predictors,
+                            const Rcpp::List& schema, const Rcpp::List& rules) {
+  const RTable table(predictors);
+  const REnsemble ensemble(forest, table.view().n_levels);
+  const PackedTree& packed = ensemble.view().trees.at(static_cast<std::size_t>(k) - 1);
+  const Tree tree = packed.unpack();
+  const Outcome outcome = outcome_from(rules, ensemble.view().format.n_classes);
+  Rcpp::IntegerVector votes(static_cast<R_xlen_t>(tree.nodes.size()), NA_INTEGER);
+  for (std::uint32_t node = 0; outcome.n_classes > 0 && node < tree.nodes.size(); ++node) {
+    if (tree.nodes[node].is_leaf()) votes[node] = static_cast<int>(packed.vote(node)) + 1;
+  }
+  return Rcpp::List::create(Rcpp::Named("tree") = tree_to_r(tree, {}, outcome, schema),
+                            Rcpp::Named("votes") = votes);
+}

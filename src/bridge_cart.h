@@ -1,0 +1,48 @@
+#ifndef ARBOLEDA_BRIDGE_CART_H
+#define ARBOLEDA_BRIDGE_CART_H
+
+// A Tree in rpart's layout, and back:
+//
+//   frame        a row for each node, in preorder, which alone gives the tree's shape
+//   splits       for each inner node in turn: its split, its competitors and its surrogates
+//   csplit       for each split of a factor, where its levels go
+//   projections  beyond rpart: for each row of `splits`, NULL or the projection that it cuts
+
+#include <cstdint>
+#include <vector>
+
+#include "bridge.h"
+#include "core/tree/outcome.h"
+#include "core/tree/tree.h"
+
+namespace arboleda {
+
+namespace rpart_layout {
+
+// The columns of `splits`. For a threshold, ncat is -1 if the values below it go left, or else 1,
+// and index is the cut. For a factor, they are its number of levels and its row of `csplit`.
+enum Column : std::uint8_t { kRows, kNcat, kImprove, kIndex, kAdj, kColumns };
+
+// The cells of `csplit`.
+constexpr int kGoesLeft = 1;
+constexpr int kNoSide = 2;
+constexpr int kGoesRight = 3;
+
+}  // namespace rpart_layout
+
+struct CartTree {
+  Tree tree;                               // without competitors or stopped risks
+  std::vector<std::uint32_t> row_of_node;  // in `frame`, from 0
+};
+
+// From the R function tree_for_core(). `n_levels` describes the variables, as in a Table. Every
+// index is checked, so a damaged object throws DamagedModel.
+CartTree cart_tree_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels);
+
+// What the R function tree_parts() takes. `schema` is the model's, and `complexities` go by node.
+Rcpp::List tree_to_r(const Tree& tree, Span<const double> complexities, const Outcome& outcome,
+                     const Rcpp::List& schema);
+
+}  // namespace arboleda
+
+#endif

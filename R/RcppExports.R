@@ -9,6 +9,22 @@ core_softmax <- function(votes, description) {
     .Call(`_arboleda_core_softmax`, votes, description)
 }
 
+core_fit_cart <- function(data, rules, folds, job) {
+    .Call(`_arboleda_core_fit_cart`, data, rules, folds, job)
+}
+
+core_cart_nodes <- function(tree, predictors, job) {
+    .Call(`_arboleda_core_cart_nodes`, tree, predictors, job)
+}
+
+core_best_cp <- function(tree, complexity, data, rules) {
+    .Call(`_arboleda_core_best_cp`, tree, complexity, data, rules)
+}
+
+core_member_tree <- function(forest, k, predictors, schema, rules) {
+    .Call(`_arboleda_core_member_tree`, forest, k, predictors, schema, rules)
+}
+
 core_grow_forest <- function(data, rules, sampling, streams, job) {
     .Call(`_arboleda_core_grow_forest`, data, rules, sampling, streams, job)
 }
@@ -43,6 +59,10 @@ core_tally <- function(scored) {
 
 core_placements <- function(scored) {
     .Call(`_arboleda_core_placements`, scored)
+}
+
+core_roc <- function(scored, with_placements) {
+    .Call(`_arboleda_core_roc`, scored, with_placements)
 }
 
 core_smote <- function(predictors, rows, count, settings, seed, job) {

@@ -36,6 +36,58 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_fit_cart
+Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::IntegerVector& folds, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_fit_cart(SEXP dataSEXP, SEXP rulesSEXP, SEXP foldsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_fit_cart(data, rules, folds, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cart_nodes
+Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& predictors, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_cart_nodes(SEXP treeSEXP, SEXP predictorsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cart_nodes(tree, predictors, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_best_cp
+double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexity, const Rcpp::List& data, const Rcpp::List& rules);
+RcppExport SEXP _arboleda_core_best_cp(SEXP treeSEXP, SEXP complexitySEXP, SEXP dataSEXP, SEXP rulesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type complexity(complexitySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_best_cp(tree, complexity, data, rules));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_member_tree
+Rcpp::List core_member_tree(const Rcpp::List& forest, int k, const Rcpp::List& predictors, const Rcpp::List& schema, const Rcpp::List& rules);
+RcppExport SEXP _arboleda_core_member_tree(SEXP forestSEXP, SEXP kSEXP, SEXP predictorsSEXP, SEXP schemaSEXP, SEXP rulesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type schema(schemaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_member_tree(forest, k, predictors, schema, rules));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_grow_forest
 Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
@@ -137,6 +189,17 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type scored(scoredSEXP);
     rcpp_result_gen = Rcpp::wrap(core_placements(scored));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_roc
+Rcpp::List core_roc(const Rcpp::List& scored, bool with_placements);
+RcppExport SEXP _arboleda_core_roc(SEXP scoredSEXP, SEXP with_placementsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type scored(scoredSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_placements(with_placementsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_roc(scored, with_placements));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -248,6 +311,10 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
     {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
+    {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
+    {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
+    {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
+    {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
@@ -257,6 +324,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_auc", (DL_FUNC) &_arboleda_core_auc, 1},
     {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
     {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},
+    {"_arboleda_core_roc", (DL_FUNC) &_arboleda_core_roc, 2},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},

@@ -81,7 +81,8 @@
 #' @export
 adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = NULL, boos = FALSE,
                      control = NULL, ..., x, y, weights, subset, na.action, groups, loss = NULL,
-                     cutoff = NULL, positive = NULL, maxdepth = NULL, learning_rate = 1,
+                     cutoff = NULL, positive = NULL, balance = NULL, maxdepth = NULL,
+                     learning_rate = 1,
                      residual_loss = c("linear", "square", "exponential"), validation = NULL,
                      patience = 20L, questions = "threshold",
                      threads = getOption("arboleda.threads", 2L)) {
@@ -89,6 +90,7 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
   input <- read_training()
   input <- supervised(input, positive)
   loss <- check_loss(loss, input$y)
+  balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(NULL, questions, input),
     control_rules(control, maxdepth, default = weak_tree_rules(input$predictors$n_rows)),
@@ -98,12 +100,14 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
       boos = check_flag(boos, "boos"),
       learning_rate = check_number(learning_rate, "learning_rate", 0, 10, above = TRUE),
       residual_loss = check_choice(residual_loss, "residual_loss", c("linear", "square", "exponential")),
-      class_factors = class_costs(input$y, input$weights, loss = loss)$mass_factors
+      balance = balance,
+      class_factors = first_factors(input, balance, loss)
     )
   )
   decision <- decision_rule(levels(input$y), input$positive, cutoff, loss)
   judges <- read_validation(validation, input, decision, check_count(patience, "patience"))
-  fit_adaboost(input, rules, decision, judges, stored_call(match.call()), threads)
+  fit <- if (is.null(balance)) fit_adaboost else fit_balanced_adaboost
+  fit(input, rules, decision, judges, stored_call(match.call()), threads)
 }
 
 #' The default trees. Without a least leaf size, one tree often fits small data perfectly, which
@@ -161,15 +165,11 @@ read_validation <- function(validation, input, decision, patience) {
 #' @param threads The number of threads.
 #' @noRd
 fit_adaboost <- function(input, rules, decision, judges, call, threads) {
-  rules$softmax <- if (is.factor(input$y)) softmax_for(input, rules$class_factors)
+  rules$softmax <- if (is.factor(input$y)) softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
   job <- new_job(threads, progress_bar("Boosting", rules$ntree))
   boosted <- in_core(core_adaboost(input, rules, judges, draw_seed(), job))
   importance <- impurity_importance(boosted$grown, input, boosted$weights)
-  forest <- list(
-    trees = boosted$grown$trees, weights = boosted$weights, softmax = rules$softmax,
-    pooling = switch(rules$scheme, M2 = "mean", R2 = "median", "vote")
-  )
-  fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
+  fit <- new_ensemble(input, boosted_forest(boosted, rules), call, "arboleda_adaboost", decision, list(
     algorithm = if (rules$scheme == "Breiman") "M1" else rules$scheme,
     rules = rules,
     weights = boosted$weights,
@@ -183,6 +183,16 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
     warn(describe_stop(fit))
   }
   fit
+}
+
+#' @param boosted A list from `core_adaboost()`.
+#' @inheritParams fit_adaboost
+#' @noRd
+boosted_forest <- function(boosted, rules) {
+  list(
+    trees = boosted$grown$trees, weights = boosted$weights, softmax = rules$softmax,
+    pooling = switch(rules$scheme, M2 = "mean", R2 = "median", "vote")
+  )
 }
 
 #' How votes become probabilities, as the core takes it
@@ -214,6 +224,11 @@ describe_stop <- function(fit) {
 
 #' @export
 print_errors.arboleda_adaboost <- function(fit) {
+  if (!is.null(fit[["held_out"]])) {
+    say(describe_stop(fit))
+    print_figures(fit$held_out, "Cross-validated")
+    return(say(describe_cross_fitting(fit)))
+  }
   measure <- if (is.factor(fit$y)) "error rate:" else "mean squared error:"
   shown <- function(error) if (is.factor(fit$y)) percent(error) else format(error, digits = 4L)
   say(

@@ -23,18 +23,20 @@
 bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtest = NULL,
                     ytest = NULL, weights, subset, na.action, groups, strata, replace = TRUE,
                     sampsize = NULL, classwt = NULL, cutoff = NULL, loss = NULL, positive = NULL,
-                    maxdepth = NULL, prune = FALSE, monotone = NULL, questions = "threshold",
+                    balance = NULL, maxdepth = NULL, prune = FALSE, monotone = NULL,
+                    questions = "threshold",
                     importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                     do.trace = FALSE, keep.forest = TRUE, keep.inbag = FALSE,
                     threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
   input <- supervised(input, positive)
+  balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(monotone, questions, input), control_rules(control, maxdepth),
-    mtry = length(input$schema$names)
+    mtry = length(input$schema$names), balance = balance
   )
-  sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"))
+  sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"), balance)
   call <- stored_call(match.call())
   fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_bagging")
 }

@@ -7,12 +7,14 @@
 #' @param fields A list of the fields that only this kind of ensemble has.
 #' @noRd
 new_ensemble <- function(input, forest, call, class, decision, fields) {
+  common <- model_fields(input)
   shared <- list(
     call = call,
     type = if (is.factor(input$y)) "classification" else "regression",
     ntree = length(forest$trees),
     forest = c(forest, n_classes = nlevels(input$y)),
     decision = decision,
+    cutoff = cutoff_of(decision, common),
     terms = input$schema$terms,
     y = input$y,
     case_weights = input$weights,
@@ -20,7 +22,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     used_rows = pack_rows(input$rows),
     fingerprint = fingerprint(input$predictors)
   )
-  structure(c(shared, model_fields(input), fields), class = c(class, "arboleda_ensemble"))
+  structure(c(shared, common, fields), class = c(class, "arboleda_ensemble"))
 }
 
 #' A model's trees, or the first `ntree` of them, as the core takes them
@@ -59,10 +61,11 @@ check_ensemble <- function(fit) {
 #' @param rows A list of `predictors`, `y` and perhaps `weights`.
 #' @param threads The number of threads.
 #' @param sampling `NULL`, or the fit's sampling, to score each training row out of bag.
+#' @param rule The list from `decision_rule()` by which the errors are counted.
 #' @return A list of `scores`, `votes`, `n_trees` and `curve`, with `NA` where no tree counted.
 #' @noRd
-evaluate <- function(fit, rows, threads, sampling = NULL) {
-  result <- in_core(core_evaluate(trees_of(fit), rows, sampling, fit$decision, new_job(threads)))
+evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
+  result <- in_core(core_evaluate(trees_of(fit), rows, sampling, rule, new_job(threads)))
   for (name in c("scores", "votes", "curve")) {
     if (anyNA(result[[name]])) {
       result[[name]][is.na(result[[name]])] <- NA_real_

@@ -2,7 +2,8 @@
 #'
 #' Draws the error against the number of trees: out of bag for forests and bagging, overall and for
 #' each of up to seven classes, and on the test set if there is one. For boosting it is the error on
-#' the training rows and on the validation rows.
+#' the training rows and on the validation rows. The curves come before any cut-off or calibration
+#' from [balance], [set_cutoff()] or [calibrate()].
 #'
 #' @param x A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param type `"error"`, or `"importance"` for the plot of [importance()].
@@ -37,7 +38,8 @@ fitted_curves.arboleda_bagged <- function(fit) {
   } else if (is.null(curves)) {
     abort(resampled_note)
   }
-  curves
+  # Only the last row has the model's later cut-off or calibration, and it would stand out as a jump.
+  if (length(steps_of(fit)) > 0L && NROW(curves) > 1L) utils::head(curves, -1L) else curves
 }
 
 #' @param curves A matrix with a row for each number of trees. The first column stands out.

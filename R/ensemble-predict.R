@@ -6,11 +6,13 @@
 #' @param type What to give for each row:
 #'
 #'   * `"response"`: the class, or the number. `"class"` is the same for classes.
-#'   * `"prob"`: the classes' probabilities. A forest's are the mean of its leaves' class shares.
+#'   * `"prob"`: the classes' probabilities. A forest's are the mean of its leaves' class shares,
+#'     unless [balance] or [calibrate()] has calibrated them.
 #'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is.
 #'   * `"leaf"`: the number of the row's leaf in each tree.
 #' @param ... Must be empty.
-#' @param ntree Use only the first so many trees.
+#' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
+#'   give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
 #' @param norm.votes Whether votes are shares rather than totals.
 #' @param predict.all Whether to give each tree's prediction too.
@@ -81,21 +83,34 @@ raw_scores <- function(forest, predictors, job) {
 #' @param forest The trees that gave the scores.
 #' @noRd
 present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
-  if (!is.null(forest$softmax)) {
-    scores <- in_core(core_softmax(scores * sum(forest$weights), forest$softmax))
-  }
+  scores <- soften(scores, forest)
   classes <- object[["classes"]]
-  rule <- object$decision
+  if (!is.null(object[["calibration"]]) && !is.null(forest) && length(forest$trees) < object$ntree) {
+    if (type == "prob" || !is.null(cutoff)) {
+      warn("The calibration is for all {object$ntree} trees, so these scores are not calibrated.")
+    }
+    object <- without_calibration(object)
+  }
   if (!is.null(cutoff)) {
-    rule <- decision_rule(classes, object$positive, cutoff)
+    object <- with_rule(object, decision_rule(classes, object$positive, cutoff))
   }
   if (is.null(classes)) {
     scores[, 1L]
   } else if (type == "prob") {
-    `dimnames<-`(scores, list(NULL, classes))
+    `dimnames<-`(probabilities_of(object, scores), list(NULL, classes))
   } else {
-    decide(scores, rule, classes)
+    classes_of(object, scores)
   }
+}
+
+#' Boosting's shares of the votes as probabilities; other scores as they are
+#' @inheritParams present_scores
+#' @noRd
+soften <- function(scores, forest) {
+  if (is.null(forest$softmax)) {
+    return(scores)
+  }
+  in_core(core_softmax(scores * sum(forest$weights), forest$softmax))
 }
 
 #' @inheritParams present_scores

@@ -44,12 +44,6 @@ describe_data <- function(fit) {
   )
 }
 
-#' @param fit A model.
-#' @noRd
-describe_decision <- function(fit) {
-  if (!is.null(fit$positive)) paste("Positive class:", fit$positive)
-}
-
 #' Print how well an ensemble does
 #' @inheritParams ensemble_title
 #' @noRd
@@ -69,6 +63,7 @@ print_errors.arboleda_bagged <- function(fit) {
     ))
   } else {
     print_figures(fit, "Out-of-bag")
+    say(describe_cross_fitting(fit))
     if (n_unjudged > 0L) {
       say(paste0("This leaves out ", count_of(n_unjudged, "row"), " never out of bag."))
     }

@@ -39,9 +39,12 @@ vote_shares <- function(fit) {
 #' @noRd
 test_figures <- function(fit, test, threads) {
   y <- test$y %||% fit$y[rep(NA_integer_, test$predictors$n_rows)]
-  result <- evaluate(fit, judged_rows(test$predictors, y), threads)
+  result <- evaluate(fit, judged_rows(test$predictors, y), threads, rule = first_decision(fit))
   figures <- error_figures(fit, result, y, NULL, "Test")
-  if (is.null(test$y)) figures[names(figures) %in% c("predicted", "votes")] else figures
+  if (is.null(test$y)) {
+    figures <- figures[names(figures) %in% c("predicted", "votes")]
+  }
+  if (is.factor(y)) restate_test(c(figures, list(scores = result$scores, y = test$y)), fit) else figures
 }
 
 #' @param fit A forest.
@@ -55,7 +58,7 @@ error_figures <- function(fit, result, y, weights, label) {
     mse <- result$curve[, 1L]
     return(list(predicted = result$scores[, 1L], mse = mse, rsq = 1 - mse / spread_of(y, weights)))
   }
-  predicted <- decide(result$scores, fit$decision, fit$classes)
+  predicted <- classes_of(fit, result$scores)
   votes <- result$votes
   if (!fit$options$norm.votes) {
     votes <- round(replace(votes, is.na(votes), 0) * result$n_trees)

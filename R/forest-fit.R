@@ -14,7 +14,7 @@ max_trees <- 1000000L
 fit_forest <- function(input, rules, sampling, options, call, class) {
   options <- check_forest_options(options, input)
   test <- read_test_set(options, input)
-  rules <- c(rules, class_costs(input$y, input$weights, options$classwt, options$loss))
+  rules <- c(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
   streams <- list(seed = rep(draw_seed(), options$ntree), index = seq_len(options$ntree))
   grown <- grow_trees(input, rules, sampling, streams, options$threads)
   fit <- new_ensemble(
@@ -27,7 +27,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
       importance = impurity_importance(grown, input, rep(1 / options$ntree, options$ntree))
     )
   )
-  fit <- add_bag_figures(fit, input, options$threads)
+  fit <- add_bag_figures(ask_for_balance(fit), input, options$threads)
   fit$test <- if (!is.null(test)) test_figures(fit, test, options$threads)
   trace_errors(fit, options$do.trace)
   if (!options$keep.forest) {
@@ -87,14 +87,14 @@ grow_trees <- function(input, rules, sampling, streams, threads) {
 #' @inheritParams grow_trees
 #' @noRd
 add_bag_figures <- function(fit, input, threads) {
-  fit <- add_out_of_bag(fit, evaluate(fit, input, threads, fit$sampling))
+  fit <- add_out_of_bag(fit, evaluate(fit, input, threads, fit$sampling, first_decision(fit)))
   if (fit$options$importance) {
     fit <- add_permutation_importance(fit, input, threads)
   }
   if (fit$options$keep.inbag) {
     fit$inbag <- in_core(core_bags(fit$sampling, input$weights, fit$forest))
   }
-  fit
+  refit_decision(fit)
 }
 
 #' @inheritParams fit_forest

@@ -4,10 +4,12 @@
 #' @param input A list from `read_training()`.
 #' @param sampsize,replace What the user passed: see [random_forest()].
 #' @param prune Whether half of the units left out are set aside for pruning, a logical.
+#' @param balance A result of `check_balance()`.
 #' @noRd
-new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE) {
+new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE, balance = NULL) {
   replace <- check_flag(replace, "replace")
   strata <- input$strata %||% if (length(sampsize) > 1L && is.factor(input$y)) input$y
+  strata <- strata %||% if (!is.null(balance) && is.null(input$groups)) class_strata(input$y)
   pools <- strata_of_units(strata, input$groups)
   n_units <- max(input$groups %||% input$predictors$n_rows)
   available <- if (is.null(pools)) n_units else tabulate(pools, nlevels(pools))

@@ -26,6 +26,9 @@
 #'   diagonal, matched to the classes by name if it has names. It acts on splits, through altered
 #'   priors, and on the predicted class, which is the one of least expected loss unless there is a
 #'   `cutoff`.
+#' @param balance `"down"`, `"up"`, `"smote"` or `"rose"`, to give the classes equal sizes in each
+#'   tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
+#'   classes alike: see [balance].
 #' @param positive With two classes, the class of interest: by default the rarer.
 #' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
 #' @param maxdepth The most splits on the way to a leaf.
@@ -93,6 +96,7 @@
 random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = NULL, ...,
                           x, y, xtest = NULL, ytest = NULL, weights, subset, na.action, groups,
                           strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
+                          balance = NULL,
                           loss = NULL, positive = NULL, maxnodes = NULL, maxdepth = NULL,
                           minbucket = 1L, monotone = NULL, questions = "threshold",
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
@@ -102,9 +106,11 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   input <- read_training()
   input <- supervised(input, positive)
   has_classes <- is.factor(input$y)
+  balance <- check_balance(balance, input)
   nodesize <- check_count(nodesize %||% if (has_classes) 1L else 5L, "nodesize")
   rules <- c(shape_rules(monotone, questions, input), list(
     mtry = choose_mtry(mtry, length(input$schema$names), has_classes),
+    balance = balance,
     minsplit = nodesize + 1,
     always_try_root = TRUE,
     size_counts_draws = !has_classes,
@@ -112,7 +118,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     maxnodes = if (!is.null(maxnodes)) check_count(maxnodes, "maxnodes"),
     maxdepth = if (!is.null(maxdepth)) check_count(maxdepth, "maxdepth")
   ))
-  sampling <- new_sampling(input, sampsize, replace)
+  sampling <- new_sampling(input, sampsize, replace, balance = balance)
   call <- stored_call(match.call())
   fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_forest")
 }

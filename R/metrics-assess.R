@@ -104,6 +104,7 @@ predictions_for_assessment <- function(fit, newdata) {
     warn("{.arg newdata} came from a sampler, so these figures do not describe real rows.")
   }
   if (is_our_model(fit)) {
+    warn_if_tuned_on(fit, newdata)
     truth <- read_response(fit$schema, newdata, fit$classes)
     return(c(predictions_of(fit, newdata), list(truth = truth)))
   }

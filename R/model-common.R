@@ -25,6 +25,7 @@ model_fields <- function(input) {
     schema = input$schema,
     classes = levels(input$y),
     positive = input$positive,
+    negative = if (!is.null(input$positive)) setdiff(classes_in_play(input$y), input$positive),
     resampled = input$resampled,
     n_dropped = input$n_dropped
   )

@@ -1,4 +1,7 @@
-# From raw scores to probabilities and classes.
+# From raw scores to probabilities and classes. A model holds:
+#   calibration  `NULL`, or the map from raw scores to probabilities
+#   decision     its rule for the class, on the raw scale, which a new calibration leaves alone
+#   cutoff       the same rule on the scale of the probabilities; with two classes, one number
 
 #' How scores become a class, as the core takes it
 #' @param classes A character vector, or `NULL` in regression.
@@ -9,9 +12,16 @@
 decision_rule <- function(classes, positive, cutoff = NULL, loss = NULL) {
   list(
     cutoff = check_cutoff(cutoff, classes, positive),
+    threshold = if (is_threshold(cutoff, positive)) as.double(cutoff),
     loss = loss,
     favourite = if (!is.null(positive)) match(positive, classes)
   )
+}
+
+#' @inheritParams decision_rule
+#' @noRd
+is_threshold <- function(cutoff, positive) {
+  !is.null(positive) && is_number_in(cutoff, 0, 1) && is.null(names(cutoff))
 }
 
 #' A cut-off for each class; with two classes, one number is the positive class's
@@ -22,7 +32,7 @@ check_cutoff <- function(cutoff, classes, positive) {
     return(NULL)
   }
   check_has_classes(if (!is.null(classes)) factor(classes), "cutoff")
-  if (!is.null(positive) && is_number_in(cutoff, 0, 1) && is.null(names(cutoff))) {
+  if (is_threshold(cutoff, positive)) {
     # The core divides by cut-offs, so neither may be zero.
     return(pmax(ifelse(classes == positive, cutoff, 1 - cutoff), .Machine$double.xmin))
   }
@@ -40,4 +50,164 @@ check_cutoff <- function(cutoff, classes, positive) {
 #' @noRd
 decide <- function(scores, rule, classes) {
   new_factor(in_core(core_decide(scores, rule)), classes)
+}
+
+#' A rule as users see it: of two classes, the least score at which the positive is chosen; of more,
+#' its cut-offs by name, if it has any
+#' @inheritParams decide
+#' @param fit A model, or its `model_fields()`.
+#' @noRd
+cutoff_of <- function(rule, fit) {
+  if (is.null(fit$positive)) {
+    return(if (!is.null(rule$cutoff)) stats::setNames(rule$cutoff, fit$classes))
+  }
+  pair <- match(c(fit$positive, fit$negative), fit$classes)
+  stakes <- rule$cutoff[pair] %||% rule$loss[cbind(rev(pair), pair)] %||% c(1, 1)
+  rule$threshold %||% (stakes[1L] / sum(stakes))
+}
+
+#' @param fit A model of classes.
+#' @param scores Its raw scores, a matrix with a column for each class.
+#' @noRd
+probabilities_of <- function(fit, scores) {
+  calibration <- fit[["calibration"]]
+  if (is.null(calibration)) scores else apply_calibration(calibration, scores)
+}
+
+#' @inheritParams probabilities_of
+#' @return A factor, missing where the scores are.
+#' @noRd
+classes_of <- function(fit, scores) {
+  if (!is.null(fit$positive)) {
+    pair <- match(c(fit$negative, fit$positive), fit$classes)
+    reached <- probabilities_of(fit, scores)[, pair[2L]] >= fit$cutoff
+    return(new_factor(pair[reached + 1L], fit$classes))
+  }
+  exact <- fit$decision$exact
+  if (is.null(exact)) {
+    return(decide(scores, fit$decision, fit$classes))
+  }
+  decide(probabilities_of(exact, scores), exact$rule, fit$classes)
+}
+
+#' The model with another calibration, or none, and the same decisions
+#' @inheritParams probabilities_of
+#' @param calibration `NULL`, or a list from `fit_calibration()`.
+#' @noRd
+with_calibration <- function(fit, calibration) {
+  cutoff <- cutoff_of(fit$decision, fit)
+  if (!is.null(calibration)) {
+    cutoff <- if (!is.null(fit$positive)) calibrated_score(calibration, cutoff)
+  }
+  fit[c("calibration", "cutoff")] <- list(calibration, cutoff)
+  fit
+}
+
+#' The model deciding by a rule that is meant for its probabilities
+#' @inheritParams probabilities_of
+#' @inheritParams decide
+#' @noRd
+with_rule <- function(fit, rule) {
+  fit["cutoff"] <- list(cutoff_of(rule, fit))
+  calibration <- fit[["calibration"]]
+  fit$decision <- if (is.null(calibration)) {
+    rule
+  } else if (is.null(fit$positive)) {
+    raw_rule(rule, calibration)
+  } else {
+    threshold_rule(fit, least_score_reaching(calibration, fit$cutoff))
+  }
+  fit
+}
+
+#' @inheritParams probabilities_of
+#' @param threshold A number. It may be infinite, so that no row is positive.
+#' @noRd
+threshold_rule <- function(fit, threshold) {
+  rule <- decision_rule(fit$classes, fit$positive, clamp(threshold, 0, 1))
+  rule$threshold <- max(threshold, 0)
+  rule
+}
+
+#' The inverse of a two-class calibration, found to the last bit by narrowing a grid
+#' @param calibration A list from `fit_calibration()`.
+#' @param probability A number.
+#' @noRd
+least_score_reaching <- function(calibration, probability) {
+  steps <- 0:512
+  lowest <- 0
+  for (width in 512^-(1:6)) {
+    grid <- lowest + steps * width
+    first <- match(TRUE, calibrated_score(calibration, grid) >= probability)
+    if (is.na(first) || first == 1L) {
+      return(if (is.na(first)) Inf else lowest)
+    }
+    lowest <- grid[first - 1L]
+  }
+  grid[first]
+}
+
+#' A rule for the calibrated probabilities of many classes, on the raw scale
+#'
+#' No cut-offs there are the same as it, so it is kept whole as `exact`. Part of the trees, which
+#' have no calibration, get the nearest: the rule with the change of prevalence undone.
+#' @inheritParams least_score_reaching
+#' @inheritParams decide
+#' @noRd
+raw_rule <- function(rule, calibration) {
+  factors <- replace(rep(1, length(calibration$classes)), calibration$used, calibration$before %||% 1)
+  list(
+    cutoff = if (!is.null(rule$cutoff)) rule$cutoff / factors,
+    loss = if (!is.null(rule$loss)) rule$loss * factors,
+    exact = list(calibration = calibration, rule = rule)
+  )
+}
+
+#' The model as it predicts from only some of its trees, for which no calibration was made
+#' @inheritParams probabilities_of
+#' @noRd
+without_calibration <- function(fit) {
+  fit$decision$exact <- NULL
+  with_calibration(fit, NULL)
+}
+
+#' What `print()` says of a model's probabilities and classes
+#' @param fit A model.
+#' @noRd
+describe_decision <- function(fit) {
+  steps <- steps_of(fit)
+  c(
+    if (!is.null(fit$positive)) paste("Positive class:", fit$positive),
+    if (!is.null(fit[["balance"]])) paste("Balance:", balance_methods[[fit$balance]], "in each tree"),
+    if (!is.null(fit[["calibration"]])) {
+      step <- last_step(steps, "calibration")
+      paste0("Probabilities: ", step$method, " calibration on ", rows_of_step(step, fit))
+    },
+    if (length(steps) > 0L || !is.null(fit$decision$cutoff)) describe_cutoff(fit, steps)
+  )
+}
+
+#' @inheritParams describe_decision
+#' @param steps A list from `steps_of()`.
+#' @noRd
+describe_cutoff <- function(fit, steps) {
+  step <- last_step(steps, "decision")
+  is_balanced <- identical(step$method, "prevalence")
+  if (!is.null(fit$positive)) {
+    reason <- if (is_balanced) {
+      ", which weighs both classes alike"
+    } else if (!is.null(step$method)) {
+      paste0(", by \"", step$method, "\" on ", rows_of_step(step, fit))
+    }
+    return(paste0("Cut-off: probability ", format(fit$cutoff, digits = 3L), reason))
+  }
+  if (!identical(fit$decision$exact$calibration, fit[["calibration"]])) {
+    "Class: as it was before this calibration"
+  } else if (is_balanced) {
+    "Class: the greatest probability relative to its prevalence"
+  } else if (is.null(fit$cutoff)) {
+    "Class: the least expected loss"
+  } else {
+    paste("Cut-offs:", toString(paste(fit$classes, format(fit$cutoff, digits = 3L)), width = 200L))
+  }
 }

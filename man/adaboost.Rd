@@ -22,6 +22,7 @@ adaboost(
   loss = NULL,
   cutoff = NULL,
   positive = NULL,
+  balance = NULL,
   maxdepth = NULL,
   learning_rate = 1,
   residual_loss = c("linear", "square", "exponential"),
@@ -79,6 +80,10 @@ whose probability is the greatest multiple of its cut-off. With two classes, a s
 the least probability at which the positive class is predicted.}
 
 \item{positive}{With two classes, the class of interest: by default the rarer.}
+
+\item{balance}{\code{"down"}, \code{"up"}, \code{"smote"} or \code{"rose"}, to give the classes equal sizes in each
+tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
+classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf. It overrides \code{control}.}
 

@@ -25,6 +25,7 @@ bagging(
   cutoff = NULL,
   loss = NULL,
   positive = NULL,
+  balance = NULL,
   maxdepth = NULL,
   prune = FALSE,
   monotone = NULL,
@@ -93,6 +94,10 @@ priors, and on the predicted class, which is the one of least expected loss unle
 \code{cutoff}.}
 
 \item{positive}{With two classes, the class of interest: by default the rarer.}
+
+\item{balance}{\code{"down"}, \code{"up"}, \code{"smote"} or \code{"rose"}, to give the classes equal sizes in each
+tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
+classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf. It overrides \code{control}.}
 

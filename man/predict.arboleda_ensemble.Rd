@@ -26,14 +26,16 @@ and bagging give their out-of-bag predictions.}
 \item{type}{What to give for each row:
 \itemize{
 \item \code{"response"}: the class, or the number. \code{"class"} is the same for classes.
-\item \code{"prob"}: the classes' probabilities. A forest's are the mean of its leaves' class shares.
+\item \code{"prob"}: the classes' probabilities. A forest's are the mean of its leaves' class shares,
+unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated them.
 \item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is.
 \item \code{"leaf"}: the number of the row's leaf in each tree.
 }}
 
 \item{...}{Must be empty.}
 
-\item{ntree}{Use only the first so many trees.}
+\item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
+give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}
 
 \item{cutoff}{Replaces the model's cut-off: see \code{\link[=random_forest]{random_forest()}}.}
 

@@ -24,6 +24,7 @@ random_forest(
   sampsize = NULL,
   classwt = NULL,
   cutoff = NULL,
+  balance = NULL,
   loss = NULL,
   positive = NULL,
   maxnodes = NULL,
@@ -90,6 +91,10 @@ act on splits and on the leaves' probabilities, so equal values balance the clas
 \item{cutoff}{One number for each class, adding up to at most 1: the predicted class is the one
 whose probability is the greatest multiple of its cut-off. With two classes, a single number is
 the least probability at which the positive class is predicted.}
+
+\item{balance}{\code{"down"}, \code{"up"}, \code{"smote"} or \code{"rose"}, to give the classes equal sizes in each
+tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
+classes alike: see \link{balance}.}
 
 \item{loss}{A matrix of the cost of each mistake, with the true classes in rows and zeros on the
 diagonal, matched to the classes by name if it has names. It acts on splits, through altered

@@ -18,6 +18,7 @@ Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP v
   boosting.residual_loss =
       enum_element<ResidualLoss>(rules, "residual_loss", {"linear", "square", "exponential"});
   boosting.class_factors = sized_element<double>(rules, "class_factors", training.n_classes());
+  boosting.balance = balance_from(rules, training.n_classes());
   read_into(boosting.n_rounds, rules, "ntree");
   read_into(boosting.learning_rate, rules, "learning_rate");
   read_into(boosting.resample, rules, "boos");

@@ -16,6 +16,7 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
                      sampling_from(sampling, training.view().weights),
                      optional_element<bool>(rules, "size_counts_draws").value_or(true)};
   if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
+  forest.balance = balance_from(rules, training.n_classes());
   forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
   std::vector<Member> members =
       grow_forest(training.view(), forest, streams_from(streams), running.execution());

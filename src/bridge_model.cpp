@@ -83,6 +83,13 @@ GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data,
   return growth;
 }
 
+Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes) {
+  const auto balance =
+      enum_element<Balance>(rules, "balance", {"none", "down", "up", "smote", "rose"});
+  require(balance == Balance::kNone || n_classes > 0, "balance");
+  return balance;
+}
+
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {
   const std::uint32_t favourite =
       optional_element<std::uint32_t>(rule, "favourite").value_or(1) - 1;

@@ -12,6 +12,7 @@
 #include "bridge_list.h"
 #include "core/data/training_set.h"
 #include "core/ensemble/bag.h"
+#include "core/ensemble/balancer.h"
 #include "core/ensemble/ensemble.h"
 #include "core/ensemble/member.h"
 #include "core/tree/growth_rules.h"
@@ -38,6 +39,9 @@ GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data,
 
 // From a list of `prior_factors`, `loss` and `brier`, each of which may be absent.
 Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
+
+// From the rules' `balance`, which is absent unless there are classes.
+Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes);
 
 // From the R function decision_rule().
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);

@@ -5,7 +5,9 @@
 #include <memory>
 #include <numeric>
 #include <optional>
+#include <utility>
 
+#include "core/ensemble/own_table.h"
 #include "core/ensemble/pool.h"
 #include "core/tree/grower.h"
 #include "core/tree/router.h"
@@ -15,6 +17,9 @@ namespace {
 
 // After reweighting, the last tree is exactly at chance, and rounding must not rescue its twin.
 constexpr double kChanceTolerance = 1e-10;
+
+// A rebalanced sample is random, so one tree no better than chance does not show that all would be.
+constexpr int kRebalancedAttempts = 20;
 
 // The leaves that all the rows of a table reach, for one tree after another.
 class Leaves {
@@ -81,26 +86,63 @@ void take_weighted(const TrainingSet& data, Span<const double> weights, std::vec
   cases.resize(n_cases);
 }
 
-// As many draws as there are rows, in proportion to the weights. Sums of exponential gaps are
-// uniform draws in order, so one pass over the rows places them all.
-void take_resampled(const TrainingSet& data, Span<const double> weights, Random& random,
-                    std::vector<Case>& cases) {
-  std::vector<double> points(data.n_rows() + std::size_t{1});
+// Draws the cases as often as they are counted, in proportion to their weights. Sums of exponential
+// gaps are uniform draws in order, so one pass over the cases places them all.
+void resample(std::vector<Case>& cases, Random& random) {
+  std::size_t n_draws = 0;
+  double weight = 0;
+  for (const Case& one : cases) {
+    n_draws += one.count;
+    weight += one.weight;
+  }
+  std::vector<double> points(n_draws + 1);
   double end = 0;
   for (double& point : points) point = end -= std::log(1 - random.uniform());
   points.pop_back();
-  end /= std::accumulate(weights.begin(), weights.end(), 0.0);
+  end /= weight;
 
-  cases.clear();
+  std::size_t n_kept = 0;
   double reached = 0;
   auto point = points.begin();
-  for (std::uint32_t row = 0; row < data.n_rows(); ++row) {
-    reached += weights[row];
+  for (const Case one : cases) {
+    reached += one.weight;
     std::uint32_t draws = 0;
     for (; point != points.end() && *point < reached * end; ++point) ++draws;
-    if (draws > 0) cases.push_back({row, draws, static_cast<double>(draws), data.response[row]});
+    if (draws > 0) cases[n_kept++] = {one.row, draws, static_cast<double>(draws), one.response};
   }
+  cases.resize(n_kept);
 }
+
+// Grows each round's tree.
+class WeakLearner {
+ public:
+  WeakLearner(const TrainingSet& data, const BoostingRules& rules, const TreeFormat& format,
+              const Execution& execution)
+      : data_(data),
+        rules_(rules),
+        format_(format),
+        coded_(data.table, execution),
+        balancer_(rules.balance, data.table, format.n_classes),
+        grower_(coded_, rules.tree) {}
+
+  Member learn(Span<const double> weights, Random& random, const Execution& execution) {
+    std::vector<Case>& cases = grower_.cases();
+    take_weighted(data_, weights, cases);
+    const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
+    if (rules_.resample) resample(cases, random);
+    if (!own) return make_member(grower_.grow(random, execution), rules_.tree, format_);
+    return make_member(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution),
+                       rules_.tree, format_);
+  }
+
+ private:
+  const TrainingSet& data_;
+  const BoostingRules& rules_;
+  const TreeFormat& format_;
+  CodedTable coded_;
+  Balancer balancer_;
+  Grower grower_;
+};
 
 std::vector<double> initial_weights(const TrainingSet& data, const BoostingRules& rules) {
   std::vector<double> weights(data.n_rows());
@@ -140,31 +182,34 @@ std::size_t best_length(const std::vector<double>& errors) {
 
 Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const EarlyStopping* stopping,
                  const Random& random, const Execution& execution) {
-  const CodedTable coded(data.table, execution);
   const TreeFormat format(data.table.n_levels, rules.tree.outcome.n_classes);
   const std::unique_ptr<BoostingScheme> scheme = make_scheme(
       rules.algorithm, rules.residual_loss, data, format.n_classes, initial_weights(data, rules));
-  Grower grower(coded, rules.tree);
+  WeakLearner learner(data, rules, format, execution);
   Leaves leaves(data.table, format);
   std::optional<Validator> validator;
   if (stopping != nullptr) validator.emplace(*stopping, format, scheme->pooling());
+  const auto is_at_chance = [&](double error) {
+    return error >= scheme->chance() - kChanceTolerance;
+  };
+  const int n_attempts = rules.balance == Balance::kNone ? 1 : kRebalancedAttempts;
 
   Boosted boosted;
   for (std::size_t round = 0; round < rules.n_rounds && boosted.ending == Ending::kAllRounds;
        ++round) {
-    execution.checkpoint();
     Random stream = random.stream(round);
-    if (rules.resample) {
-      take_resampled(data, scheme->row_weights(), stream, grower.cases());
-    } else {
-      take_weighted(data, scheme->row_weights(), grower.cases());
+    Member member;
+    double error = 1;
+    for (int attempt = 0; attempt < n_attempts && is_at_chance(error); ++attempt) {
+      execution.checkpoint();
+      member = learner.learn(scheme->row_weights(), stream, execution);
+      const PackedTree tried(member.words, format);
+      error = scheme->measure(tried, leaves.in(tried));
     }
-    Member member = make_member(grower.grow(stream, execution), rules.tree, format);
     const PackedTree tree(member.words, format);
-    const double error = scheme->measure(tree, leaves.in(tree));
 
     double weight = 1;
-    if (error >= scheme->chance() - kChanceTolerance) {
+    if (is_at_chance(error)) {
       boosted.ending = Ending::kChance;
       if (round > 0) break;
     } else if (error == 0) {

@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/data/training_set.h"
+#include "core/ensemble/balancer.h"
 #include "core/ensemble/boosting_scheme.h"
 #include "core/ensemble/member.h"
 #include "core/tree/growth_rules.h"
@@ -23,6 +24,9 @@ struct BoostingRules {
   double learning_rate = 1;
   bool resample = false;  // whether a tree gets rows drawn by their weights, or the weights
   std::vector<double> class_factors;  // multiply the rows' first weights; empty for ones
+  // What is done to each round's rows (Chawla et al. 2003; Seiffert et al. 2010). A class keeps the
+  // weight that boosting has given it, so the tree still answers the question that it is judged on.
+  Balance balance = Balance::kNone;
 };
 
 // Boosting ends once `patience` rounds have not lowered the error on these rows, and keeps the

@@ -2,7 +2,10 @@
 
 #include <cstddef>
 #include <memory>
+#include <optional>
+#include <utility>
 
+#include "core/ensemble/own_table.h"
 #include "core/tree/grower.h"
 #include "core/tree/pruning.h"
 
@@ -17,17 +20,30 @@ class Planter {
         rules_(rules),
         format_(data.table.n_levels, rules.tree.outcome.n_classes),
         bag_(rules.sampling),
+        balancer_(rules.balance, data.table, format_.n_classes),
         grower_(coded, rules.tree) {}
 
   Member plant(Random random, const Execution& execution) {
     bag_.draw(random);
-    take_cases(grower_.cases());
-    const Tree& tree = grower_.grow(random, execution);
+    std::vector<Case>& cases = grower_.cases();
+    take_cases(cases);
+    const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
+    if (is_balanced()) equalise_classes(cases, format_.n_classes);
+    if (!rules_.size_counts_draws) {
+      for (Case& one : cases) one.count = 1;
+    }
+    if (!own) return finish(grower_.grow(random, execution));
+    return finish(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution));
+  }
+
+ private:
+  bool is_balanced() const { return rules_.balance != Balance::kNone; }
+
+  Member finish(const Tree& tree) const {
     if (!rules_.sampling.set_aside_for_pruning) return make_member(tree, rules_.tree, format_);
     return make_member(prune_out_of_bag(tree), rules_.tree, format_);
   }
 
- private:
   // A sample is its distinct rows, each weighing as much as all its draws.
   void take_cases(std::vector<Case>& cases) const {
     cases.resize(data_.n_rows());
@@ -35,7 +51,7 @@ class Planter {
     for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
       const std::uint32_t draws = bag_.draws(row);
       const double weight = draws * data_.weight(row);
-      cases[n_cases] = {row, rules_.size_counts_draws ? draws : 1, weight, data_.response[row]};
+      cases[n_cases] = {row, draws, weight, data_.response[row]};
       n_cases += static_cast<std::size_t>(weight > 0);
     }
     cases.resize(n_cases);
@@ -48,6 +64,7 @@ class Planter {
         judges.push_back({row, 1, data_.weight(row), data_.response[row]});
     }
     if (judges.empty()) return tree;
+    if (is_balanced()) equalise_classes(judges, format_.n_classes);
     std::vector<double> complexities = weakest_links(tree);
     const ErrorPath path = error_path(tree, complexities, rules_.tree.outcome, data_.table, judges);
     return prune(tree, complexities, path.best_alpha());
@@ -57,6 +74,7 @@ class Planter {
   const ForestRules& rules_;
   TreeFormat format_;
   Bag bag_;
+  Balancer balancer_;
   Grower grower_;
 };
 

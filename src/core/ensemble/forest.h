@@ -6,6 +6,7 @@
 #include "core/base/parallel.h"
 #include "core/data/training_set.h"
 #include "core/ensemble/bag.h"
+#include "core/ensemble/balancer.h"
 #include "core/ensemble/member.h"
 #include "core/tree/growth_rules.h"
 
@@ -14,7 +15,8 @@ namespace arboleda {
 struct ForestRules {
   GrowthRules tree;
   Sampling sampling;
-  bool size_counts_draws = true;  // if false, a row drawn twice adds one to a node's size
+  bool size_counts_draws = true;     // if false, a row drawn twice adds one to a node's size
+  Balance balance = Balance::kNone;  // what is done to each tree's bag
 };
 
 // Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.

@@ -1,0 +1,186 @@
+#' Unbalanced classes inside a model
+#'
+#' With `balance =`, [random_forest()], [bagging()] and [adaboost()] give the classes equal sizes in
+#' each tree's own sample. That avoids the two traps of fitting to a sampler's output: no held-out
+#' row has a copy or an offspring in the tree that judges it, and the probabilities are not left at
+#' the prevalence of the rebalanced rows.
+#'
+#' | `balance` | Each class of a tree's sample is |
+#' |---|---|
+#' | `"down"` | cut to the size of the smallest, but not below 10. It is the fastest. |
+#' | `"up"` | raised to the size of the largest, by repeating its rows |
+#' | `"smote"` | raised likewise by new rows between neighbours, as in [smote()] |
+#' | `"rose"` | replaced by an equal share of smoothed rows, as in [rose()] |
+#'
+#' @section Trees:
+#' A forest first draws a tree's bag, by class unless there are `groups` or `strata`, and rebalances
+#' that. Rows outside the bag are out of bag, and `$inbag` holds the bags before rebalancing. Case
+#' weights count within each class, and all classes then weigh the same. Columns of whole numbers
+#' stay whole.
+#'
+#' Boosting starts with all classes weighing the same, and rebalances the weighted rows in every
+#' round, as RUSBoost and SMOTEBoost do. Each tree's error is measured on the real rows. A tree no
+#' better than chance is drawn again, up to 20 times. `validation` rows are judged with their
+#' classes weighing the same.
+#'
+#' @section Probabilities and classes:
+#' The `"prob"` is calibrated to the real prevalence, by the logistic method of [calibrate()], on
+#' held-out scores of real rows. Forests and bagging have them out of bag. Boosting gets them from a
+#' 5-fold cross-validation that keeps `groups` together, and so takes about five times as long.
+#'
+#' The predicted class is the one whose probability is the greatest multiple of its prevalence,
+#' which makes the mean of the classes' error rates least. With two classes, the cut-off is thus the
+#' prevalence of the positive one. A `cutoff` or a `loss` replaces this rule, and acts on the
+#' calibrated probabilities alone, not on splits. [set_cutoff()] and [calibrate()] change either
+#' part later. The errors that the model reports are cross-fitted: see [set_cutoff()].
+#'
+#' @references
+#' Chen, C., Liaw, A. and Breiman, L. (2004). Using random forest to learn imbalanced data. Technical
+#' Report 666, Department of Statistics, University of California, Berkeley.
+#'
+#' Chawla, N. V., Lazarevic, A., Hall, L. O. and Bowyer, K. W. (2003). SMOTEBoost: improving
+#' prediction of the minority class in boosting. *Knowledge Discovery in Databases: PKDD 2003*,
+#' 107-119.
+#'
+#' Seiffert, C., Khoshgoftaar, T. M., Van Hulse, J. and Napolitano, A. (2010). RUSBoost: a hybrid
+#' approach to alleviating class imbalance. *IEEE Transactions on Systems, Man, and Cybernetics,
+#' Part A*, 40, 185-197.
+#' @examples
+#' set.seed(1)
+#' firms <- data.frame(debt = rnorm(600), cash = rnorm(600))
+#' firms$failed <- firms$debt - firms$cash + rnorm(600) > 2.5
+#' fit <- random_forest(failed ~ ., firms, ntree = 100, balance = "down")
+#' fit
+#' c(real = mean(firms$failed), predicted = mean(predict(fit, type = "prob")[, "TRUE"]))
+#' @name balance
+NULL
+
+balance_methods <- c(down = "down-sampling", up = "up-sampling", smote = "SMOTE", rose = "ROSE")
+
+#' @param balance What the user passed.
+#' @param input A list from `supervised()`.
+#' @return `NULL`, or the method's name.
+#' @noRd
+check_balance <- function(balance, input) {
+  if (is.null(balance) || identical(balance, "none")) {
+    return(NULL)
+  }
+  choices <- c(names(balance_methods), "none")
+  balance <- check_choice(if (is.character(balance)) tolower(balance) else balance, "balance", choices)
+  if (balance == "none") {
+    return(NULL)
+  }
+  check_has_classes(input$y, "balance")
+  if (!is.null(input$resampled)) {
+    abort("{.arg balance} needs the real rows, but {.arg data} came from a sampler. Use only one.")
+  }
+  sizes <- weighted_class_sizes(input)
+  if (sum(sizes > 1L) < 2L) {
+    abort("{.arg balance} needs two classes with at least two rows each, to calibrate the model.")
+  }
+  if (balance == "smote") {
+    cells <- as.double(max(sizes)) * length(sizes) * length(input$schema$names)
+    check_fits_in_memory(20 * cells, "A tree's rebalanced sample")
+  }
+  balance
+}
+
+#' The number of rows with some weight, in each class that has any
+#' @inheritParams check_balance
+#' @noRd
+weighted_class_sizes <- function(input) {
+  sizes <- class_totals(if (is.null(input$weights)) input$y else input$y[input$weights > 0])
+  sizes[sizes > 0L]
+}
+
+#' Strata that put every class in every bag. A class so small that it would then never be out of bag
+#' is drawn with the largest.
+#' @param y A factor.
+#' @noRd
+class_strata <- function(y) {
+  sizes <- class_totals(y)
+  replace(y, sizes[y] < 3L, levels(y)[which.max(sizes)])
+}
+
+#' What priors and losses do to a forest's trees: under `balance`, which sets the priors, nothing
+#' @inheritParams check_balance
+#' @inheritParams class_costs
+#' @noRd
+tree_costs <- function(input, balance, prior, loss) {
+  if (is.null(balance)) {
+    return(class_costs(input$y, input$weights, prior, loss))
+  }
+  if (!is.null(prior)) {
+    abort("{.arg balance} and {.arg classwt} both set the classes' weights. Give only one.")
+  }
+  list()
+}
+
+#' What each class's first weights are multiplied by in boosting; `NULL` for ones
+#' @inheritParams tree_costs
+#' @noRd
+first_factors <- function(input, balance, loss) {
+  if (is.null(balance)) {
+    return(class_costs(input$y, input$weights, loss = loss)$mass_factors)
+  }
+  class_costs(input$y, input$weights, prior = rep(1, nlevels(input$y)))$mass_factors
+}
+
+#' Note the steps that `balance` asks for. The user's own rule becomes the last of them.
+#' @param fit An ensemble, with its `rules`.
+#' @param rule A list from `decision_rule()`.
+#' @noRd
+ask_for_balance <- function(fit, rule = fit$decision) {
+  if (is.null(fit$rules$balance)) {
+    return(fit)
+  }
+  is_given <- !is.null(rule$cutoff %||% rule$loss)
+  deciding <- if (is_given) list(value = rule) else list(method = "prevalence")
+  fit$balance <- fit$rules$balance
+  fit$asked <- list(
+    first = decision_rule(fit$classes, fit$positive),
+    built_in = list(list(sets = "calibration", method = "logistic"), c(sets = "decision", deciding))
+  )
+  fit
+}
+
+#' @inheritParams fit_adaboost
+#' @noRd
+fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads) {
+  folds <- deal_folds(list(truth = input$y, weights = input$weights, groups = input$groups))
+  plain <- decision_rule(levels(input$y), input$positive)
+  if (!is.null(judges)) {
+    judges$decision <- plain
+    judges$weights <- (judges$weights %||% 1) * first_factors(judges, rules$balance)[judges$y]
+  }
+  fit <- fit_adaboost(input, rules, plain, judges, call, threads)
+  fit$held_out <- list(
+    scores = cross_validated_scores(fit, input, folds, threads), groups = input$groups,
+    err.rate = matrix(0, 1L, nlevels(input$y) + 1L, dimnames = list(NULL, c("CV", fit$classes)))
+  )
+  refit_decision(ask_for_balance(fit, decision))
+}
+
+#' Each row's raw scores from boosting as long as `fit`, in which the row's fold had no weight
+#' @param fit A model from `fit_adaboost()`.
+#' @param folds A result of `deal_folds()`.
+#' @inheritParams fit_adaboost
+#' @noRd
+cross_validated_scores <- function(fit, input, folds, threads) {
+  rules <- replace(fit$rules, "ntree", fit$ntree)
+  weights <- input$weights %||% 1
+  scores <- matrix(NA_real_, length(folds), nlevels(input$y))
+  advance <- progress_bar("Cross-validating", max(folds) * fit$ntree)
+  for (fold in seq_len(max(folds))) {
+    held <- folds == fold
+    input$weights <- weights * !held
+    rules$class_factors <- first_factors(input, rules$balance)
+    rules$softmax <- softmax_for(input, NULL)
+    job <- new_job(threads, if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done))
+    boosted <- in_core(core_adaboost(input, rules, NULL, draw_seed(), job))
+    forest <- c(boosted_forest(boosted, rules), n_classes = nlevels(input$y))
+    votes <- raw_scores(forest, input$predictors, new_job(threads))[held, , drop = FALSE]
+    scores[held, ] <- soften(votes, forest)
+  }
+  scores
+}

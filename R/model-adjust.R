@@ -1,0 +1,183 @@
+#' Choose a model's cut-off
+#'
+#' Sets the least probability at which a model of two classes predicts the positive one. The model
+#' carries it, so [predict()][predict.arboleda_ensemble], `print()` and [assess()] all use it.
+#'
+#' @param fit A model of classes from [cart()], [random_forest()], [bagging()] or [adaboost()].
+#' @param method One of the methods of [best_cutoff()], or the cut-off itself, from 0 to 1.
+#' @param newdata Real rows that the model was not fitted to, with the response. Without them, the
+#'   model's held-out scores are used.
+#' @param ... Must be empty.
+#' @inheritParams best_cutoff
+#' @param y The response, if `newdata` lacks it.
+#' @param weights Weights for the rows of `newdata`: a vector, or a column's name. Held-out scores
+#'   have the training weights.
+#'
+#' @section Held-out scores:
+#' Forests and bagging have their out-of-bag scores, and boosting with [balance] those of its inner
+#' cross-validation. A single tree and plain boosting have none, and need `newdata`.
+#'
+#' When the held-out scores chose the cut-off or the calibration, the model's error is cross-fitted:
+#' the rows are dealt into five folds, keeping `groups` together, and each fold is judged by what
+#' the other four would have chosen. That holds for `print()`, [assess()], `$confusion` and the last
+#' row of `$err.rate`, whose earlier rows stay as the trees were grown. `$predicted` and `predict()`
+#' use the model's own cut-off, so they may differ a little from `$confusion`.
+#'
+#' [grow()] and `c()` choose again from the new out-of-bag scores. What was chosen on `newdata` is
+#' dropped then, with a warning.
+#' @return The model. With two classes, `$cutoff` is one number, and a row is positive exactly when
+#'   its `"prob"` for the positive class is at least that.
+#' @seealso [calibrate()], [balance]
+#' @examples
+#' set.seed(1)
+#' firms <- data.frame(debt = rnorm(600), cash = rnorm(600))
+#' firms$failed <- firms$debt - firms$cash + rnorm(600) > 2.5
+#' fit <- random_forest(failed ~ ., firms, ntree = 100)
+#' set_cutoff(fit, "youden")
+#' set_cutoff(fit, "sensitivity", target = 0.9)$cutoff
+#' set_cutoff(fit, 0.2)$confusion
+#' @export
+set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NULL, cost = NULL,
+                       y = NULL, weights = NULL) {
+  check_dots_empty(...)
+  check_classifier(fit)
+  if (is.null(fit$positive)) {
+    abort(c(
+      "A cut-off needs two classes, but this model does not have exactly two.",
+      "For more, give {.arg loss} or {.arg cutoff} when fitting."
+    ))
+  }
+  rows <- read_tuning_rows(fit, newdata, y, environment(), parent.frame())
+  if (!is.numeric(method)) {
+    return(add_learnt_step(fit, c(sets = "decision", cutoff_rule(method, target, cost)), rows))
+  }
+  if (!is.null(rows %||% target %||% cost)) {
+    abort("A cut-off that is given as a number takes no {.arg newdata}, {.arg target} or {.arg cost}.")
+  }
+  rule <- threshold_rule(fit, check_number(method, "method", 0, 1))
+  add_step(fit, list(sets = "decision", value = rule))
+}
+
+#' Calibrate a model's probabilities
+#'
+#' Maps a model's raw scores to probabilities that can be taken at their word: of the rows that get
+#' 10%, about one in ten is of that class. The predicted classes stay as they were, so with two
+#' classes the cut-off moves with the probabilities.
+#'
+#' `"logistic"` fits a logistic curve to the log-odds of the score (Platt 1999), and suits few rows.
+#' `"isotonic"` fits any rising curve (Zadrozny and Elkan 2002), and needs some hundreds of rows of
+#' each class. With two classes, neither changes the order of the rows. With more, each class gets a
+#' curve against the rest, and each row is scaled to sum to 1; the predicted class then need not be
+#' the likeliest.
+#'
+#' A calibration always starts from the raw scores, and so replaces any earlier one.
+#'
+#' @inheritParams set_cutoff
+#' @param method `"logistic"` or `"isotonic"`.
+#' @inheritSection set_cutoff Held-out scores
+#' @return The model, whose `"prob"` is now calibrated. Its `"vote"` is unchanged.
+#' @references
+#' Platt, J. (1999). Probabilistic outputs for support vector machines and comparisons to
+#' regularized likelihood methods. In *Advances in Large Margin Classifiers*, 61-74.
+#'
+#' Zadrozny, B. and Elkan, C. (2002). Transforming classifier scores into accurate multiclass
+#' probability estimates. *Proceedings of the 8th ACM SIGKDD Conference*, 694-699.
+#' @seealso [set_cutoff()], [balance]
+#' @examples
+#' set.seed(1)
+#' fit <- calibrate(random_forest(cultivar ~ ., wine, ntree = 100))
+#' predict(fit, wine[c(1, 60, 178), ], type = "prob")
+#'
+#' parts <- split_data(wine, c(train = 0.6, validation = 0.4), strata = "cultivar")
+#' calibrate(adaboost(cultivar ~ ., parts$train, maxdepth = 1), parts$validation)
+#' @export
+calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), ..., y = NULL,
+                      weights = NULL) {
+  check_dots_empty(...)
+  check_classifier(fit)
+  if (is.character(newdata)) {
+    abort("{.arg newdata} must be a data frame. Give the method by name, as {.arg method}.")
+  }
+  method <- check_choice(method, "method", c("logistic", "isotonic"))
+  rows <- read_tuning_rows(fit, newdata, y, environment(), parent.frame())
+  add_learnt_step(fit, list(sets = "calibration", method = method), rows)
+}
+
+#' @param fit What the user passed.
+#' @noRd
+check_classifier <- function(fit) {
+  if (!is_our_model(fit)) {
+    abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
+  }
+  check_format(fit)
+  if (is.null(fit$classes)) {
+    abort("Cut-offs and calibration are for classification, but this model predicts a number.")
+  }
+}
+
+#' @inheritParams add_step
+#' @param rows A result of `read_tuning_rows()`.
+#' @noRd
+add_learnt_step <- function(fit, step, rows) {
+  if (!is.null(rows)) {
+    step$value <- learn_step(fit, step, rows)
+    step$fingerprint <- rows$fingerprint
+  }
+  add_step(fit, step)
+}
+
+#' @inheritParams set_cutoff
+#' @inheritParams read_row_argument
+#' @return `NULL` without `newdata`, or a list of its raw `scores`, `truth`, `weights` and
+#'   `fingerprint`.
+#' @noRd
+read_tuning_rows <- function(fit, newdata, y, frame, caller) {
+  if (is.null(newdata)) {
+    if (!is.null(y %||% substitute(weights, frame))) {
+      abort("{.arg y} and {.arg weights} need {.arg newdata}.")
+    }
+    return(NULL)
+  }
+  table <- read_table(newdata, "newdata")
+  if (!is.null(attr(newdata, "arboleda_sampler", exact = TRUE))) {
+    abort("{.arg newdata} came from a sampler. Give real rows, in their real proportions.")
+  }
+  weights <- read_row_argument("weights", frame, caller, table)$value
+  rows <- list(
+    scores = unname(stats::predict(with_calibration(fit, NULL), newdata, type = "prob")),
+    truth = read_truth(fit$schema, fit$classes, newdata, y, "y"),
+    weights = read_weights(weights, table$n_rows),
+    fingerprint = fingerprint_of(fit, newdata)
+  )
+  if (identical(rows$fingerprint, fit[["fingerprint"]])) {
+    abort(c(
+      "{.arg newdata} holds the training rows, which the model fits too well to learn from.",
+      "Give other rows or, for a forest or bagging, leave {.arg newdata} out."
+    ))
+  }
+  if (!is.null(fit$positive)) {
+    # A level that training never saw is, to this model, simply not the positive class.
+    rows$truth[which(rows$truth != fit$positive)] <- fit$negative
+  }
+  if (sum(class_totals(rows$truth[is_usable(rows)]) > 0L) < 2L) {
+    abort("{.arg newdata} must have rows of at least two of the model's classes.")
+  }
+  rows
+}
+
+#' @inheritParams set_cutoff
+#' @noRd
+fingerprint_of <- function(fit, newdata) {
+  # Whatever the data call for is said when they are predicted.
+  fingerprint(suppressWarnings(read_predictors(fit$schema, newdata), "arboleda_warning"))
+}
+
+#' Warn that a model is being judged on the rows that chose its cut-off or calibration
+#' @inheritParams set_cutoff
+#' @noRd
+warn_if_tuned_on <- function(fit, newdata) {
+  seen <- unlist(lapply(steps_of(fit), `[[`, "fingerprint"))
+  if (length(seen) > 0L && fingerprint_of(fit, newdata) %in% seen) {
+    warn("These rows chose the model's cut-off or calibration, so its figures on them are too good.")
+  }
+}

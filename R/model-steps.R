@@ -1,0 +1,150 @@
+# A model keeps what was asked of its probabilities and classes as `asked`: the decision that it had
+# at `first`, the steps `built_in` by `balance`, and those `added` since. So they can be taken again
+# on other rows, to cross-fit them, and on other trees.
+#
+# A step `sets` the "calibration" or the "decision". It has a `method` by which to learn that from
+# held-out rows, or a ready `value`, or both if the value was learnt from new data.
+
+#' @param fit A model.
+#' @noRd
+steps_of <- function(fit) {
+  asked <- fit[["asked"]]
+  c(asked$built_in, asked$added)
+}
+
+#' The model's decision before any step, which no held-out row has shaped
+#' @inheritParams steps_of
+#' @noRd
+first_decision <- function(fit) {
+  fit[["asked"]]$first %||% fit$decision
+}
+
+#' @param steps A list of steps.
+#' @param sets "calibration" or "decision".
+#' @noRd
+last_step <- function(steps, sets) {
+  Find(function(step) step$sets == sets, steps, right = TRUE)
+}
+
+#' @param step A step.
+#' @noRd
+needs_held_out <- function(step) {
+  is.null(step$value)
+}
+
+#' @inheritParams needs_held_out
+#' @noRd
+is_from_newdata <- function(step) {
+  !is.null(step$value) && !is.null(step$method)
+}
+
+#' The rows from which a step learns, in words
+#' @inheritParams needs_held_out
+#' @inheritParams steps_of
+#' @noRd
+rows_of_step <- function(step, fit) {
+  if (is_from_newdata(step)) {
+    "new data"
+  } else if (inherits(fit, "arboleda_bagged")) {
+    "out-of-bag rows"
+  } else {
+    "cross-validated rows"
+  }
+}
+
+#' Take one more step, forgetting those that it makes idle
+#' @inheritParams rows_of_step
+#' @noRd
+add_step <- function(fit, step) {
+  asked <- fit[["asked"]] %||% list(first = fit$decision)
+  kept <- list(last_step(asked$added, "calibration"))
+  if (step$sets == "calibration") {
+    # A decision was meant for the calibration before it, so that one stays too.
+    decides <- vapply(asked$added, `[[`, "", "sets") == "decision"
+    kept <- asked$added[seq_len(max(0L, which(decides)))]
+  }
+  asked$added <- c(kept[lengths(kept) > 0L], list(step))
+  fit$asked <- asked
+  redo_steps(fit)
+}
+
+#' Redo a model's calibration and cut-off after its trees have changed
+#'
+#' They are learnt again from the held-out scores that it has now. Those from new data cannot be,
+#' and are dropped.
+#' @inheritParams steps_of
+#' @noRd
+refit_decision <- function(fit) {
+  if (is.null(fit[["asked"]])) {
+    return(fit)
+  }
+  stale <- vapply(fit$asked$added, is_from_newdata, NA)
+  if (any(stale)) {
+    warn(c(
+      "What was chosen on {.arg newdata} does not hold for these trees, and was dropped.",
+      "Call {.fn calibrate} or {.fn set_cutoff} again."
+    ))
+    fit$asked$added <- fit$asked$added[!stale]
+  }
+  redo_steps(fit)
+}
+
+#' @inheritParams steps_of
+#' @noRd
+redo_steps <- function(fit) {
+  rows <- if (any(vapply(steps_of(fit), needs_held_out, NA))) held_out_rows(fit)
+  # Dealing the folds refuses rows that are too few, before anything is learnt from them.
+  folds <- if (!is.null(rows)) deal_folds(rows)
+  restate_figures(take_steps(fit, rows), folds)
+}
+
+#' The model after all its steps, learnt from these rows
+#' @inheritParams steps_of
+#' @param rows A list of raw `scores`, `truth` and `weights`; `NULL` if no step needs them.
+#' @noRd
+take_steps <- function(fit, rows) {
+  fit$decision <- first_decision(fit)
+  fit <- with_calibration(fit, NULL)
+  for (step in steps_of(fit)) {
+    value <- step$value %||% learn_step(fit, step, rows)
+    fit <- if (step$sets == "calibration") with_calibration(fit, value) else with_rule(fit, value)
+  }
+  fit
+}
+
+#' A step's value: a calibration, or a rule for the model's present probabilities
+#' @inheritParams take_steps
+#' @inheritParams needs_held_out
+#' @noRd
+learn_step <- function(fit, step, rows) {
+  usable <- is_usable(rows)
+  if (!all(usable)) {
+    rows <- rows_at(rows, usable)
+  }
+  if (step$sets == "calibration") {
+    return(fit_calibration(rows$scores, rows$truth, rows$weights, step$method, fit$positive))
+  }
+  prevalence <- proportions(class_totals(rows$truth, rows$weights))
+  if (is.null(fit$positive)) {
+    return(list(cutoff = replace(prevalence, prevalence == 0, 1)))
+  }
+  rows$prob <- probabilities_of(fit, rows$scores)
+  scored <- against_rest(fit$positive, rows)
+  if (step$method == "prevalence") {
+    return(threshold_rule(fit, balanced_cutoff(scored, prevalence[fit$classes == fit$positive])))
+  }
+  curve <- roc_curve(scored)
+  threshold_rule(fit, curve$cutoff[best_point(curve, step)])
+}
+
+#' The cut-off on calibrated probabilities that is best for sensitivity plus specificity
+#'
+#' It is the prevalence. Scores that tell nothing are all calibrated to about that, and may fall on
+#' one side of it; they are cut at their mean, as scores that tell very little would be.
+#' @param scored The result of `against_rest()`.
+#' @param prevalence The positive class's share, a number.
+#' @noRd
+balanced_cutoff <- function(scored, prevalence) {
+  is_inside <- min(scored$score) < prevalence && prevalence <= max(scored$score)
+  if (is_inside) prevalence else weighted_mean(scored$score, scored$weights)
+}

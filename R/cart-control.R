@@ -94,7 +94,7 @@ check_known_names <- function(settings, known) {
 #' @return An integer vector of folds from 0; empty if there are fewer than two.
 #' @noRd
 cart_folds <- function(xval, training) {
-  labels <- if (length(xval) > 1L) given_folds(xval, training) else draw_folds(xval, training)
+  labels <- if (length(xval) > 1L) labelled_folds(xval, training) else draw_folds(xval, training)
   if (max(labels) > min(labels)) labels - 1L else integer()
 }
 
@@ -113,7 +113,7 @@ draw_folds <- function(xval, training) {
 
 #' @inheritParams cart_folds
 #' @noRd
-given_folds <- function(xval, training) {
+labelled_folds <- function(xval, training) {
   n_rows <- length(training$rows)
   if (training$n_dropped > 0L && length(xval) == n_rows + training$n_dropped) {
     xval <- xval[-training$na.action]

@@ -101,12 +101,12 @@ node_lines <- function(fit, nodes, digits, spaces) {
 tree_notes <- function(fit, nodes) {
   notes <- c(
     if (length(nodes$number) == 1L && !is_member(fit)) why_only_root(fit),
-    if (!is.null(fit$resampled)) resampled_note
+    if (!is.null(fit$resampled)) resampled_tree_note
   )
   if (length(notes) > 0L) c("", strwrap(notes))
 }
 
-resampled_note <- paste(
+resampled_tree_note <- paste(
   "These rows came from a sampler, so the tree's errors, xerror included, do not estimate its error",
   "on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
 )

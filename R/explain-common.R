@@ -1,0 +1,126 @@
+# What shap() and partial_dependence() share.
+
+#' @param fit What the user passed as `fit`.
+#' @noRd
+check_explainable <- function(fit) {
+  if (!inherits(fit, c("arboleda_cart", "arboleda_ensemble"))) {
+    abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
+  }
+  check_format(fit)
+}
+
+#' The classes to explain: by default the positive one, or else all; `NULL` in regression
+#' @param fit A model.
+#' @param class What the user passed.
+#' @noRd
+explained_classes <- function(fit, class) {
+  classes <- fit[["classes"]]
+  if (is.null(class)) {
+    return(fit[["positive"]] %||% classes)
+  }
+  if (is.null(classes)) {
+    abort("{.arg class} is for classification, but this model predicts a number.")
+  }
+  check_class_labels(class, classes)
+}
+
+#' @inheritParams explained_classes
+#' @param classes A character vector of the valid labels.
+#' @noRd
+check_class_labels <- function(class, classes) {
+  found <- if (is.atomic(class)) match(as.character(class), classes)
+  if (length(found) == 0L || anyNA(found)) {
+    abort_argument(class, "class", paste("among", toString(dQuote(some(classes), FALSE))))
+  }
+  classes[unique(found)]
+}
+
+#' Any model's raw scores: a matrix with a column for each class, or one for a number
+#' @inheritParams explained_classes
+#' @param predictors A list from `read_predictors()`.
+#' @param threads The user's `threads` argument.
+#' @noRd
+model_scores <- function(fit, predictors, threads) {
+  if (inherits(fit, "arboleda_ensemble")) {
+    return(raw_scores(trees_of(fit), predictors, new_job(threads)))
+  }
+  by_node <- if (is.null(fit[["classes"]])) cbind(fit$frame$yval) else node_probabilities(fit)
+  take_rows(by_node, resting_nodes(fit, predictors, threads))
+}
+
+#' One predictor's values in the type that it had in training
+#' @param schema A model's schema.
+#' @inheritParams model_scores
+#' @param j The predictor's number.
+#' @noRd
+predictor_column <- function(schema, predictors, j) {
+  values <- predictors$values
+  codes <- as.double(if (is.list(values)) values[[j]] else values[, j])
+  if (!is.null(schema$levels[[j]])) {
+    return(new_factor(as.integer(codes), schema$levels[[j]]))
+  }
+  kind <- c(schema$kinds[schema$coded == j], "numeric")[1L]
+  switch(kind,
+    numeric = if (j %in% schema$logical) as.logical(codes) else codes,
+    Date = .Date(codes),
+    POSIXct = .POSIXct(codes),
+    .difftime(codes, kind)
+  )
+}
+
+#' An array whose last dimension is for classes, without it if there is only one
+#' @param values A numeric vector.
+#' @param extents An integer vector, the other dimensions.
+#' @param names A list of their names.
+#' @param classes A character vector, or `NULL`.
+#' @noRd
+by_class <- function(values, extents, names, classes) {
+  if (length(classes) > 1L) {
+    extents <- c(extents, length(classes))
+    names <- c(names, list(classes))
+  }
+  attributes(values) <- if (length(extents) > 1L) list(dim = extents, dimnames = names)
+  values
+}
+
+#' @param what A phrase, such as "probability".
+#' @inheritParams by_class
+#' @noRd
+scale_of_classes <- function(what, classes) {
+  paste(what, "of", if (length(classes) == 1L) paste("class", printable(classes)) else "the class")
+}
+
+#' The number of one class among an explanation's several; `NULL` if it has no more than one
+#' @param x An object from `shap()` or `partial_dependence()`.
+#' @inheritParams explained_classes
+#' @noRd
+chosen_class <- function(x, class) {
+  class <- explained_classes(x, class)
+  if (length(class) > 1L) {
+    abort("Choose one {.arg class} of {.val {some(x$classes)}}.")
+  }
+  if (length(x$classes) > 1L) match(class, x$classes)
+}
+
+#' @param values An array whose third dimension is for classes, or `NULL`.
+#' @param k A number from `chosen_class()`.
+#' @noRd
+class_slice <- function(values, k) {
+  if (!is.null(values)) array(values[, , k], dim(values)[1:2], dimnames(values)[1:2])
+}
+
+#' @inheritParams chosen_class
+#' @inheritParams class_slice
+#' @noRd
+name_class <- function(x, k) {
+  x$classes <- x$classes[k]
+  x$scale <- scale_of_classes(sub(" of the class$", "", x$scale), x$classes)
+  x
+}
+
+#' At most `n_wanted` row numbers, evenly spaced, so that no random number is drawn
+#' @param n_rows,n_wanted Counts.
+#' @noRd
+spread_rows <- function(n_rows, n_wanted) {
+  round(seq(1, n_rows, length.out = min(n_rows, n_wanted)))
+}

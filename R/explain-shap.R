@@ -1,0 +1,169 @@
+#' SHAP values: why a row got its score
+#'
+#' Shares out the difference between each row's score and the model's baseline among the
+#' predictors. The values are exact Shapley values, for trees of any depth.
+#'
+#' @param fit A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
+#' @param newdata A data frame or matrix of the rows to explain: see [arboleda_inputs].
+#' @param class The labels of the classes to explain. By default, the positive class if there are
+#'   two, and otherwise all.
+#' @param ... Must be empty.
+#' @inheritParams arboleda_inputs
+#'
+#' @section The score:
+#' A row's values and the baseline add up to its raw score, before any calibration or cut-off.
+#'
+#' | Model | Classes | Numbers |
+#' |---|---|---|
+#' | [cart()], [random_forest()], [bagging()] | The class's probability | The prediction |
+#' | [adaboost()] | The class's share of the weighted vote | The trees' weighted *mean* |
+#'
+#' Boosted regression predicts its trees' weighted median, which is no sum over trees and has no
+#' exact values. So its `score` differs from what [predict()][predict.arboleda_ensemble] gives.
+#'
+#' @section The values:
+#' Let \eqn{v(S)} be the expected score of a row that follows the splits on the predictors in
+#' \eqn{S}, and at any other split goes both ways, in proportion to the training weight that did.
+#' The baseline is \eqn{v} of no predictors. Of \eqn{p} predictors, predictor \eqn{j} gets
+#' \deqn{\sum_{S \not\ni j} \frac{|S|! (p - |S| - 1)!}{p!} [v(S \cup \{j\}) - v(S)].}{
+#'   the sum, over the S without j, of |S|! (p - |S| - 1)! / p! (v(S and j) - v(S)).}
+#' This is path-dependent TreeSHAP. A row takes time in proportion to the model's nodes times the
+#' distinct predictors on a path, so explain a sample of a large data set.
+#'
+#' A factor, and a term of the formula such as `log(b)`, is one predictor. A missing value is a
+#' value like any other: the row goes where it does in prediction, and the split's own predictor
+#' gets the credit even if a surrogate chose the way. A model with hyperplane or ball splits is
+#' refused, since those ask about several predictors at once.
+#'
+#' @return A list of class `arboleda_shap`, with [print()], [plot()][plot.arboleda_shap] and
+#'   [as.matrix()] methods.
+#'
+#' | Field | Holds | With several classes |
+#' |---|---|---|
+#' | `values` | A matrix of rows by predictors | An array of rows by predictors by classes |
+#' | `baseline` | One number | One for each class |
+#' | `score` | Each row's score | A matrix of rows by classes |
+#' | `scale`, `classes` | What the score is | |
+#'
+#' @references Lundberg, S. M. et al. (2020). From local explanations to global understanding with
+#'   explainable AI for trees. *Nature Machine Intelligence*, 2, 56-67.
+#' @seealso [partial_dependence()], [importance()]
+#' @examples
+#' fit <- random_forest(mpg ~ ., mtcars, ntree = 100)
+#' reasons <- shap(fit, mtcars["Fiat 128", ])
+#' reasons
+#' reasons$baseline + sum(reasons$values)
+#' predict(fit, mtcars["Fiat 128", ])
+#' plot(reasons)
+#'
+#' plot(shap(fit, mtcars))
+#' @export
+shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  check_explainable(fit)
+  if (missing(newdata) || is.null(newdata)) {
+    abort("A model keeps no predictors, so {.fn shap} needs {.arg newdata}, the rows to explain.")
+  }
+  classes <- explained_classes(fit, class)
+  predictors <- read_predictors(fit$schema, newdata)
+  extents <- c(predictors$n_rows, length(fit$schema$names))
+  check_fits_in_memory(8 * prod(extents) * max(length(classes), 1L), "The SHAP values")
+  scale <- shap_scale(fit, classes)
+  outputs <- match(classes, fit[["classes"]])
+  if (inherits(fit, "arboleda_cart")) {
+    found <- in_core(core_cart_shap(tree_for_core(fit), predictors, outputs, new_job(threads)))
+  } else {
+    job <- new_job(threads, progress_bar("Explaining trees", fit$ntree))
+    found <- in_core(core_ensemble_shap(trees_of(fit), predictors, outputs, job))
+    fit$forest$pooling <- sub("median", "mean", fit$forest$pooling, fixed = TRUE)
+  }
+  score <- model_scores(fit, predictors, threads)[, if (is.null(classes)) 1L else outputs]
+  rows <- rownames(newdata)
+  structure(list(
+    values = by_class(found$values, extents, list(rows, fit$schema$names), classes),
+    baseline = stats::setNames(found$baseline, if (length(classes) > 1L) classes),
+    score = by_class(score, extents[1L], list(rows), classes),
+    scale = scale, classes = classes, predictors = predictors,
+    schema = fit$schema[c("names", "levels", "logical", "coded", "kinds")]
+  ), class = "arboleda_shap")
+}
+
+#' What the score is, as a phrase
+#' @inheritParams shap
+#' @param classes A character vector from `explained_classes()`.
+#' @noRd
+shap_scale <- function(fit, classes) {
+  is_boosted <- inherits(fit, "arboleda_adaboost")
+  if (!is.null(classes)) {
+    scale_of_classes(if (is_boosted) "Vote share" else "Raw probability", classes)
+  } else if (is_boosted) {
+    "Weighted mean of the trees (the prediction is their median)"
+  } else {
+    paste("Predicted", printable(fit$schema$response))
+  }
+}
+
+#' The explanation of one class out of several
+#' @param x An object from `shap()`.
+#' @param class What the user passed.
+#' @noRd
+shap_of_class <- function(x, class) {
+  k <- chosen_class(x, class)
+  if (is.null(k)) {
+    return(x)
+  }
+  x$values <- class_slice(x$values, k)
+  x$baseline <- x$baseline[[k]]
+  x$score <- x$score[, k]
+  name_class(x, k)
+}
+
+#' A matrix of the predictors' mean absolute values, by class, with the greatest first
+#' @inheritParams shap_of_class
+#' @param n The most predictors to keep.
+#' @noRd
+mean_sizes <- function(x, n) {
+  sizes <- as.matrix(colMeans(abs(x$values)))
+  take_rows(sizes, utils::head(order(rowSums(sizes), decreasing = TRUE), n))
+}
+
+#' Labels such as "cash = 0.12"
+#' @inheritParams shap_of_class
+#' @param row The row's number.
+#' @param names A character vector of predictors.
+#' @noRd
+value_labels <- function(x, row, names) {
+  values <- vapply(match(names, x$schema$names), function(j) {
+    value <- predictor_column(x$schema, x$predictors, j)[row]
+    if (is.na(value)) "NA" else format(value, digits = 4L)
+  }, "")
+  paste(printable(names), "=", printable(values))
+}
+
+#' @export
+as.matrix.arboleda_shap <- function(x, class = NULL, ...) {
+  shap_of_class(x, class)$values
+}
+
+#' @export
+print.arboleda_shap <- function(x, n = 10L, digits = 3L, ...) {
+  n_rows <- nrow(x$values)
+  say(paste("SHAP values for", count_of(n_rows, "row")), paste("Scale:", x$scale))
+  if (n_rows == 0L) {
+    return(invisible(x))
+  }
+  shown <- mean_sizes(x, check_count(n, "n"))
+  if (n_rows == 1L) {
+    values <- matrix(x$values, ncol(x$values))
+    kept <- match(rownames(shown), colnames(x$values))
+    others <- if (length(kept) < nrow(values)) colSums(take_rows(values, -kept))
+    labels <- value_labels(x, 1L, rownames(shown))
+    shown <- rbind(x$baseline, take_rows(values, kept), others, as.vector(x$score))
+    rownames(shown) <- c("Baseline", labels, if (!is.null(others)) "Other predictors", "Score")
+  } else {
+    say(paste("Baseline:", toString(signif(x$baseline, digits))), "Mean absolute values:")
+  }
+  colnames(shown) <- if (ncol(shown) > 1L) x$classes else ""
+  print(zapsmall(shown, digits + 3L), digits = digits, ...)
+  invisible(x)
+}

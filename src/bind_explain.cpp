@@ -1,0 +1,60 @@
+// SHAP values and scores on a grid.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "bridge_model.h"
+#include "core/explain/dependence.h"
+#include "core/explain/shap.h"
+
+using namespace arboleda;
+
+namespace {
+
+// `classes` are numbered from 1, and there are none in regression.
+Rcpp::List shap_to_r(const TreeSum& sum, const Table& table, const Rcpp::IntegerVector& classes,
+                     const Rcpp::List& job) {
+  std::vector<std::optional<std::uint32_t>> outputs;
+  for (const int label : classes) outputs.emplace_back(label - 1);
+  if (outputs.empty()) outputs.emplace_back();
+  Rcpp::NumericVector values(
+      static_cast<R_xlen_t>(table.n_rows * table.n_columns() * outputs.size()));
+  RJob running(job);
+  const std::vector<double> baseline =
+      shap(sum, table, outputs, span_of(values), running.vector_path(), running.execution());
+  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("baseline") = baseline);
+}
+
+}  // namespace
+
+// A list of `values`, by row, predictor and class, and of each class's `baseline`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predictors,
+                              const Rcpp::IntegerVector& classes, const Rcpp::List& job) {
+  const RTable table(predictors);
+  const REnsemble ensemble(forest, table.view().n_levels);
+  return shap_to_r(TreeSum(ensemble.view()), table.view(), classes, job);
+}
+
+// Raw scores, with a row for each cell of the grid in each row of the data. `grid` holds the coded
+// values of the one or two `variables`, which are numbered from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::List& predictors,
+                                       const Rcpp::IntegerVector& variables, const Rcpp::List& grid,
+                                       const Rcpp::List& job) {
+  const RTable table(predictors);
+  const REnsemble ensemble(forest, table.view().n_levels);
+  std::vector<Axis> axes;
+  std::size_t n_scores = table.view().n_rows;
+  for (R_xlen_t i = 0; i < variables.size(); ++i) {
+    axes.push_back({static_cast<std::uint32_t>(variables[i] - 1), doubles_in(grid[i])});
+    n_scores *= axes.back().values.size();
+  }
+  Rcpp::NumericMatrix scores(static_cast<int>(n_scores),
+                             static_cast<int>(ensemble.view().n_outputs()));
+  RJob running(job);
+  score_on_grid(TreeSum(ensemble.view()), table.view(), axes, span_of(scores), running.execution());
+  return scores;
+}

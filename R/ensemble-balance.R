@@ -20,8 +20,8 @@
 #'
 #' Boosting starts with all classes weighing the same, and rebalances the weighted rows in every
 #' round, as RUSBoost and SMOTEBoost do. Each tree's error is measured on the real rows. A tree no
-#' better than chance is drawn again, up to 20 times. `validation` rows are judged with their
-#' classes weighing the same.
+#' better than chance is drawn again, and after three such the round uses the weighted rows as they
+#' are. `validation` rows are judged with their classes weighing the same.
 #'
 #' @section Probabilities and classes:
 #' The `"prob"` is calibrated to the real prevalence, by the logistic method of [calibrate()], on

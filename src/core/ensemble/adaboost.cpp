@@ -19,7 +19,8 @@ namespace {
 constexpr double kChanceTolerance = 1e-10;
 
 // A rebalanced sample is random, so one tree no better than chance does not show that all would be.
-constexpr int kRebalancedAttempts = 20;
+// After so many, the round's tree is grown on the weighted rows themselves, and that one decides.
+constexpr int kRebalancedAttempts = 3;
 
 // The leaves that all the rows of a table reach, for one tree after another.
 class Leaves {
@@ -125,10 +126,12 @@ class WeakLearner {
         balancer_(rules.balance, data.table, format.n_classes),
         grower_(coded_, rules.tree) {}
 
-  Member learn(Span<const double> weights, Random& random, const Execution& execution) {
+  Member learn(Span<const double> weights, bool rebalance, Random& random,
+               const Execution& execution) {
     std::vector<Case>& cases = grower_.cases();
     take_weighted(data_, weights, cases);
-    const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
+    std::optional<OwnedTable> own;
+    if (rebalance) own = balancer_.rebalance(cases, random, execution);
     if (rules_.resample) resample(cases, random);
     if (!own) return make_member(grower_.grow(random, execution), rules_.tree, format_);
     return make_member(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution),
@@ -192,7 +195,7 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
   const auto is_at_chance = [&](double error) {
     return error >= scheme->chance() - kChanceTolerance;
   };
-  const int n_attempts = rules.balance == Balance::kNone ? 1 : kRebalancedAttempts;
+  const int n_attempts = rules.balance == Balance::kNone ? 0 : kRebalancedAttempts;
 
   Boosted boosted;
   for (std::size_t round = 0; round < rules.n_rounds && boosted.ending == Ending::kAllRounds;
@@ -200,9 +203,9 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
     Random stream = random.stream(round);
     Member member;
     double error = 1;
-    for (int attempt = 0; attempt < n_attempts && is_at_chance(error); ++attempt) {
+    for (int attempt = 0; attempt <= n_attempts && is_at_chance(error); ++attempt) {
       execution.checkpoint();
-      member = learner.learn(scheme->row_weights(), stream, execution);
+      member = learner.learn(scheme->row_weights(), attempt < n_attempts, stream, execution);
       const PackedTree tried(member.words, format);
       error = scheme->measure(tried, leaves.in(tried));
     }

@@ -25,6 +25,14 @@ core_member_tree <- function(forest, k, predictors, schema, rules) {
     .Call(`_arboleda_core_member_tree`, forest, k, predictors, schema, rules)
 }
 
+core_ensemble_shap <- function(forest, predictors, classes, job) {
+    .Call(`_arboleda_core_ensemble_shap`, forest, predictors, classes, job)
+}
+
+core_score_on_grid <- function(forest, predictors, variables, grid, job) {
+    .Call(`_arboleda_core_score_on_grid`, forest, predictors, variables, grid, job)
+}
+
 core_grow_forest <- function(data, rules, sampling, streams, job) {
     .Call(`_arboleda_core_grow_forest`, data, rules, sampling, streams, job)
 }

@@ -52,7 +52,7 @@ require_positive <- function(truth, positive) {
 usable_rows <- function(columns, weights) {
   n <- NROW(columns[[1L]])
   kept <- if (!is.null(weights)) weights > 0 else TRUE
-  if (any(vapply(columns, function(column) anyNA(unclass(column)), NA))) {
+  if (anyNA(columns, recursive = TRUE)) {
     complete <- do.call(stats::complete.cases, unname(columns[lengths(columns) > 0L]))
     if (any(complete & kept)) {
       warn("{sum(!complete)} of {n} rows lack a true value or a prediction, and were left out.")
@@ -89,7 +89,7 @@ check_paired <- function(values, name, n) {
 #' @inheritParams check_paired
 #' @noRd
 read_score <- function(score, positive, n) {
-  if (positive %in% colnames(score)) {
+  if (!is.null(dim(score)) && positive %in% colnames(score)) {
     score <- score[, positive, drop = TRUE]
   }
   if (!(is.numeric(score) || is.logical(score) || is.ordered(score)) || NCOL(score) != 1L) {
@@ -118,7 +118,7 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
   scores <- if (several) as_score_list(score, classes) else list(score)
   scores <- lapply(scores, read_score, positive, length(truth))
   is_positive <- as.integer(truth) == match(positive, levels(truth))
-  rows <- usable_rows(c(list(is_positive), unname(scores)), read_weights(weights, length(truth)))
+  rows <- usable_rows(c(list(is_positive), scores, use.names = FALSE), read_weights(weights, length(truth)))
   if (all(rows[[1L]]) || !any(rows[[1L]])) {
     absent <- if (rows[[1L]][1L]) setdiff(classes, positive) else positive
     abort("{.arg truth} must hold both classes, but no row is {.val {absent}}.")

@@ -60,7 +60,7 @@
 #'   Learning*, 2nd edition, chapter 7. Springer.
 #' @seealso [split_data()], [plot.arboleda_cv()]
 #' @examples
-#' cross_validate(am ~ qsec + disp, mtcars, glm, family = binomial, folds = 3)
+#' cross_validate(am ~ qsec, mtcars, glm, family = binomial, folds = 3)
 #'
 #' curved <- function(formula, data, degree) lm(mpg ~ poly(hp, degree), data)
 #' tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = "loo", grid = list(degree = 1:3))

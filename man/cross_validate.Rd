@@ -101,7 +101,7 @@ The best setting's score is itself optimistic, as it was chosen for being the be
 chosen setting on rows that took no part in the choice.
 }
 \examples{
-cross_validate(am ~ qsec + disp, mtcars, glm, family = binomial, folds = 3)
+cross_validate(am ~ qsec, mtcars, glm, family = binomial, folds = 3)
 
 curved <- function(formula, data, degree) lm(mpg ~ poly(hp, degree), data)
 tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = "loo", grid = list(degree = 1:3))

@@ -88,6 +88,33 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_ensemble_shap
+Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_ensemble_shap(SEXP forestSEXP, SEXP predictorsSEXP, SEXP classesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ensemble_shap(forest, predictors, classes, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_score_on_grid
+Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::IntegerVector& variables, const Rcpp::List& grid, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_score_on_grid(SEXP forestSEXP, SEXP predictorsSEXP, SEXP variablesSEXP, SEXP gridSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type variables(variablesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type grid(gridSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_score_on_grid(forest, predictors, variables, grid, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_grow_forest
 Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
@@ -315,6 +342,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
+    {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},
+    {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},

@@ -41,7 +41,7 @@ with_xy <- function(train) list(train = train, x = train[names(train) != "y"], y
 
 # A random 80% as with_xy() gives it, and the rest as `x_test` and `y_test`.
 train_and_test <- function(data, response = "y") {
-  names(data)[names(data) == response] <- "y"
+  names(data) <- ifelse(names(data) == response, "y", sub("^y$", "y_", names(data)))
   rows <- sample(nrow(data), floor(0.8 * nrow(data)))
   part <- function(rows) with_xy(list2DF(lapply(data, `[`, rows)))
   test <- part(-rows)

@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t kInsertionLimit = 24;
 constexpr int kMaxDigitBits = 11;
 constexpr int kMaxPasses = 3;
+// More items than this are first parted by one pass, into runs that can be sorted in cache.
+constexpr std::size_t kCachedItems = std::size_t{1} << 15;
 
 void insertion_sort(Span<Keyed> items) {
   for (std::size_t i = 1; i < items.size(); ++i) {
@@ -37,7 +39,7 @@ void sort_by_digit(Span<const Keyed> from, Keyed* to, int shift, int bits) {
 
 // A few passes over the leading bits in which the keys differ leave nearly every item in place.
 // The runs that share those bits are then sorted in the same way.
-void radix_sort(Span<Keyed> items, std::vector<Keyed>& buffer) {
+void radix_sort(Span<Keyed> items, Buffer<Keyed>& buffer) {
   if (items.size() <= kInsertionLimit) return insertion_sort(items);
   std::uint64_t differing = 0;
   for (const Keyed& item : items) differing |= item.key ^ items[0].key;
@@ -46,7 +48,8 @@ void radix_sort(Span<Keyed> items, std::vector<Keyed>& buffer) {
   const int top = bit_width(differing);
   const int bottom = __builtin_ctzll(differing);
   const int widest_digit = std::min(bit_width(items.size()), kMaxDigitBits);
-  const int n_bits = std::min(top - bottom, kMaxPasses * widest_digit);
+  const int max_passes = items.size() > kCachedItems ? 1 : kMaxPasses;
+  const int n_bits = std::min(top - bottom, max_passes * widest_digit);
   const int n_passes = (n_bits + widest_digit - 1) / widest_digit;
   const int digit_bits = (n_bits + n_passes - 1) / n_passes;
   const int unsorted_bits = top - n_bits;

@@ -2,9 +2,9 @@
 #define ARBOLEDA_CORE_BASE_RADIX_SORT_H
 
 #include <cstdint>
-#include <vector>
 
 #include "core/base/bits.h"
+#include "core/base/buffer.h"
 #include "core/base/span.h"
 
 namespace arboleda {
@@ -23,7 +23,7 @@ inline std::uint64_t sort_key(double value) {
 }
 
 // Sorts by key, stably and in linear time. `buffer` is reusable working space.
-void radix_sort(Span<Keyed> items, std::vector<Keyed>& buffer);
+void radix_sort(Span<Keyed> items, Buffer<Keyed>& buffer);
 
 }  // namespace arboleda
 

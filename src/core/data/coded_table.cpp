@@ -1,5 +1,6 @@
 #include "core/data/coded_table.h"
 
+#include <algorithm>
 #include <cmath>
 #include <stdexcept>
 
@@ -10,7 +11,13 @@ namespace {
 // cache. That pays once the columns are too long to stay there themselves.
 constexpr std::size_t kRowMajorRows = 8192;
 
-Coding copy_levels(Span<const double> values, Code n_levels, Code* codes, std::size_t stride) {
+std::size_t bytes_for_codes(const Table& table) {
+  std::size_t largest = table.n_rows;
+  for (const std::size_t n_levels : table.n_levels) largest = std::max(largest, n_levels);
+  return static_cast<std::size_t>(std::max((bit_width(largest) + 7) / 8, 2));
+}
+
+Coding copy_levels(Span<const double> values, Code n_levels, Code* codes) {
   Coding coding{n_levels, false};
   for (std::size_t i = 0; i < values.size(); ++i) {
     const bool missing = std::isnan(values[i]);
@@ -18,7 +25,7 @@ Coding copy_levels(Span<const double> values, Code n_levels, Code* codes, std::s
       throw std::invalid_argument("A factor holds a number that is none of its levels.");
     }
     coding.has_missing |= missing;
-    codes[i * stride] = missing ? kMissingCode : static_cast<Code>(values[i]);
+    codes[i] = missing ? kMissingCode : static_cast<Code>(values[i]);
   }
   return coding;
 }
@@ -51,19 +58,33 @@ Coding Ranker::rank(Span<const double> values, Code* codes, std::size_t stride) 
 CodedTable::CodedTable(const Table& table, const Execution& execution)
     : table_(table),
       codings_(table.n_columns()),
-      codes_(new Code[table.n_rows * table.n_columns()]) {
-  if (table.n_rows >= kRowMajorRows) {
-    row_stride_ = table.n_columns();
-  } else {
-    column_stride_ = table.n_rows;
-  }
+      code_bytes_(bytes_for_codes(table)),
+      row_stride_(code_bytes_ * (table.n_rows >= kRowMajorRows ? table.n_columns() : 1)),
+      column_stride_(code_bytes_ * (table.n_rows >= kRowMajorRows ? 1 : table.n_rows)),
+      bytes_(code_bytes_ * table.n_rows * table.n_columns() + sizeof(Code)) {
+  std::fill(bytes_.end() - sizeof(Code), bytes_.end(), 0);
   std::vector<Ranker> rankers(execution.threads());
+  std::vector<Buffer<Code>> buffers(execution.threads());
   execution.parallel_for(table.n_columns(), [&](std::size_t j, const Execution& task) {
     const Span<const double> values(table.columns[j], table.n_rows);
-    Code* codes = &codes_[j * column_stride_];
-    codings_[j] = table.is_factor(j) ? copy_levels(values, table.n_levels[j], codes, row_stride_)
-                                     : rankers[task.worker()].rank(values, codes, row_stride_);
+    const Span<Code> codes = scratch(buffers[task.worker()], table.n_rows);
+    codings_[j] = table.is_factor(j) ? copy_levels(values, table.n_levels[j], codes.data())
+                                     : rankers[task.worker()].rank(values, codes.data(), 1);
+    store(codes, j);
   });
+}
+
+void CodedTable::store(Span<const Code> codes, std::size_t variable) {
+  const std::size_t stride = row_stride_;
+  const std::size_t n_bytes = code_bytes_;
+  std::uint8_t* at = &bytes_[variable * column_stride_];
+  for (const Code code : codes) {
+    at[0] = static_cast<std::uint8_t>(code);
+    at[1] = static_cast<std::uint8_t>(code >> 8);
+    if (n_bytes > 2) at[2] = static_cast<std::uint8_t>(code >> 16);
+    if (n_bytes > 3) at[3] = static_cast<std::uint8_t>(code >> 24);
+    at += stride;
+  }
 }
 
 }  // namespace arboleda

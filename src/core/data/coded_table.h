@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -32,8 +31,21 @@ class Ranker {
   Coding rank(Span<const double> values, Code* codes, std::size_t stride);
 
  private:
-  std::vector<Keyed> items_;
-  std::vector<Keyed> buffer_;
+  Buffer<Keyed> items_;
+  Buffer<Keyed> buffer_;
+};
+
+// The codes of one variable. They take two, three or four bytes each, the lowest first.
+struct CodeColumn {
+  const std::uint8_t* first;
+  std::size_t stride;  // in bytes
+  Code mask;
+
+  // A code, with whatever follows it in the bits beyond the mask. Compilers make this one load.
+  static Code unmasked(const std::uint8_t* at) {
+    return Code{at[0]} | Code{at[1]} << 8 | Code{at[2]} << 16 | Code{at[3]} << 24;
+  }
+  Code operator[](std::size_t row) const { return unmasked(first + row * stride) & mask; }
 };
 
 // A table coded once, to be shared by every tree, fold and boosting round.
@@ -45,16 +57,23 @@ class CodedTable {
   const Table& table() const { return table_; }
   const Coding& coding(std::size_t variable) const { return codings_[variable]; }
 
-  // The code of a row is column(variable)[row * row_stride()].
-  const Code* column(std::size_t variable) const { return &codes_[variable * column_stride_]; }
-  std::size_t row_stride() const { return row_stride_; }
+  // All columns have the same stride and mask.
+  CodeColumn column(std::size_t variable) const {
+    return {&bytes_[variable * column_stride_], row_stride_, ~Code{0} >> (32 - 8 * code_bytes_)};
+  }
+
+  // Whether a row's codes lie together, far from those of most other rows.
+  bool is_by_row() const { return row_stride_ > code_bytes_; }
 
  private:
+  void store(Span<const Code> codes, std::size_t variable);
+
   const Table& table_;
   std::vector<Coding> codings_;
-  std::unique_ptr<Code[]> codes_;  // NOLINT(modernize-avoid-c-arrays): a vector would zero it
-  std::size_t row_stride_ = 1;
-  std::size_t column_stride_ = 1;
+  std::size_t code_bytes_;
+  std::size_t row_stride_;
+  std::size_t column_stride_;
+  Buffer<std::uint8_t> bytes_;
 };
 
 }  // namespace arboleda

@@ -19,7 +19,7 @@ Ranking::Ranking(const ScoredRows& rows) : rows_(rows) {
   for (std::size_t row = 0; row < rows.scores.size(); ++row) {
     ranked_.push_back({sort_key(-rows.scores[row]), pack(row, rows.is_positive[row] != 0)});
   }
-  std::vector<Keyed> buffer;
+  Buffer<Keyed> buffer;
   radix_sort(ranked_, buffer);
 }
 

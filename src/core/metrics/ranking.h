@@ -54,7 +54,7 @@ class Ranking {
   ClassWeights for_each_tie(Visit visit) const;
 
   ScoredRows rows_;
-  std::vector<Keyed> ranked_;
+  Buffer<Keyed> ranked_;
 };
 
 }  // namespace arboleda

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
 
 #include "core/base/span.h"
 #include "core/data/coded_table.h"
@@ -46,6 +47,10 @@ struct Batch {
 
   std::array<Cut, kLanes> best{};
 };
+
+// Fills the batch's lanes with its cases' codes of these variables.
+void gather_codes(const Batch& batch, const CodedTable& coded,
+                  const std::array<std::uint32_t, kLanes>& variables);
 
 }  // namespace arboleda
 

@@ -57,8 +57,8 @@ class HistogramSearch {
   Binning binning_{};
   std::vector<Quad> tallies_;
   std::array<std::vector<Promise>, kLanes> promises_;
-  std::vector<Keyed> promising_cases_;
-  std::vector<Keyed> sort_buffer_;
+  Buffer<Keyed> promising_cases_;
+  Buffer<Keyed> sort_buffer_;
 };
 
 }  // namespace arboleda

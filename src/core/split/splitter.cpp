@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "core/split/network_search.h"
 #include "core/split/projections.h"
@@ -22,27 +21,6 @@ bool precedes(double gain, std::uint32_t rank, const Finding& other) {
          (rank < other.rank && gain >= tie_floor(other.split.gain));
 }
 
-// The rows on either side of a threshold, with the codes nearest to it.
-class Neighbours {
- public:
-  explicit Neighbours(Code cut) : last_left_(key(cut, std::numeric_limits<std::uint32_t>::max())) {}
-
-  // A difference with the wrong sign wraps around to a huge one, so neither minimum needs a branch.
-  void see(Code code, std::uint32_t row) {
-    below_ = std::min(below_, last_left_ - key(code, row));
-    above_ = std::min(above_, key(code, row) - last_left_ - 1);
-  }
-  std::uint32_t left_row() const { return static_cast<std::uint32_t>(last_left_ - below_); }
-  std::uint32_t right_row() const { return static_cast<std::uint32_t>(last_left_ + above_ + 1); }
-
- private:
-  static std::uint64_t key(Code code, std::uint32_t row) { return std::uint64_t{code} << 32 | row; }
-
-  std::uint64_t last_left_;
-  std::uint64_t below_ = std::numeric_limits<std::uint64_t>::max();
-  std::uint64_t above_ = std::numeric_limits<std::uint64_t>::max();
-};
-
 }  // namespace
 
 Splitter::Splitter(const CodedTable& coded, const SplitRules& rules)
@@ -50,6 +28,7 @@ Splitter::Splitter(const CodedTable& coded, const SplitRules& rules)
       rules_(rules),
       class_criterion_(rules),
       subset_search_(coded, rules),
+      resolver_(coded, rules),
       weighted_{Totaller(rules.n_classes), {}},
       present_{Totaller(rules.n_classes), {}} {}
 
@@ -67,6 +46,7 @@ Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
 Span<const Finding> Splitter::search(const Sample& sample, Span<const std::uint32_t> variables,
                                      std::size_t n_wanted, const Execution& execution) {
   n_wanted_ = n_wanted;
+  n_gathered_ = 0;
   findings_.clear();
   if (rules_.missing_values == MissingValues::kLearnSide) {
     list_candidates(sample, variables);
@@ -83,11 +63,13 @@ Span<const Finding> Splitter::search(const Sample& sample, Span<const std::uint3
 }
 
 void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> variables) {
-  candidates_.clear();
+  candidates_.resize(variables.size());
   std::uint32_t rank = 0;
   for (const std::uint32_t variable : variables) {
-    if (!coded_.coding(variable).is_constant()) candidates_.push_back({rank++, variable, nullptr});
+    candidates_[rank] = {rank, variable, nullptr};
+    rank += static_cast<std::uint32_t>(!coded_.coding(variable).is_constant());
   }
+  candidates_.resize(rank);
   if ((!rules_.hyperplanes && !rules_.balls) || sample.is_pure()) return;
   projections_.clear();
   for (Projection& projection : propose_projections(coded_.table(), sample, variables, rules_)) {
@@ -106,10 +88,10 @@ void Splitter::search_leaving_out_missing(const Sample& sample, const Execution&
   std::size_t n_complete = 0;
   for (const Candidate candidate : candidates_) {
     if (may_be_missing(candidate)) {
-      const Code* column = coded_.column(candidate.variable);
+      const CodeColumn column = coded_.column(candidate.variable);
       const Sample present = present_.take(sample, [&](const Case& one) {
         if (candidate.projection == nullptr) {
-          return column[one.row * coded_.row_stride()] != kMissingCode;
+          return column[one.row] != kMissingCode;
         }
         return !std::isnan(
             std::get<Projection>(**candidate.projection).of(coded_.table(), one.row));
@@ -188,29 +170,26 @@ void Splitter::search_lanes(Criterion& criterion, const Sample& sample) {
   } else {
     histogram_search_.search(batch_, criterion, rules_.vector_path);
   }
-  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) note_cut(lane, sample);
+  double bar = 0;
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane)
+    bar = std::max(bar, batch_.best[lane].gain);
+  bar = batch_.every_lane ? 0 : tie_floor(bar);
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    if (batch_.best[lane].gain >= bar) note_cut(lane, sample);
+  }
   batch_.n_lanes = 0;
 }
 
 void Splitter::load_lanes() {
   const std::size_t n_lanes = batch_.n_lanes;
-  const std::size_t stride = coded_.row_stride();
-  std::array<const Code*, kLanes> columns{};
+  std::array<std::uint32_t, kLanes> variables{};
   batch_.directions = {};
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
-    columns[lane] = coded_.column(lanes_[lane].candidate.variable);
-    batch_.directions[lane] = rules_.direction(lanes_[lane].candidate.variable);
+    variables[lane] = lanes_[lane].candidate.variable;
+    batch_.directions[lane] = rules_.direction(variables[lane]);
   }
-  LaneCodes* codes = batch_.codes.data();
-  for (const Case& one : batch_.cases) {
-    const std::size_t offset = one.row * stride;
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      if (lane == n_lanes) break;
-      codes->at[lane] = columns[lane][offset];
-    }
-    ++codes;
-  }
+  gather_codes(batch_, coded_, variables);
+  n_gathered_ = n_lanes;
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
     const Candidate& candidate = lanes_[lane].candidate;
     if (candidate.projection != nullptr) {
@@ -264,7 +243,7 @@ void Splitter::note_cut(std::size_t lane, const Sample& sample) {
   double low = question.projection()->of(coded_.table(), neighbours.left_row());
   double high = question.projection()->of(coded_.table(), neighbours.right_row());
   if (from_the_right) std::swap(low, high);
-  question.cut = cut_from(low, high);
+  question.cut = resolver_.cut_between_values(low, high);
 }
 
 // A finding to fill in, or null if a split with this gain is not wanted.
@@ -303,66 +282,13 @@ void Splitter::put_best_first() {
   findings_.resize(n_kept);
 }
 
-// With no value on the left, the split parts the missing values from all the others.
-double Splitter::cut_from(double low, double high) const {
-  if (std::isnan(low)) return -std::numeric_limits<double>::infinity();
-  return rules_.short_cuts ? short_cut_between(low, high) : cut_between(low, high);
-}
-
-Split Splitter::resolve(const Finding& finding, Cases cases, Span<Side> sides) {
-  Split split = finding.split;
-  Question& question = split.question;
-  const Table& table = coded_.table();
-  if (question.subset() != nullptr) {
-    resolve_subset(split, cases, sides);
-    return split;
+const Code* Splitter::gathered_codes(std::uint32_t variable) const {
+  for (std::size_t lane = 0; lane < n_gathered_; ++lane) {
+    const Candidate& candidate = lanes_[lane].candidate;
+    if (candidate.variable == variable && candidate.projection == nullptr)
+      return &batch_.codes[0].at[lane];
   }
-  const bool is_projection = question.projection() != nullptr;
-  bool all_placed = !is_projection;
-  if (!is_projection) {
-    const Code* const column = coded_.column(question.variable);
-    const std::size_t stride = coded_.row_stride();
-    const Code cut = finding.code;
-    const std::array side_of{split.missing, Side::kLeft, Side::kRight};
-    Neighbours neighbours(cut);
-    Side* side = sides.data();
-    for (const Case& one : cases) {
-      const Code code = column[one.row * stride];
-      *side++ = side_of[static_cast<int>(code != kMissingCode) + static_cast<int>(code > cut)];
-      if (one.weight > 0) {
-        neighbours.see(code, one.row);
-      } else {
-        all_placed = false;
-      }
-    }
-    question.cut = cut_from(table.at(neighbours.left_row(), question.variable),
-                            table.at(neighbours.right_row(), question.variable));
-  }
-  // A case without weight had no say in the cut, and may lie anywhere between the neighbours.
-  for (std::size_t i = 0; !all_placed && i < cases.size(); ++i) {
-    if (!is_projection && cases[i].weight > 0) continue;
-    const Side side = question.side(table, cases[i].row);
-    sides[i] = side == Side::kUnknown ? split.missing : side;
-  }
-  return split;
-}
-
-void Splitter::resolve_subset(const Split& split, Cases cases, Span<Side> sides) {
-  const std::uint32_t variable = split.question.variable;
-  const std::size_t n_codes = coded_.coding(variable).largest + std::size_t{1};
-  if (side_of_level_.size() < n_codes) side_of_level_.resize(n_codes, Side::kUnknown);
-  const auto mark = [&](Side left, Side right) {
-    for (const Code level : split.question.subset()->left) side_of_level_[level] = left;
-    for (const Code level : split.question.subset()->right) side_of_level_[level] = right;
-  };
-  mark(Side::kLeft, Side::kRight);
-  side_of_level_[kMissingCode] = split.missing;
-  const Code* const column = coded_.column(variable);
-  const std::size_t stride = coded_.row_stride();
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    sides[i] = side_of_level_[column[cases[i].row * stride]];
-  }
-  mark(Side::kUnknown, Side::kUnknown);
+  return nullptr;
 }
 
 }  // namespace arboleda

@@ -12,18 +12,11 @@
 #include "core/split/batch.h"
 #include "core/split/class_criterion.h"
 #include "core/split/histogram_search.h"
-#include "core/split/question.h"
+#include "core/split/resolver.h"
 #include "core/split/split_rules.h"
 #include "core/split/subset_search.h"
 
 namespace arboleda {
-
-// A candidate's best split. A plain threshold is still a code, and has no `cut` until resolved.
-struct Finding {
-  Split split;
-  Code code = 0;
-  std::uint32_t rank = 0;  // the candidate's place in the search: the earlier wins a tie
-};
 
 // The one way in to the searches. It gives each candidate to the search that suits it and deals
 // with missing values, which the searches never see. One splitter serves one thread.
@@ -37,7 +30,14 @@ class Splitter {
                              std::size_t n_wanted, const Execution& execution);
 
   // The finding as a split of these cases, and the side on which it puts each of them.
-  Split resolve(const Finding& finding, Cases cases, Span<Side> sides);
+  Split resolve(const Finding& finding, Cases cases, Span<Side> sides) {
+    return resolver_.resolve(finding, cases, sides);
+  }
+  const Resolver& resolver() const { return resolver_; }
+
+  // The codes that the last search gathered for a variable, at intervals of kLanes, or null if
+  // they are gone. Under MissingValues::kLearnSide they are those of the whole sample.
+  const Code* gathered_codes(std::uint32_t variable) const;
 
  private:
   struct Candidate {
@@ -78,14 +78,13 @@ class Splitter {
   void note_cut(std::size_t lane, const Sample& sample);
   Finding* admit(const Candidate& candidate, double gain, const Sample& sample);
   void put_best_first();
-  void resolve_subset(const Split& split, Cases cases, Span<Side> sides);
-  double cut_from(double low, double high) const;
 
   const CodedTable& coded_;
   const SplitRules& rules_;
   ClassCriterion class_criterion_;
   HistogramSearch histogram_search_;
   SubsetSearch subset_search_;
+  Resolver resolver_;
 
   std::size_t n_wanted_ = 1;
   double least_gain_ = 0;
@@ -95,12 +94,12 @@ class Splitter {
 
   Batch batch_;
   std::array<Lane, kLanes> lanes_{};
-  std::vector<LaneCodes> lane_codes_;
+  std::size_t n_gathered_ = 0;
+  Buffer<LaneCodes> lane_codes_;
   Subsample weighted_;
   Subsample present_;
   Ranker ranker_;
   std::vector<double> projected_;
-  std::vector<Side> side_of_level_;
 };
 
 }  // namespace arboleda

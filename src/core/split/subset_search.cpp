@@ -21,11 +21,10 @@ void SubsetSearch::tally_levels(Cases cases, std::uint32_t variable, const Crite
   if (tally_of_code_.size() < n_codes) tally_of_code_.resize(n_codes, kAbsent);
   const std::size_t width = criterion.width();
   Quad* const tallies = scratch(tallies_, std::min(n_codes, cases.size()) * width).data();
-  const Code* const column = coded_.column(variable);
-  const std::size_t stride = coded_.row_stride();
+  const CodeColumn column = coded_.column(variable);
   levels_.clear();
   for (const Case& one : cases) {
-    const Code code = column[one.row * stride];
+    const Code code = column[one.row];
     std::uint32_t& tally = tally_of_code_[code];
     if (tally == kAbsent) {
       tally = static_cast<std::uint32_t>(levels_.size() * width);

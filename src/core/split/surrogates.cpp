@@ -93,12 +93,12 @@ void SurrogateSearch::propose(Finding finding, double agreeing, const Sent& pres
 // Each level goes where most of its weight went, and a tied one with the majority.
 void SurrogateSearch::propose_subset(const Sample& placed, std::uint32_t variable,
                                      const Sent& all) {
-  const Code* const column = coded_.column(variable);
+  const CodeColumn column = coded_.column(variable);
   const Span<Sent> by_level = scratch(sent_by_level_, coded_.coding(variable).largest + 1);
   std::vector<Code> levels;
   Sent present;
   for (const Case& one : placed.cases) {
-    const Code level = column[one.row * coded_.row_stride()];
+    const Code level = column[one.row];
     if (level == kMissingCode) continue;
     if (by_level[level].left + by_level[level].right == 0) levels.push_back(level);
     by_level[level].add(one);
@@ -123,10 +123,10 @@ void SurrogateSearch::propose_subset(const Sample& placed, std::uint32_t variabl
 
 SurrogateSearch::Sent SurrogateSearch::sent_where_present(const Sample& placed,
                                                           std::uint32_t variable) const {
-  const Code* const column = coded_.column(variable);
+  const CodeColumn column = coded_.column(variable);
   Sent sent;
   for (const Case& one : placed.cases) {
-    if (column[one.row * coded_.row_stride()] != kMissingCode) sent.add(one);
+    if (column[one.row] != kMissingCode) sent.add(one);
   }
   return sent;
 }

@@ -43,9 +43,11 @@ Tree& Grower::grow(Random& random, const Execution& execution) {
     const Task task = rules_.max_leaves ? tasks_[first++] : tasks_.back();
     if (!rules_.max_leaves) tasks_.pop_back();
     if (split(task, random, execution) && ++n_leaves % kSplitsPerCheckpoint == 0) {
+      close_cuts();
       execution.checkpoint();
     }
   }
+  close_cuts();
   if (!rules_.split.directions.empty()) make_monotone(tree_, rules_);
   return tree_;
 }
@@ -95,7 +97,14 @@ bool Grower::split(const Task& task, Random& random, const Execution& execution)
   if (findings.empty()) return false;
 
   const Span<Side> sides = scratch(sides_, task.size);
-  node.split = splitter_.resolve(findings[0], sample.cases, sides);
+  const Finding& best = findings[0];
+  if (alternative_search_ || best.split.question.shape) {
+    node.split = splitter_.resolve(best, sample.cases, sides);
+  } else {
+    node.split = best.split;
+    const Code* codes = splitter_.gathered_codes(best.split.question.variable);
+    open_cuts_.push_back({task.node, splitter_.resolver().place(best, sample.cases, codes, sides)});
+  }
   if (alternative_search_) {
     Alternatives& alternatives = tree_.alternatives[task.node];
     for (const Finding& finding : findings.subspan(1, findings.size() - 1)) {
@@ -106,6 +115,14 @@ bool Grower::split(const Task& task, Random& random, const Execution& execution)
   }
   add_children(task, sides);
   return true;
+}
+
+void Grower::close_cuts() {
+  for (const OpenCut& open : open_cuts_) {
+    Question& question = tree_.nodes[open.node].split.question;
+    question.cut = splitter_.resolver().cut_between_rows(question.variable, open.rows);
+  }
+  open_cuts_.clear();
 }
 
 void Grower::add_children(const Task& parent, Span<const Side> sides) {

@@ -41,10 +41,17 @@ class Grower {
     double budget;  // its subtree survives pruning only if risk + alpha * splits is under this
   };
 
+  // A split whose cut is yet to be found, along with others.
+  struct OpenCut {
+    std::uint32_t node;
+    Neighbours rows;
+  };
+
   Task add_node(const Sample& sample, std::uint32_t depth);
   bool worth_splitting(const Task& task) const;
   Span<const std::uint32_t> draw_candidates(Random& random);
   bool split(const Task& task, Random& random, const Execution& execution);
+  void close_cuts();
   void add_children(const Task& parent, Span<const Side> sides);
 
   const GrowthRules& rules_;
@@ -56,6 +63,7 @@ class Grower {
   std::array<std::vector<Case>, 2> buffers_;
   std::vector<std::uint32_t> variables_;
   std::vector<Task> tasks_;
+  std::vector<OpenCut> open_cuts_;
   std::vector<Side> sides_;
 };
 

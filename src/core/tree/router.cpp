@@ -26,6 +26,7 @@ Router::Router(const Table& table, const TreeFormat& format)
       block_(table),
       column_of_slot_(format.slot_mask() + std::size_t{1}, constant_column(true)),
       walkers_(kBlockRows),
+      spare_(kBlockRows),
       leaves_(kBlockRows) {
   if (table.n_columns() != format.n_levels.size()) throw DamagedModel();
   column_of_slot_[0] = constant_column(false);
@@ -62,25 +63,29 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers)
   const int gap_shift = format_.gap_shift();
   std::uint32_t* const leaves = leaves_.data();
 
-  for (Walker* end = walkers.end(); end != walkers.begin();) {
-    Walker* moving = walkers.begin();
-    for (const Walker* walker = walkers.begin(); walker != end; ++walker) {
-      const auto [row, node] = *walker;
+  Walker* spare = spare_.data();
+  while (!walkers.empty()) {
+    Walker* moving = spare;
+    for (const Walker walker : walkers) {
+      const std::size_t row = walker.row;
+      const std::size_t node = walker.node;
       if (node >= n_nodes) throw DamagedModel();
-      const Word link = nodes[2 * std::size_t{node}];
+      const Word link = nodes[2 * node];
       const Word is_split = link & TreeFormat::kSplitBit;
-      const double value =
-          columns[(link >> TreeFormat::kSlotShift) & slot_mask & (0 - is_split)][row];
-      const double cut = bit_cast<float>(nodes[2 * std::size_t{node} + 1]);
-      std::uint32_t child = node + 1 + (link >> gap_shift) + static_cast<Word>(value >= cut);
+      const Word split = link & (0 - is_split);
+      const double value = columns[(split >> TreeFormat::kSlotShift) & slot_mask][row];
+      const double cut = bit_cast<float>(nodes[2 * node + 1]);
+      std::size_t child = node + 1 + (split >> gap_shift) + static_cast<Word>(value >= cut);
       if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
-        child = tree.child(node, block_, row);
+        child = tree.child(walker.node, block_, row);
       }
-      leaves[row] = node;
+      __builtin_prefetch(nodes + 2 * child);
+      leaves[row] = static_cast<std::uint32_t>(node);
       *moving = {row, child};
       moving += is_split;
     }
-    end = moving;
+    const auto n_moving = static_cast<std::size_t>(moving - spare);
+    walkers = {std::exchange(spare, walkers.data()), n_moving};
   }
   return leaves;
 }

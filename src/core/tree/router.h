@@ -19,8 +19,8 @@ class Router {
   static constexpr std::size_t kBlockRows = 256;
 
   struct Walker {
-    std::uint32_t row;  // within the block
-    std::uint32_t node;
+    std::uint64_t row : 32;  // within the block
+    std::uint64_t node : 32;
   };
 
   Router(const Table& table, const TreeFormat& format);
@@ -44,6 +44,7 @@ class Router {
   Table block_;
   std::vector<const double*> column_of_slot_;
   std::vector<Walker> walkers_;
+  std::vector<Walker> spare_;
   std::vector<std::uint32_t> leaves_;
 };
 

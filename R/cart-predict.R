@@ -86,7 +86,27 @@ node_predictions <- function(fit, nodes, type, row_names) {
 #' @param fit A classification tree.
 #' @noRd
 node_outcomes <- function(fit) {
-  list(prob = node_probabilities(fit), class = new_factor(as.integer(fit$frame$yval), fit$classes))
+  scores <- node_probabilities(fit)
+  if (length(steps_of(fit)) > 0L) {
+    return(list(prob = probabilities_of(fit, scores), class = classes_of(fit, scores)))
+  }
+  list(prob = scores, class = new_factor(as.integer(fit$frame$yval), fit$classes))
+}
+
+#' The rule that gives a tree's nodes the classes that they were grown with
+#' @param fit A classification tree.
+#' @noRd
+tree_decision <- function(fit) {
+  rule <- decision_rule(fit$classes, fit$positive, loss = fit$parms$loss)
+  if (is.null(fit$positive)) {
+    return(rule)
+  }
+  # A tie in a tree goes to the first level, as in rpart, so the cut-off may have to clear it.
+  scores <- node_probabilities(fit)[, fit$positive]
+  is_positive <- fit$classes[fit$frame$yval] == fit$positive
+  gap <- c(max(scores[!is_positive], 0), min(scores[is_positive], 1))
+  cutoff <- cutoff_of(rule, fit)
+  threshold_rule(fit, if (gap[1L] < cutoff && cutoff <= gap[2L]) cutoff else mean(gap))
 }
 
 #' @rdname predict.arboleda_cart

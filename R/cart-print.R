@@ -56,8 +56,21 @@ tree_heading <- function(fit, nodes) {
       cli::pluralize("{fit$n_dropped} row{?s} with missing values {?was/were} dropped.")
     },
     if (!is.null(fit$classes)) paste("Classes:", toString(first_items(printable(fit$classes), 30L))),
-    if (!is.null(fit$positive)) paste("Positive class:", printable(fit$positive))
+    describe_decision(fit)
   )
+}
+
+#' A tree's frame with the classes and probabilities that it predicts, after any cut-off or calibration
+#' @inheritParams tree_heading
+#' @noRd
+shown_frame <- function(fit) {
+  frame <- fit$frame
+  if (length(steps_of(fit)) > 0L) {
+    outcomes <- node_outcomes(fit)
+    n_classes <- length(fit$classes)
+    frame$yval2[, c(1L, 1L + n_classes + seq_len(n_classes))] <- c(as.integer(outcomes$class), outcomes$prob)
+  }
+  frame
 }
 
 #' @inheritParams tree_heading
@@ -66,7 +79,7 @@ tree_heading <- function(fit, nodes) {
 node_lines <- function(fit, nodes, digits, spaces) {
   n_nodes <- length(nodes$number)
   shown <- seq_len(min(n_nodes, max(getOption("max.print") %/% 10L, 1L)))
-  frame <- fit$frame[shown, ]
+  frame <- shown_frame(fit)[shown, ]
   conditions <- vapply(shown[-1L], function(node) {
     condition_text(entry_condition(fit, nodes, node), fit$schema, digits, 20L)
   }, "")

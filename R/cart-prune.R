@@ -125,7 +125,7 @@ prune_at <- function(fit, nodes, cp) {
   fit$cptable <- fit$cptable[seq_len(last), , drop = FALSE]
   fit$cptable[last, "CP"] <- cp
   fit$variable.importance <- variable_importance(fit)
-  fit
+  refit_decision(fit)
 }
 
 #' @inheritParams cp_by_rule

@@ -23,11 +23,23 @@ error_curve <- function(fit, newdata = NULL, y = NULL, threads = getOption("arbo
     check_out_of_bag(fit)
     fit$err.rate %||% cbind(fit$mse)
   } else {
-    evaluate(fit, read_judged(fit$schema, fit$classes, newdata, y), threads)$curve
+    judged_curves(fit, read_judged(fit$schema, fit$classes, newdata, y), threads)
   }
   colnames(curves) <- c("error", fit$classes)
   result <- data.frame(ntree = seq_len(nrow(curves)), curves, check.names = FALSE)
   structure(result, class = c("arboleda_error_curve", class(result)))
+}
+
+#' The errors by number of trees. Only all of them together have the model's calibration.
+#' @inheritParams evaluate
+#' @noRd
+judged_curves <- function(fit, rows, threads) {
+  result <- evaluate(fit, rows, threads)
+  if (is.null(fit[["calibration"]])) {
+    return(result$curve)
+  }
+  predicted <- present_scores(fit, result$scores, "class", NULL)
+  restate_errors(list(err.rate = result$curve), rows$y, predicted, rows$weights)$err.rate
 }
 
 #' @rdname error_curve

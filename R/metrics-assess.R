@@ -65,7 +65,9 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   }
   weights <- read_weights(weights, length(truth))
   known <- which(!is.na(truth))
-  rows <- lapply(align_predictions(prediction, truth), take_rows, known)
+  rows <- align_predictions(prediction, truth)
+  rows$ranks <- prediction[["ranks"]]
+  rows <- lapply(rows, take_rows, known)
   outcome <- usable_rows(rows, weights[known])
   outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
   about <- list(

@@ -133,7 +133,7 @@ align_probabilities <- function(prob, classes) {
 
 #' A model's honest predictions of its own training rows
 #' @inheritParams predictions_of
-#' @return A list of `truth`, `predicted`, `prob` and `weights`.
+#' @return A list of `truth`, `predicted`, `prob` and `weights`, and perhaps an outcome's `ranks`.
 #' @noRd
 held_out <- function(fit) {
   UseMethod("held_out")

@@ -1,6 +1,9 @@
 # An outcome is `list(truth, predicted, prob, weights)`, with no missing value and no zero weight.
 # For classes, `truth` and `predicted` are factors with equal levels, and `prob` is `NULL` or has a
 # column for each level. For regression they are numbers.
+#
+# Cross-fitted probabilities come from a calibration for each fold, which jumbles their order. So an
+# outcome may have `ranks` too: a matrix like `prob`, in the order that the model itself gives.
 
 metric_names <- c(
   "auc", "average_precision", "accuracy", "kappa", "sensitivity", "specificity", "precision", "npv",
@@ -22,10 +25,18 @@ outcome_metrics <- function(outcome, positive) {
     return(c(rmse = sqrt(losses[["mse"]]), losses, r_squared = explained))
   }
   c(
-    if (!is.null(outcome$prob)) ranking_metrics(outcome, positive),
+    if (!is.null(outcome$prob)) ranking_metrics(as_ranked(outcome), positive),
     table_metrics(table_margins(count_pairs(outcome)), positive),
     losses
   )
+}
+
+#' The outcome for measures that depend only on the order of the scores
+#' @inheritParams outcome_metrics
+#' @noRd
+as_ranked <- function(outcome) {
+  outcome$prob <- outcome[["ranks"]] %||% outcome$prob
+  outcome
 }
 
 #' A named list with each row's losses
@@ -104,7 +115,9 @@ outcome_intervals <- function(estimates, outcome, positive, level) {
     # Where a metric has two rows, the first is taken.
     limits <- rbind(
       limits,
-      auc = if (!is.null(outcome$prob)) auc_interval(estimates[["auc"]], outcome, positive, level),
+      auc = if (!is.null(outcome$prob)) {
+        auc_interval(estimates[["auc"]], as_ranked(outcome), positive, level)
+      },
       share_intervals(estimates, outcome, positive, level),
       table_intervals(outcome, positive, level)
     )

@@ -11,6 +11,9 @@ plot_outcome <- function(outcome, about, type, ...) {
     "observed"
   }
   type <- check_choice(type %||% types, "type", types)
+  if (type != "calibration") {
+    outcome <- as_ranked(outcome)
+  }
   switch(type,
     observed = plot_observed(outcome, ...),
     confusion = plot(new_confusion(outcome, about$positive), ...),

@@ -24,7 +24,7 @@
 #' use the model's own cut-off, so they may differ a little from `$confusion`.
 #'
 #' [grow()] and `c()` choose again from the new out-of-bag scores. What was chosen on `newdata` is
-#' dropped then, with a warning.
+#' dropped then, with a warning, as it is by [prune()].
 #' @return The model. With two classes, `$cutoff` is one number, and a row is positive exactly when
 #'   its `"prob"` for the positive class is at least that.
 #' @seealso [calibrate()], [balance]
@@ -110,6 +110,9 @@ check_classifier <- function(fit) {
     abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
   }
   check_format(fit)
+  if (inherits(fit, "arboleda_tree")) {
+    abort("A tree from an ensemble has no cut-off or calibration of its own. Give the ensemble.")
+  }
   if (is.null(fit$classes)) {
     abort("Cut-offs and calibration are for classification, but this model predicts a number.")
   }

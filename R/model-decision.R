@@ -177,13 +177,13 @@ without_calibration <- function(fit) {
 describe_decision <- function(fit) {
   steps <- steps_of(fit)
   c(
-    if (!is.null(fit$positive)) paste("Positive class:", fit$positive),
+    if (!is.null(fit$positive)) paste("Positive class:", printable(fit$positive)),
     if (!is.null(fit[["balance"]])) paste("Balance:", balance_methods[[fit$balance]], "in each tree"),
     if (!is.null(fit[["calibration"]])) {
       step <- last_step(steps, "calibration")
       paste0("Probabilities: ", step$method, " calibration on ", rows_of_step(step, fit))
     },
-    if (length(steps) > 0L || !is.null(fit$decision$cutoff)) describe_cutoff(fit, steps)
+    if (length(steps) > 0L || !is.null(fit[["decision"]]$cutoff)) describe_cutoff(fit, steps)
   )
 }
 

@@ -25,6 +25,9 @@ held_out.arboleda_ensemble <- function(fit) {
   }
   outcome <- if (is_cross_fitted(fit)) cross_fit(fit, rows) else predictions_from(fit, rows$scores)
   colnames(outcome$prob) <- fit$classes
+  if (!is.null(fit$positive)) {
+    outcome$ranks <- probabilities_of(fit, rows$scores)
+  }
   c(known, outcome)
 }
 

@@ -56,7 +56,7 @@ rows_of_step <- function(step, fit) {
 #' @inheritParams rows_of_step
 #' @noRd
 add_step <- function(fit, step) {
-  asked <- fit[["asked"]] %||% list(first = fit$decision)
+  asked <- fit[["asked"]] %||% list(first = fit[["decision"]] %||% tree_decision(fit))
   kept <- list(last_step(asked$added, "calibration"))
   if (step$sets == "calibration") {
     # A decision was meant for the calibration before it, so that one stays too.

@@ -54,7 +54,7 @@ row of \verb{$err.rate}, whose earlier rows stay as the trees were grown. \verb{
 use the model's own cut-off, so they may differ a little from \verb{$confusion}.
 
 \code{\link[=grow]{grow()}} and \code{c()} choose again from the new out-of-bag scores. What was chosen on \code{newdata} is
-dropped then, with a warning.
+dropped then, with a warning, as it is by \code{\link[=prune]{prune()}}.
 }
 
 \examples{

@@ -134,17 +134,16 @@ threshold_rule <- function(fit, threshold) {
 #' @param probability A number.
 #' @noRd
 least_score_reaching <- function(calibration, probability) {
-  steps <- 0:512
-  lowest <- 0
-  for (width in 512^-(1:6)) {
-    grid <- lowest + steps * width
+  ends <- c(0, 1)
+  for (pass in seq_len(8L)) {
+    grid <- seq.int(ends[1L], ends[2L], length.out = 513L)
     first <- match(TRUE, calibrated_score(calibration, grid) >= probability)
     if (is.na(first) || first == 1L) {
-      return(if (is.na(first)) Inf else lowest)
+      return(if (is.na(first)) Inf else ends[1L])
     }
-    lowest <- grid[first - 1L]
+    ends <- grid[first - 1:0]
   }
-  grid[first]
+  ends[2L]
 }
 
 #' A rule for the calibrated probabilities of many classes, on the raw scale

@@ -23,7 +23,7 @@ test_that("with shuffled labels, held-out rows find nothing", {
   rows$y <- sample(rows$y)
   for (model in ensembles) {
     for (balance in balances) {
-      figures <- assess(model(y ~ ., rows, ntree = 20, balance = balance))
+      figures <- assess(model(y ~ ., rows, ntree = 30, balance = balance))
       found <- figures$estimate[figures$metric %in% c("auc", "balanced_accuracy")]
       expect_lt(max(abs(found - 0.5)), 0.08)
     }

@@ -73,6 +73,30 @@ core_roc <- function(scored, with_placements) {
     .Call(`_arboleda_core_roc`, scored, with_placements)
 }
 
+core_proximity <- function(source, job) {
+    .Call(`_arboleda_core_proximity`, source, job)
+}
+
+core_nearest_rows <- function(source, queries, k, job) {
+    .Call(`_arboleda_core_nearest_rows`, source, queries, k, job)
+}
+
+core_squares_in_class <- function(source, labels, job) {
+    .Call(`_arboleda_core_squares_in_class`, source, labels, job)
+}
+
+core_nearest_in_class <- function(source, labels, k, job) {
+    .Call(`_arboleda_core_nearest_in_class`, source, labels, k, job)
+}
+
+core_typical_values <- function(columns, rows, job) {
+    .Call(`_arboleda_core_typical_values`, columns, rows, job)
+}
+
+core_values_from_leaves <- function(source, columns, job) {
+    .Call(`_arboleda_core_values_from_leaves`, source, columns, job)
+}
+
 core_smote <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_smote`, predictors, rows, count, settings, seed, job)
 }

@@ -50,6 +50,9 @@ trees_of <- function(fit, ntree = NULL) {
 #' @param fit What the user passed as `fit`.
 #' @noRd
 check_ensemble <- function(fit) {
+  if (inherits(fit, "arboleda_unsupervised")) {
+    abort_unsupervised()
+  }
   if (!inherits(fit, "arboleda_ensemble")) {
     abort_argument(fit, "fit", "a model from random_forest(), bagging() or adaboost()")
   }

@@ -17,6 +17,7 @@
 #' @param norm.votes Whether votes are shares rather than totals.
 #' @param predict.all Whether to give each tree's prediction too.
 #' @param nodes Whether to attach the leaves as the attribute `nodes`.
+#' @param proximity Whether to give a list of the result, `predicted`, and the rows' [proximity()].
 #' @inheritParams arboleda_inputs
 #'
 #' @details The class is decided from the probabilities, so the two never disagree. A tie goes to
@@ -33,7 +34,7 @@
 predict.arboleda_ensemble <- function(object, newdata,
                                       type = c("response", "class", "prob", "vote", "leaf"), ...,
                                       ntree = NULL, cutoff = NULL, norm.votes = TRUE,
-                                      predict.all = FALSE, nodes = FALSE,
+                                      predict.all = FALSE, nodes = FALSE, proximity = FALSE,
                                       threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_format(object)
@@ -43,11 +44,13 @@ predict.arboleda_ensemble <- function(object, newdata,
   }
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")
+  check_flag(proximity, "proximity")
   if (missing(newdata) || is.null(newdata)) {
     if (any(by_tree) || !is.null(ntree)) {
       abort("Results for particular trees need {.arg newdata}: a model keeps no predictors.")
     }
-    return(predict_out_of_bag(object, type, cutoff, norm.votes))
+    result <- predict_out_of_bag(object, type, cutoff, norm.votes)
+    return(if (proximity) with_proximity(result, object) else result)
   }
   forest <- trees_of(object, ntree)
   predictors <- read_predictors(object$schema, newdata)
@@ -63,7 +66,7 @@ predict.arboleda_ensemble <- function(object, newdata,
   if (nodes) {
     attr(result, "nodes") <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
   }
-  result
+  if (proximity) with_proximity(result, object, newdata, predictors, ntree, threads) else result
 }
 
 #' @param forest A list from `trees_of()`.

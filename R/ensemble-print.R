@@ -40,8 +40,14 @@ describe_data <- function(fit) {
       count_of(length(fit$schema$names), "predictor"),
       if (inherits(fit, "arboleda_forest")) sprintf(" (%d tried at each split)", fit$mtry)
     ),
-    if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row"))
+    describe_dropped(fit)
   )
+}
+
+#' @param fit A model.
+#' @noRd
+describe_dropped <- function(fit) {
+  if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row"))
 }
 
 #' Print how well an ensemble does

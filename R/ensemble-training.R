@@ -4,10 +4,10 @@
 #' @param fit An ensemble.
 #' @param data The data frame or `x` that it was given, or just the rows of it that were used.
 #' @return A list of `predictors`, `y`, `weights`, `schema` and `positive`, as at fitting, and of
-#'   the `rows` of `data` that they come from.
+#'   the `rows` of `data` that they come from, with their `row_names`.
 #' @noRd
 read_training_again <- function(fit, data) {
-  check_ensemble(fit)
+  check_format(fit)
   if (missing(data) || is.null(data)) {
     abort("A model keeps no predictors, so this needs the {.arg data} on which it was fitted.")
   }
@@ -19,7 +19,8 @@ read_training_again <- function(fit, data) {
     ))
   }
   c(found, list(
-    y = fit[["y"]], weights = fit$case_weights, schema = fit$schema, positive = fit$positive
+    y = fit[["y"]], weights = fit$case_weights, schema = fit$schema, positive = fit$positive,
+    row_names = names_of_rows(data)[found$rows] %||% found$rows
   ))
 }
 

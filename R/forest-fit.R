@@ -27,8 +27,10 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
       importance = impurity_importance(grown, input, rep(1 / options$ntree, options$ntree))
     )
   )
+  fit$options$oob.prox <- options[["oob.prox"]]
   fit <- add_bag_figures(ask_for_balance(fit), input, options$threads)
   fit$test <- if (!is.null(test)) test_figures(fit, test, options$threads)
+  fit <- add_test_proximity(fit, input, test, options$threads)
   trace_errors(fit, options$do.trace)
   if (!options$keep.forest) {
     fit["forest"] <- list(NULL)
@@ -38,7 +40,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
 
 forest_options <- c(
   "ntree", "xtest", "ytest", "classwt", "cutoff", "loss", "importance", "localImp", "nPerm",
-  "norm.votes", "do.trace", "keep.forest", "keep.inbag", "threads"
+  "norm.votes", "do.trace", "keep.forest", "keep.inbag", "proximity", "oob.prox", "threads"
 )
 
 #' Check every option before the first tree is grown
@@ -61,6 +63,7 @@ check_forest_options <- function(options, input) {
     check_has_classes(input$y, "classwt")
     options$classwt <- check_by_class(options$classwt, levels(input$y), "classwt", zero = TRUE)
   }
+  options$oob.prox <- check_proximity_options(options$proximity, options$oob.prox, input)
   options$loss <- check_loss(options$loss, input$y)
   check_cutoff(options$cutoff, levels(input$y), input$positive)
 
@@ -94,6 +97,7 @@ add_bag_figures <- function(fit, input, threads) {
   if (fit$options$keep.inbag) {
     fit$inbag <- in_core(core_bags(fit$sampling, input$weights, fit$forest))
   }
+  fit$proximity <- training_proximity(fit, input, threads)
   refit_decision(fit)
 }
 
@@ -105,6 +109,7 @@ read_test_set <- function(options, input) {
     return(if (!is.null(options$ytest)) abort("{.arg ytest} needs {.arg xtest}."))
   }
   test <- list(predictors = read_predictors(input$schema, options$xtest))
+  test$row_names <- names_of_rows(options$xtest)
   if (!is.null(options$ytest)) {
     test$y <- read_truth(input$schema, levels(input$y), options$xtest, options$ytest, "ytest")
   }

@@ -40,6 +40,9 @@
 #' @param importance Whether to measure importance by permutation too. See [importance()].
 #' @param localImp Whether to measure it for each row as well.
 #' @param nPerm The number of permutations for each tree and predictor.
+#' @param proximity Whether to keep the rows' [proximity()] matrix. By default only a forest without
+#'   a response does: see [unsupervised_forest].
+#' @param oob.prox Whether that matrix judges a pair only by the trees that left out both rows.
 #' @param norm.votes Whether `$votes` holds shares rather than counts.
 #' @param do.trace A period, or `TRUE` for 1: the errors at every so many trees are printed.
 #' @param keep.forest Whether to keep the trees, which prediction needs.
@@ -80,6 +83,7 @@
 #' | `mse`, `rsq` | The same in regression: mean squared error, and share of variance explained |
 #' | `importance`, `importanceSD`, `localImportance` | See [importance()] |
 #' | `test` | `predicted` and `votes` for `xtest`; with `ytest`, the errors too |
+#' | `proximity` | Rows by rows. `$test$proximity` is test rows by test and then training rows |
 #' | `inbag` | Rows by trees, with `keep.inbag` |
 #' | `type`, `classes`, `positive`, `ntree`, `mtry`, `y`, `call` | What was fitted |
 #'
@@ -100,11 +104,14 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           loss = NULL, positive = NULL, maxnodes = NULL, maxdepth = NULL,
                           minbucket = 1L, monotone = NULL, questions = "threshold",
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
+                          proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
                           threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
-  input <- supervised(input, positive)
+  unsupervised <- is.null(input$y)
+  proximity <- proximity %||% unsupervised
+  input <- if (unsupervised) with_synthetic_rows(input) else supervised(input, positive)
   has_classes <- is.factor(input$y)
   balance <- check_balance(balance, input)
   nodesize <- check_count(nodesize %||% if (has_classes) 1L else 5L, "nodesize")
@@ -113,6 +120,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     balance = balance,
     minsplit = nodesize + 1,
     always_try_root = TRUE,
+    unsupervised = unsupervised,
     size_counts_draws = !has_classes,
     minbucket = check_count(minbucket, "minbucket"),
     maxnodes = if (!is.null(maxnodes)) check_count(maxnodes, "maxnodes"),
@@ -120,7 +128,8 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   ))
   sampling <- new_sampling(input, sampsize, replace, balance = balance)
   call <- stored_call(match.call())
-  fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_forest")
+  fit <- fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_forest")
+  if (unsupervised) as_unsupervised(fit, input) else fit
 }
 
 #' @param mtry What the user passed.

@@ -34,6 +34,8 @@ bagging(
   localImp = FALSE,
   nPerm = 1L,
   norm.votes = TRUE,
+  proximity = FALSE,
+  oob.prox = proximity,
   do.trace = FALSE,
   keep.forest = TRUE,
   keep.inbag = FALSE,
@@ -118,6 +120,11 @@ out-of-bag figures, which so stay honest.}
 \item{nPerm}{The number of permutations for each tree and predictor.}
 
 \item{norm.votes}{Whether \verb{$votes} holds shares rather than counts.}
+
+\item{proximity}{Whether to keep the rows' \code{\link[=proximity]{proximity()}} matrix. By default only a forest without
+a response does: see \link{unsupervised_forest}.}
+
+\item{oob.prox}{Whether that matrix judges a pair only by the trees that left out both rows.}
 
 \item{do.trace}{A period, or \code{TRUE} for 1: the errors at every so many trees are printed.}
 

@@ -14,6 +14,7 @@
   norm.votes = TRUE,
   predict.all = FALSE,
   nodes = FALSE,
+  proximity = FALSE,
   threads = getOption("arboleda.threads", 2L)
 )
 }
@@ -44,6 +45,8 @@ give raw scores, with a warning; they keep the model's cut-off, as it stands on 
 \item{predict.all}{Whether to give each tree's prediction too.}
 
 \item{nodes}{Whether to attach the leaves as the attribute \code{nodes}.}
+
+\item{proximity}{Whether to give a list of the result, \code{predicted}, and the rows' \code{\link[=proximity]{proximity()}}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

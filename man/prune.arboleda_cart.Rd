@@ -4,7 +4,7 @@
 \alias{prune.arboleda_cart}
 \title{Prune a tree}
 \usage{
-prune.arboleda_cart(tree, cp = NULL, rule = NULL, newdata = NULL, ...)
+\method{prune}{arboleda_cart}(tree, cp = NULL, rule = NULL, newdata = NULL, ...)
 }
 \arguments{
 \item{tree}{A tree from \code{\link[=cart]{cart()}}.}

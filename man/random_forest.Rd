@@ -36,6 +36,8 @@ random_forest(
   localImp = FALSE,
   nPerm = 1L,
   norm.votes = TRUE,
+  proximity = NULL,
+  oob.prox = proximity,
   do.trace = FALSE,
   keep.forest = is.null(xtest),
   keep.inbag = FALSE,
@@ -123,6 +125,11 @@ priors, and on the predicted class, which is the one of least expected loss unle
 
 \item{norm.votes}{Whether \verb{$votes} holds shares rather than counts.}
 
+\item{proximity}{Whether to keep the rows' \code{\link[=proximity]{proximity()}} matrix. By default only a forest without
+a response does: see \link{unsupervised_forest}.}
+
+\item{oob.prox}{Whether that matrix judges a pair only by the trees that left out both rows.}
+
 \item{do.trace}{A period, or \code{TRUE} for 1: the errors at every so many trees are printed.}
 
 \item{keep.forest}{Whether to keep the trees, which prediction needs.}
@@ -143,6 +150,7 @@ data, holds no predictor values, and can be kept with \code{\link[=saveRDS]{save
    \code{mse}, \code{rsq} \tab The same in regression: mean squared error, and share of variance explained \cr
    \code{importance}, \code{importanceSD}, \code{localImportance} \tab See \code{\link[=importance]{importance()}} \cr
    \code{test} \tab \code{predicted} and \code{votes} for \code{xtest}; with \code{ytest}, the errors too \cr
+   \code{proximity} \tab Rows by rows. \verb{$test$proximity} is test rows by test and then training rows \cr
    \code{inbag} \tab Rows by trees, with \code{keep.inbag} \cr
    \code{type}, \code{classes}, \code{positive}, \code{ntree}, \code{mtry}, \code{y}, \code{call} \tab What was fitted \cr
 }

@@ -230,6 +230,79 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_proximity
+Rcpp::NumericMatrix core_proximity(const Rcpp::List& source, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_proximity(SEXP sourceSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_proximity(source, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nearest_rows
+Rcpp::List core_nearest_rows(const Rcpp::List& source, const Rcpp::IntegerVector& queries, int k, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_nearest_rows(SEXP sourceSEXP, SEXP queriesSEXP, SEXP kSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearest_rows(source, queries, k, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_squares_in_class
+Rcpp::NumericVector core_squares_in_class(const Rcpp::List& source, const Rcpp::IntegerVector& labels, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_squares_in_class(SEXP sourceSEXP, SEXP labelsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_squares_in_class(source, labels, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_nearest_in_class
+Rcpp::List core_nearest_in_class(const Rcpp::List& source, const Rcpp::IntegerVector& labels, int k, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_nearest_in_class(SEXP sourceSEXP, SEXP labelsSEXP, SEXP kSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_nearest_in_class(source, labels, k, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_typical_values
+std::vector<double> core_typical_values(const Rcpp::List& columns, const Rcpp::IntegerVector& rows, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_typical_values(SEXP columnsSEXP, SEXP rowsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_typical_values(columns, rows, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_values_from_leaves
+std::vector<std::vector<double>> core_values_from_leaves(const Rcpp::List& source, const Rcpp::List& columns, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_values_from_leaves(SEXP sourceSEXP, SEXP columnsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_values_from_leaves(source, columns, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_smote
 Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_smote(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
@@ -354,6 +427,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
     {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},
     {"_arboleda_core_roc", (DL_FUNC) &_arboleda_core_roc, 2},
+    {"_arboleda_core_proximity", (DL_FUNC) &_arboleda_core_proximity, 2},
+    {"_arboleda_core_nearest_rows", (DL_FUNC) &_arboleda_core_nearest_rows, 4},
+    {"_arboleda_core_squares_in_class", (DL_FUNC) &_arboleda_core_squares_in_class, 3},
+    {"_arboleda_core_nearest_in_class", (DL_FUNC) &_arboleda_core_nearest_in_class, 4},
+    {"_arboleda_core_typical_values", (DL_FUNC) &_arboleda_core_typical_values, 3},
+    {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},

@@ -15,6 +15,7 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
   ForestRules forest{growth_rules_from(rules, training, running),
                      sampling_from(sampling, training.view().weights),
                      optional_element<bool>(rules, "size_counts_draws").value_or(true)};
+  forest.unsupervised = optional_element<bool>(rules, "unsupervised").value_or(false);
   if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
   forest.balance = balance_from(rules, training.n_classes());
   forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;

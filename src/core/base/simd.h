@@ -28,6 +28,7 @@ struct BaselineVectors {
   using Ints = std::int32_t __attribute__((vector_size(16)));
   using Words = std::uint32_t __attribute__((vector_size(16)));
   using HalfInts = std::int32_t __attribute__((vector_size(8)));
+  using Bytes = std::uint8_t __attribute__((vector_size(16)));
   static constexpr std::size_t kDoubles = 2;
   static constexpr std::size_t kFloats = 4;
 };
@@ -38,6 +39,7 @@ struct Avx2Vectors {
   using Ints = std::int32_t __attribute__((vector_size(32)));
   using Words = std::uint32_t __attribute__((vector_size(32)));
   using HalfInts = std::int32_t __attribute__((vector_size(16)));
+  using Bytes = std::uint8_t __attribute__((vector_size(32)));
   static constexpr std::size_t kDoubles = 4;
   static constexpr std::size_t kFloats = 8;
 };

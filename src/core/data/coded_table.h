@@ -1,6 +1,7 @@
 #ifndef ARBOLEDA_CORE_DATA_CODED_TABLE_H
 #define ARBOLEDA_CORE_DATA_CODED_TABLE_H
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -64,6 +65,12 @@ class CodedTable {
 
   // Whether a row's codes lie together, far from those of most other rows.
   bool is_by_row() const { return row_stride_ > code_bytes_; }
+
+  // For the owner of a table who copies a value from one row to another.
+  void copy_code(std::size_t variable, std::size_t from, std::size_t to) {
+    std::uint8_t* const codes = &bytes_[variable * column_stride_];
+    std::copy_n(codes + from * row_stride_, code_bytes_, codes + to * row_stride_);
+  }
 
  private:
   void store(Span<const Code> codes, std::size_t variable);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/ensemble/own_table.h"
+#include "core/ensemble/synthetic_half.h"
 #include "core/tree/grower.h"
 #include "core/tree/pruning.h"
 
@@ -21,12 +22,14 @@ class Planter {
         format_(data.table.n_levels, rules.tree.outcome.n_classes),
         bag_(rules.sampling),
         balancer_(rules.balance, data.table, format_.n_classes),
-        grower_(coded, rules.tree) {}
+        synthetic_(rules.unsupervised ? std::make_unique<SyntheticHalf>(data.table) : nullptr),
+        grower_(synthetic_ ? synthetic_->coded() : coded, rules.tree) {}
 
   Member plant(Random random, const Execution& execution) {
     bag_.draw(random);
     std::vector<Case>& cases = grower_.cases();
     take_cases(cases);
+    if (synthetic_) synthetic_->redraw(cases, random);
     const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
     if (is_balanced()) equalise_classes(cases, format_.n_classes);
     if (!rules_.size_counts_draws) {
@@ -75,6 +78,7 @@ class Planter {
   TreeFormat format_;
   Bag bag_;
   Balancer balancer_;
+  std::unique_ptr<SyntheticHalf> synthetic_;
   Grower grower_;
 };
 

@@ -17,6 +17,7 @@ struct ForestRules {
   Sampling sampling;
   bool size_counts_draws = true;     // if false, a row drawn twice adds one to a node's size
   Balance balance = Balance::kNone;  // what is done to each tree's bag
+  bool unsupervised = false;         // each tree redraws the second half of the rows
 };
 
 // Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.

@@ -1,0 +1,62 @@
+# Columns of any type as numbers for the core, and numbers back into those columns.
+
+#' @param data A data frame or a matrix.
+#' @param names A character vector, the columns to read.
+#' @return A list of those `columns`, their `levels`, their `schema`, and `predictors` as a model
+#'   reads them. `coded` is the same, but with ordered factors as categories.
+#' @noRd
+read_cells <- function(data, names) {
+  table <- read_table(data, "data")
+  columns <- table_columns(table, names, "data")
+  matrices <- check_variables(columns, table$n_rows)
+  if (length(matrices) > 0L) {
+    abort("{.var {printable(names[matrices[1L]])}} is a matrix. Make its columns plain ones first.")
+  }
+  read <- code_predictors(list(), list(x = columns, rows = seq_len(table$n_rows)))
+  levels <- read$schema$levels
+  coded <- replace(read$predictors, "n_levels", list(lengths(levels)))
+  c(read, list(columns = columns, levels = levels, coded = coded))
+}
+
+#' Each column's median or commonest level; `NaN` if it has no finite value
+#' @param rows An integer vector.
+#' @param cells A list from `read_cells()`.
+#' @param job A list from `new_job()`.
+#' @noRd
+typical_values <- function(rows, cells, job) {
+  in_core(core_typical_values(cells$coded, rows, job))
+}
+
+#' Write the core's numbers into a column, which keeps its type
+#' @param column A vector.
+#' @param rows An index to it.
+#' @param values A numeric vector.
+#' @param levels `NULL`, or the labels that `values` number.
+#' @noRd
+put_values <- function(column, rows, values, levels) {
+  column[rows] <- if (!is.null(levels)) {
+    levels[values]
+  } else if (is.logical(column)) {
+    values > 0.5
+  } else if (inherits(column, "POSIXlt")) {
+    as.POSIXlt(.POSIXct(values, attr(column, "tzone")[1L]))
+  } else if (is.object(column) && !inherits(column, "integer64")) {
+    `mostattributes<-`(as_stored(values, column), attributes(unname(column[0L])))
+  } else {
+    as_stored(values, column)
+  }
+  column
+}
+
+#' Numbers as a column stores them: counts and dates stay whole
+#' @inheritParams put_values
+#' @noRd
+as_stored <- function(values, column) {
+  if (is.integer(column)) {
+    as.integer(round(values))
+  } else if (inherits(column, "Date")) {
+    round(values)
+  } else {
+    values
+  }
+}

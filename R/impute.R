@@ -1,0 +1,156 @@
+#' Fill in missing predictors
+#'
+#' Replaces each missing predictor by its column's median or commonest level and then, by default,
+#' improves on that with the rows that a forest finds alike. The models of this package need no
+#' such step, as they take missing values as they are.
+#'
+#' @param formula A formula that names the response and the columns to fill. Without a response,
+#'   as in `~ .` or when only `x` is given, the forests are unsupervised.
+#' @inheritParams arboleda_inputs
+#' @param iter The number of forests, each grown on the values that the last one filled in.
+#' @param ntree,mtry,nodesize Each forest's settings: see [random_forest()].
+#' @param method `"proximity"`, or `"median"` to stop at medians and commonest levels.
+#' @param ... Must be empty.
+#'
+#' @details Each row that has a finite value in a column is a donor for it. A donor's weight for
+#'   another row is the number of trees that left both out and put them in the same leaf. A number
+#'   becomes the donors' weighted mean, and a category the level whose donors have the greatest mean
+#'   weight. A row that meets no donor keeps the value it had.
+#'
+#'   As only trees that never saw a row choose its donors, its own response is not written into its
+#'   predictors. Other rows' responses are used, so impute the training rows apart from any that
+#'   will test a model. A missing response stays missing, and its row is filled like any other.
+#'
+#'   Time and memory are linear in the rows: no matrix of pairs is made.
+#' @return The data, with the same rows, columns, types and levels. Integers and dates are rounded,
+#'   and blank text counts as missing. A column with no finite value is left as it is, with a
+#'   warning. Given `x` and `y`, the result is a data frame of `y` and then the columns of `x`.
+#' @inherit proximity references
+#' @examples
+#' holed <- wine
+#' holed$alcohol[c(1, 70, 178)] <- NA
+#' data.frame(
+#'   truth = wine$alcohol,
+#'   proximity = impute(cultivar ~ ., holed, ntree = 100)$alcohol,
+#'   median = impute(holed, method = "median")$alcohol
+#' )[c(1, 70, 178), ]
+#' @export
+impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
+                   method = c("proximity", "median"), mtry = NULL, nodesize = NULL,
+                   threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  method <- check_choice(method, "method", c("proximity", "median"))
+  iter <- check_count(iter, "iter")
+  job <- new_job(threads)
+  design <- read_imputation(environment(), parent.frame())
+  cells <- read_cells(design$data, design$labels)
+  typical <- typical_values(seq_len(cells$coded$n_rows), cells, job)
+  holes <- find_holes(cells, typical)
+  values <- as.list(typical)
+  if (method == "proximity" && any(lengths(holes) > 0L)) {
+    if (!is.null(design$y) && all(is.na(design$y))) {
+      abort("The response has no values. Leave it out, and the forests will be unsupervised.")
+    }
+    values <- Map(rep_len, values, lengths(holes))
+    settings <- list(ntree = ntree, mtry = mtry, nodesize = nodesize, threads = threads)
+    for (round in seq_len(iter)) {
+      values <- refill(cells, holes, values, design$y, settings)
+    }
+  }
+  filled <- fill_data(design$data, cells, holes, values)
+  if (is.null(design$beside)) filled else with_response(filled, design$beside)
+}
+
+#' @inheritParams read_training
+#' @return A list of the `data`, the `labels` of the columns to fill and the response `y`. If that
+#'   came apart from the data, `beside` is a named list of it as it was given.
+#' @noRd
+read_imputation <- function(frame, caller) {
+  roles <- xy_arguments(frame)
+  formula <- if (is.null(roles)) read_formula(frame, caller, TRUE)
+  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame)
+  if (length(dim(data)) != 2L || nrow(data) == 0L) {
+    abort_argument(data, if (is.null(roles)) "data" else "x", "a data frame or a matrix with rows")
+  }
+  table <- read_table(data, "data")
+  check_distinct_names(table$names)
+  design <- if (is.null(roles)) {
+    formula_design(formula, table, NULL)
+  } else {
+    xy_design(roles[["y"]], frame, table, NULL)
+  }
+  if (length(design$transforms) > 0L) {
+    abort("Only columns can be filled, not terms like {.code {names(design$transforms)[1L]}}.")
+  }
+  given <- design[["y"]]
+  list(
+    data = data, labels = design$labels,
+    y = if (!is.null(given)) read_outcome(given, design$response),
+    beside = if (!is.null(roles) && !is.null(given)) stats::setNames(list(given), design$response)
+  )
+}
+
+#' @inheritParams typical_values
+#' @param typical A vector from `typical_values()`.
+#' @return A list, by column, of the rows to fill.
+#' @noRd
+find_holes <- function(cells, typical) {
+  holes <- lapply(cells$coded$values, function(values) if (anyNA(values)) which(is.na(values)))
+  is_empty <- is.na(typical) & lengths(holes) > 0L
+  if (any(is_empty)) {
+    warn("{.var {some(names(cells$columns)[is_empty])}} {?has/have} no value to fill the others.")
+    holes[is_empty] <- list(NULL)
+  }
+  holes
+}
+
+#' Grow a forest on the values so far, and take better ones from its leaves
+#' @inheritParams typical_values
+#' @param holes A list from `find_holes()`.
+#' @param values A list like it, of the numbers in those holes.
+#' @param y `NULL`, or the response.
+#' @param settings A list of `ntree`, `mtry`, `nodesize` and `threads`, as the user passed them.
+#' @noRd
+refill <- function(cells, holes, values, y, settings) {
+  columns <- cells$predictors$values
+  open <- which(lengths(holes) > 0L)
+  columns[open] <- Map(replace, columns[open], holes[open], values[open])
+  factors <- which(cells$predictors$n_levels > 0L)
+  columns[factors] <- Map(new_factor, lapply(columns[factors], as.integer), cells$levels[factors])
+  x <- list2DF(columns)
+  # A row without a response gets no weight, so it shapes no tree and still finds its leaves.
+  known <- if (!is.null(y)) judged_rows(NULL, y)
+  fit <- do.call(random_forest, c(settings, list(
+    x = x, y = known$y, weights = known$weights, proximity = FALSE
+  )))
+  source <- leaf_source(fit, read_predictors(fit$schema, x), out_of_bag = TRUE)
+  found <- in_core(core_values_from_leaves(source, cells$coded, new_job(settings$threads)))
+  values[open] <- Map(function(new, old) ifelse(is.na(new), old, new), found[open], values[open])
+  values
+}
+
+#' @param data A data frame or a matrix.
+#' @inheritParams refill
+#' @noRd
+fill_data <- function(data, cells, holes, values) {
+  positions <- column_positions(read_table(data, "data"), names(cells$columns))
+  open <- which(lengths(holes) > 0L)
+  filled <- Map(put_values, cells$columns[open], holes[open], values[open], cells$levels[open])
+  if (length(open) == 0L) {
+    data
+  } else if (is.matrix(data)) {
+    data[, positions[open]] <- unlist(filled, use.names = FALSE)
+    data
+  } else {
+    `oldClass<-`(replace(unclass(data), positions[open], filled), oldClass(data))
+  }
+}
+
+#' @param x A data frame or a matrix.
+#' @param response A named list of one vector.
+#' @noRd
+with_response <- function(x, response) {
+  x <- as.data.frame(x)
+  names(response) <- utils::tail(make.unique(c(names(x), names(response))), 1L)
+  cbind(list2DF(response), x)
+}

@@ -1,0 +1,146 @@
+#' A map of the rows, by their proximities
+#'
+#' Classical multidimensional scaling of the distances \eqn{1 - p}, where \eqn{p} is the
+#' [proximity()]. The result is that of [cmdscale()], up to each axis's sign, but only the `k`
+#' leading eigenvectors are computed, so the time is quadratic in the rows rather than cubic. It
+#' needs the memory of two proximity matrices.
+#'
+#' @param k The number of dimensions.
+#' @param cls The rows' classes, which colour the plot. By default, a classification model's
+#'   response.
+#' @inheritParams outliers
+#' @return A list of `points`, a matrix of rows by `k`; `eig`, the `k` eigenvalues; and `classes`.
+#'   A dimension whose eigenvalue is not positive is all zeros.
+#' @references Gower, J. C. (1966). Some distance properties of latent root and vector methods used
+#'   in multivariate analysis. *Biometrika*, 53, 325-338.
+#' @examples
+#' map <- mds(random_forest(cultivar ~ ., wine, ntree = 200), wine)
+#' map
+#' plot(map)
+#' @export
+mds <- function(x, data = NULL, k = 2L, ..., cls = NULL, oob.prox = FALSE,
+                threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  if (is.matrix(x) && !is.null(data)) {
+    abort("A matrix needs no {.arg data}. Give {.arg k} and {.arg cls} by name.")
+  }
+  source <- read_proximities(x, data, if (!missing(oob.prox)) oob.prox)
+  if (source$n_rows < 2L) {
+    abort("A map needs at least two rows.")
+  }
+  k <- check_count(k, "k", max = source$n_rows - 1L)
+  check_fits_in_memory(16 * source$n_rows^2, "Scaling the proximity matrix")
+  classes <- if (is.null(cls)) {
+    try_quietly(classes_of_rows(x, data, source, NULL)) # They only colour the plot.
+  } else {
+    classes_of_rows(x, data, source, cls)
+  }
+  squares <- (1 - proximity_matrix(source, new_job(threads)))^2
+  if (is.matrix(x)) {
+    check_symmetric_shares(x)
+  }
+  # Vectors that are centred stay so, which saves centring the matrix.
+  axes <- leading_eigenvectors(function(v) centre_columns(squares %*% v) / -2, source$n_rows, k)
+  signs <- apply(axes$vectors, 2L, function(v) sign(v[which.max(abs(v))]))
+  lengths <- sqrt(replace(axes$values, axes$values < eigen_tolerance * max(axes$values, 1), 0))
+  points <- axes$vectors * rep(signs * lengths, each = source$n_rows)
+  dimnames(points) <- list(source$names, paste("Dim", seq_len(k)))
+  structure(list(points = points, eig = axes$values, classes = classes), class = "arboleda_mds")
+}
+
+#' @param x A square numeric matrix.
+#' @noRd
+check_symmetric_shares <- function(x) {
+  probe <- scattered_columns(nrow(x), 1L)
+  if (!isTRUE(min(x) >= 0 && max(x) <= 1) || max(abs(x %*% probe - crossprod(x, probe))) > 1e-8) {
+    abort("Proximities must be symmetric, and numbers from 0 to 1.")
+  }
+}
+
+#' @param values A numeric matrix.
+#' @noRd
+centre_columns <- function(values) {
+  values - rep(.colMeans(values, nrow(values), ncol(values)), each = nrow(values))
+}
+
+#' Columns with no pattern that data could share, made without R's generator
+#' @param n_rows,n_columns The size of the matrix.
+#' @noRd
+scattered_columns <- function(n_rows, n_columns) {
+  matrix((1e4 * sin(seq_len(n_rows * n_columns))) %% 1, n_rows)
+}
+
+eigen_tolerance <- 1e-10
+
+#' The greatest eigenvalues of a symmetric map of centred vectors, by the block Lanczos method
+#'
+#' The basis grows by the residuals of the best vectors that it holds. A block of `k` finds
+#' eigenvalues that are repeated, as they are for well-separated classes of equal size.
+#' @param multiply A function from a matrix of centred columns to their images.
+#' @param n The length of the vectors.
+#' @param k The number wanted, below `n`.
+#' @return A list of `values` and `vectors`.
+#' @noRd
+leading_eigenvectors <- function(multiply, n, k) {
+  basis <- qr.Q(qr(cbind(1, scattered_columns(n, k))))[, -1L, drop = FALSE]
+  images <- multiply(basis)
+  repeat {
+    small <- eigen(crossprod(basis, images), symmetric = TRUE)
+    values <- small$values[seq_len(k)]
+    mixtures <- small$vectors[, seq_len(k), drop = FALSE]
+    vectors <- basis %*% mixtures
+    residuals <- images %*% mixtures - vectors * rep(values, each = n)
+    is_open <- sqrt(colSums(residuals^2)) > eigen_tolerance * max(abs(small$values), 1)
+    if (!any(is_open) || ncol(basis) >= n - 1L) {
+      return(list(values = values, vectors = vectors))
+    }
+    added <- orthonormal_to(basis, residuals[, is_open, drop = FALSE])
+    basis <- cbind(basis, added)
+    images <- cbind(images, multiply(added))
+  }
+}
+
+#' Centred orthonormal columns that extend a basis towards some directions
+#' @param basis A matrix of centred orthonormal columns.
+#' @param directions A matrix of columns that are orthogonal to it but for rounding.
+#' @noRd
+orthonormal_to <- function(basis, directions) {
+  parts <- La.svd(centre_columns(directions - basis %*% crossprod(basis, directions)), nv = 0L)
+  parts$u[, parts$d > 1e-3 * parts$d[1L], drop = FALSE]
+}
+
+#' @export
+print.arboleda_mds <- function(x, digits = 3L, ...) {
+  say(
+    paste(
+      "Scaling of the proximities of", count_of(nrow(x$points), "row"), "in",
+      count_of(ncol(x$points), "dimension")
+    ),
+    paste("Eigenvalues:", toString(signif(x$eig, digits)))
+  )
+  cat("\nThe first rows of $points:\n")
+  print(utils::head(x$points), digits = digits)
+  invisible(x)
+}
+
+#' @rdname mds
+#' @param dimensions The one or two dimensions to draw. One is drawn against the row's number.
+#' @export
+plot.arboleda_mds <- function(x, dimensions = seq_len(min(ncol(x$points), 2L)), ...) {
+  if (!length(dimensions) %in% 1:2) {
+    abort_argument(dimensions, "dimensions", "one or two numbers")
+  }
+  dimensions <- vapply(dimensions, check_count, 0L, "dimensions", max = ncol(x$points))
+  is_plane <- length(dimensions) == 2L
+  points <- cbind(Row = if (!is_plane) seq_len(nrow(x$points)), x$points[, dimensions, drop = FALSE])
+  open_plot(list(
+    xlim = range(points[, 1L]), ylim = range(points[, 2L]), asp = if (is_plane) 1,
+    xlab = colnames(points)[1L], ylab = colnames(points)[2L]
+  ), ...)
+  key <- class_key(x$classes)
+  # The rarest class is drawn last, so that the others do not hide it.
+  drawn <- if (is.null(x$classes)) TRUE else order(-tabulate(x$classes)[x$classes], na.last = FALSE)
+  graphics::points(points[drawn, ], pch = 19L, cex = 0.7, col = key$colours[drawn])
+  key$legend(pch = 19L)
+  invisible(x)
+}

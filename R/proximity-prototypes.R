@@ -1,0 +1,136 @@
+#' A typical row for each class
+#'
+#' In each class, the row with the most rows of that class among its `nNbr` nearest by
+#' [proximity()], itself included, is found. Ties go to the row that is closest to them in total.
+#' The prototype has the medians of those rows, and their commonest levels. Rows that never share a
+#' leaf are not neighbours.
+#'
+#' @param data A data frame or matrix with the rows that are compared.
+#' @param nNbr The number of neighbours: by default, one less than the size of the smallest class.
+#' @inheritParams outliers
+#' @details Given a model, no matrix of pairs is made.
+#' @return A data frame with a row for each class that has rows, named after it, and the columns of
+#'   `data` that the model uses. Their types are kept, except that integers become doubles. The
+#'   attribute `rows` lists the rows of `data` behind each prototype, the central one first.
+#'
+#'   `plot()` places each prototype between the least and the greatest value of each column or, for
+#'   categories, between the first level and the last.
+#' @inherit proximity references
+#' @examples
+#' fit <- random_forest(cultivar ~ ., wine, ntree = 100)
+#' typical <- prototypes(fit, wine)
+#' typical
+#' plot(typical)
+#' @export
+prototypes <- function(x, data, cls = NULL, ..., nNbr = NULL, oob.prox = FALSE,
+                       threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  if (missing(data) || length(dim(data)) != 2L) {
+    abort("{.arg data} must be a data frame or a matrix, with the rows that are compared.")
+  }
+  source <- read_proximities(x, data, if (!missing(oob.prox)) oob.prox)
+  if (is.matrix(x)) {
+    check_length(data, "data", source$n_rows)
+  }
+  classes <- classes_of_rows(x, data, source, cls)
+  if (all(is.na(classes))) {
+    abort("Prototypes need classes: a classification model's, or those in {.arg cls}.")
+  }
+  job <- new_job(threads)
+  rows <- central_rows(source, classes, nNbr, job)
+  if (!is.null(source$rows)) {
+    rows <- lapply(rows, function(members) source$rows[members])
+  }
+  new_prototypes(read_cells(data, described_columns(x, data)), rows, job)
+}
+
+#' @inheritParams proximity_matrix
+#' @param classes A factor.
+#' @param n_neighbours What the user passed as `nNbr`.
+#' @return A list, named by class, of the central row and its neighbours of that class.
+#' @noRd
+central_rows <- function(source, classes, n_neighbours, job) {
+  labels <- as.integer(classes)
+  sizes <- tabulate(labels, nlevels(classes))
+  n_neighbours <- n_neighbours %||% max(min(sizes[sizes > 0L]) - 1L, 1L)
+  k <- check_count(n_neighbours, "nNbr", max = source$n_rows) - 1L
+  support <- in_core(core_nearest_in_class(source, labels, k, job))
+  ranked <- order(labels, -support$count, -signif(support$sum, 10L), na.last = NA)
+  centres <- ranked[!duplicated(labels[ranked])]
+  nearest <- cbind(centres, in_core(core_nearest_rows(source, centres, k, job))$index)
+  members <- lapply(seq_along(centres), function(i) {
+    unname(nearest[i, which(labels[nearest[i, ]] == labels[centres[i]])])
+  })
+  stats::setNames(members, levels(classes)[sizes > 0L])
+}
+
+#' @inheritParams prototypes
+#' @return The names of the columns that a prototype describes.
+#' @noRd
+described_columns <- function(x, data) {
+  names <- read_table(data, "data")$names
+  if (is.matrix(x)) {
+    return(names)
+  }
+  needed <- needed_columns(x$schema$variables %||% x$schema$names, x$schema$transforms)
+  if (all(needed %in% names)) needed else names
+}
+
+#' @param cells A list from `read_cells()`.
+#' @param rows A list from `central_rows()`.
+#' @inheritParams proximity_matrix
+#' @noRd
+new_prototypes <- function(cells, rows, job) {
+  n_columns <- length(cells$columns)
+  typical <- vapply(rows, typical_values, numeric(n_columns), cells = cells, job = job)
+  typical <- matrix(typical, n_columns)
+  columns <- lapply(seq_len(n_columns), function(j) {
+    column <- cells$columns[[j]]
+    if (is.numeric(column) && !is.object(column)) {
+      return(typical[j, ])
+    }
+    unname(put_values(column[rep(1L, length(rows))], TRUE, typical[j, ], cells$levels[[j]]))
+  })
+  limits <- vapply(cells$coded$values, function(v) {
+    v <- v[is.finite(v)]
+    if (length(v) > 0L) c(min(v), max(v)) else c(0, 0)
+  }, numeric(2L))
+  widths <- limits[2L, ] - limits[1L, ]
+  positions <- (typical - limits[1L, ]) / widths
+  positions[widths == 0, ] <- 0.5
+  dimnames(positions) <- list(names(cells$columns), names(rows))
+  structure(columns,
+    names = names(cells$columns), row.names = names(rows), rows = rows, positions = positions,
+    class = c("arboleda_prototypes", "data.frame")
+  )
+}
+
+#' @export
+`[.arboleda_prototypes` <- function(x, ...) {
+  attributes(x)[c("class", "rows", "positions")] <- list("data.frame", NULL, NULL)
+  x[...]
+}
+
+#' @rdname prototypes
+#' @param n How many columns to draw: those in which the prototypes differ most.
+#' @export
+plot.arboleda_prototypes <- function(x, n = 20L, ...) {
+  positions <- attr(x, "positions")
+  n <- min(check_count(n, "n"), nrow(positions))
+  lowest <- apply(positions, 1L, min)
+  highest <- apply(positions, 1L, max)
+  shown <- rev(order(highest - lowest, decreasing = TRUE)[seq_len(n)])
+  labels <- strtrim(rownames(positions)[shown], 30L)
+  old <- graphics::par(mar = c(4.1, margin_for(labels), 4.1, 1.1))
+  on.exit(graphics::par(old))
+  open_plot(list(
+    xlim = c(0, 1), ylim = c(0.5, n + 0.5), yaxt = "n", yaxs = "i",
+    xlab = "Position in the column's range"
+  ), ...)
+  graphics::axis(2L, seq_len(n), labels, las = 1L, tick = FALSE, gap.axis = -1)
+  graphics::segments(lowest[shown], seq_len(n), highest[shown], col = "grey75", lwd = 2)
+  key <- class_key(factor(colnames(positions), colnames(positions)))
+  graphics::matpoints(positions[shown, , drop = FALSE], seq_len(n), pch = 19L, col = key$colours)
+  key$legend(pch = 19L)
+  invisible(x)
+}

@@ -1,0 +1,154 @@
+#' Proximities between rows
+#'
+#' The proximity of two rows is the share of trees in which they end in the same leaf. It is a
+#' similarity that attends to the predictors that matter for the response, whatever their types and
+#' units.
+#'
+#' @param fit A model from [random_forest()], [bagging()] or [adaboost()]. Every tree counts alike,
+#'   in boosting too.
+#' @param data A data frame or matrix of predictors. Without it, the matrix that the model kept
+#'   (see `proximity` in [random_forest()]) is used.
+#' @param newdata Other rows, to be compared with those of `data`.
+#' @param ... Must be empty.
+#' @param oob.prox Whether a pair is judged only by the trees that left out both rows, and is 0 if
+#'   there are none. `data` must then be the training data, and only the rows that the fit used are
+#'   compared. Boosting leaves no rows out.
+#' @param k A number of neighbours to give for each row, in place of the matrix.
+#' @inheritParams arboleda_inputs
+#'
+#' @details The matrix takes 8 bytes for each pair, and is refused past the memory limit in
+#'   [arboleda_inputs]. With `k`, memory grows only as rows times trees, and time as the number of
+#'   pairs that share a leaf.
+#' @return A symmetric matrix with 1 on its diagonal or, given `newdata`, a matrix of its rows by
+#'   those of `data`.
+#'
+#'   With `k`, a list of two matrices with `k` columns, nearest first: `index`, the neighbours' row
+#'   numbers in `data`, and their `proximity`. A row is not its own neighbour, and ties go to the
+#'   earlier row. If a row meets fewer than `k` others, the rest of its `index` is `NA`.
+#' @seealso [mds()] draws proximities; [outliers()], [prototypes()] and [impute()] build on them.
+#' @references Breiman, L. (2001). Random forests. *Machine Learning*, 45, 5-32.
+#' @examples
+#' fit <- random_forest(cultivar ~ ., wine, ntree = 100)
+#' proximity(fit, wine[c(1, 2, 60, 178), ])
+#'
+#' # The three training wines that most resemble a new one
+#' proximity(fit, wine[-1, ], newdata = wine[1, ], k = 3)
+#' @export
+proximity <- function(fit, data, newdata = NULL, ..., oob.prox = FALSE, k = NULL,
+                      threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  if (!has_leaves(fit)) check_ensemble(fit)
+  source <- read_proximities(fit, if (!missing(data)) data, if (!missing(oob.prox)) oob.prox)
+  if (!is.null(newdata)) {
+    if (is.null(source$forest) || oob.prox) {
+      abort("{.arg newdata} needs {.arg data} to be compared with, and has no out-of-bag trees.")
+    }
+    source <- with_queries(source, read_predictors(fit$schema, newdata), names_of_rows(newdata))
+  }
+  job <- new_job(threads)
+  if (is.null(k)) proximity_matrix(source, job) else nearest_rows(source, k, job)
+}
+
+#' @param source A list from `leaf_source()` or `matrix_source()`.
+#' @param job A list from `new_job()`.
+#' @return A matrix of queries by rows.
+#' @noRd
+proximity_matrix <- function(source, job) {
+  if (!is.null(source$matrix)) {
+    return(source$matrix)
+  }
+  check_proximity_size(source$n_rows, source$n_queries)
+  names <- list(source$query_names, source$names)
+  if (!is.null(source$queries)) {
+    # The core writes a column for each query.
+    source[c("predictors", "queries")] <- source[c("queries", "predictors")]
+  }
+  cells <- in_core(core_proximity(source, job))
+  dimnames(cells) <- names
+  cells
+}
+
+#' @param n_rows,n_columns The size of a proximity matrix.
+#' @noRd
+check_proximity_size <- function(n_rows, n_columns = n_rows) {
+  check_fits_in_memory(
+    8 * n_rows * n_columns, "The proximity matrix, which proximity(k = ) does without,"
+  )
+}
+
+#' @inheritParams proximity_matrix
+#' @param k What the user passed.
+#' @noRd
+nearest_rows <- function(source, k, job) {
+  n_others <- source$n_rows - is.null(source$queries)
+  if (n_others < 1L) {
+    abort("{.arg data} has too few rows to hold any neighbours.")
+  }
+  k <- check_count(k, "k", max = n_others)
+  check_fits_in_memory(12 * k * source$n_queries, "The table of neighbours")
+  nearest <- in_core(core_nearest_rows(source, seq_len(source$n_queries), k, job))
+  if (!is.null(source$rows)) {
+    nearest$index[] <- source$rows[nearest$index]
+  }
+  lapply(nearest, `rownames<-`, source$query_names)
+}
+
+#' Check a forest's `proximity` and `oob.prox` before the first tree is grown
+#' @param proximity,oob.prox What the user passed.
+#' @param input A list from `read_training()`.
+#' @return `NULL` for no matrix, or else whether it is out of bag.
+#' @noRd
+check_proximity_options <- function(proximity, oob.prox, input) {
+  wanted <- check_flag(proximity, "proximity")
+  oob.prox <- check_flag(oob.prox, "oob.prox")
+  if (!wanted) {
+    return(if (oob.prox) abort("{.arg oob.prox} needs {.code proximity = TRUE}."))
+  }
+  check_proximity_size((input$real %||% input$predictors)$n_rows)
+  oob.prox
+}
+
+#' The matrix that a fit keeps, or `NULL` if none was asked for
+#' @param fit A forest with its trees.
+#' @param input A list from `read_training()` or `read_training_again()`.
+#' @param threads The number of threads.
+#' @noRd
+training_proximity <- function(fit, input, threads) {
+  out_of_bag <- fit$options[["oob.prox"]]
+  if (!is.null(out_of_bag)) {
+    source <- leaf_source(fit, input$real %||% input$predictors, input$row_names, out_of_bag)
+    proximity_matrix(source, new_job(threads))
+  }
+}
+
+#' Add the matrix of test rows by test and then training rows, if proximities were asked for
+#' @inheritParams training_proximity
+#' @param test A list from `read_test_set()`.
+#' @noRd
+add_test_proximity <- function(fit, input, test, threads) {
+  if (is.null(test) || is.null(fit$options[["oob.prox"]])) {
+    return(fit)
+  }
+  n_test <- test$predictors$n_rows
+  check_proximity_size(n_test, as.double(n_test) + input$predictors$n_rows)
+  training <- leaf_source(fit, input$predictors, input$row_names)
+  fit$test$proximity <- cbind(
+    proximity_matrix(leaf_source(fit, test$predictors, test$row_names), new_job(threads)),
+    proximity_matrix(with_queries(training, test$predictors, test$row_names), new_job(threads))
+  )
+  fit
+}
+
+#' What `predict(proximity = TRUE)` returns
+#' @param predicted What it would otherwise return.
+#' @param fit An ensemble.
+#' @param newdata,ntree,threads What the user passed; `newdata` may be `NULL`.
+#' @param predictors A list from `read_predictors()`.
+#' @noRd
+with_proximity <- function(predicted, fit, newdata = NULL, predictors, ntree, threads) {
+  if (is.null(newdata)) {
+    return(list(predicted = predicted, proximity = kept_proximity(fit, "newdata")))
+  }
+  source <- leaf_source(fit, predictors, names_of_rows(newdata), ntree = ntree)
+  list(predicted = predicted, proximity = proximity_matrix(source, new_job(threads)))
+}

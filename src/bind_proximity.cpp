@@ -1,0 +1,142 @@
+// Proximities, and what is worked out from them.
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include "bridge_model.h"
+#include "core/ensemble/imputation.h"
+#include "core/ensemble/neighbourhood.h"
+
+using namespace arboleda;
+
+namespace {
+
+// The leaves of some predictors in the `forest` of a source: out of bag if it has a `sampling`.
+LeafIndex index_leaves(const Rcpp::List& source, SEXP predictors, const Execution& execution) {
+  const Rcpp::List forest(element(source, "forest"));
+  const RTable table{Rcpp::List(predictors)};
+  const REnsemble ensemble(forest, table.view().n_levels);
+  SEXP description = element(source, "sampling");
+  if (Rf_isNull(description)) return {ensemble.view(), table.view(), nullptr, execution};
+  const Sampling sampling = sampling_from(description, doubles_in(element(source, "weights")));
+  const std::vector<Random> streams = streams_from(forest);
+  if (sampling.n_rows < table.view().n_rows || streams.size() != ensemble.view().trees.size()) {
+    throw DamagedModel();
+  }
+  const OutOfBag out_of_bag(sampling, streams, execution);
+  return {ensemble.view(), table.view(), &out_of_bag, execution};
+}
+
+// From the R functions leaf_source() and matrix_source().
+class RProximities {
+ public:
+  RProximities(const Rcpp::List& source, RJob& job) {
+    SEXP matrix = element(source, "matrix");
+    if (!Rf_isNull(matrix)) {
+      view_ = proximities_in_matrix(doubles_in(matrix).data(),
+                                    static_cast<std::size_t>(Rf_ncols(matrix)));
+      return;
+    }
+    rows_ = index_leaves(source, element(source, "predictors"), job.execution());
+    SEXP queries = element(source, "queries");
+    if (!Rf_isNull(queries)) queries_ = index_leaves(source, queries, job.execution());
+    view_ = proximities_in_leaves(queries_ ? *queries_ : *rows_, *rows_, job.vector_path(),
+                                  job.execution());
+  }
+
+  const Proximities& view() const { return *view_; }
+
+  Span<const std::int32_t> checked_labels(const Rcpp::IntegerVector& labels) const {
+    if (static_cast<std::size_t>(labels.size()) != view_->n_rows() || !view_->is_square()) {
+      throw std::invalid_argument("There must be a class for each row.");
+    }
+    return {labels.begin(), view_->n_rows()};
+  }
+
+ private:
+  std::optional<LeafIndex> rows_;
+  std::optional<LeafIndex> queries_;
+  std::unique_ptr<Proximities> view_;
+};
+
+// R's row numbers, counted from 0.
+std::vector<std::uint32_t> rows_from(SEXP numbers, std::size_t n_rows) {
+  auto rows = Rcpp::as<std::vector<std::uint32_t>>(numbers);
+  for (std::uint32_t& row : rows) {
+    if (--row >= n_rows) throw std::invalid_argument("A row number is out of range.");
+  }
+  return rows;
+}
+
+}  // namespace
+
+// Rows by queries.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_proximity(const Rcpp::List& source, const Rcpp::List& job) {
+  RJob running(job);
+  const RProximities proximities(source, running);
+  Rcpp::NumericMatrix cells = Rcpp::no_init(static_cast<int>(proximities.view().n_rows()),
+                                            static_cast<int>(proximities.view().n_queries()));
+  write_matrix(proximities.view(), span_of(cells), running.execution());
+  return cells;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_nearest_rows(const Rcpp::List& source, const Rcpp::IntegerVector& queries, int k,
+                             const Rcpp::List& job) {
+  RJob running(job);
+  const RProximities proximities(source, running);
+  Rcpp::IntegerMatrix rows = Rcpp::no_init(static_cast<int>(queries.size()), k);
+  std::fill(rows.begin(), rows.end(), NA_INTEGER);
+  Rcpp::NumericMatrix values(rows.nrow(), k);
+  write_nearest(proximities.view(), rows_from(queries, proximities.view().n_queries()),
+                static_cast<std::size_t>(k), span_of(rows), span_of(values), running.execution());
+  return Rcpp::List::create(Rcpp::Named("index") = rows, Rcpp::Named("proximity") = values);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_squares_in_class(const Rcpp::List& source,
+                                          const Rcpp::IntegerVector& labels,
+                                          const Rcpp::List& job) {
+  RJob running(job);
+  const RProximities proximities(source, running);
+  Rcpp::NumericVector sums(labels.size());
+  sum_squares_in_class(proximities.view(), proximities.checked_labels(labels), span_of(sums),
+                       running.execution());
+  return sums;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_nearest_in_class(const Rcpp::List& source, const Rcpp::IntegerVector& labels, int k,
+                                 const Rcpp::List& job) {
+  RJob running(job);
+  const RProximities proximities(source, running);
+  Rcpp::IntegerVector counts(labels.size());
+  Rcpp::NumericVector sums(labels.size());
+  count_nearest_in_class(proximities.view(), proximities.checked_labels(labels),
+                         static_cast<std::size_t>(k), span_of(counts), span_of(sums),
+                         running.execution());
+  return Rcpp::List::create(Rcpp::Named("count") = counts, Rcpp::Named("sum") = sums);
+}
+
+// [[Rcpp::export(rng = false)]]
+std::vector<double> core_typical_values(const Rcpp::List& columns, const Rcpp::IntegerVector& rows,
+                                        const Rcpp::List& job) {
+  const RTable table(columns);
+  RJob running(job);
+  return typical_values(table.view(), rows_from(rows, table.view().n_rows), running.execution());
+}
+
+// `columns` has the missing cells that are filled in the source's `predictors`.
+// [[Rcpp::export(rng = false)]]
+std::vector<std::vector<double>> core_values_from_leaves(const Rcpp::List& source,
+                                                         const Rcpp::List& columns,
+                                                         const Rcpp::List& job) {
+  const RTable table(columns);
+  RJob running(job);
+  const LeafIndex index = index_leaves(source, element(source, "predictors"), running.execution());
+  if (index.n_rows() != table.view().n_rows) throw std::invalid_argument("The tables differ.");
+  return values_from_leaves(table.view(), index, running.execution());
+}

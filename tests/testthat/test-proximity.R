@@ -1,0 +1,110 @@
+test_that("proximities are the share of trees in which rows meet", {
+  withr::local_seed(1L)
+  firms <- proximity_firms(400L)
+  # More trees than a byte can count, and leaves both large and small.
+  for (fit in list(
+    random_forest(y ~ ., firms, ntree = 300L, maxdepth = 3L, keep.inbag = TRUE),
+    random_forest(a ~ ., firms, ntree = 70L, nodesize = 1L, keep.inbag = TRUE),
+    random_forest(y ~ ., firms, ntree = 3L, groups = rep(1:100, 4L), keep.inbag = TRUE),
+    bagging(y ~ ., firms, ntree = 10L, keep.inbag = TRUE)
+  )) {
+    expect_equal(unname(proximity(fit, firms)), oracle_proximity(fit, firms))
+    expect_equal(
+      unname(proximity(fit, firms, oob.prox = TRUE)),
+      oracle_proximity(fit, firms, out = fit$inbag == 0L)
+    )
+    expect_equal(
+      unname(proximity(fit, firms[1:90, ], firms[88:94, ])),
+      oracle_proximity(fit, firms[88:94, ], firms[1:90, ])
+    )
+  }
+})
+
+test_that("neither threads nor the vector path change a result", {
+  firms <- proximity_firms(600L)
+  fit <- withr::with_seed(1L, random_forest(y ~ ., firms, ntree = 40L))
+  results <- function(threads) {
+    withr::local_options(arboleda.threads = threads)
+    list(
+      proximity(fit, firms, oob.prox = TRUE), proximity(fit, firms, k = 5L), outliers(fit, firms),
+      prototypes(fit, firms), withr::with_seed(1L, impute(y ~ ., firms, 2L, 20L)),
+      withr::with_seed(1L, random_forest(firms, ntree = 10L)[c("forest", "votes")])
+    )
+  }
+  expected <- results(1L)
+  expect_identical(results(3L), expected)
+  withr::local_options(arboleda.baseline = TRUE)
+  expect_identical(results(2L), expected)
+})
+
+test_that("the k nearest are the matrix's greatest, and only rows that were met", {
+  withr::local_seed(1L)
+  firms <- proximity_firms()
+  fit <- random_forest(y ~ ., firms, ntree = 8L)
+  expect_nearest <- function(nearest, full) {
+    index <- t(apply(-full, 1L, order))[, 1:20]
+    values <- matrix(full[cbind(c(row(index)), c(index))], nrow(full))
+    expect_equal(unname(nearest$proximity), values)
+    expect_identical(unname(nearest$index), unname(replace(index, values == 0, NA)))
+  }
+  full <- proximity(fit, firms, oob.prox = TRUE)
+  nearest <- proximity(fit, firms, oob.prox = TRUE, k = 20L)
+  expect_true(anyNA(nearest$index))
+  expect_nearest(nearest, full - diag(150L))
+  expect_nearest(proximity(fit, firms, firms[1:9, ], k = 20L), proximity(fit, firms)[1:9, ])
+})
+
+test_that("out of bag, neighbours are numbered by the rows of the data", {
+  withr::local_seed(1L)
+  firms <- proximity_firms()
+  fit <- random_forest(y ~ ., firms, ntree = 50L, subset = 51:150, proximity = TRUE)
+  expect_identical(proximity(fit, firms, oob.prox = TRUE), fit$proximity)
+  expect_identical(rownames(fit$proximity), as.character(51:150))
+  expect_identical(
+    proximity(fit, firms, oob.prox = TRUE, k = 2L)$index, proximity(fit, k = 2L)$index + 50L
+  )
+})
+
+test_that("a fit and a prediction give randomForest's fields", {
+  withr::local_seed(1L)
+  x <- mtcars[1:25, -1L]
+  new <- mtcars[26:32, -1L]
+  fit <- random_forest(x, mtcars$mpg[1:25],
+    ntree = 20L, xtest = new, proximity = TRUE, oob.prox = FALSE, keep.forest = TRUE
+  )
+  expect_identical(fit$proximity, proximity(fit, x))
+  expect_identical(fit$test$proximity, proximity(fit, rbind(new, x))[1:7, ])
+  expect_identical(
+    predict(fit, new, proximity = TRUE),
+    list(predicted = predict(fit, new), proximity = proximity(fit, new))
+  )
+  expect_identical(predict(fit, proximity = TRUE)$proximity, fit$proximity)
+  expect_true(all(predict(fit, x, ntree = 1L, proximity = TRUE)$proximity %in% 0:1))
+  expect_identical(dim(proximity(fit, x, new[0L, ])), c(0L, 25L))
+  expect_identical(dim(proximity(fit, new[0L, ])), c(0L, 0L))
+  expect_null(random_forest(mpg ~ ., mtcars, ntree = 2L)[["proximity"]])
+})
+
+test_that("only the matrix is refused for its size", {
+  withr::local_seed(1L)
+  firms <- proximity_firms(1000L)
+  fit <- random_forest(y ~ ., firms, ntree = 20L)
+  withr::local_options(arboleda.max_bytes = 1e6)
+  expect_input_error(proximity(fit, firms), "proximity matrix.*7.6 MiB")
+  expect_input_error(random_forest(y ~ ., firms, proximity = TRUE), "proximity matrix")
+  expect_input_error(mds(fit, firms), "Scaling")
+  expect_identical(dim(proximity(fit, firms, k = 3L)$index), c(1000L, 3L))
+  expect_length(outliers(fit, firms), 1000L)
+  expect_identical(nrow(prototypes(fit, firms)), 2L)
+  expect_false(anyNA(impute(y ~ ., firms, 1L, 20L)))
+})
+
+test_that("bagging keeps a matrix too, and boosting serves all but out-of-bag ones", {
+  withr::local_seed(1L)
+  firms <- proximity_firms()
+  bagged <- bagging(y ~ ., firms, ntree = 10L, prune = TRUE, proximity = TRUE)
+  expect_identical(bagged$proximity, proximity(bagged, firms, oob.prox = TRUE))
+  boosted <- adaboost(y ~ ., firms, ntree = 10L)
+  expect_equal(unname(proximity(boosted, firms)), oracle_proximity(boosted, firms))
+  expect_input_error(proximity(boosted, firms, oob.prox = TRUE), "Boosting leaves no rows out")
+})

@@ -28,7 +28,7 @@ generics::prune
 #' prune(fit, rule = "1se")
 #' prune(fit, newdata = wine[-rows, ])
 #' @rawNamespace S3method(rpart::prune, arboleda_cart)
-#' @exportS3Method generics::prune
+#' @rawNamespace S3method(generics::prune, arboleda_cart)
 prune.arboleda_cart <- function(tree, cp = NULL, rule = NULL, newdata = NULL, ...) {
   check_dots_empty(...)
   nodes <- node_table(tree)
@@ -49,7 +49,7 @@ prune.arboleda_cart <- function(tree, cp = NULL, rule = NULL, newdata = NULL, ..
 }
 
 # rpart registers this method only with its own generic.
-#' @exportS3Method generics::prune
+#' @rawNamespace S3method(generics::prune, rpart)
 prune.rpart <- function(tree, ...) {
   rpart::prune.rpart(tree, ...)
 }

@@ -54,7 +54,7 @@ check_sampsize <- function(sampsize, available, pools, unit) {
   if (length(sampsize) == 1L || is.null(pools)) {
     total <- check_count(sampsize, "sampsize", max = sum(available))
     # Rounding the running total shares out the remainders and keeps the sum.
-    return(diff(c(0, round(total * cumsum(available) / sum(available)))))
+    return(diff(c(0, round(total * (cumsum(available) / sum(available))))))
   }
   sizes <- check_by_class(sampsize, pools, "sampsize", zero = TRUE)
   if (any(sizes != trunc(sizes))) {

@@ -80,11 +80,17 @@ double SubsetSearch::best_of_all(Criterion& criterion) {
   typename Criterion::Sweep sweep(criterion, 0);
   double best = kNoGain;
   std::uint32_t best_members = 0;
+  double mass = 0;
+  double left_mass = 0;
+  for (const Level& level : levels_) mass += tallies_[level.tally].at[kMass];
   for (std::uint32_t step = 1; step < std::uint32_t{1} << (levels_.size() - 1); ++step) {
     const std::uint32_t members = step ^ (step >> 1);
     const int moved = __builtin_ctz(step);
-    sweep.add(&tallies_[levels_[moved].tally], 2.0 * ((members >> moved) & 1) - 1);
-    const double gain = sweep.gain();
+    const double sign = 2.0 * ((members >> moved) & 1) - 1;
+    sweep.add(&tallies_[levels_[moved].tally], sign);
+    left_mass += sign * tallies_[levels_[moved].tally].at[kMass];
+    // Once heavy levels have come and gone, the sums of far lighter ones are mere rounding.
+    const double gain = left_mass > mass * kLeastShare ? sweep.gain() : std::min(0.0, sweep.gain());
     if (exceeds(gain, best)) std::tie(best, best_members) = std::pair(gain, members);
   }
   for (std::size_t i = 0; i < levels_.size(); ++i) {

@@ -1,0 +1,141 @@
+# The core's searches, which have no R file of their own.
+
+searches <- expand.grid(
+  kernel = c("fastest", "network", "histogram"), baseline = c(FALSE, TRUE),
+  stringsAsFactors = FALSE
+)
+
+# The default search finds the best splits, and every other finds the same ones.
+expect_exact_kernels <- function(data, weights = NULL, minbucket = 1L, ..., label) {
+  fit <- random_forest(
+    data[names(data) != "y"], data$y,
+    ntree = 1L, mtry = ncol(data) - 1L, nodesize = 1L, weights = weights, minbucket = minbucket,
+    keep.inbag = TRUE, ...
+  )
+  scaled <- if (is.null(weights)) 1 else weights / mean(weights)
+  total <- expect_best_splits(fit, data, scaled, minbucket, label)
+  expect_equal(sum(fit$importance), total, tolerance = 1e-6, label = paste("Importance", label))
+  leaves <- Map(function(kernel, baseline) {
+    predict(with_kernel(fit, data, kernel, baseline), data, type = "leaf")
+  }, searches$kernel, searches$baseline)
+  expect_length(unique(leaves), 1L)
+}
+
+random_weights <- function(n) rexp(n) * (runif(n) > 0.1)
+
+test_that("every kernel finds the best split of every small node", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 2L, 3L, 7L, 30L)) {
+    for (weighted in c(FALSE, TRUE)) {
+      data <- mixed_rows(60L, n_classes, missing = if (weighted) 0.2 else 0)
+      weights <- if (weighted) random_weights(60L)
+      expect_exact_kernels(data, weights, label = paste(n_classes, "classes, weighted", weighted))
+    }
+  }
+})
+
+test_that("every kernel finds the best split on either side of the sorting networks' sizes", {
+  withr::local_seed(2L)
+  for (n in c(2:5, 8:9, 16:17, 32:33, 64:65, 128:129, 256:257)) {
+    for (n_classes in c(0L, 2L, 4L)) {
+      data <- mixed_rows(n, n_classes, missing = 0.1 * (n > 5L))
+      expect_exact_kernels(data,
+        replace = FALSE, sampsize = n, maxdepth = 1L, label = paste(n, "rows,", n_classes)
+      )
+    }
+  }
+})
+
+test_that("every kernel finds the best split of large nodes", {
+  withr::local_seed(3L)
+  for (n_classes in c(0L, 2L, 5L, 26L)) {
+    data <- mixed_rows(700L, n_classes)
+    expect_exact_kernels(data, maxdepth = 3L, label = paste(n_classes, "classes"))
+    data <- mixed_rows(6000L, n_classes)[c("tied", "few", "flag", "kind", "y")]
+    expect_exact_kernels(data, random_weights(6000L), maxdepth = 2L, label = "of 6,000 rows")
+  }
+})
+
+test_that("every kernel finds the best split among more predictors than one batch holds", {
+  withr::local_seed(4L)
+  for (n_classes in c(0L, 2L, 4L)) {
+    data <- mixed_rows(150L, n_classes, n_noise = 19L)
+    data <- data[sample(ncol(data))]
+    expect_exact_kernels(data, maxdepth = 4L, label = paste(n_classes, "classes"))
+  }
+})
+
+test_that("every kernel finds the best split that leaves minbucket on each side", {
+  withr::local_seed(5L)
+  for (n_classes in c(0L, 2L, 5L)) {
+    data <- mixed_rows(200L, n_classes)
+    # With a least size, only three classes or more have all subsets of levels tried.
+    data$kind <- if (n_classes > 2L) data$kind
+    expect_exact_kernels(data, random_weights(200L), 9L, label = paste(n_classes, "classes"))
+  }
+})
+
+test_that("the cut is found among more distinct values than 16 bits can rank", {
+  withr::local_seed(6L)
+  n <- 70000L
+  x <- data.frame(noise = rnorm(n), rank = sample(n))
+  y <- (x$rank > 68000L) + rnorm(n, sd = 0.3)
+  centred <- (y - mean(y))[order(x$rank)]
+  gains <- cumsum(centred)[-n]^2 / (as.double(seq_len(n - 1L)) * rev(seq_len(n - 1L)))
+  fit <- bagging(x, y, ntree = 1L, replace = FALSE, sampsize = n, maxdepth = 1L)
+  leaf <- predict(fit, x, type = "leaf")[order(x$rank)]
+  expect_identical(which(diff(leaf) != 0L), which.max(gains))
+})
+
+test_that("a factor with many levels gets the best subset for numbers and two classes", {
+  withr::local_seed(7L)
+  for (n_classes in c(0L, 2L)) {
+    data <- mixed_rows(120L, n_classes)["y"]
+    data$kind <- factor(sample(c(letters[1:11], NA), 120L, TRUE))
+    expect_exact_kernels(data, random_weights(120L), maxdepth = 2L, label = "of 11 levels")
+  }
+})
+
+test_that("thousands of levels are parted by their classes", {
+  withr::local_seed(8L)
+  level <- sample(5000L, 15000L, TRUE)
+  data <- data.frame(kind = factor(level), y = factor(level %% 3L))
+  fit <- bagging(y ~ ., data, ntree = 1L, replace = FALSE, sampsize = 15000L, maxdepth = 2L)
+  expect_identical(predict(fit, data), data$y)
+})
+
+test_that("extreme and nearly equal values are told apart, in fitting and predicting alike", {
+  values <- c(-Inf, -1.7e308, -1e-320, 0, 1, 1 + 2^-52, 1 + 2^-51, 1e308, 1.7e308, Inf, NA)
+  for (y in list(factor(seq_along(values) %% 2L), 1e9 + seq_along(values) / 1000)) {
+    fit <- bagging(data.frame(values), y, ntree = 1L, replace = FALSE, sampsize = length(y))
+    expect_equal(predict(fit, data.frame(values)), y, tolerance = 1e-15)
+  }
+})
+
+test_that("a tree thousands of levels deep is grown and used", {
+  data <- data.frame(x = 1:3000, y = factor(1:3000 %% 2L))
+  fit <- bagging(y ~ x, data, ntree = 1L, replace = FALSE, sampsize = 3000L)
+  expect_identical(predict(fit, data), data$y)
+  expect_gt(max(node_table(get_tree(fit))$depth), 1000L)
+})
+
+test_that("models are the same for any thread count and vector path", {
+  withr::local_seed(9L)
+  for (n_classes in c(0L, 2L, 6L)) {
+    data <- mixed_rows(2500L, n_classes, n_noise = 6L)
+    weights <- random_weights(2500L)
+    fit_all <- function(threads, baseline) {
+      withr::local_options(arboleda.threads = threads, arboleda.baseline = baseline)
+      fits <- seeded(list(
+        random_forest(y ~ ., data, ntree = 5L, localImp = TRUE),
+        bagging(y ~ ., data, ntree = 3L, weights = weights, prune = TRUE),
+        adaboost(y ~ ., data, ntree = 5L),
+        adaboost(y ~ ., data, ntree = 3L, boos = TRUE, maxdepth = 8L)
+      ))
+      lapply(fits, function(fit) list(learnt(fit), predict(fit, data), error_curve(fit, data)))
+    }
+    expected <- fit_all(1L, FALSE)
+    expect_identical(fit_all(2L, FALSE), expected)
+    expect_identical(fit_all(2L, TRUE), expected)
+  }
+})

@@ -4,13 +4,17 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/split/criterion.h"
+
 namespace arboleda {
 
 void Softmax::apply(Span<double> votes) const {
   const double scale = std::min(1.0, max_total / std::accumulate(votes.begin(), votes.end(), 0.0));
+  const double most = *std::max_element(votes.begin(), votes.end());
   double total = 0;
   for (std::size_t k = 0; k < votes.size(); ++k) {
-    votes[k] = factors[k] * std::exp(scale * votes[k]);
+    // Trees of equal error tie, whatever rounding has done to their weights.
+    votes[k] = factors[k] * std::exp(scale * (exceeds(most, votes[k]) ? votes[k] : most));
     total += votes[k];
   }
   for (double& probability : votes) probability /= total;

@@ -120,7 +120,7 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
   panels <- utils::tail(seq_len(ncol(x)), 2L)
   shown <- rev(order(x[, panels[1L]], decreasing = TRUE)[seq_len(n)])
   labels <- strtrim(rownames(x)[shown], 30L)
-  old <- graphics::par(c("mar", if (length(panels) > 1L) "mfrow"))
+  old <- graphics::par(no.readonly = TRUE)[c(if (length(panels) > 1L) c("mfrow", "cex"), "mar")]
   on.exit(graphics::par(old))
   if (length(panels) > 1L) {
     graphics::par(mfrow = c(1L, 2L))

@@ -1,0 +1,99 @@
+test_that("impurity importance is the mean over trees of each predictor's gains", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 3L)) {
+    data <- mixed_rows(80L, n_classes)
+    weights <- proportions(runif(80L)) * 80
+    fit <- random_forest(y ~ ., data, 3L, weights = weights, keep.inbag = TRUE)
+    gains <- vapply(1:3, function(k) {
+      mass <- fit$inbag[, k] * weights
+      gain <- vapply(nodes_with_rows(fit, k, data, which(mass > 0)), function(node) {
+        if (is.null(node$left)) 0 else parting_gains(node$left, data$y[node$rows], mass[node$rows])
+      }, 0)
+      used <- factor(get_tree(fit, k)$frame$var, names(data)[-7L])
+      c(tapply(gain, used, sum, default = 0))
+    }, numeric(6L))
+    expect_equal(importance(fit)[, 1L], rowMeans(gains), tolerance = 1e-6)
+  }
+})
+
+# Each row's expected rise in the first tree's error: every out-of-bag row lends it its value.
+expected_rises <- function(fit, data, variable) {
+  out <- data[fit$inbag[, 1L] == 0L, ]
+  error <- function(rows) {
+    predicted <- predict(fit, rows, predict.all = TRUE)$individual[, 1L]
+    if (is.factor(rows$y)) predicted != rows$y else (predicted - rows$y)^2
+  }
+  pairs <- out[rep(seq_len(nrow(out)), nrow(out)), ]
+  pairs[[variable]] <- rep(out[[variable]], each = nrow(out))
+  rowMeans(matrix(error(pairs), nrow(out))) - error(out)
+}
+
+test_that("permutation importance tends to its expectation: overall, by class and by row", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 3L)) {
+    data <- mixed_rows(120L, n_classes)
+    weights <- runif(120L, 0.2, 2)
+    fit <- bagging(y ~ ., data, 1L,
+      maxdepth = 4L, weights = weights, localImp = TRUE, nPerm = 1000L, keep.inbag = TRUE
+    )
+    out <- fit$inbag[, 1L] == 0L
+    rises <- t(vapply(names(data)[-7L], expected_rises, numeric(sum(out)), fit = fit, data = data))
+    expect_equal(fit$localImportance[, out], rises, tolerance = 0.08, ignore_attr = TRUE)
+    expect_true(all(is.na(importance(fit, "local")[, !out])))
+    shares <- cbind(if (n_classes > 0L) weights[out] * response_columns(data$y[out]), weights[out])
+    expect_equal(
+      fit$importance[, seq_len(n_classes + 1L), drop = FALSE],
+      fit$localImportance[, out] %*% proportions(shares, 2L),
+      ignore_attr = TRUE
+    )
+  }
+})
+
+test_that("the standard error is that of the trees' own rises, and scales the importance", {
+  data <- seeded(mixed_rows(1100L, 2L))
+  fits <- lapply(1:4, function(ntree) seeded(random_forest(y ~ ., data, ntree, importance = TRUE)))
+  totals <- vapply(fits, function(fit) fit$ntree * fit$importance[, 3L], numeric(6L))
+  rises <- totals - cbind(0, totals[, -4L])
+  fit <- fits[[4L]]
+  expect_equal(fit$importanceSD[, 3L], sqrt((rowMeans(rises^2) - rowMeans(rises)^2) / 4))
+  expect_equal(importance(fit, 1)[, 1L], rowMeans(rises) / fit$importanceSD[, 3L])
+  expect_equal(importance(fit, class = "c2", scale = FALSE)[, 1L], fit$importance[, "c2"])
+  expect_equal(importance(fit, 2)[, 1L], fit$importance[, "MeanDecreaseGini"])
+  expect_identical(fit$forest, seeded(random_forest(y ~ ., data, 4L))$forest)
+})
+
+test_that("importance is on randomForest's scale", {
+  skip_if_not_installed("randomForest")
+  withr::local_seed(1L)
+  for (data in list(list(wine[-14L], wine$cultivar), list(mtcars[-1L], mtcars$mpg))) {
+    arguments <- c(data, ntree = 1500L, importance = TRUE)
+    ours <- do.call(random_forest, arguments)
+    theirs <- do.call(randomForest::randomForest, arguments)
+    for (measure in colnames(theirs$importance)) {
+      expect_equal(ours$importance[, measure], theirs$importance[, measure], tolerance = 0.2)
+    }
+    expect_equal(sum(ours$importanceSD) / sum(theirs$importanceSD), 1, tolerance = 0.1)
+    expect_identical(importance(theirs), randomForest::importance(theirs))
+    expect_identical(randomForest::importance(ours), importance(ours))
+  }
+})
+
+test_that("an unused predictor has no importance, and what was not measured is refused", {
+  fit <- random_forest(cultivar ~ ., cbind(wine, flat = 1), 9L, importance = TRUE)
+  expect_identical(unname(importance(fit)["flat", ]), rep(0, 5L))
+  expect_refusal(importance(fit, "local"), "localImp")
+  expect_refusal(importance(fit, class = "none"), "`class`")
+  expect_refusal(importance(fit, class = ""), "`class`")
+  expect_refusal(importance(fit, "impurity", class = levels(wine$cultivar)[1L]), "Only permutation")
+  expect_refusal(importance(bagging(mpg ~ ., mtcars, 2L), 1), "importance = TRUE")
+  expect_refusal(importance(lm(mpg ~ wt, mtcars)), "a tree or an ensemble")
+})
+
+test_that("importance becomes a data frame, and its plot shows the first predictors", {
+  fit <- seeded(random_forest(cultivar ~ ., wine, 30L, importance = TRUE))
+  values <- importance(fit)
+  expect_identical(as.matrix(as.data.frame(values)), unclass(values))
+  shown <- plotted_text(plot(values, n = 4L))
+  expect_setequal(intersect(shown, names(wine)), names(sort(-values[, "MeanDecreaseAccuracy"]))[1:4])
+  expect_true(all(c("MeanDecreaseAccuracy", "MeanDecreaseGini") %in% shown))
+})

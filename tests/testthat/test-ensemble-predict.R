@@ -1,0 +1,89 @@
+test_that("a forest's score is the mean of its leaves, for all its trees or the first few", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 2L, 9L)) {
+    data <- mixed_rows(200L, n_classes)
+    new <- mixed_rows(1100L, n_classes)
+    fit <- random_forest(y ~ ., data, 11L, nodesize = 6L, keep.inbag = TRUE)
+    means <- running_means(scores_by_tree(fit, data, newdata = new))
+    for (ntree in c(1L, 4L, 11L)) {
+      found <- predict(fit, new, if (n_classes > 0L) "prob" else "response", ntree = ntree)
+      expect_equal(unname(as.matrix(found)), means[[ntree]], tolerance = 1e-6)
+    }
+  }
+})
+
+test_that("each tree's prediction and leaf are those of get_tree()", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 3L)) {
+    data <- mixed_rows(100L, n_classes)
+    new <- mixed_rows(40L, n_classes)
+    for (learner in ensembles) {
+      fit <- learner(y ~ ., data, 3L)
+      all <- predict(fit, new, predict.all = TRUE, nodes = TRUE)
+      expect_identical(all$aggregate, predict(fit, new))
+      expect_identical(attr(all, "nodes"), predict(fit, new, "leaf"))
+      tree <- get_tree(fit, 2L)
+      alone <- predict(tree, new, type = if (n_classes > 0L) "class" else "vector")
+      expect_equal(all$individual[, 2L], as.vector(alone))
+      expect_true(all(attr(all, "nodes")[, 2L] %in% rownames(tree$frame)[tree$frame$var == "<leaf>"]))
+    }
+  }
+})
+
+test_that("a row scores the same alone, in any batch, and with columns and levels reordered", {
+  withr::local_seed(1L)
+  for (n_classes in c(0L, 3L)) {
+    data <- mixed_rows(300L, n_classes)
+    turned <- cbind(extra = 1, rev(data))
+    turned$kind <- factor(turned$kind, rev(levels(turned$kind)))
+    for (learner in ensembles) {
+      fit <- learner(y ~ ., data, 20L)
+      score <- function(rows) as.matrix(predict(fit, rows, if (n_classes > 0L) "prob" else "response"))
+      expected <- score(data)
+      expect_identical(score(turned), expected)
+      for (rows in list(integer(), 12L, 3:5, sample(300L, 2100L, TRUE))) {
+        expect_identical(score(data[rows, ]), expected[rows, , drop = FALSE])
+      }
+    }
+  }
+})
+
+test_that("no rows give results of the right shape", {
+  for (learner in ensembles) {
+    fit <- learner(cultivar ~ ., wine, 2L)
+    expect_identical(predict(fit, wine[0L, ]), wine$cultivar[0L])
+    expect_identical(dim(predict(fit, wine[0L, ], "vote")), c(0L, 3L))
+    expect_identical(dim(predict(fit, wine[0L, ], "leaf")), c(0L, 2L))
+    expect_length(margins(fit, wine[0L, ]), 0L)
+  }
+})
+
+test_that("a tie goes to the positive class, or else the first, and no random number is drawn", {
+  tied <- function(n_classes, ...) {
+    data <- data.frame(x = 1, y = gl(n_classes, 3L))
+    fit <- random_forest(y ~ x, data, 2L, replace = FALSE, sampsize = nrow(data), ...)
+    before <- .Random.seed
+    predicted <- predict(fit, data[1L, ])
+    expect_identical(.Random.seed, before)
+    as.integer(predicted)
+  }
+  expect_identical(c(tied(2L, positive = "1"), tied(2L, positive = "2"), tied(3L)), c(1L, 2L, 1L))
+})
+
+test_that("one number as cutoff is the least probability of the positive class", {
+  data <- seeded(mixed_rows(200L, 2L))
+  fit <- seeded(random_forest(y ~ ., data, 10L, positive = "c1"))
+  probability <- predict(fit, data, "prob")[, "c1"]
+  for (cutoff in c(0, 0.2, 1)) {
+    expect_identical(predict(fit, data, cutoff = cutoff) == "c1", probability >= cutoff)
+  }
+})
+
+test_that("requests that make no sense are refused", {
+  fit <- random_forest(mpg ~ ., mtcars, 3L)
+  expect_refusal(predict(fit, mtcars, "prob"), "for classification")
+  expect_refusal(predict(fit, mtcars, ntree = 4L), "`ntree`")
+  expect_refusal(predict(fit, type = "leaf"), "newdata")
+  expect_refusal(predict(fit, data = mtcars), "newdata")
+  expect_refusal(predict(fit, mtcars[1:5]), "wt")
+})

@@ -105,6 +105,10 @@ core_rose <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_rose`, predictors, rows, count, settings, seed, job)
 }
 
+core_count_copies <- function(predictors, classes, n_classes) {
+    .Call(`_arboleda_core_count_copies`, predictors, classes, n_classes)
+}
+
 core_neighbours <- function(predictors, rows, n_queries, k, job) {
     .Call(`_arboleda_core_neighbours`, predictors, rows, n_queries, k, job)
 }

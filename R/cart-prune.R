@@ -66,7 +66,7 @@ cp_by_rule <- function(fit, rule) {
   }
   if (!is.null(fit$resampled)) {
     warn(c(
-      "The tree was fitted to a sampler's output, so its cross-validated errors can mislead.",
+      "The tree was fitted to a sampler's output or to repeated rows, so its xerror can mislead.",
       "Prune it with {.arg newdata} of real rows, or choose {.arg cp} by {.fn cross_validate}."
     ))
   }

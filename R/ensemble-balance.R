@@ -72,7 +72,10 @@ check_balance <- function(balance, input) {
   }
   check_has_classes(input$y, "balance")
   if (!is.null(input$resampled)) {
-    abort("{.arg balance} needs the real rows, but {.arg data} came from a sampler. Use only one.")
+    abort(c(
+      "{.arg balance} needs the real rows, but these came from a sampler or are repeated.",
+      if (input$resampled == "copies") real_copies_advice
+    ))
   }
   sizes <- weighted_class_sizes(input)
   if (sum(sizes > 1L) < 2L) {

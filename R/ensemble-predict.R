@@ -166,7 +166,8 @@ predict_out_of_bag <- function(object, type, cutoff, as_shares) {
 }
 
 resampled_note <- paste(
-  "This model was fitted to a sampler's output, so its out-of-bag rows are no fair test: they",
-  "have copies or offspring in the bags, or are not in their real proportions. For honest figures",
-  "use `balance =` on the original data, or cross_validate() with a `sampler`."
+  "This model was fitted to a sampler's output or to repeated rows, so its out-of-bag rows are no",
+  "fair test: they have copies or offspring in the bags, or are not in their real proportions. For",
+  "honest figures use `balance =` on the original data, or cross_validate() with a `sampler`. Rows",
+  "that really do repeat need `groups`."
 )

@@ -42,7 +42,7 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
     row_names = sample$row_names,
     na.action = sample$dropped,
     n_dropped = length(sample$dropped),
-    resampled = attr(data, "arboleda_sampler", exact = TRUE),
+    resampled = sampler_of(data),
     schema = coded$schema
   )
 }

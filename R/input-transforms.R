@@ -23,7 +23,7 @@ learn_transform <- function(term, table, env) {
 }
 
 #' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`,
-#' the levels of an inner `factor(s)`
+#' the levels of an inner `factor(s)`, which `I()` tells apart from levels that the user wrote
 #' @inheritParams learn_transform
 #' @param value The value of `term`.
 #' @param inputs A named list of the variables that have a value for each row.
@@ -34,7 +34,7 @@ freeze_call <- function(term, value, inputs, env) {
     part <- try_quietly(eval(term[[i]], inputs, env))
     if (NROW(part) == NROW(value) && any(free_names(term[[i]]) %in% names(inputs))) {
       frozen <- freeze_call(term[[i]], part, inputs, env)
-      term[[i]] <- if (is.factor(part)) call("factor", frozen, levels(part)) else frozen
+      term[[i]] <- if (is.factor(part)) call("factor", frozen, I(levels(part))) else frozen
     } else if (is.atomic(part) && !is.null(part)) {
       term[[i]] <- part
     }
@@ -78,7 +78,25 @@ check_row_wise <- function(learnt, env) {
 apply_transform <- function(transform, columns, env) {
   names <- names(transform$inputs)
   inputs <- Map(conform_input, columns[names], transform$inputs, names)
-  explain_failure(eval(transform$call, inputs, env), term_label(transform$written))
+  value <- explain_failure(eval(transform$call, inputs, env), term_label(transform$written))
+  unseen <- unseen_in_call(transform$call, inputs, env)
+  if (length(unseen) > 0L) {
+    warn_unseen(stats::setNames(list(unseen), term_label(transform$written)))
+  }
+  value
+}
+
+#' The labels that the frozen factors inside a call turn into missing values
+#' @inheritParams freeze_call
+#' @noRd
+unseen_in_call <- function(term, inputs, env) {
+  unseen <- NULL
+  if (is_call_to(term, "factor") && length(term) == 3L && inherits(term[[3L]], "AsIs")) {
+    labels <- suppressWarnings(eval(term[[2L]], inputs, env))
+    unseen <- unmatched_labels(labels, match(labels, term[[3L]]))
+  }
+  inner <- lapply(Filter(is.call, as.list(term)[-1L]), unseen_in_call, inputs, env)
+  union(unseen, unlist(inner))
 }
 
 #' Give a term's input the type, level order and units that it had in training

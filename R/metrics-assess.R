@@ -15,9 +15,13 @@
 #'
 #' Accuracy, and the two-class metrics from `sensitivity` to `f1`, get exact binomial intervals. The
 #' others of [confusion()] use the delta method, after adding two right and two wrong rows to the
-#' table. The intervals treat the rows as independent and the model as fixed, and draw no random
-#' numbers. A probability of 0 counts as `2.2e-16` in the deviance. A metric that these rows leave
-#' undefined is `NA`, and a model that gives no probabilities has no metrics of them.
+#' table. The intervals treat the model as fixed, and draw no random numbers. A probability of 0
+#' counts as `2.2e-16` in the deviance. A metric that these rows leave undefined is `NA`, and a
+#' model that gives no probabilities has no metrics of them.
+#'
+#' Rows are taken as independent unless they have `groups`. Then each metric's variance is
+#' multiplied by its design effect, if that is over 1: its variance between whole groups over that
+#' between rows. With fewer than about 30 groups, the intervals are still somewhat too narrow.
 #'
 #' @param fit A model of this package, or one that was fitted with a formula by [glm()], [lm()],
 #'   rpart, randomForest, ranger or any function whose `predict()` method gives classes or numbers.
@@ -27,6 +31,8 @@
 #'   stores or, for another package's model, to the rarer in `newdata`.
 #' @param weights Weights for the rows of `newdata`: a vector, or a column's name, with or without
 #'   quotes. They are taken as sampling weights.
+#' @param groups Labels of the rows of `newdata` that belong together, such as the years of one
+#'   firm, given like `weights`. Held-out predictions have the training weights and groups.
 #' @inheritParams roc_analysis
 #' @param ... For `plot()`, passed to [plot.arboleda_roc()] or [graphics::plot.default()].
 #' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
@@ -43,7 +49,8 @@
 #' plot(result, cutoffs = 0.5)
 #' plot(result, "confusion")
 #' @export
-assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...) {
+assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...,
+                   groups = NULL) {
   check_dots_empty(...)
   level <- check_level(level)
   if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
@@ -51,8 +58,8 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   }
   out_of_bag <- missing(newdata) || is.null(newdata)
   if (out_of_bag) {
-    if (!is.null(substitute(weights))) {
-      abort("{.arg weights} needs {.arg newdata}; held-out scores use the training weights.")
+    if (!is.null(substitute(weights) %||% substitute(groups))) {
+      abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")
     }
     prediction <- held_out(fit)
     truth <- prediction$truth
@@ -60,19 +67,23 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   } else {
     table <- read_table(newdata, "newdata")
     weights <- read_row_argument("weights", environment(), parent.frame(), table)$value
+    groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
     prediction <- predictions_for_assessment(fit, newdata)
     truth <- prediction$truth
+    prediction$groups <- read_groups(groups, list(n_rows = length(truth)), seq_along(truth))
   }
   weights <- read_weights(weights, length(truth))
   known <- which(!is.na(truth))
   rows <- align_predictions(prediction, truth)
   rows$ranks <- prediction[["ranks"]]
+  rows$groups <- prediction[["groups"]]
   rows <- lapply(rows, take_rows, known)
   outcome <- usable_rows(rows, weights[known])
   outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
   about <- list(
     positive = assessed_positive(fit, outcome, positive), n = length(outcome$truth), level = level,
-    n_dropped = length(truth) - length(outcome$truth), out_of_bag = out_of_bag
+    n_dropped = length(truth) - length(outcome$truth), out_of_bag = out_of_bag,
+    n_groups = length(unique(outcome[["groups"]]))
   )
   new_assessment(outcome, about)
 }
@@ -102,7 +113,7 @@ is_our_model <- function(fit) {
 #' @inheritParams assess
 #' @noRd
 predictions_for_assessment <- function(fit, newdata) {
-  if (!is.null(attr(newdata, "arboleda_sampler", exact = TRUE))) {
+  if (!is.null(sampler_of(newdata))) {
     warn("{.arg newdata} came from a sampler, so these figures do not describe real rows.")
   }
   if (is_our_model(fit)) {
@@ -160,6 +171,7 @@ print.arboleda_assessment <- function(x, digits = 3L, ...) {
   if (!is.null(about) && !anyDuplicated(x$metric)) {
     cat(
       "Assessed on ", about$n, if (about$out_of_bag) " held-out training", " rows",
+      if (about$n_groups > 0L) c(" in ", count_of(about$n_groups, "group")),
       if (about$n_dropped > 0L) sprintf(" (%d more left out)", about$n_dropped),
       ", with ", format(100 * about$level), "% intervals\n",
       if (!is.null(about$positive)) c("Positive class: ", about$positive, "\n"), "\n",

@@ -37,13 +37,42 @@ mean_error <- function(values, weights) {
   sqrt(sum((shares * (values - weighted_mean(values, weights)))^2) * n / (n - 1))
 }
 
+#' By how much groups multiply the variance of an estimate (Kish, 1965); never under 1
+#' @param terms A numeric vector: each row's weighted part in the estimate's error, summing to 0.
+#' @param groups `NULL`, or an integer vector of the same length.
+#' @noRd
+design_effect <- function(terms, groups) {
+  if (is.null(groups)) {
+    return(1)
+  }
+  variance <- function(parts) sum(parts^2) * length(parts) / (length(parts) - 1)
+  effect <- variance(rowsum(terms, groups, reorder = FALSE)) / variance(terms)
+  # Rows that all agree cannot show how alike a group's rows are, so each group counts as one.
+  if (is.finite(effect)) max(effect, 1) else sum(tabulate(groups)^2) / max(length(groups), 1)
+}
+
+#' The `design_effect()` of a weighted mean
+#' @inheritParams weighted_mean
+#' @inheritParams design_effect
+#' @noRd
+mean_effect <- function(values, weights, groups) {
+  design_effect((weights %||% 1) * (values - weighted_mean(values, weights)), groups)
+}
+
 #' The standard error of a sum of the classes' mean placements
 #' @param placements A numeric vector.
 #' @param members A list with the positions of each class's rows.
-#' @inheritParams weighted_mean
+#' @inheritParams mean_effect
 #' @noRd
-delong_error <- function(placements, members, weights) {
-  sqrt(sum(vapply(members, function(rows) mean_error(placements[rows], weights[rows])^2, 0)))
+delong_error <- function(placements, members, weights, groups = NULL) {
+  variances <- vapply(members, function(rows) mean_error(placements[rows], weights[rows])^2, 0)
+  terms <- placements
+  # A group may have rows of several classes, whose terms then add up (Obuchowski, 1997).
+  for (rows in if (!is.null(groups)) members) {
+    shares <- proportions(weights[rows] %||% rep(1, length(rows)))
+    terms[rows] <- shares * (placements[rows] - sum(shares * placements[rows]))
+  }
+  sqrt(sum(variances) * design_effect(terms, groups))
 }
 
 #' @param estimates,errors Numeric vectors.
@@ -78,12 +107,17 @@ binomial_interval <- function(shares, sizes, level) {
 #' Student's interval on the log scale, which follows the skew of a mean of losses
 #' @param estimate A non-negative number.
 #' @param influence A numeric vector: each row's influence on the estimate's logarithm.
-#' @inheritParams weighted_mean
-#' @inheritParams normal_interval
+#' @inheritParams outcome_intervals
 #' @noRd
-log_interval <- function(estimate, influence, weights, level) {
-  degrees <- max(effective_size(rep(TRUE, length(influence)), weights) - 1, 1)
-  error <- if (isTRUE(estimate == 0)) 0 else mean_error(influence, weights)
+log_interval <- function(estimate, influence, outcome, level) {
+  weights <- outcome$weights
+  groups <- outcome[["groups"]]
+  n_units <- effective_size(rep(TRUE, length(influence)), weights)
+  degrees <- max(min(n_units, if (!is.null(groups)) length(unique(groups))) - 1, 1)
+  error <- mean_error(influence, weights) * sqrt(mean_effect(influence, weights, groups))
+  if (isTRUE(estimate == 0)) {
+    error <- 0
+  }
   estimate * exp(c(-1, 1) * stats::qt((1 + level) / 2, degrees) * error)
 }
 
@@ -100,7 +134,8 @@ table_intervals <- function(outcome, positive, level) {
   k <- sum(used)
   added <- ifelse(diag(k) == 1, 2 / k, 2 / (k * (k - 1)))
   margins <- table_margins(counts[used, used, drop = FALSE] + added)
-  outcome$weights <- if (!is.null(outcome$weights)) outcome$weights^2
+  weights <- outcome$weights
+  outcome$weights <- if (!is.null(weights)) weights^2
   variances <- unclass(count_pairs(outcome))[used, used, drop = FALSE] + added
 
   centre <- table_metrics(margins, positive)
@@ -108,10 +143,12 @@ table_intervals <- function(outcome, positive, level) {
     step <- 1e-6 * margins[at]
     (table_metrics(replace(margins, at, margins[at] + step), positive) - centre) / step
   }, centre)
+  place <- cumsum(used)
+  cells <- place[outcome$truth] + k * (place[outcome$predicted] - 1L)
   errors <- apply(slopes, 1L, function(slope) {
     slope <- matrix(slope, k, dimnames = dimnames(margins))
     by_cell <- outer(slope[, "true"], slope[, "predicted"], "+") + diag(slope[, "hits"], k)
-    sqrt(sum(variances * by_cell^2))
+    sqrt(sum(variances * by_cell^2) * mean_effect(by_cell[cells], weights, outcome[["groups"]]))
   })
   least <- ifelse(names(centre) %in% c("kappa", "mcc"), -1, 0)
   clamp(normal_interval(centre, errors, level), least, 1)

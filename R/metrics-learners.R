@@ -11,25 +11,25 @@ predictions_of <- function(fit, newdata) {
 }
 
 #' @export
-predictions_of.arboleda_forest <- function(fit, newdata) {
-  if (is.null(fit$classes)) {
-    return(list(predicted = stats::predict(fit, newdata, type = "response")))
-  }
+predictions_of.arboleda_ensemble <- function(fit, newdata) {
+  check_format(fit)
+  forest <- trees_of(fit)
+  scores <- raw_scores(forest, read_predictors(fit$schema, newdata), new_job())
   list(
-    predicted = stats::predict(fit, newdata, type = "class"),
-    # Whatever the data call for has just been said.
-    prob = suppressWarnings(stats::predict(fit, newdata, type = "prob"))
+    predicted = present_scores(fit, scores, "response", NULL),
+    prob = if (!is.null(fit$classes)) present_scores(fit, scores, "prob", NULL)
   )
 }
 
 #' @export
-predictions_of.arboleda_bagging <- predictions_of.arboleda_forest
-
-#' @export
-predictions_of.arboleda_adaboost <- predictions_of.arboleda_forest
-
-#' @export
-predictions_of.arboleda_cart <- predictions_of.arboleda_forest
+predictions_of.arboleda_cart <- function(fit, newdata) {
+  check_format(fit)
+  nodes <- resting_nodes(fit, read_predictors(fit$schema, newdata), new_job()$threads)
+  list(
+    predicted = node_predictions(fit, nodes, check_cart_type("response", fit), NULL),
+    prob = if (!is.null(fit$classes)) node_predictions(fit, nodes, "prob", NULL)
+  )
+}
 
 #' @export
 predictions_of.glm <- function(fit, newdata) {
@@ -133,7 +133,8 @@ align_probabilities <- function(prob, classes) {
 
 #' A model's honest predictions of its own training rows
 #' @inheritParams predictions_of
-#' @return A list of `truth`, `predicted`, `prob` and `weights`, and perhaps an outcome's `ranks`.
+#' @return A list of `truth`, `predicted`, `prob` and `weights`, and perhaps an outcome's `ranks`
+#'   and `groups`.
 #' @noRd
 held_out <- function(fit) {
   UseMethod("held_out")

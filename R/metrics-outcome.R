@@ -4,6 +4,7 @@
 #
 # Cross-fitted probabilities come from a calibration for each fold, which jumbles their order. So an
 # outcome may have `ranks` too: a matrix like `prob`, in the order that the model itself gives.
+# It may also have `groups`, integers that are equal for rows that are not independent.
 
 metric_names <- c(
   "auc", "average_precision", "accuracy", "kappa", "sensitivity", "specificity", "precision", "npv",
@@ -109,7 +110,7 @@ outcome_intervals <- function(estimates, outcome, positive, level) {
   losses <- row_losses(outcome, positive)
   relative <- Map(`/`, losses, estimates[names(losses)])
   limits <- do.call(rbind, lapply(stats::setNames(nm = names(losses)), function(metric) {
-    log_interval(estimates[[metric]], relative[[metric]], outcome$weights, level)
+    log_interval(estimates[[metric]], relative[[metric]], outcome, level)
   }))
   if (is.factor(outcome$truth)) {
     # Where a metric has two rows, the first is taken.
@@ -124,7 +125,7 @@ outcome_intervals <- function(estimates, outcome, positive, level) {
   } else {
     deviations <- squared_deviations(outcome)
     influence <- relative$mse - deviations / weighted_mean(deviations, outcome$weights)
-    unexplained <- log_interval(1 - estimates[["r_squared"]], influence, outcome$weights, level)
+    unexplained <- log_interval(1 - estimates[["r_squared"]], influence, outcome, level)
     limits <- rbind(limits, rmse = sqrt(limits["mse", ]), r_squared = 1 - rev(unexplained))
   }
   limits <- limits[names(estimates), ]
@@ -153,7 +154,8 @@ auc_interval <- function(auc, outcome, positive, level) {
     placements <- in_core(core_placements(scored))
     members <- list(which(scored$is_positive), which(!scored$is_positive))
   }
-  clamp(normal_interval(auc, delong_error(placements, members, outcome$weights), level)[1L, ], 0, 1)
+  error <- delong_error(placements, members, outcome$weights, outcome[["groups"]])
+  clamp(normal_interval(auc, error, level)[1L, ], 0, 1)
 }
 
 #' Exact intervals for the metrics that are a share of some rows
@@ -170,7 +172,12 @@ share_intervals <- function(estimates, outcome, positive, level) {
     ))
   }
   shares <- estimates[intersect(names(among), names(estimates))]
-  sizes <- vapply(among[names(shares)], effective_size, 0, outcome$weights)
+  sizes <- vapply(names(shares), function(metric) {
+    rows <- among[[metric]]
+    effective_size(rows, outcome$weights) / mean_effect(
+      row_successes(metric, outcome, positive)[rows], outcome$weights[rows], outcome[["groups"]][rows]
+    )
+  }, 0)
   # F1 is 2 J / (1 + J), where J is the share of hits among rows that are or are called positive.
   is_f1 <- names(shares) == "f1"
   shares[is_f1] <- shares[is_f1] / (2 - shares[is_f1])
@@ -178,4 +185,15 @@ share_intervals <- function(estimates, outcome, positive, level) {
   limits[is_f1, ] <- 2 * limits[is_f1, ] / (1 + limits[is_f1, ])
   rownames(limits) <- names(shares)
   limits
+}
+
+#' What each row adds to a share: whether it is right or, for average precision, its placement
+#' @param metric A string.
+#' @inheritParams outcome_metrics
+#' @noRd
+row_successes <- function(metric, outcome, positive) {
+  if (metric != "average_precision") {
+    return(outcome$truth == outcome$predicted)
+  }
+  in_core(core_placements(against_rest(positive, as_ranked(outcome))))
 }

@@ -142,7 +142,7 @@ read_tuning_rows <- function(fit, newdata, y, frame, caller) {
     return(NULL)
   }
   table <- read_table(newdata, "newdata")
-  if (!is.null(attr(newdata, "arboleda_sampler", exact = TRUE))) {
+  if (!is.null(sampler_of(newdata))) {
     abort("{.arg newdata} came from a sampler. Give real rows, in their real proportions.")
   }
   weights <- read_row_argument("weights", frame, caller, table)$value

@@ -3,7 +3,7 @@
 # The layout of saved models. A release that changes it must go on reading the earlier ones.
 model_format <- 1L
 
-#' Refuse data without a response, and settle the positive class
+#' Refuse data without a response, settle the positive class, and look for copied rows
 #' @param input A list from `read_training()`.
 #' @param positive What the user passed.
 #' @return `input`, with its `positive` class.
@@ -13,6 +13,7 @@ supervised <- function(input, positive) {
     abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
   }
   input$positive <- choose_positive(input$y, positive, input$weights)
+  input$resampled <- input$resampled %||% if (has_loose_copies(input)) "copies"
   input
 }
 

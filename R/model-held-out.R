@@ -19,7 +19,7 @@ held_out_rows <- function(fit) {
 #' @export
 held_out.arboleda_ensemble <- function(fit) {
   rows <- held_out_rows(fit)
-  known <- rows[c("truth", "weights")]
+  known <- rows[c("truth", "weights", "groups")]
   if (is.null(fit$classes)) {
     return(c(known, list(predicted = rows$scores[, 1L])))
   }

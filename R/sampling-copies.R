@@ -13,6 +13,12 @@
 #' models of this package say so. Set the test rows aside first, or let the `balance` argument of an
 #' ensemble resample inside each tree.
 #'
+#' Models know a sampler's result by its attributes. Without them they still know rows that `subset`
+#' repeats, and a class with far more exact copies than the most varied class has; if such copies
+#' are real, `groups` says which rows belong together. The new values of [smote()] and [rose()]
+#' cannot be known once `subset()`, `merge()` or a choice of columns has dropped the attributes, so
+#' choose rows and columns first.
+#'
 #' @param formula A formula with the classes on its left, such as `y ~ .`. They may be a factor,
 #'   text, logicals or whole numbers.
 #' @param data A data frame or a matrix; see [arboleda_inputs]. It is never changed.

@@ -12,8 +12,7 @@
 #' The answer stays right after rows are selected or reordered, as by `data[rows, ]`, since rows are
 #' recognised by their names or values. Where they cannot be, as when a tibble with copies in it was
 #' reordered, the result is an error. The record is kept in attributes, which `subset()`, `merge()`
-#' and the selection of columns by `[` discard; models then no longer know that the data were
-#' resampled.
+#' and the selection of columns by `[` discard.
 #'
 #' @param data A data frame that a sampler returned, or some of its rows.
 #' @return A logical vector with one element for each row.

@@ -24,7 +24,8 @@ read_validation_data <- function(frame, caller) {
   if (anyDuplicated(rows) > 0L) {
     abort("{.arg subset} repeats rows, which would then be in both training and test.")
   }
-  strata <- by_row$strata$value %||% if (is.factor(sample$y) || is_indicator(sample$y)) {
+  has_classes <- is.factor(sample$y) || is_indicator(sample$y)
+  strata <- by_row$strata$value %||% if (has_classes) {
     replace(integer(table$n_rows), rows, as.integer(sample$y))
   }
   weights <- by_row$weights$value
@@ -32,7 +33,13 @@ read_validation_data <- function(frame, caller) {
   if (is.name(formula[[2L]])) {
     columns[[design$response]] <- sample$y[match(seq_len(table$n_rows), rows)]
   }
-  c(learners_view(formula, columns, c(by_row$weights$column, by_row$groups$column)), list(
+  view <- learners_view(formula, columns, c(by_row$weights$column, by_row$groups$column))
+  if (has_classes && is.null(by_row$groups$value)) {
+    named <- all.vars(view$formula)
+    used <- .subset(view$data, "." %in% named | names(view$data) %in% named)
+    check_not_upsampled(used, rows, number_strata(sample$y))
+  }
+  c(view, list(
     n_rows = table$n_rows, rows = rows, y = sample$y, n_dropped = length(sample$dropped),
     weights = if (!is.null(weights)) row_values(weights, "weights", rows, table$n_rows),
     groups = read_groups(by_row$groups$value, table, rows),

@@ -8,7 +8,8 @@
 #' groups allows.
 #'
 #' Split first and rebalance the training part afterwards. A sampler's output is refused, as its
-#' copies and synthetic rows would carry training rows into the test set.
+#' copies and synthetic rows would carry training rows into the test set. So are data in which one
+#' of the `strata` is full of exact copies, unless `groups` says which rows belong together.
 #'
 #' @param data A data frame or a matrix.
 #' @param shares Positive numbers that sum to 1, or counts that sum to the number of rows. Their
@@ -37,7 +38,11 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   shares <- read_shares(shares, table$n_rows)
   strata <- read_row_argument("strata", environment(), parent.frame(), table)$value
   groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
-  parts <- draw_parts(shares, read_strata(strata, table, rows), read_groups(groups, table, rows))
+  strata <- read_strata(strata, table, rows)
+  if (is.null(groups) && any(strata > 1L)) {
+    check_not_upsampled(table_columns(table, unique(table$names)), rows, strata)
+  }
+  parts <- draw_parts(shares, strata, read_groups(groups, table, rows))
   empty <- names(shares)[tabulate(parts, length(shares)) == 0L]
   if (length(empty) > 0L) {
     units <- if (is.null(groups)) "rows" else "groups"
@@ -54,7 +59,7 @@ read_real_rows <- function(data, advice) {
   if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
     abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
   }
-  if (!is.null(attr(data, "arboleda_sampler", exact = TRUE))) {
+  if (!is.null(sampler_of(data))) {
     abort(c("{.arg data} came from a sampler, so rows held out of it are no fair test.", advice))
   }
   read_table(data, "data")

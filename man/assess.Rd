@@ -5,7 +5,15 @@
 \alias{plot.arboleda_assessment}
 \title{Assess a model on rows that it has not seen}
 \usage{
-assess(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...)
+assess(
+  fit,
+  newdata,
+  positive = NULL,
+  weights = NULL,
+  level = 0.95,
+  ...,
+  groups = NULL
+)
 
 \method{plot}{arboleda_assessment}(x, type = NULL, ...)
 }
@@ -25,6 +33,9 @@ quotes. They are taken as sampling weights.}
 \item{level}{The confidence level, a number between 0 and 1.}
 
 \item{...}{For \code{plot()}, passed to \code{\link[=plot.arboleda_roc]{plot.arboleda_roc()}} or \code{\link[graphics:plot.default]{graphics::plot.default()}}.}
+
+\item{groups}{Labels of the rows of \code{newdata} that belong together, such as the years of one
+firm, given like \code{weights}. Held-out predictions have the training weights and groups.}
 
 \item{x}{The result of \code{assess()}.}
 
@@ -55,9 +66,13 @@ Computes every metric that suits the model, each with a confidence interval.
 
 Accuracy, and the two-class metrics from \code{sensitivity} to \code{f1}, get exact binomial intervals. The
 others of \code{\link[=confusion]{confusion()}} use the delta method, after adding two right and two wrong rows to the
-table. The intervals treat the rows as independent and the model as fixed, and draw no random
-numbers. A probability of 0 counts as \code{2.2e-16} in the deviance. A metric that these rows leave
-undefined is \code{NA}, and a model that gives no probabilities has no metrics of them.
+table. The intervals treat the model as fixed, and draw no random numbers. A probability of 0
+counts as \code{2.2e-16} in the deviance. A metric that these rows leave undefined is \code{NA}, and a
+model that gives no probabilities has no metrics of them.
+
+Rows are taken as independent unless they have \code{groups}. Then each metric's variance is
+multiplied by its design effect, if that is over 1: its variance between whole groups over that
+between rows. With fewer than about 30 groups, the intervals are still somewhat too narrow.
 }
 \examples{
 flowers <- droplevels(iris[51:150, ])

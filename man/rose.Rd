@@ -64,6 +64,12 @@ A copy or a synthetic row gives away the row that it came from. An error that is
 resampled data, whether out of bag or by cross-validation, is therefore far too low, and the
 models of this package say so. Set the test rows aside first, or let the \code{balance} argument of an
 ensemble resample inside each tree.
+
+Models know a sampler's result by its attributes. Without them they still know rows that \code{subset}
+repeats, and a class with far more exact copies than the most varied class has; if such copies
+are real, \code{groups} says which rows belong together. The new values of \code{\link[=smote]{smote()}} and \code{\link[=rose]{rose()}}
+cannot be known once \code{subset()}, \code{merge()} or a choice of columns has dropped the attributes, so
+choose rows and columns first.
 }
 
 \examples{

@@ -333,6 +333,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_count_copies
+Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, int n_classes);
+RcppExport SEXP _arboleda_core_count_copies(SEXP predictorsSEXP, SEXP classesSEXP, SEXP n_classesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type n_classes(n_classesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_copies(predictors, classes, n_classes));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_neighbours
 Rcpp::IntegerVector core_neighbours(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, std::size_t n_queries, std::size_t k, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_neighbours(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP n_queriesSEXP, SEXP kSEXP, SEXP jobSEXP) {
@@ -435,6 +447,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
+    {"_arboleda_core_count_copies", (DL_FUNC) &_arboleda_core_count_copies, 3},
     {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -65,16 +64,12 @@ Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows) {
 // that differ in one cell never collide.
 // [[Rcpp::export(rng = false)]]
 std::string core_fingerprint(const Rcpp::List& predictors) {
-  constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
-  constexpr std::uint64_t kMissing = ~std::uint64_t{0};
   const arboleda::RTable source(predictors);
   const arboleda::Table& table = source.view();
-  std::uint64_t hash = table.n_rows * kOddMultiplier + table.n_columns();
+  std::uint64_t hash = table.n_rows * arboleda::kOddMultiplier + table.n_columns();
   for (const double* column : table.columns) {
     for (std::size_t row = 0; row < table.n_rows; ++row) {
-      const double value = column[row] + 0.0;  // turns -0 into 0
-      hash ^= std::isnan(value) ? kMissing : arboleda::bit_cast<std::uint64_t>(value);
-      hash = (hash ^ (hash >> 32)) * kOddMultiplier;
+      hash = arboleda::hash_value(hash, column[row]);
     }
   }
   return std::to_string(hash);

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "bridge.h"
+#include "core/sampling/copies.h"
 #include "core/sampling/neighbours.h"
 #include "core/sampling/rose.h"
 #include "core/sampling/smote.h"
@@ -69,6 +70,18 @@ Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& ro
   options.whole = Rcpp::as<std::vector<bool>>(settings["whole"]);
   return to_list(rose(table.view(), from_row_numbers(rows), count, options, random_from(seed),
                       run.execution()));
+}
+
+// For each class, the number of its `distinct` rows and of those that are `repeated`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVector& classes,
+                             int n_classes) {
+  using namespace arboleda;
+  const RTable table(predictors);
+  const CopyCounts counts =
+      count_copies(table.view(), {classes.begin(), table.view().n_rows}, n_classes);
+  return Rcpp::List::create(Rcpp::Named("distinct") = counts.distinct,
+                            Rcpp::Named("repeated") = counts.repeated);
 }
 
 // The positions in `rows` of the k nearest neighbours of each of the first `n_queries`, for tests.

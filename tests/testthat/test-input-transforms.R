@@ -52,3 +52,12 @@ test_that("a schema keeps only the constants and functions that its formula need
   expect_lt(serialized_size(input$schema), 1e4)
   expect_identical(new_matrix(input, data.frame(a = 1, b = 3)), cbind(2, 3, 9, 11))
 })
+
+test_that("a new level of a factor inside a term is reported", {
+  rows <- data.frame(s = rep(c("p", "q", "r"), 10), y = 1:30)
+  new <- data.frame(s = c("q", "z", NA))
+  fit <- cart(y ~ as.integer(factor(s)), rows)
+  expect_warning(predict(fit, new), "never saw.*\"z\"", class = "arboleda_warning")
+  expect_silent(predict(fit, new[-2, , drop = FALSE]))
+  expect_silent(predict(cart(y ~ as.integer(factor(s, c("p", "q"))), rows), rows))
+})

@@ -56,7 +56,7 @@ test_that("without new data, the model's held-out scores are used", {
   fit <- structure(list(positive = "a"), class = c("mock_forest", "arboleda_forest"))
   expect_equal(estimates_of(assess(fit))[c("auc", "sensitivity")], c(auc = 0.75, sensitivity = 0.5))
   expect_output(print(assess(fit)), "held-out training rows")
-  expect_refusal(assess(fit, weights = 1:4), "needs `newdata`")
+  expect_refusal(assess(fit, weights = 1:4), "needs? `newdata`")
   expect_refusal(assess(lm(mpg ~ wt, mtcars)), "no held-out scores")
 })
 

@@ -15,3 +15,25 @@ test_that("the delta method gives Agresti and Caffo's interval for balanced accu
   limits <- table_intervals(outcome, "b", 0.95)["balanced_accuracy", ]
   expect_equal(unname(limits), mean(rates) + c(-1, 1) * qnorm(0.975) * error, tolerance = 1e-5)
 })
+
+test_that("copies of a row in one group tell no more than the row", {
+  set.seed(1)
+  for (rows in list(rare_rows(600, -1), three_class_rows(600), transform(rare_rows(600), y = a + b))) {
+    fit <- random_forest(y ~ a, rows[1:200, ], ntree = 20)
+    test <- cbind(rows[-(1:200), ], firm = 1:400)
+    alone <- assess(fit, test)
+    expect_equal(assess(fit, test, groups = firm)[3:4], alone[3:4], tolerance = 1e-3)
+    grouped <- assess(fit, test[rep(1:400, 5), ], groups = firm)
+    expect_equal(grouped$upper - grouped$lower, alone$upper - alone$lower, tolerance = 0.03)
+    expect_output(print(grouped), "2000 rows in 400 groups")
+  }
+})
+
+test_that("out-of-bag intervals use the training groups", {
+  set.seed(2)
+  rows <- cbind(rare_rows(200, -1), firm = 1:200)[rep(1:200, 4), ]
+  fit <- random_forest(y ~ ., rows, ntree = 40, groups = firm)
+  first <- !duplicated(rows$firm)
+  expected <- roc_analysis(rows$y[first], risk_of(fit)[first], "Yes")$ci
+  expect_equal(unlist(assess(fit)[1, c("lower", "upper")]), expected, tolerance = 0.01)
+})

@@ -1,8 +1,9 @@
 #ifndef ARBOLEDA_CORE_BASE_BITS_H
 #define ARBOLEDA_CORE_BASE_BITS_H
 
-// The parts of C++20's <bit> that we use.
+// The parts of C++20's <bit> that we use, and a hash of numbers' bits.
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -18,6 +19,14 @@ To bit_cast(const From& from) {
 
 // The number of bits needed to write `value`; none for zero.
 inline int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
+
+inline constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
+
+// Takes one more value into a hash. All missing values are alike, and so are both zeros.
+inline std::uint64_t hash_value(std::uint64_t hash, double value) {
+  hash ^= std::isnan(value) ? ~std::uint64_t{0} : bit_cast<std::uint64_t>(value + 0.0);
+  return (hash ^ (hash >> 32)) * kOddMultiplier;
+}
 
 }  // namespace arboleda
 

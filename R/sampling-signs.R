@@ -1,0 +1,55 @@
+# How to know rows that were resampled, on which no held-out error is honest. A sampler marks its
+# result, but subset(), merge() and other packages' samplers leave no mark, so copies are also
+# looked for in the values.
+
+#' @param data What the user passed.
+#' @return The name of the sampler that made it, or `NULL`.
+#' @noRd
+sampler_of <- function(data) {
+  attr(data, "arboleda_sampler", exact = TRUE)
+}
+
+#' Whether a model's rows have copies that its bags and folds would part. Groups keep them together.
+#' @param input A list from `read_training()`.
+#' @noRd
+has_loose_copies <- function(input) {
+  if (!is.null(input$groups)) {
+    return(FALSE)
+  }
+  repeats_rows <- is.unsorted(input$rows, strictly = TRUE) && anyDuplicated(input$rows) > 0L
+  repeats_rows || (is.factor(input$y) && is_upsampled(input$predictors, input$y))
+}
+
+#' Whether some class has far more exact copies than these columns give by chance
+#'
+#' Real rows coincide too, as new rows then will. Chance is judged by the class with the most
+#' distinct rows, which up-sampling leaves alone; where that is full of copies, nothing can be told.
+#' @param predictors A list from `new_predictors()`.
+#' @param classes A factor with no missing value.
+#' @noRd
+is_upsampled <- function(predictors, classes) {
+  counts <- in_core(core_count_copies(predictors, classes, nlevels(classes)))
+  odds <- (counts$repeated + 1) / (counts$distinct - counts$repeated + 1)
+  chance <- odds[which.max(counts$distinct)]
+  chance <= 0.25 && any(counts$repeated >= 5L & odds >= max(0.25, 25 * chance))
+}
+
+#' Refuse to hold out rows from data in which a class was up-sampled
+#' @param columns A list of the data's columns that tell rows apart.
+#' @param rows The positions of the rows in use.
+#' @param classes Their classes, an integer vector numbered from 1.
+#' @noRd
+check_not_upsampled <- function(columns, rows, classes) {
+  values <- lapply(Filter(is.atomic, columns), function(column) {
+    if (is.character(column)) match(column, column)[rows] else as.double(.subset(column, rows))
+  })
+  predictors <- list(values = values, n_rows = length(rows), n_levels = integer(length(values)))
+  if (is_upsampled(predictors, new_factor(classes, as.character(seq_len(max(classes)))))) {
+    abort(c(
+      "One class of {.arg data} is full of exact copies, so rows held out of it are no fair test.",
+      "Give the rows as they were before up-sampling.", real_copies_advice
+    ))
+  }
+}
+
+real_copies_advice <- "If copies are real, give `groups`: one label for all that belong together."

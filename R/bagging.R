@@ -28,7 +28,7 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
                     importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                     proximity = FALSE, oob.prox = proximity,
                     do.trace = FALSE, keep.forest = TRUE, keep.inbag = FALSE,
-                    threads = getOption("arboleda.threads", 2L)) {
+                    cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
   input <- supervised(input, positive)

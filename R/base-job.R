@@ -49,3 +49,16 @@ in_core <- function(expr) {
 draw_seed <- function() {
   sum(floor(stats::runif(2L) * 2^26) * c(2^26, 1))
 }
+
+#' Evaluate code that seeds R's generator, and then put back the generator's kind and state
+#' @param expr The code.
+#' @noRd
+keeping_random_state <- function(expr) {
+  session <- globalenv()
+  if (is.null(session$.Random.seed)) {
+    set.seed(NULL)
+  }
+  state <- session$.Random.seed
+  on.exit(session$.Random.seed <- state)
+  expr
+}

@@ -33,6 +33,11 @@ importance <- function(x, ...) {
   UseMethod("importance")
 }
 
+# The peers' generics get the other peers' models too, as either may be the one attached last.
+#' @rawNamespace S3method(randomForest::importance, ranger, importance.default)
+#' @rawNamespace S3method(randomForest::importance, rpart, importance.default)
+#' @rawNamespace S3method(ranger::importance, randomForest, importance.default)
+#' @rawNamespace S3method(ranger::importance, rpart, importance.default)
 #' @export
 importance.default <- function(x, ...) {
   if (inherits(x, "randomForest")) {
@@ -161,13 +166,20 @@ add_permutation_importance <- function(fit, input, threads) {
   rises <- in_core(core_permutation_importance(
     fit$forest, input, fit$sampling, options$nPerm, options$localImp, job
   ))
-  names <- input$schema$names
+  with_rises(fit, rises)
+}
+
+#' @inheritParams add_permutation_importance
+#' @param rises A list of the `mean` and `mean_square` of the trees' rises in error, and `by_row`.
+#' @noRd
+with_rises <- function(fit, rises) {
+  names <- fit$schema$names
   measures <- if (is.factor(fit$y)) c(fit$classes, "MeanDecreaseAccuracy") else "%IncMSE"
   dimnames(rises$mean) <- list(names, measures)
   errors <- sqrt(pmax(-rises$mean^2 + rises$mean_square, 0) / fit$ntree)
   fit$importance <- cbind(rises$mean, fit$importance[, ncol(fit$importance), drop = FALSE])
   fit$importanceSD <- if (is.factor(fit$y)) errors else stats::setNames(errors[, 1L], names)
-  if (options$localImp) {
+  if (fit$options$localImp) {
     rises$by_row[is.na(rises$by_row)] <- NA_real_
     fit$localImportance <- `rownames<-`(rises$by_row, names)
   }

@@ -16,7 +16,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   test <- read_test_set(options, input)
   rules <- c(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
   streams <- list(seed = rep(draw_seed(), options$ntree), index = seq_len(options$ntree))
-  grown <- grow_trees(input, rules, sampling, streams, options$threads)
+  grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)
   fit <- new_ensemble(
     input, c(list(trees = grown$trees, pooling = "mean"), streams), call,
     class = c(class, "arboleda_bagged"),
@@ -40,7 +40,8 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
 
 forest_options <- c(
   "ntree", "xtest", "ytest", "classwt", "cutoff", "loss", "importance", "localImp", "nPerm",
-  "norm.votes", "do.trace", "keep.forest", "keep.inbag", "proximity", "oob.prox", "threads"
+  "norm.votes", "do.trace", "keep.forest", "keep.inbag", "proximity", "oob.prox", "cluster",
+  "threads"
 )
 
 #' Check every option before the first tree is grown
@@ -54,6 +55,7 @@ check_forest_options <- function(options, input) {
   options$ntree <- check_count(options$ntree, "ntree", max = max_trees)
   options$nPerm <- check_count(options$nPerm, "nPerm", max = 1000L)
   options$threads <- new_job(options$threads)$threads
+  check_cluster(options$cluster)
   options$do.trace <- if (isTRUE(options$do.trace) || isFALSE(options$do.trace)) {
     as.integer(options$do.trace)
   } else {
@@ -78,9 +80,13 @@ check_forest_options <- function(options, input) {
 #' @inheritParams fit_forest
 #' @param streams A list of `seed` and `index`, with an element for each tree.
 #' @param threads The number of threads.
+#' @param cluster `NULL`, or a cluster whose workers grow them.
 #' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
 #' @noRd
-grow_trees <- function(input, rules, sampling, streams, threads) {
+grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL) {
+  if (!is.null(cluster)) {
+    return(grow_trees_on(cluster, input, rules, sampling, streams, threads))
+  }
   job <- new_job(threads, progress_bar("Growing trees", length(streams$index)))
   in_core(core_grow_forest(input, rules, sampling, streams, job))
 }
@@ -95,10 +101,17 @@ add_bag_figures <- function(fit, input, threads) {
     fit <- add_permutation_importance(fit, input, threads)
   }
   if (fit$options$keep.inbag) {
-    fit$inbag <- in_core(core_bags(fit$sampling, input$weights, fit$forest))
+    fit$inbag <- bags_of(fit)
   }
   fit$proximity <- training_proximity(fit, input, threads)
   refit_decision(fit)
+}
+
+#' How often each tree drew each row, drawn again from its stream
+#' @param fit A forest.
+#' @noRd
+bags_of <- function(fit) {
+  in_core(core_bags(fit$sampling, fit$case_weights, fit$forest))
 }
 
 #' @inheritParams fit_forest

@@ -47,6 +47,7 @@
 #' @param do.trace A period, or `TRUE` for 1: the errors at every so many trees are printed.
 #' @param keep.forest Whether to keep the trees, which prediction needs.
 #' @param keep.inbag Whether to keep how often each tree drew each row.
+#' @param cluster `NULL`, or a cluster whose workers share the trees: see [arboleda_clusters].
 #'
 #' @section How trees are grown:
 #' Each tree is grown on its own sample of the rows. A node takes the split that most lowers the
@@ -106,7 +107,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
-                          threads = getOption("arboleda.threads", 2L)) {
+                          cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
   unsupervised <- is.null(input$y)

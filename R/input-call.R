@@ -1,6 +1,8 @@
 # The call that a model keeps, for print() and update().
 
-data_arguments <- c("data", "x", "y", "weights", "subset", "groups", "strata", "xtest", "ytest")
+data_arguments <- c(
+  "data", "x", "y", "weights", "subset", "groups", "strata", "xtest", "ytest", "cluster"
+)
 
 # A setting that was passed as a value stays in the call up to this size.
 max_inlined_bytes <- 4096

@@ -44,6 +44,7 @@
 #' @param metric The metric that chooses the best setting; the first wins a tie. It defaults to
 #'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`.
 #' @param optimism Whether to score the training rows too, a logical.
+#' @param cluster `NULL`, or a cluster whose workers share the fits: see [arboleda_clusters].
 #' @return A list of class `arboleda_cv`. Its data frames start with the number of the `setting` and
 #'   the columns of the grid.
 #' * `summary`: a row for each setting and `metric`, with the `estimate`, its `sd` between folds,
@@ -69,8 +70,10 @@
 #' @export
 cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sampler = NULL,
                            grid = NULL, strata = NULL, groups = NULL, ..., weights = NULL,
-                           subset = NULL, positive = NULL, metric = NULL, optimism = TRUE) {
+                           subset = NULL, positive = NULL, metric = NULL, optimism = TRUE,
+                           cluster = NULL) {
   caller <- parent.frame()
+  check_cluster(cluster)
   sample <- read_validation_data(environment(), caller)
   learner <- find_function(if (!missing(learner)) learner, "learner", caller)
   grid <- read_grid(grid)
@@ -81,7 +84,7 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   }
   folds <- make_folds(folds, repeats, sample$strata, sample$groups, sample$rows, sample$n_rows)
   tasks <- new_tasks(settings, folds)
-  results <- run_tasks(tasks, plan)
+  results <- run_tasks(tasks, plan, cluster)
   new_validation(tasks, results, plan, folds, grid, metric)
 }
 

@@ -71,11 +71,15 @@ r_seeds <- function(along) {
 
 #' @param tasks The result of `new_tasks()`.
 #' @param plan The result of `new_plan()`.
+#' @param cluster `NULL`, or a cluster whose workers run them.
 #' @noRd
-run_tasks <- function(tasks, plan) {
+run_tasks <- function(tasks, plan, cluster = NULL) {
   # What the user draws next must not depend on where the tasks ran, or repeat the last one's draws.
   next_seed <- r_seeds(1L)
   on.exit(set.seed(next_seed))
+  if (!is.null(cluster)) {
+    return(run_tasks_on(cluster, tasks, plan))
+  }
   progress <- progress_bar("Cross-validating", length(tasks))
   lapply(seq_along(tasks), function(i) {
     result <- run_task(tasks[[i]], plan)

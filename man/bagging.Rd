@@ -39,6 +39,7 @@ bagging(
   do.trace = FALSE,
   keep.forest = TRUE,
   keep.inbag = FALSE,
+  cluster = NULL,
   threads = getOption("arboleda.threads", 2L)
 )
 }
@@ -131,6 +132,8 @@ a response does: see \link{unsupervised_forest}.}
 \item{keep.forest}{Whether to keep the trees, which prediction needs.}
 
 \item{keep.inbag}{Whether to keep how often each tree drew each row.}
+
+\item{cluster}{\code{NULL}, or a cluster whose workers share the trees: see \link{arboleda_clusters}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

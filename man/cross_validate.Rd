@@ -19,7 +19,8 @@ cross_validate(
   subset = NULL,
   positive = NULL,
   metric = NULL,
-  optimism = TRUE
+  optimism = TRUE,
+  cluster = NULL
 )
 }
 \arguments{
@@ -66,6 +67,8 @@ data, and is passed to a learner that has this argument.}
 \code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}.}
 
 \item{optimism}{Whether to score the training rows too, a logical.}
+
+\item{cluster}{\code{NULL}, or a cluster whose workers share the fits: see \link{arboleda_clusters}.}
 }
 \value{
 A list of class \code{arboleda_cv}. Its data frames start with the number of the \code{setting} and

@@ -41,6 +41,7 @@ random_forest(
   do.trace = FALSE,
   keep.forest = is.null(xtest),
   keep.inbag = FALSE,
+  cluster = NULL,
   threads = getOption("arboleda.threads", 2L)
 )
 }
@@ -135,6 +136,8 @@ a response does: see \link{unsupervised_forest}.}
 \item{keep.forest}{Whether to keep the trees, which prediction needs.}
 
 \item{keep.inbag}{Whether to keep how often each tree drew each row.}
+
+\item{cluster}{\code{NULL}, or a cluster whose workers share the trees: see \link{arboleda_clusters}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

@@ -1,0 +1,177 @@
+#' Fitting on a cluster
+#'
+#' `cluster =` spreads the trees of [random_forest()], [bagging()] and [grow()], or the folds of
+#' [cross_validate()], over the workers of any cluster that the parallel package can drive. That
+#' includes [parallel::makeCluster()]'s and those of `mirai::make_cluster()`, which reach other
+#' machines by SSH or through a scheduler.
+#'
+#' @section What is spread:
+#' Each worker gets the data once, and a range of the trees or a share of the folds and settings.
+#' The rows are not spread: every worker holds them all. Out-of-bag figures, permutation importance
+#' and proximities are worked out in your own session, from the merged trees.
+#'
+#' Each worker runs `threads` threads. On one machine, threads alone are faster than a cluster, as
+#' they copy nothing.
+#'
+#' @section Results:
+#' The result is identical to a local one from the same [set.seed()], whatever the number of
+#' workers, as long as they are of your session's platform. Their own random streams are neither
+#' used nor moved.
+#'
+#' A learner, sampler or formula of your own travels with the functions and values that it names.
+#' What it finds in other ways, such as an S3 method that you defined, must be put on the workers
+#' first, by [parallel::clusterExport()].
+#'
+#' @section Failures:
+#' Every worker needs the version of arboleda that your session has. A worker's warnings and errors
+#' are raised again in your session. If one dies, the call is an error, and never a smaller forest.
+#' After that, or after an interrupt, stop the cluster and make another.
+#'
+#' @examples
+#' cluster <- parallel::makeCluster(2)
+#' set.seed(1)
+#' random_forest(cultivar ~ ., wine, ntree = 100, cluster = cluster, threads = 1)
+#' parallel::stopCluster(cluster)
+#' @name arboleda_clusters
+NULL
+
+#' @param cluster What the user passed.
+#' @noRd
+check_cluster <- function(cluster) {
+  if (!is.null(cluster) && (!inherits(cluster, "cluster") || length(cluster) == 0L)) {
+    abort_argument(cluster, "cluster", "a cluster, as from parallel::makeCluster()")
+  }
+  # mirai would queue the work until a worker connects, which a dead one never does.
+  if (inherits(cluster, "miraiCluster")) {
+    connected <- mirai::status(cluster)$connections
+    if (connected < length(cluster)) {
+      abort(c(
+        "Only {connected} of the cluster's {length(cluster)} worker{?s} {cli::qty(connected)}{?is/are}
+         connected.",
+        "Wait for those that are starting, or stop the cluster and make another."
+      ))
+    }
+  }
+}
+
+#' Call a function of ours once on each worker
+#'
+#' Nothing is left on a worker between calls, as mirai gives a call to whichever worker is free.
+#' @param cluster A cluster.
+#' @param shares A list of no more elements than there are workers.
+#' @param name The function's name, a string. Its first argument is a share.
+#' @param arguments A named list of its other arguments.
+#' @return A list with the value for each share.
+#' @noRd
+on_workers <- function(cluster, shares, name, arguments) {
+  order <- list(
+    name = name, arguments = arguments, version = getNamespaceVersion(topenv()),
+    ticket = basename(tempfile())
+  )
+  work <- `environment<-`(work_on_share, baseenv())
+  replies <- tryCatch(parallel::clusterApply(cluster, shares, work, order), error = function(error) {
+    abort(c(
+      "A worker of the cluster died or could not be reached: {conditionMessage(error)}",
+      "Stop the cluster and make another."
+    ))
+  })
+  lapply(replies, read_reply, order$ticket)
+}
+
+#' What a worker runs. It uses only base R until it has found this package.
+#' @param share An element of `shares`.
+#' @param order The list that `on_workers()` makes.
+#' @return A list of the `ticket`, any `warnings`, and the `value` or the `error`'s message.
+#' @noRd
+work_on_share <- function(share, order) {
+  reply <- list(ticket = order$ticket)
+  keep_warning <- function(warning) {
+    reply$warnings <<- c(reply$warnings, list(warning))
+    invokeRestart("muffleWarning")
+  }
+  tryCatch(error = function(error) reply$error <<- conditionMessage(error), {
+    package <- loadNamespace("arboleda")
+    if (getNamespaceVersion(package) != order$version) {
+      stop("it has arboleda ", getNamespaceVersion(package), ", but needs ", order$version)
+    }
+    work <- function(...) package[[order$name]](share, ...)
+    value <- withCallingHandlers(do.call(work, order$arguments), warning = keep_warning)
+    reply$value <- value
+  })
+  reply
+}
+
+#' @param reply A result of `work_on_share()`.
+#' @param ticket The string that marks the replies to this call.
+#' @noRd
+read_reply <- function(reply, ticket) {
+  # An interrupted call leaves its replies in the sockets, where the next call finds them.
+  if (!is.list(reply) || !identical(reply[["ticket"]], ticket)) {
+    abort(c(
+      "A worker of the cluster answered an earlier call, which was interrupted or failed.",
+      "Stop the cluster and make another."
+    ))
+  }
+  for (condition in reply$warnings) warning(condition)
+  if (!is.null(reply$error)) {
+    abort("A worker of the cluster failed: {reply$error}")
+  }
+  reply$value
+}
+
+#' `grow_trees()`, with a range of the trees for each worker
+#' @inheritParams grow_trees
+#' @noRd
+grow_trees_on <- function(cluster, input, rules, sampling, streams, threads) {
+  n_trees <- length(streams$index)
+  ranges <- parallel::splitIndices(n_trees, min(length(cluster), n_trees))
+  shares <- lapply(ranges, function(range) lapply(streams, `[`, range))
+  parts <- on_workers(cluster, shares, "grow_trees", list(
+    input = input[c("predictors", "y", "weights")], rules = rules, sampling = sampling,
+    threads = threads
+  ))
+  for (i in seq_along(parts)) {
+    parts[[i]]$tree <- ranges[[i]][parts[[i]]$tree]
+  }
+  do.call(Map, c(list(c), parts))
+}
+
+#' `run_tasks()`, dealt in turn so that each worker gets some of the dearer settings
+#' @inheritParams run_tasks
+#' @noRd
+run_tasks_on <- function(cluster, tasks, plan) {
+  plan$learner <- portable(plan$learner)
+  environment(plan$formula) <- copy_bindings(
+    setdiff(names_in(plan$formula), names(plan$data)), environment(plan$formula) %||% globalenv(),
+    new.env(parent = globalenv())
+  )
+  worker <- rep_len(seq_along(cluster), length(tasks))
+  shares <- split(lapply(tasks, portable), worker)
+  results <- on_workers(cluster, shares, "run_share", list(plan = plan, kinds = RNGkind()))
+  unsplit(results, worker)
+}
+
+#' An object in which each of the user's functions carries what it names, and nothing else
+#' @param value Any object. Plain lists are searched.
+#' @noRd
+portable <- function(value) {
+  if (is.list(value) && !is.object(value)) {
+    lapply(value, portable)
+  } else if (typeof(value) == "closure" && !isNamespace(environment(value))) {
+    copy_function(value, list())
+  } else {
+    value
+  }
+}
+
+#' Run some tasks on a worker, under the session's kind of generator, and put the worker's back
+#' @inheritParams run_tasks
+#' @param kinds The session's `RNGkind()`.
+#' @noRd
+run_share <- function(tasks, plan, kinds) {
+  keeping_random_state({
+    # The session has had any warning about its choice.
+    suppressWarnings(do.call(RNGkind, as.list(kinds)))
+    lapply(tasks, run_task, plan)
+  })
+}

@@ -1,0 +1,201 @@
+# Joining forests that were fitted apart. Without their data, only totals can be added up.
+
+#' @rdname grow
+#' @export
+c.arboleda_ensemble <- function(..., data = NULL, threads = getOption("arboleda.threads", 2L)) {
+  fits <- unname(Filter(Negate(is.null), list(...)))
+  check_joinable(fits)
+  if (!is.null(data)) {
+    input <- read_training_again(fits[[1L]], data)
+    return(add_bag_figures(join_trees(fits), input, threads))
+  }
+  if (length(fits) == 1L) {
+    return(fits[[1L]])
+  }
+  fit <- drop_unshared_measures(join_trees(fits), fits)
+  fit <- add_out_of_bag(fit, pool_out_of_bag(fits))
+  if (fit$options$importance) {
+    fit <- pool_permutation_importance(fit, fits)
+  }
+  if (fit$options$keep.inbag) {
+    fit$inbag <- bags_of(fit)
+  }
+  if (!is.null(fit$options[["oob.prox"]])) {
+    fit$proximity <- pool_proximity(fits)
+  }
+  refit_decision(fit)
+}
+
+#' @export
+c.arboleda_unsupervised <- c.arboleda_ensemble
+
+#' @inheritParams join_trees
+#' @noRd
+check_joinable <- function(fits) {
+  lapply(fits, check_extensible, "...")
+  first <- what_trees_share(fits[[1L]])
+  for (i in seq_along(fits)[-1L]) {
+    other <- what_trees_share(fits[[i]])
+    differs <- Find(function(name) !identical(first[[name]], other[[name]]), names(c(first, other)))
+    if (!is.null(differs)) {
+      abort("Only forests fitted alike can be joined, but forests 1 and {i} differ in {differs}.")
+    }
+  }
+  streams <- unlist(lapply(fits, function(fit) {
+    complex(real = fit$forest$seed, imaginary = fit$forest$index)
+  }))
+  if (anyDuplicated(streams) > 0L) {
+    abort(c(
+      "These forests have {sum(duplicated(streams))} tree{?s} in common, which would count twice.",
+      "Fit each from a seed of its own, or use {.fn grow}."
+    ))
+  }
+  added <- lapply(fits, function(fit) fit[["asked"]]$added)
+  if (!all(vapply(added[lengths(added) > 0L], identical, NA, added[[1L]]))) {
+    warn("The forests differ in their cut-off or calibration. The result follows the first.")
+  }
+}
+
+#' What must be the same in forests that are joined, named as an error would name it
+#' @param fit A forest.
+#' @noRd
+what_trees_share <- function(fit) {
+  rules <- fit$rules
+  # The core's name for this limit is not the one that the user gave.
+  if (inherits(fit, "arboleda_forest")) {
+    names(rules)[names(rules) == "minsplit"] <- "nodesize"
+  }
+  c(list(
+    kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),
+    `their response` = fit$y, weights = fit$case_weights, `their sampler` = fit$resampled,
+    `their positive class` = fit$positive,
+    `cutoff or loss` = fit[["asked"]]$built_in[[2L]]$value %||% first_decision(fit)
+  ), rules, list(`their sampling` = fit$sampling))
+}
+
+#' Give up the first forest's measures that cannot be pooled with the others'
+#' @param fit The result of `join_trees()`.
+#' @inheritParams join_trees
+#' @noRd
+drop_unshared_measures <- function(fit, fits) {
+  fields <- c(importance = "importanceSD", localImp = "localImportance", oob.prox = "proximity")
+  lost <- Filter(function(option) {
+    settings <- lapply(fits, function(part) part$options[[option]])
+    # Bags do not tell which of the rows left out of them were set aside for pruning.
+    is_hidden <- option == "oob.prox" && isTRUE(settings[[1L]]) && fit$sampling$prune
+    is_hidden || length(unique(settings)) > 1L
+  }, names(fields))
+  if (length(lost) > 0L) {
+    measures <- c(
+      importance = "permutation importance", localImp = "importance by row", oob.prox = "proximity"
+    )
+    warn(c(
+      "The forests' {measures[lost]} cannot be joined from what they store, and so {?is/are} dropped.",
+      "Fit them all with the same options, or give {.arg data} to follow the first."
+    ))
+  }
+  for (option in lost) {
+    fit$options[[option]] <- if (option != "oob.prox") FALSE
+    fit[[fields[[option]]]] <- NULL
+  }
+  fit
+}
+
+#' What `evaluate()` would give for all the trees out of bag, but for the middle of the curve
+#' @inheritParams join_trees
+#' @noRd
+pool_out_of_bag <- function(fits) {
+  first <- fits[[1L]]
+  n_trees <- sum_over(fits, function(fit) fit$oob.times)
+  mean_of <- function(totals_in) sum_over(fits, totals_in) / replace(n_trees, n_trees == 0L, NA)
+  scores <- mean_of(score_totals)
+  start <- first[["err.rate"]] %||% cbind(first[["mse"]])
+  curve <- matrix(NA_real_, sum_over(fits, function(fit) fit$ntree), ncol(start))
+  # A model with a later cut-off or calibration has restated its last row.
+  kept <- seq_len(first$ntree - !is.null(first[["asked"]]))
+  curve[kept, ] <- start[kept, ]
+  curve[nrow(curve), ] <- final_errors(first, scores)
+  votes <- if (is.factor(first$y)) mean_of(vote_totals)
+  list(scores = scores, votes = votes, n_trees = n_trees, curve = curve)
+}
+
+#' @inheritParams what_trees_share
+#' @noRd
+vote_totals <- function(fit) {
+  votes <- unname(fit$votes)
+  if (fit$options$norm.votes) round(by_times_out(votes, fit$oob.times)) else votes
+}
+
+#' @inheritParams what_trees_share
+#' @noRd
+score_totals <- function(fit) {
+  scores <- out_of_bag_scores(fit)
+  totals <- by_times_out(scores, fit$oob.times)
+  if (is.factor(fit$y)) {
+    # Where the leaves were pure the totals are whole, and a tie must stay a tie.
+    whole <- which(round(totals) / fit$oob.times == scores)
+    totals[whole] <- round(totals[whole])
+  }
+  totals
+}
+
+#' Totals from means over the trees that left each row out
+#' @param means A matrix with a row for each training row, missing where there were no such trees.
+#' @param times An integer vector, the number of such trees.
+#' @noRd
+by_times_out <- function(means, times) {
+  means[times == 0L, ] <- 0
+  means * times
+}
+
+#' The last row of an error curve
+#' @inheritParams what_trees_share
+#' @param scores A matrix of raw out-of-bag scores.
+#' @noRd
+final_errors <- function(fit, scores) {
+  judged <- which(!is.na(scores[, 1L]))
+  y <- fit$y[judged]
+  weights <- fit$case_weights[judged]
+  errors <- if (is.factor(y)) {
+    predicted <- decide(scores[judged, , drop = FALSE], first_decision(fit), fit$classes)
+    c(
+      weighted_mean(as.integer(y) != as.integer(predicted), weights),
+      class_errors(y, predicted, weights)[, nlevels(y) + 1L]
+    )
+  } else {
+    weighted_mean((y - scores[judged, 1L])^2, weights)
+  }
+  replace(errors, is.nan(errors), NA)
+}
+
+#' @inheritParams drop_unshared_measures
+#' @noRd
+pool_permutation_importance <- function(fit, fits) {
+  mean_in <- function(part) part$importance[, -ncol(part$importance), drop = FALSE]
+  rises <- list(
+    mean = mean_over_trees(fits, mean_in),
+    mean_square = mean_over_trees(fits, function(part) {
+      mean_in(part)^2 + part$ntree * part$importanceSD^2
+    })
+  )
+  if (fit$options$localImp) {
+    totals <- sum_over(fits, function(part) by_times_out(t(part$localImportance), part$oob.times))
+    rises$by_row <- t(totals / fit$oob.times)
+  }
+  with_rises(fit, rises)
+}
+
+#' @inheritParams join_trees
+#' @noRd
+pool_proximity <- function(fits) {
+  pooled <- fits[[1L]]$proximity
+  meetings <- 0
+  chances <- 0
+  for (fit in fits) {
+    judges <- if (fit$options$oob.prox) tcrossprod(bags_of(fit) == 0L) else fit$ntree
+    meetings <- meetings + round(unclass(fit$proximity) * judges)
+    chances <- chances + judges
+  }
+  pooled[] <- meetings / pmax(chances, 1)
+  `diag<-`(pooled, 1)
+}

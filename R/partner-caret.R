@@ -1,0 +1,186 @@
+#' Models and samplers for caret
+#'
+#' `caret_model()` describes one of this package's models for `caret::train(method = )`, with class
+#' probabilities, case weights and `caret::varImp()`. `caret_sampler()` describes one of its
+#' samplers for `caret::trainControl(sampling = )`, where it serves any model.
+#'
+#' | `model` | Tuned by `tuneGrid` or `tuneLength` |
+#' |---|---|
+#' | `"cart"` | `cp` |
+#' | `"random_forest"` | `mtry` |
+#' | `"bagging"` | nothing |
+#' | `"adaboost"` | `ntree`, `maxdepth` |
+#'
+#' Other arguments of the model, such as `balance` or a forest's `ntree`, are given to `train()`.
+#' Forests and bagging also work under `trainControl(method = "oob")`. A single tree has `xval = 0`
+#' unless you give another, as caret does the validating.
+#'
+#' Given a formula, caret turns factors into indicators. Give it `x` and `y` to keep them whole.
+#' It does not resample case weights along with the rows, so these models refuse weights after one
+#' of these samplers; [balance] takes both.
+#'
+#' @param model `"random_forest"`, `"cart"`, `"bagging"` or `"adaboost"`.
+#' @param method The sampler: `"smote"`, `"rose"`, `"upsample"`, `"downsample"` or `"rebalance"`.
+#' @param ... The sampler's settings, by name, such as `ratio`.
+#' @param first Whether to resample before caret's `preProcess`, rather than after.
+#' @return A list, in the form that caret takes.
+#' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
+#'   Statistical Software*, 28(5).
+#' @seealso `vignette("ecosystem", package = "arboleda")`
+#' @examplesIf requireNamespace("caret", quietly = TRUE)
+#' control <- caret::trainControl("cv", number = 3, sampling = caret_sampler("smote", k = 3))
+#' caret::train(wine[-1], wine$cultivar, caret_model("random_forest"),
+#'   trControl = control, tuneLength = 2, ntree = 50
+#' )
+#' @export
+caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost")) {
+  model <- check_choice(model, "model", c("random_forest", "cart", "bagging", "adaboost"))
+  tuning <- caret_tuning[[model]]
+  list(
+    label = paste(tuning$label, "(arboleda)"),
+    library = "arboleda",
+    type = c("Classification", "Regression"),
+    parameters = data.frame(
+      parameter = names(tuning$parameters),
+      class = if (model == "bagging") "character" else "numeric",
+      label = unname(tuning$parameters)
+    ),
+    grid = function(x, y, len = 3L, search = "grid") {
+      unique(tuning$grid(NCOL(x), len, random = search != "grid"))
+    },
+    sort = function(x) x[do.call(order, unname(tuning$complexity(x))), , drop = FALSE],
+    fit = function(x, y, wts, param, lev, last, classProbs, ...) {
+      fit_for_caret(model, x, y, wts, c(param[names(param) != "parameter"], list(...)))
+    },
+    predict = function(modelFit, newdata, submodels = NULL) {
+      unname(stats::predict(modelFit, newdata, type = decided_type(modelFit)))
+    },
+    prob = function(modelFit, newdata, submodels = NULL) {
+      as.data.frame(stats::predict(modelFit, newdata, type = "prob"))
+    },
+    oob = if (model %in% c("random_forest", "bagging")) caret_out_of_bag,
+    varImp = function(object, ...) {
+      values <- var_imp(object, ...)
+      data.frame(Overall = values$value, row.names = values$term)
+    },
+    predictors = function(x, ...) {
+      gains <- importance(x)
+      rownames(gains)[gains[, ncol(gains)] > 0]
+    },
+    levels = function(x) x$classes
+  )
+}
+
+# For each model: its `parameters` and their labels; a `grid` of `n` values of each, or of `n` random
+# settings; and the keys that order settings by `complexity`, for caret's one-standard-error rule.
+caret_tuning <- list(
+  cart = list(
+    label = "CART",
+    parameters = c(cp = "Complexity parameter"),
+    grid = function(n_predictors, n, random) data.frame(cp = 10^spread_over(-3, -1, n, random)),
+    complexity = function(grid) list(-grid$cp)
+  ),
+  random_forest = list(
+    label = "Random forest",
+    parameters = c(mtry = "Predictors tried at each split"),
+    grid = function(n_predictors, n, random) {
+      data.frame(mtry = round(n_predictors^spread_over(0.2, 0.8, n, random)))
+    },
+    complexity = function(grid) list(grid$mtry)
+  ),
+  bagging = list(
+    label = "Bagging",
+    parameters = c(parameter = "parameter"),
+    grid = function(n_predictors, n, random) data.frame(parameter = "none"),
+    complexity = function(grid) list(grid$parameter)
+  ),
+  adaboost = list(
+    label = "AdaBoost",
+    parameters = c(ntree = "Trees", maxdepth = "Depth of each tree"),
+    grid = function(n_predictors, n, random) {
+      combine <- if (random) data.frame else expand.grid
+      combine(
+        ntree = round(100 * 2^spread_over(-1, 1, n, random)),
+        maxdepth = round(spread_over(1, 5, n, random))
+      )
+    },
+    complexity = function(grid) list(grid$ntree, grid$maxdepth)
+  )
+)
+
+#' Numbers between two limits, evenly or at random; one even number is in the middle
+#' @param from,to Numbers.
+#' @param n How many.
+#' @param random A logical.
+#' @noRd
+spread_over <- function(from, to, n, random) {
+  if (random) {
+    stats::runif(n, from, to)
+  } else if (n == 1L) {
+    (from + to) / 2
+  } else {
+    seq(from, to, length.out = n)
+  }
+}
+
+#' @inheritParams caret_model
+#' @param x A data frame or a matrix of predictors.
+#' @param y The response.
+#' @param weights `NULL`, or case weights.
+#' @param arguments A named list of the model's other arguments.
+#' @noRd
+fit_for_caret <- function(model, x, y, weights, arguments) {
+  sampler <- attr(y, "arboleda_sampler", exact = TRUE)
+  if (!is.null(sampler) && !is.null(weights)) {
+    abort("caret does not resample {.arg weights} with the rows. Use {.arg balance} instead.")
+  }
+  if (model == "cart" && !any(c("xval", "control") %in% names(arguments))) {
+    arguments$xval <- 0L
+  }
+  arguments$weights <- weights
+  data <- with_outcome(x, y)
+  attr(data, "arboleda_sampler") <- sampler
+  call_ours(model, formula_on_rest(names(data)[ncol(data)]), data, arguments)
+}
+
+#' A data frame of the predictors and then the response, under a name that none of them has
+#' @inheritParams fit_for_caret
+#' @noRd
+with_outcome <- function(x, y) {
+  data <- as.data.frame(x)
+  attr(y, "arboleda_sampler") <- NULL
+  data[[make.unique(c(names(data), ".outcome"))[ncol(data) + 1L]]] <- y
+  data
+}
+
+#' A model's out-of-bag figures, under the names of caret's own summary
+#' @param x A forest.
+#' @noRd
+caret_out_of_bag <- function(x) {
+  rows <- held_out(x)
+  metrics <- outcome_metrics(usable_rows(rows[c("truth", "predicted")], rows$weights), x$positive)
+  wanted <- if (is.null(x$classes)) {
+    c(RMSE = "rmse", Rsquared = "r_squared", MAE = "mae")
+  } else {
+    c(Accuracy = "accuracy", Kappa = "kappa")
+  }
+  stats::setNames(metrics[wanted], names(wanted))
+}
+
+#' @rdname caret_model
+#' @export
+caret_sampler <- function(method = "smote", ..., first = TRUE) {
+  method <- check_choice(method, "method", sampler_names)
+  settings <- check_sampler_settings(method, list(...))
+  resample <- function(x, y) {
+    data <- with_outcome(x, y)
+    last <- ncol(data)
+    sampled <- call_ours(method, formula_on_rest(names(data)[last]), data, settings)
+    list(
+      x = if (is.matrix(x)) as.matrix(sampled[-last]) else sampled[-last],
+      # The response alone reaches the model untouched by any preprocessing.
+      y = structure(sampled[[last]], arboleda_sampler = method)
+    )
+  }
+  list(name = method, func = resample, first = check_flag(first, "first"))
+}

@@ -1,0 +1,41 @@
+# What the adapters to other packages share. They translate names, and hold no statistics.
+
+sampler_names <- c("smote", "rose", "upsample", "downsample", "rebalance")
+
+#' @param package A package's name, a string.
+#' @noRd
+check_partner <- function(package) {
+  if (!requireNamespace(package, quietly = TRUE)) {
+    abort("This needs the package {.pkg {package}}. Install it first.")
+  }
+}
+
+#' Call one of our models or samplers, so that the call that it keeps has its name and no data
+#' @param name The function's name, a string.
+#' @inheritParams call_on_data
+#' @noRd
+call_ours <- function(name, formula, data, arguments) {
+  eval(as.call(c(as.name(name), formula, data = quote(data), arguments)))
+}
+
+#' A formula for one column on all the others but some
+#' @param response The column's name, a string.
+#' @param left_out A character vector.
+#' @noRd
+formula_on_rest <- function(response, left_out = character()) {
+  side <- Reduce(function(side, name) call("-", side, as.name(name)), left_out, quote(.))
+  stats::as.formula(call("~", as.name(response), side), baseenv())
+}
+
+#' Refuse a sampler's settings before any data arrive
+#' @param method One of `sampler_names`.
+#' @param settings A list.
+#' @noRd
+check_sampler_settings <- function(method, settings) {
+  if (!is.list(settings) || !is_named(settings)) {
+    abort("The sampler's settings must be a list in which each has a name of its own.")
+  }
+  known <- setdiff(names(formals(method)), c("formula", "data", "..."))
+  for (name in setdiff(names(settings), known)) abort_unknown_argument(name, known)
+  settings
+}

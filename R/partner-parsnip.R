@@ -1,0 +1,169 @@
+#' Engines for parsnip
+#'
+#' Once arboleda is loaded, four of parsnip's models have the engine `"arboleda"`, for
+#' classification and regression. All take case weights, factors and missing values as they are.
+#'
+#' | parsnip | Fits | Its arguments become |
+#' |---|---|---|
+#' | `decision_tree()` | [cart()] | `cost_complexity`: `cp` |
+#' | | | `tree_depth`: `maxdepth`; `min_n`: `minsplit` |
+#' | `bag_tree()` | [bagging()] | the same three; `class_cost`: a `loss` |
+#' | `rand_forest()` | [random_forest()] | `mtry`; `trees`: `ntree`; `min_n`: `nodesize` |
+#' | `boost_tree()` | [adaboost()] | `trees`: `ntree`; `learn_rate`: `learning_rate` |
+#' | | | `tree_depth`: `maxdepth`; `min_n`: `minsplit` |
+#' | | | `stop_iter`: `patience`, which needs `validation` |
+#'
+#' `class_cost` is the cost of missing the first of two classes, that of missing the second being 1.
+#' AdaBoost has no `mtry`, `loss_reduction` or `sample_size`, and they are errors. A single tree has
+#' `xval = 0` unless you give another, as tune does the validating.
+#'
+#' Any other argument of the function goes in `set_engine()`. Of these, `tune()` knows the range of
+#' `balance` in the three ensembles, of bagging's `ntree` and of a forest's `maxnodes`.
+#'
+#' @param formula,data,weights The training rows.
+#' @param model The name of one of the four functions.
+#' @param ... Its arguments, and those in the table.
+#' @return `parsnip_fit()`, which parsnip calls and you need not, returns the model.
+#' @seealso [step_rebalance()], `vignette("ecosystem", package = "arboleda")`
+#' @examplesIf requireNamespace("parsnip", quietly = TRUE)
+#' forest <- parsnip::rand_forest("classification", trees = 100) |>
+#'   parsnip::set_engine("arboleda", balance = "down") |>
+#'   parsnip::fit(cultivar ~ ., wine)
+#' predict(forest, wine[c(1, 60, 178), ], type = "prob")
+#' @name arboleda_engines
+#' @export
+parsnip_fit <- function(formula, data, weights = NULL, model, ...) {
+  model <- check_choice(model, "model", vapply(parsnip_models, `[[`, "", "fits"))
+  arguments <- Filter(Negate(is.null), list(..., weights = weights))
+  if (!is.null(arguments[["patience"]]) && is.null(arguments[["validation"]])) {
+    abort("{.arg stop_iter} needs rows to watch. Give them to the engine as {.arg validation}.")
+  }
+  if (!is.null(arguments[["class_cost"]])) {
+    arguments <- class_cost_as_loss(arguments, eval(formula[[2L]], data, environment(formula)))
+  }
+  if (model %in% c("bagging", "adaboost")) {
+    arguments <- limits_as_control(arguments, model, nrow(data))
+  }
+  attr(data, "arboleda_sampler") <- attr(data, "arboleda_sampler") %||% workflow_sampler()
+  call_ours(model, formula, data, arguments)
+}
+
+#' @param arguments A named list.
+#' @param response The response's values.
+#' @noRd
+class_cost_as_loss <- function(arguments, response) {
+  if (nlevels(response) != 2L || !is.null(arguments[["loss"]])) {
+    abort("{.arg class_cost} needs a factor of two classes, and no {.arg loss}.")
+  }
+  cost <- check_number(arguments$class_cost, "class_cost", min = 0, above = TRUE)
+  c(arguments[names(arguments) != "class_cost"], list(loss = rbind(c(0, cost), c(1, 0))))
+}
+
+#' Move `minsplit` and `cp` into `control`, where they change no other default
+#' @inheritParams class_cost_as_loss
+#' @param model "bagging" or "adaboost".
+#' @param n_rows The number of training rows.
+#' @noRd
+limits_as_control <- function(arguments, model, n_rows) {
+  is_limit <- names(arguments) %in% c("minsplit", "cp")
+  if (!any(is_limit)) {
+    return(arguments)
+  }
+  defaults <- c(list(minsplit = 2L, cp = -1), if (model == "adaboost") weak_tree_rules(n_rows))
+  control <- utils::modifyList(arguments[["control"]] %||% defaults, arguments[is_limit])
+  replace(arguments[!is_limit], "control", list(control))
+}
+
+#' One of a model's arguments, as parsnip registers it
+#' @param original Our name for it, a string.
+#' @param dial The name of the function of dials that gives its range.
+#' @param ... A `range` or `values` to use instead of that function's own.
+#' @noRd
+tunable_as <- function(original, dial, ...) {
+  list(original = original, func = list(pkg = "dials", fun = dial, ...))
+}
+
+parsnip_models <- local({
+  trees <- tunable_as("ntree", "trees")
+  size <- list(
+    tree_depth = tunable_as("maxdepth", "tree_depth"), min_n = tunable_as("minsplit", "min_n")
+  )
+  tree <- c(size, list(cost_complexity = tunable_as("cp", "cost_complexity")))
+  balance <- tunable_as("balance", "new_qual_param", values = c("none", names(balance_methods)))
+  list(
+    decision_tree = list(fits = "cart", arguments = tree, defaults = list(xval = 0L)),
+    bag_tree = list(fits = "bagging", arguments = c(tree, list(
+      class_cost = tunable_as("class_cost", "scale_pos_weight", range = c(0.2, 5)),
+      ntree = tunable_as("ntree", "trees", range = c(10L, 500L)), balance = balance
+    ))),
+    rand_forest = list(fits = "random_forest", arguments = list(
+      mtry = tunable_as("mtry", "mtry"), trees = trees, min_n = tunable_as("nodesize", "min_n"),
+      maxnodes = tunable_as("maxnodes", "max_nodes"), balance = balance
+    )),
+    boost_tree = list(fits = "adaboost", arguments = c(size, list(
+      trees = trees, learn_rate = tunable_as("learning_rate", "learn_rate", range = c(-2, 0)),
+      stop_iter = tunable_as("patience", "stop_iter"), balance = balance,
+      # parsnip drops without a word what is not registered; these reach adaboost(), which objects.
+      mtry = tunable_as("mtry", "mtry"), sample_size = tunable_as("sample_size", "sample_prop"),
+      loss_reduction = tunable_as("loss_reduction", "loss_reduction")
+    )))
+  )
+})
+
+.onLoad <- function(libname, pkgname) {
+  setHook(packageEvent("parsnip", "onLoad"), function(...) register_engines())
+  if (isNamespaceLoaded("parsnip")) {
+    register_engines()
+  }
+}
+
+register_engines <- function() {
+  for (name in names(parsnip_models)) {
+    # parsnip keeps its engines when this package is unloaded, and refuses them a second time.
+    if (!"arboleda" %in% parsnip::get_from_env(name)$engine) {
+      register_engine(name, parsnip_models[[name]])
+    }
+  }
+}
+
+#' @param name The name of parsnip's model, a string.
+#' @param model An element of `parsnip_models`.
+#' @noRd
+register_engine <- function(name, model) {
+  for (mode in c("classification", "regression")) {
+    parsnip::set_model_engine(name, mode, "arboleda")
+    parsnip::set_fit(name, mode, "arboleda", list(
+      # With any other interface, parsnip drops the rows that have a missing predictor.
+      interface = "formula", protect = c("formula", "data", "weights"),
+      func = c(pkg = "arboleda", fun = "parsnip_fit"),
+      defaults = c(list(model = model$fits), model$defaults)
+    ))
+    parsnip::set_encoding(name, mode, "arboleda", list(
+      predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
+      allow_sparse_x = FALSE
+    ))
+    register_prediction(name, mode, "raw")
+  }
+  parsnip::set_dependency(name, "arboleda", "arboleda")
+  register_prediction(name, "classification", "class", list(type = "class"))
+  register_prediction(name, "classification", "prob", list(type = "prob"), function(prob, object) {
+    as.data.frame(prob)
+  })
+  register_prediction(name, "regression", "numeric", post = function(values, object) unname(values))
+  for (argument in names(model$arguments)) {
+    known <- model$arguments[[argument]]
+    parsnip::set_model_arg(name, "arboleda", argument, known$original, known$func, FALSE)
+  }
+}
+
+#' @inheritParams register_engine
+#' @param mode,type parsnip's names for them, strings.
+#' @param arguments A list of further arguments for `predict()`.
+#' @param post `NULL`, or a function that reshapes the prediction.
+#' @noRd
+register_prediction <- function(name, mode, type, arguments = list(), post = NULL) {
+  parsnip::set_pred(name, mode, "arboleda", type, list(
+    pre = NULL, post = post, func = c(fun = "predict"),
+    args = c(alist(object = object$fit, newdata = new_data), arguments)
+  ))
+}

@@ -1,0 +1,79 @@
+firms <- seeded(firms_for_partners())
+
+engine_fit <- function(spec, formula, ..., data = firms) {
+  seeded(parsnip::fit(parsnip::set_engine(spec, "arboleda", ...), formula, data))
+}
+
+test_that("each engine fits the model that its arguments name, on every row", {
+  skip_without_partners("parsnip")
+  # A predictor's name must not be taken for the case weights.
+  firms$weights <- firms$age
+  case_weights <- rep(1:3, 80)
+  pairs <- list(
+    list(
+      parsnip::decision_tree(cost_complexity = 0.001, tree_depth = 4, min_n = 9),
+      cart, cp = 0.001, maxdepth = 4, minsplit = 9
+    ),
+    list(
+      parsnip::bag_tree(cost_complexity = 0.01, tree_depth = 4, min_n = 9),
+      bagging, control = cart_control(cp = 0.01, maxdepth = 4, minsplit = 9)
+    ),
+    list(
+      parsnip::rand_forest(mtry = 3, trees = 12, min_n = 9),
+      random_forest, mtry = 3, ntree = 12, nodesize = 9
+    ),
+    list(
+      parsnip::boost_tree(trees = 12, tree_depth = 2, learn_rate = 0.5, min_n = 2),
+      adaboost, ntree = 12, maxdepth = 2, learning_rate = 0.5
+    )
+  )
+  for (pair in pairs) {
+    for (mode in c("classification", "regression")) {
+      formula <- if (mode == "regression") risk ~ . - failed else failed ~ . - risk
+      spec <- parsnip::set_mode(parsnip::set_engine(pair[[1L]], "arboleda"), mode)
+      fitted <- seeded(parsnip::fit(spec, formula, firms, parsnip::frequency_weights(case_weights)))
+      direct <- seeded(do.call(pair[[2L]], c(list(formula, firms, weights = case_weights), pair[-(1:2)])))
+      expected <- augment(direct, firms)
+      predicted <- augment(fitted, firms)
+      added <- setdiff(names(expected), c(names(firms), ".resid"))
+      expect_identical(as.list(predicted[added]), as.list(expected[added]))
+      expect_identical(nrow(predict(fitted, firms[1L, ])), 1L)
+    }
+  }
+})
+
+test_that("engine arguments reach the model, and no argument is dropped in silence", {
+  skip_without_partners("parsnip")
+  forest <- engine_fit(parsnip::rand_forest("classification", trees = 20), failed ~ debt + cash,
+    balance = "down", importance = TRUE
+  )
+  expect_identical(forest$fit$balance, "down")
+  expect_identical(tidy(forest), tidy(forest$fit))
+  expect_identical(dim(predict(forest, firms, "raw", opts = list(type = "leaf"))), c(240L, 20L))
+
+  bag <- engine_fit(parsnip::bag_tree("classification", class_cost = 3), failed ~ debt, ntree = 5)
+  expect_equal(bag$fit$decision$loss, rbind(c(0, 3), c(1, 0)))
+
+  boost <- function(...) parsnip::boost_tree("regression", ...)
+  expect_error(engine_fit(boost(mtry = 2), risk ~ debt), "mtry", class = "arboleda_error")
+  expect_error(engine_fit(boost(stop_iter = 2), risk ~ debt), "validation", class = "arboleda_error")
+  stopped <- engine_fit(boost(stop_iter = 1), risk ~ debt, validation = firms[1:40, ], data = firms[-(1:40), ])
+  expect_identical(stopped$fit$stopped, "validation")
+})
+
+test_that("every argument that can be tuned has a range", {
+  skip_without_partners("parsnip", "dials", "tune")
+  tune <- parsnip::tune
+  specs <- list(
+    parsnip::decision_tree(cost_complexity = tune(), tree_depth = tune(), min_n = tune()) |>
+      parsnip::set_engine("arboleda"),
+    parsnip::bag_tree(class_cost = tune()) |>
+      parsnip::set_engine("arboleda", ntree = tune(), balance = tune()),
+    parsnip::rand_forest(mtry = tune(), trees = tune(), min_n = tune()) |>
+      parsnip::set_engine("arboleda", maxnodes = tune()),
+    parsnip::boost_tree(trees = tune(), learn_rate = tune()) |> parsnip::set_engine("arboleda")
+  )
+  dials <- lapply(specs, function(spec) parsnip::extract_parameter_set_dials(spec)$object)
+  expect_identical(lengths(dials), c(3L, 3L, 4L, 2L))
+  expect_true(all(vapply(unlist(dials, recursive = FALSE), inherits, NA, "param")))
+})

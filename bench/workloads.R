@@ -19,6 +19,11 @@ workloads <- list(
   noisy = function() train_and_test(noisy_normal(125000, 50)),
   friedman = function() train_and_test(friedman_1(125000, 20)),
   million = function() train_and_test(noisy_normal(1250000, 28)),
+  factors = function() train_and_test(many_factors(25000, 20)),
+  gappy = function() train_and_test(with_missing(noisy_normal(25000, 20), 0.2)),
+  weighted = function() {
+    c(train_and_test(noisy_normal(25000, 20)), list(w = stats::rexp(20000)))
+  },
   scores_small = function() two_scores(500),
   scores_large = function() two_scores(5e6),
   rare_small = function() with_xy(rare_class(1000, 10, 100)),
@@ -57,6 +62,23 @@ noisy_normal <- function(n, p) {
   data <- random_columns(n, p, stats::rnorm)
   signal <- data$x1 + data$x2 + data$x3 * data$x4 + 0.5 * (data$x5^2 - 1)
   data$y <- factor(signal + stats::rnorm(n, sd = 1.4) > 0, labels = c("no", "yes"))
+  data
+}
+
+# Factors of 2 to 30 levels, five of which have an effect on two classes.
+many_factors <- function(n, p) {
+  n_levels <- rep_len(c(2, 4, 8, 15, 30), p)
+  data <- lapply(n_levels, function(k) factor(sample.int(k, n, replace = TRUE)))
+  data <- list2DF(stats::setNames(data, paste0("x", seq_len(p))))
+  effects <- lapply(data[1:5], function(levels) stats::rnorm(nlevels(levels))[levels])
+  signal <- Reduce(`+`, effects) + stats::rnorm(n)
+  data$y <- factor(signal > stats::median(signal), labels = c("no", "yes"))
+  data
+}
+
+# The data with this share of each predictor missing at random.
+with_missing <- function(data, share) {
+  for (name in setdiff(names(data), "y")) data[[name]][stats::runif(nrow(data)) < share] <- NA
   data
 }
 

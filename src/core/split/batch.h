@@ -15,6 +15,9 @@ namespace arboleda {
 // Candidates are searched eight at a time, one in each lane of a vector.
 constexpr std::size_t kLanes = 8;
 
+// Searches of fewer cases are over too soon to be worth a checkpoint.
+constexpr std::size_t kCheckpointCases = 2048;
+
 // One case's code in each lane.
 struct alignas(32) LaneCodes {
   std::array<Code, kLanes> at;
@@ -32,8 +35,8 @@ struct Cut {
   }
 };
 
-// What a threshold search is asked, and its answer. It knows nothing of variables or missing
-// values: to it, each lane is just an order of the cases.
+// What a threshold search is asked, and its answer. It knows nothing of variables: to it, each
+// lane is just an order of the cases.
 struct Batch {
   Cases cases;
   Span<LaneCodes> codes;  // by case; the lanes past `n_lanes` hold anything
@@ -46,6 +49,7 @@ struct Batch {
   bool every_lane = false;
 
   std::array<Cut, kLanes> best{};
+  std::array<std::uint32_t, kLanes> n_present{};  // the sample's size, less any values left out
 };
 
 // Fills the batch's lanes with its cases' codes of these variables.

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace arboleda {
 namespace {
@@ -48,12 +49,27 @@ double ClassCriterion::impurity_of(const MassOf& mass_of) const {
 void ClassCriterion::reset(const Sample& sample) {
   labels_.clear();
   totals_.clear();
-  mass_ = 0;
   for (const ClassTotal& total : sample.classes) {
     labels_.push_back(total.label);
     totals_.push_back(total.weight * rules_.mass_factor(total.label));
-    mass_ += totals_.back();
   }
+  take_totals(sample.totals.count);
+}
+
+// A class keeps its slot even if the tallies hold none of it.
+std::uint32_t ClassCriterion::narrow(Span<Quad> tallies) {
+  std::fill(totals_.begin(), totals_.end(), 0.0);
+  double count = 0;
+  for (const Quad* tally = tallies.begin(); tally != tallies.end(); tally += width()) {
+    count += tally->at[kCount];
+    for (std::size_t k = 0; k < n_present(); ++k) totals_[k] += masses(tally)[k];
+  }
+  if (count > 0) take_totals(count);
+  return static_cast<std::uint32_t>(count);
+}
+
+void ClassCriterion::take_totals(double count) {
+  mass_ = std::accumulate(totals_.begin(), totals_.end(), 0.0);
   n_quads_ = (n_present() + 3) / 4;
   shares_[n_quads_ - 1] = Quad{};
   squared_shares_ = 0;
@@ -65,7 +81,7 @@ void ClassCriterion::reset(const Sample& sample) {
   }
   impurity_ = impurity_of([&](std::size_t k) { return totals_[k]; });
   least_count_ = rules_.min_bucket;
-  most_count_ = static_cast<double>(sample.totals.count) - rules_.min_bucket;
+  most_count_ = count - rules_.min_bucket;
 }
 
 double ClassCriterion::gain_of(const double* left) const {

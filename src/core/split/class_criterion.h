@@ -26,6 +26,8 @@ class ClassCriterion {
   // Turns to another sample, keeping its memory.
   void reset(const Sample& sample);
 
+  std::uint32_t narrow(Span<Quad> tallies);
+
   double impurity() const { return impurity_; }
   std::size_t n_present() const { return labels_.size(); }
   std::size_t width() const { return 1 + n_quads_; }
@@ -113,6 +115,7 @@ class ClassCriterion {
   double share(std::size_t slot) const { return doubles(shares_.data())[slot]; }
   double right_of(double left) const { return std::max(mass_ - left, mass_ * kLeastShare); }
 
+  void take_totals(double count);
   template <class MassOf>
   double impurity_of(const MassOf& mass_of) const;
   double gain_of(const double* left) const;

@@ -5,6 +5,7 @@
 //
 //   width()             the number of Quads in a tally, whose first holds mass and count
 //   Item, add()         what one case adds to a tally
+//   narrow(tallies)     turns to the cases in these tallies alone, and returns their count
 //   Sweep               the left side of a split, as it takes in cases and whole tallies
 //   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it
 //   Sweep::bound(bin)   no less than the gain of taking in any part of `bin` next

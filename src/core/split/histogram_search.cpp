@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/base/bits.h"
+#include "core/split/agreement_criterion.h"
 #include "core/split/class_criterion.h"
 #include "core/split/variance_criterion.h"
 
@@ -168,6 +169,32 @@ void HistogramSearch::search(Batch& batch, Criterion& criterion, VectorPath path
   });
 }
 
+// Missing values have the lowest code, and so the first bin to themselves.
+template <class Criterion>
+void HistogramSearch::search_present(Batch& batch, const Criterion& criterion, VectorPath path) {
+  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+    const std::size_t width = criterion.width();
+    choose_bins<decltype(vectors)>(batch, width);
+    fill<decltype(vectors)>(batch, criterion);
+    double floor = batch.floor;
+    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+      Quad* const tallies = &tallies_[binning_.first_tally.at[lane]];
+      const Code lowest = binning_.origin.at[lane] + (Code{1} << binning_.shift.at[lane]) - 1;
+      if (lowest == kMissingCode) std::fill_n(tallies, width, Quad{});
+      Criterion present = criterion;
+      batch.n_present[lane] = present.narrow({tallies, binning_.n_bins.at[lane] * width});
+      batch.best[lane] = Cut{};
+      if (batch.n_present[lane] < 2) continue;
+      sweep_bins(batch, lane, present, floor);
+      refine(batch, lane, present, std::max(floor, tie_floor(batch.best[lane].gain)));
+      if (!batch.every_lane) floor = std::max(floor, tie_floor(batch.best[lane].gain));
+    }
+  });
+}
+
+template void HistogramSearch::search_present(Batch&, const AgreementCriterion&, VectorPath);
+template void HistogramSearch::search_present(Batch&, const VarianceCriterion&, VectorPath);
+template void HistogramSearch::search_present(Batch&, const ClassCriterion&, VectorPath);
 template void HistogramSearch::search(Batch&, VarianceCriterion&, VectorPath);
 template void HistogramSearch::search(Batch&, ClassCriterion&, VectorPath);
 

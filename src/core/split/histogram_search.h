@@ -22,6 +22,10 @@ class HistogramSearch {
   template <class Criterion>
   void search(Batch& batch, Criterion& criterion, VectorPath path);
 
+  // The same, scoring each lane on the cases that have a value in it.
+  template <class Criterion>
+  void search_present(Batch& batch, const Criterion& criterion, VectorPath path);
+
  private:
   static constexpr int kMaxBinBits = 8;
   static constexpr std::size_t kMaxBins = (std::size_t{1} << kMaxBinBits) + 1;

@@ -5,6 +5,19 @@
 #include <limits>
 
 namespace arboleda {
+namespace {
+
+// A binary search with no branch on the level, which a processor could not predict.
+bool contains(const std::vector<std::uint32_t>& sorted, std::uint32_t level) {
+  if (sorted.empty()) return false;
+  const std::uint32_t* first = sorted.data();
+  for (std::size_t size = sorted.size(); size > 1; size -= size / 2) {
+    first += size / 2 * static_cast<std::size_t>(first[size / 2] <= level);
+  }
+  return *first == level;
+}
+
+}  // namespace
 
 double Projection::of(const Table& table, std::size_t row) const {
   double sum = 0;
@@ -20,10 +33,9 @@ Side Question::side(const Table& table, std::size_t row) const {
   if (std::isnan(value)) return Side::kUnknown;
   bool left = value < cut;
   if (const Subset* levels = subset()) {
-    left = std::binary_search(levels->left.begin(), levels->left.end(), value);
-    if (!left && !std::binary_search(levels->right.begin(), levels->right.end(), value)) {
-      return Side::kUnknown;
-    }
+    const auto level = static_cast<std::uint32_t>(value);
+    left = contains(levels->left, level);
+    if (left == contains(levels->right, level)) return Side::kUnknown;
   }
   return left != reversed ? Side::kLeft : Side::kRight;
 }

@@ -13,9 +13,6 @@ namespace {
 // A gain under this share of the node's impurity is rounding.
 constexpr double kNegligibleGain = 1e-10;
 
-// Searches of fewer cases are over too soon to be worth a checkpoint.
-constexpr std::size_t kCheckpointCases = 2048;
-
 bool precedes(double gain, std::uint32_t rank, const Finding& other) {
   return exceeds(gain, other.split.gain) ||
          (rank < other.rank && gain >= tie_floor(other.split.gain));
@@ -84,26 +81,23 @@ bool Splitter::may_be_missing(const Candidate& candidate) const {
   return candidate.projection != nullptr || coded_.coding(candidate.variable).has_missing;
 }
 
+// A projection has no codes until it is searched, so it gets a sample of the cases that have it.
 void Splitter::search_leaving_out_missing(const Sample& sample, const Execution& execution) {
-  std::size_t n_complete = 0;
+  std::size_t n_together = 0;
   for (const Candidate candidate : candidates_) {
-    if (may_be_missing(candidate)) {
-      const CodeColumn column = coded_.column(candidate.variable);
+    if (candidate.projection != nullptr) {
+      const auto& projection = std::get<Projection>(**candidate.projection);
       const Sample present = present_.take(sample, [&](const Case& one) {
-        if (candidate.projection == nullptr) {
-          return column[one.row] != kMissingCode;
-        }
-        return !std::isnan(
-            std::get<Projection>(**candidate.projection).of(coded_.table(), one.row));
+        return !std::isnan(projection.of(coded_.table(), one.row));
       });
       if (present.cases.size() < sample.cases.size()) {
         search_sample(present, {&candidate, 1}, execution);
         continue;
       }
     }
-    candidates_[n_complete++] = candidate;
+    candidates_[n_together++] = candidate;
   }
-  search_sample(sample, {candidates_.data(), n_complete}, execution);
+  search_sample(sample, {candidates_.data(), n_together}, execution);
 }
 
 void Splitter::search_sample(const Sample& sample, Span<const Candidate> candidates,
@@ -122,20 +116,14 @@ template <class Criterion>
 void Splitter::search_with(Criterion& criterion, const Sample& sample,
                            Span<const Candidate> candidates, const Execution& execution) {
   least_gain_ = rules_.must_gain ? criterion.impurity() * kNegligibleGain : 0;
+  search_factors(criterion, sample, candidates, execution);
   batch_.cases = sample.cases;
   batch_.codes = scratch(lane_codes_, sample.cases.size());
   batch_.n_lanes = 0;
   std::size_t lanes_needed = 0;
   for (const Candidate& candidate : candidates) {
+    if (coded_.table().is_factor(candidate.variable)) continue;
     if (sample.cases.size() >= kCheckpointCases) execution.checkpoint();
-    if (coded_.table().is_factor(candidate.variable)) {
-      const double gain = subset_search_.search(sample.cases, candidate.variable, criterion);
-      if (Finding* finding = admit(candidate, gain, sample)) {
-        finding->split.question.shape = std::make_shared<const Shape>(subset_search_.subset());
-        finding->split.missing = subset_search_.missing_side();
-      }
-      continue;
-    }
     const bool mirrored =
         rules_.missing_values == MissingValues::kLearnSide && may_be_missing(candidate);
     if (lanes_needed + static_cast<std::size_t>(mirrored) >= kLanes) {
@@ -150,22 +138,53 @@ void Splitter::search_with(Criterion& criterion, const Sample& sample,
 }
 
 template <class Criterion>
+void Splitter::search_factors(Criterion& criterion, const Sample& sample,
+                              Span<const Candidate> candidates, const Execution& execution) {
+  std::array<const Candidate*, kLanes> factors;
+  std::array<std::uint32_t, kLanes> variables;
+  for (const Candidate* next = candidates.begin(); next != candidates.end();) {
+    std::size_t n_lanes = 0;
+    for (; next != candidates.end() && n_lanes < kLanes; ++next) {
+      factors[n_lanes] = next;
+      variables[n_lanes] = next->variable;
+      n_lanes += static_cast<std::size_t>(coded_.table().is_factor(next->variable));
+    }
+    if (n_lanes > 0) subset_search_.tally(sample.cases, {variables.data(), n_lanes}, criterion);
+    for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+      if (sample.cases.size() >= kCheckpointCases) execution.checkpoint();
+      const double gain = subset_search_.search(lane, criterion);
+      if (Finding* finding = admit(*factors[lane], gain, subset_search_.count())) {
+        finding->split.question.shape = std::make_shared<const Shape>(subset_search_.subset());
+        finding->split.missing = subset_search_.missing_side();
+      }
+    }
+  }
+}
+
+template <class Criterion>
 void Splitter::search_lanes(Criterion& criterion, const Sample& sample) {
   load_lanes();
   batch_.every_lane = n_wanted_ > 1 || !rules_.costs.empty();
   batch_.floor = least_gain_;
-  if (!batch_.every_lane && !findings_.empty()) {
-    batch_.floor = std::max(least_gain_, tie_floor(findings_[0].split.gain));
+  if (rules_.costs.empty() && findings_.size() >= n_wanted_) {
+    put_best_first();
+    batch_.floor = std::max(least_gain_, tie_floor(findings_.back().split.gain));
   }
   Code largest = 0;
+  bool any_missing = false;
   for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
     largest = std::max(largest, lanes_[lane].largest);
+    any_missing |= coded_.coding(lanes_[lane].candidate.variable).has_missing;
   }
+  batch_.n_present.fill(sample.totals.count);
   const std::size_t size = sample.cases.size();
   const bool network_fits = size <= kNetworkCases && largest <= kNetworkCodes;
   const bool network_is_faster = size < 2 * std::size_t{largest} + 8;
-  if (network_fits &&
-      (rules_.kernel == Kernel::kFastest ? network_is_faster : rules_.kernel == Kernel::kNetwork)) {
+  if (any_missing && rules_.missing_values == MissingValues::kLeaveOut) {
+    histogram_search_.search_present(batch_, criterion, rules_.vector_path);
+  } else if (network_fits &&
+             (rules_.kernel == Kernel::kFastest ? network_is_faster
+                                                : rules_.kernel == Kernel::kNetwork)) {
     search_by_network(batch_, criterion, rules_.vector_path);
   } else {
     histogram_search_.search(batch_, criterion, rules_.vector_path);
@@ -224,7 +243,7 @@ void Splitter::add_mirror_lane(std::size_t lane) {
 void Splitter::note_cut(std::size_t lane, const Sample& sample) {
   const Cut& cut = batch_.best[lane];
   const Lane& source = lanes_[lane];
-  Finding* finding = admit(source.candidate, cut.gain, sample);
+  Finding* finding = admit(source.candidate, cut.gain, batch_.n_present[lane]);
   if (finding == nullptr) return;
   // Missing values against all the rest is the same split from either end.
   const bool from_the_right = source.missing == Side::kRight && cut.code != kMissingCode;
@@ -247,7 +266,7 @@ void Splitter::note_cut(std::size_t lane, const Sample& sample) {
 }
 
 // A finding to fill in, or null if a split with this gain is not wanted.
-Finding* Splitter::admit(const Candidate& candidate, double gain, const Sample& sample) {
+Finding* Splitter::admit(const Candidate& candidate, double gain, std::uint32_t count) {
   if (gain < least_gain_ || (rules_.must_gain && gain == 0)) return nullptr;
   if (!rules_.costs.empty()) {
     double cost = 0;
@@ -263,7 +282,7 @@ Finding* Splitter::admit(const Candidate& candidate, double gain, const Sample& 
   Finding& finding = findings_.emplace_back();
   finding.split.question.variable = candidate.variable;
   finding.split.gain = gain;
-  finding.split.count = sample.totals.count;
+  finding.split.count = count;
   finding.rank = candidate.rank;
   return &finding;
 }

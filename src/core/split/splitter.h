@@ -18,8 +18,8 @@
 
 namespace arboleda {
 
-// The one way in to the searches. It gives each candidate to the search that suits it and deals
-// with missing values, which the searches never see. One splitter serves one thread.
+// The one way in to the searches. It gives each candidate to the search that suits it and its
+// missing values. One splitter serves one thread.
 class Splitter {
  public:
   Splitter(const CodedTable& coded, const SplitRules& rules);
@@ -72,11 +72,14 @@ class Splitter {
   void search_with(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
                    const Execution& execution);
   template <class Criterion>
+  void search_factors(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
+                      const Execution& execution);
+  template <class Criterion>
   void search_lanes(Criterion& criterion, const Sample& sample);
   void load_lanes();
   void add_mirror_lane(std::size_t lane);
   void note_cut(std::size_t lane, const Sample& sample);
-  Finding* admit(const Candidate& candidate, double gain, const Sample& sample);
+  Finding* admit(const Candidate& candidate, double gain, std::uint32_t count);
   void put_best_first();
 
   const CodedTable& coded_;

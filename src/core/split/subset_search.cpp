@@ -1,46 +1,23 @@
 #include "core/split/subset_search.h"
 
 #include <algorithm>
-#include <limits>
 #include <tuple>
 #include <type_traits>
+#include <utility>
+#include <vector>
 
 #include "core/split/linear_algebra.h"
 
 namespace arboleda {
 namespace {
 
-constexpr std::uint32_t kAbsent = std::numeric_limits<std::uint32_t>::max();
 constexpr std::size_t kAlwaysExhaustiveLevels = 10;
 
 }  // namespace
 
-template <class Criterion>
-void SubsetSearch::tally_levels(Cases cases, std::uint32_t variable, const Criterion& criterion) {
-  const std::size_t n_codes = coded_.coding(variable).largest + std::size_t{1};
-  if (tally_of_code_.size() < n_codes) tally_of_code_.resize(n_codes, kAbsent);
-  const std::size_t width = criterion.width();
-  Quad* const tallies = scratch(tallies_, std::min(n_codes, cases.size()) * width).data();
-  const CodeColumn column = coded_.column(variable);
-  levels_.clear();
-  for (const Case& one : cases) {
-    const Code code = column[one.row];
-    std::uint32_t& tally = tally_of_code_[code];
-    if (tally == kAbsent) {
-      tally = static_cast<std::uint32_t>(levels_.size() * width);
-      std::fill_n(tallies + tally, width, Quad{});
-      levels_.push_back({code, tally, 0, Side::kRight});
-    }
-    typename Criterion::Item item{};
-    criterion.describe(one, item);
-    Criterion::add(tallies + tally, item);
-  }
-  for (const Level& level : levels_) tally_of_code_[level.code] = kAbsent;
-}
-
 void SubsetSearch::set_keys(const VarianceCriterion& /*criterion*/) {
   for (Level& level : levels_) {
-    const Quad& tally = tallies_[level.tally];
+    const Quad& tally = *level.tally;
     level.key = tally.at[VarianceCriterion::kSum] / tally.at[kMass];
   }
 }
@@ -49,7 +26,7 @@ void SubsetSearch::set_keys(const ClassCriterion& criterion) {
   std::vector<double> masses;
   std::vector<double> shares;
   for (const Level& level : levels_) {
-    const Quad* tally = &tallies_[level.tally];
+    const Quad* tally = level.tally;
     masses.push_back(tally->at[kMass]);
     for (std::size_t k = 0; k < criterion.n_present(); ++k) {
       shares.push_back(ClassCriterion::masses(tally)[k] / masses.back());
@@ -65,11 +42,11 @@ double SubsetSearch::best_prefix(Criterion& criterion) {
   double best = kNoGain;
   std::size_t n_left = 0;
   for (std::size_t i = 0; i + 1 < levels_.size(); ++i) {
-    sweep.add(&tallies_[levels_[i].tally]);
+    sweep.add(levels_[i].tally);
     const double gain = sweep.gain();
     if (exceeds(gain, best)) std::tie(best, n_left) = std::pair(gain, i + 1);
   }
-  for (std::size_t i = 0; i < n_left; ++i) levels_[i].side = Side::kLeft;
+  for (std::size_t i = 0; i < n_left; ++i) levels_[i].goes_left = true;
   return best;
 }
 
@@ -82,28 +59,25 @@ double SubsetSearch::best_of_all(Criterion& criterion) {
   std::uint32_t best_members = 0;
   double mass = 0;
   double left_mass = 0;
-  for (const Level& level : levels_) mass += tallies_[level.tally].at[kMass];
+  for (const Level& level : levels_) mass += level.tally->at[kMass];
   for (std::uint32_t step = 1; step < std::uint32_t{1} << (levels_.size() - 1); ++step) {
     const std::uint32_t members = step ^ (step >> 1);
     const int moved = __builtin_ctz(step);
     const double sign = 2.0 * ((members >> moved) & 1) - 1;
-    sweep.add(&tallies_[levels_[moved].tally], sign);
-    left_mass += sign * tallies_[levels_[moved].tally].at[kMass];
+    sweep.add(levels_[moved].tally, sign);
+    left_mass += sign * levels_[moved].tally->at[kMass];
     // Once heavy levels have come and gone, the sums of far lighter ones are mere rounding.
     const double gain = left_mass > mass * kLeastShare ? sweep.gain() : std::min(0.0, sweep.gain());
     if (exceeds(gain, best)) std::tie(best, best_members) = std::pair(gain, members);
   }
   for (std::size_t i = 0; i < levels_.size(); ++i) {
-    if (((best_members >> i) & 1) != 0) levels_[i].side = Side::kLeft;
+    if (((best_members >> i) & 1) != 0) levels_[i].goes_left = true;
   }
   return best;
 }
 
 template <class Criterion>
-double SubsetSearch::search(Cases cases, std::uint32_t variable, Criterion& criterion) {
-  tally_levels(cases, variable, criterion);
-  if (levels_.size() < 2) return kNoGain;
-
+double SubsetSearch::search_levels(std::uint32_t variable, Criterion& criterion) {
   // A least size can rule out the best prefix, so then all subsets are tried even at a node that
   // is down to two of many classes.
   const bool few_levels = levels_.size() <= kAlwaysExhaustiveLevels ||
@@ -117,8 +91,26 @@ double SubsetSearch::search(Cases cases, std::uint32_t variable, Criterion& crit
   return exhaustive ? best_of_all(criterion) : best_prefix(criterion);
 }
 
-template double SubsetSearch::search(Cases, std::uint32_t, VarianceCriterion&);
-template double SubsetSearch::search(Cases, std::uint32_t, ClassCriterion&);
+template <class Criterion>
+double SubsetSearch::search(std::size_t lane, Criterion& criterion) {
+  const std::uint32_t variable = tallies_.variable(lane);
+  levels_ = tallies_.levels(lane, criterion);
+  if (levels_.size() < 2) return kNoGain;
+  if (rules_.missing_values == MissingValues::kLearnSide || !coded_.coding(variable).has_missing) {
+    return search_levels(variable, criterion);
+  }
+  Criterion present = leave_out_missing(levels_, criterion);
+  return levels_.size() < 2 ? kNoGain : search_levels(variable, present);
+}
+
+template double SubsetSearch::search(std::size_t, VarianceCriterion&);
+template double SubsetSearch::search(std::size_t, ClassCriterion&);
+
+std::uint32_t SubsetSearch::count() const {
+  double count = 0;
+  for (const Level& level : levels_) count += level.tally->at[kCount];
+  return static_cast<std::uint32_t>(count);
+}
 
 Subset SubsetSearch::subset() const {
   Subset subset;
@@ -126,7 +118,7 @@ Subset SubsetSearch::subset() const {
   subset.right.reserve(levels_.size());
   for (const Level& level : levels_) {
     if (level.code == kMissingCode) continue;
-    (level.side == Side::kLeft ? subset.left : subset.right).push_back(level.code);
+    (level.goes_left ? subset.left : subset.right).push_back(level.code);
   }
   std::sort(subset.left.begin(), subset.left.end());
   std::sort(subset.right.begin(), subset.right.end());
@@ -135,7 +127,7 @@ Subset SubsetSearch::subset() const {
 
 Side SubsetSearch::missing_side() const {
   for (const Level& level : levels_) {
-    if (level.code == kMissingCode) return level.side;
+    if (level.code == kMissingCode) return level.goes_left ? Side::kLeft : Side::kRight;
   }
   return Side::kUnknown;
 }

@@ -3,10 +3,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "core/data/coded_table.h"
 #include "core/split/class_criterion.h"
+#include "core/split/level_tallies.h"
 #include "core/split/question.h"
 #include "core/split/split_rules.h"
 #include "core/split/variance_criterion.h"
@@ -14,7 +14,7 @@
 namespace arboleda {
 
 // The search for the best way to part a factor's levels, in time that follows the levels present
-// at the node. Missing values count as one more level.
+// at the node. Missing values count as one more level, or are left out, as the rules say.
 //
 // For numbers and two classes, the best subset is a prefix of the levels ordered by their mean
 // (Breiman et al. 1984, section 9.4). With more classes, all subsets of a few levels are tried;
@@ -22,26 +22,31 @@ namespace arboleda {
 // Hosking 1999).
 class SubsetSearch {
  public:
-  SubsetSearch(const CodedTable& coded, const SplitRules& rules) : coded_(coded), rules_(rules) {}
+  SubsetSearch(const CodedTable& coded, const SplitRules& rules)
+      : coded_(coded), rules_(rules), tallies_(coded, rules.vector_path) {}
 
-  // The gain of the best subset, or kNoGain.
+  // Turns to these cases, with a factor in each lane. The cases must last until the next call.
   template <class Criterion>
-  double search(Cases cases, std::uint32_t variable, Criterion& criterion);
+  void tally(Cases cases, Span<const std::uint32_t> variables, const Criterion& criterion) {
+    tallies_.tally(cases, variables, criterion);
+  }
+
+  // The gain of a lane's best subset, or kNoGain.
+  template <class Criterion>
+  double search(std::size_t lane, Criterion& criterion);
+
+  // The size of the sample on which the last search scored its subsets.
+  std::uint32_t count() const;
 
   // The subset that the last search found, and the side it gave to missing values.
   Subset subset() const;
   Side missing_side() const;
 
  private:
-  struct Level {
-    Code code;
-    std::uint32_t tally;  // the index of its first Quad
-    double key;
-    Side side;
-  };
+  using Level = LevelTallies::Level;
 
   template <class Criterion>
-  void tally_levels(Cases cases, std::uint32_t variable, const Criterion& criterion);
+  double search_levels(std::uint32_t variable, Criterion& criterion);
   void set_keys(const VarianceCriterion& criterion);
   void set_keys(const ClassCriterion& criterion);
   template <class Criterion>
@@ -51,9 +56,8 @@ class SubsetSearch {
 
   const CodedTable& coded_;
   const SplitRules& rules_;
-  std::vector<Level> levels_;
-  std::vector<std::uint32_t> tally_of_code_;
-  std::vector<Quad> tallies_;
+  LevelTallies tallies_;
+  Span<Level> levels_;
 };
 
 }  // namespace arboleda

@@ -1,165 +1,165 @@
 #include "core/split/surrogates.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
-#include <limits>
+#include <memory>
+#include <utility>
+
+#include "core/split/resolver.h"
 
 namespace arboleda {
 namespace {
 
-// A surrogate must rest on this many cases: on each side of a threshold, or agreeing on a factor.
-constexpr std::uint32_t kLeastCases = 2;
-constexpr double kLeastAssociation = 1e-10;
+using Level = LevelTallies::Level;
 
-SplitRules rules_for_sides(VectorPath path) {
-  SplitRules rules;
-  rules.n_classes = 2;
-  rules.impurity = Impurity::kMisclassification;
-  rules.min_bucket = kLeastCases;
-  rules.missing_values = MissingValues::kLeaveOut;
-  rules.must_gain = true;
-  rules.vector_path = path;
-  return rules;
+constexpr std::size_t kLead = AgreementCriterion::kLead;
+
+// Whether neither side has more weight, but for rounding.
+bool is_tied(const Quad& tally) {
+  return std::abs(tally.at[kLead]) <= tally.at[kMass] * kTieTolerance / 2;
+}
+
+// Each level goes where most of its weight went, and a tied one with the majority, or else right.
+Subset by_majority(Span<const Level> levels, const Quad& total) {
+  Subset subset;
+  for (const Level& level : levels) {
+    const Quad& deciding = is_tied(*level.tally) ? total : *level.tally;
+    const bool goes_left = !is_tied(deciding) && deciding.at[kLead] > 0;
+    (goes_left ? subset.left : subset.right).push_back(level.code);
+  }
+  std::sort(subset.left.begin(), subset.left.end());
+  std::sort(subset.right.begin(), subset.right.end());
+  return subset;
 }
 
 }  // namespace
 
-SurrogateSearch::SurrogateSearch(const CodedTable& coded, const SplitRules& split_rules,
-                                 const SurrogateRules& rules)
-    : coded_(coded),
-      primary_rules_(split_rules),
-      rules_(rules),
-      side_rules_(rules_for_sides(split_rules.vector_path)),
-      splitter_(coded, side_rules_) {}
-
 std::vector<Surrogate> SurrogateSearch::search(const Question& primary, Cases cases,
                                                Span<const Side> sides, const Execution& execution) {
-  placed_.clear();
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (sides[i] == Side::kUnknown || cases[i].weight == 0) continue;
-    placed_.push_back({cases[i].row, 1, cases[i].weight, static_cast<double>(sides[i])});
-  }
-  const Sample placed = totaller_.total(placed_);
-  const Sent all{placed.classes[0].weight, placed.classes[1].weight};
-
+  const AgreementCriterion criterion(take_votes(cases, sides), rules_.judge_where_present);
   proposals_.clear();
-  numeric_variables_.clear();
-  for (std::uint32_t variable = 0; variable < coded_.table().n_columns(); ++variable) {
-    if (variable == primary.variable && primary.projection() == nullptr) continue;
-    // Standing in for another variable, a monotone one could move a prediction the wrong way.
-    if (primary_rules_.direction(variable) != 0) continue;
-    if (coded_.table().is_factor(variable)) {
-      propose_subset(placed, variable, all);
-    } else {
-      numeric_variables_.push_back(variable);
+  for (const bool on_factors : {true, false}) {
+    const Span<const std::uint32_t> variables = list_candidates(primary, on_factors);
+    for (std::size_t first = 0; first < variables.size(); first += kLanes) {
+      if (cases.size() >= kCheckpointCases) execution.checkpoint();
+      const auto lanes = variables.subspan(first, std::min(kLanes, variables.size() - first));
+      on_factors ? propose_subsets(lanes, criterion) : propose_thresholds(lanes, criterion);
     }
-  }
-  // Gains rank the variables as agreements do only if all are present in the same cases.
-  const bool any_missing =
-      std::any_of(numeric_variables_.begin(), numeric_variables_.end(),
-                  [&](std::uint32_t variable) { return coded_.coding(variable).has_missing; });
-  const std::size_t n_wanted = any_missing ? numeric_variables_.size() : rules_.max_surrogates;
-  for (const Finding& finding : splitter_.search(placed, numeric_variables_, n_wanted, execution)) {
-    const bool complete = finding.split.count == placed.totals.count;
-    const Sent present =
-        complete ? all : sent_where_present(placed, finding.split.question.variable);
-    propose(finding, std::max(present.left, present.right) + finding.split.gain, present, all);
   }
 
   std::vector<Surrogate> surrogates;
-  std::sort(proposals_.begin(), proposals_.end(), [](const Proposal& a, const Proposal& b) {
-    return a.finding.split.question.variable < b.finding.split.question.variable;
-  });
-  while (surrogates.size() < rules_.max_surrogates && !proposals_.empty()) {
-    const auto best = std::max_element(
-        proposals_.begin(), proposals_.end(),
-        [](const Proposal& a, const Proposal& b) { return exceeds(b.agreement, a.agreement); });
-    surrogates.push_back(complete(*best, placed, cases));
-    proposals_.erase(best);
+  for (Proposal& proposal : proposals_) {
+    if (proposal.surrogate.question.subset() == nullptr) resolve(proposal, cases, criterion);
+    surrogates.push_back(std::move(proposal.surrogate));
   }
   return surrogates;
 }
 
-void SurrogateSearch::propose(Finding finding, double agreeing, const Sent& present,
-                              const Sent& all) {
-  const Sent& judged = rules_.judge_where_present ? present : all;
-  const double total = judged.left + judged.right;
-  const double majority = std::max(judged.left, judged.right);
-  if (agreeing - majority <= kLeastAssociation * total || majority == total) return;
-  proposals_.push_back({std::move(finding), std::min(agreeing / total, 1.0),
-                        std::min((agreeing - majority) / (total - majority), 1.0)});
+Span<const std::uint32_t> SurrogateSearch::list_candidates(const Question& primary, bool factors) {
+  candidates_.clear();
+  for (std::uint32_t variable = 0; variable < coded_.table().n_columns(); ++variable) {
+    if (variable == primary.variable && primary.projection() == nullptr) continue;
+    // Standing in for another variable, a monotone one could move a prediction the wrong way.
+    if (split_rules_.direction(variable) != 0 || coded_.coding(variable).is_constant()) continue;
+    if (coded_.table().is_factor(variable) == factors) candidates_.push_back(variable);
+  }
+  return candidates_;
 }
 
-// Each level goes where most of its weight went, and a tied one with the majority.
-void SurrogateSearch::propose_subset(const Sample& placed, std::uint32_t variable,
-                                     const Sent& all) {
-  const CodeColumn column = coded_.column(variable);
-  const Span<Sent> by_level = scratch(sent_by_level_, coded_.coding(variable).largest + 1);
-  std::vector<Code> levels;
-  Sent present;
-  for (const Case& one : placed.cases) {
-    const Code level = column[one.row];
-    if (level == kMissingCode) continue;
-    if (by_level[level].left + by_level[level].right == 0) levels.push_back(level);
-    by_level[level].add(one);
-    present.add(one);
+// Makes a batch of the cases that the split placed, and returns their tally.
+Quad SurrogateSearch::take_votes(Cases cases, Span<const Side> sides) {
+  const Span<Case> votes = scratch(votes_, cases.size());
+  std::size_t n_votes = 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    votes[n_votes] = {cases[i].row, 1, cases[i].weight, 1 - 2 * static_cast<double>(sides[i])};
+    n_votes += static_cast<std::size_t>(sides[i] != Side::kUnknown) &
+               static_cast<std::size_t>(cases[i].weight > 0);
   }
-  std::sort(levels.begin(), levels.end());
-  Subset subset;
-  double agreeing = 0;
-  for (const Code level : levels) {
-    const Sent sent = std::exchange(by_level[level], Sent{});
-    const bool tied = !exceeds(sent.left, sent.right) && !exceeds(sent.right, sent.left);
-    const Sent& deciding = tied ? present : sent;
-    (exceeds(deciding.left, deciding.right) ? subset.left : subset.right).push_back(level);
-    agreeing += std::max(sent.left, sent.right);
+  batch_.cases = votes.subspan(0, n_votes);
+  batch_.codes = scratch(lane_codes_, n_votes);
+  double weight = 0;
+  double lead = 0;
+  for (const Case& one : batch_.cases) {
+    weight += one.weight;
+    lead += one.weight * one.response;
   }
-  // With a level on each side, two cases agree.
-  if (subset.left.empty() || subset.right.empty()) return;
-  Finding finding;
-  finding.split.question = {variable, false, 0, std::make_shared<const Shape>(std::move(subset))};
-  propose(std::move(finding), agreeing, present, all);
+  return {Quad::Vector{weight, static_cast<double>(n_votes), lead, 0}};
 }
 
-SurrogateSearch::Sent SurrogateSearch::sent_where_present(const Sample& placed,
-                                                          std::uint32_t variable) const {
-  const CodeColumn column = coded_.column(variable);
-  Sent sent;
-  for (const Case& one : placed.cases) {
-    if (column[one.row] != kMissingCode) sent.add(one);
-  }
-  return sent;
+// Keeps the best proposals in order. Of two that tie, the earlier variable comes first.
+void SurrogateSearch::propose(Proposal proposal) {
+  const Surrogate& own = proposal.surrogate;
+  const auto place = std::find_if(proposals_.begin(), proposals_.end(), [&](const Proposal& held) {
+    const Surrogate& other = held.surrogate;
+    return own.question.variable < other.question.variable
+               ? !exceeds(other.agreement, own.agreement)
+               : exceeds(own.agreement, other.agreement);
+  });
+  proposals_.insert(place, std::move(proposal));
+  if (proposals_.size() > rules_.max_surrogates) proposals_.pop_back();
 }
 
-Surrogate SurrogateSearch::complete(const Proposal& proposal, const Sample& placed, Cases cases) {
-  Surrogate surrogate{proposal.finding.split.question, proposal.agreement, proposal.association, 0};
-  Question& question = surrogate.question;
-  if (question.subset() != nullptr) return surrogate;
+void SurrogateSearch::propose_thresholds(Span<const std::uint32_t> variables,
+                                         const AgreementCriterion& criterion) {
+  std::array<std::uint32_t, kLanes> lanes{};
+  std::copy(variables.begin(), variables.end(), lanes.begin());
+  batch_.n_lanes = variables.size();
+  gather_codes(batch_, coded_, lanes);
+  batch_.every_lane = rules_.max_surrogates > 1;
+  const bool is_full = proposals_.size() == rules_.max_surrogates;
+  batch_.floor = is_full ? tie_floor(proposals_.back().surrogate.agreement) : 0;
+  histogram_search_.search_present(batch_, criterion, split_rules_.vector_path);
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    const Cut& cut = batch_.best[lane];
+    if (cut.gain > 0) propose({{{variables[lane], false, 0, nullptr}, cut.gain}, cut.code});
+  }
+}
 
-  const Span<Side> sides = scratch(sides_, placed.cases.size());
-  question = splitter_.resolve(proposal.finding, placed.cases, sides).question;
+void SurrogateSearch::propose_subsets(Span<const std::uint32_t> variables,
+                                      const AgreementCriterion& criterion) {
+  level_tallies_.tally(batch_.cases, variables, criterion);
+  for (std::size_t lane = 0; lane < variables.size(); ++lane) {
+    Span<Level> levels = level_tallies_.levels(lane, criterion);
+    const AgreementCriterion present = leave_out_missing(levels, criterion);
+    double margin = 0;
+    for (const Level& level : levels) margin += std::abs(level.tally->at[kLead]);
+    const double agreement = present.agreement(margin);
+    if (agreement == kNoGain) continue;
+    const auto shape = std::make_shared<const Shape>(by_majority(levels, present.total()));
+    propose({{{variables[lane], false, 0, shape}, agreement, present.association(agreement)}});
+  }
+}
+
+// Gives a threshold its cut, its direction and its association.
+void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
+                              const AgreementCriterion& all) const {
+  Question& question = proposal.surrogate.question;
+  const CodeColumn column = coded_.column(question.variable);
+  Neighbours neighbours(proposal.cut);
+  Quad present{};
   double balance = 0;
-  for (std::size_t i = 0; i < sides.size(); ++i) {
-    if (sides[i] == Side::kUnknown) continue;
-    const Case& one = placed.cases[i];
-    balance += one.weight * (1 - 2 * std::abs(static_cast<double>(sides[i]) - one.response));
+  for (const Case& one : batch_.cases) {
+    const Code code = column[one.row];
+    neighbours.see(code, one.row);
+    const double weight = one.weight * static_cast<double>(code != kMissingCode);
+    present.at[kMass] += weight;
+    present.at[kLead] += weight * one.response;
+    balance += weight * one.response * (1 - 2 * static_cast<double>(code > proposal.cut));
   }
   question.reversed = balance < 0;
-  if (placed.cases.size() == cases.size()) return surrogate;
+  AgreementCriterion criterion = all;
+  criterion.narrow({&present, 1});
+  proposal.surrogate.association = criterion.association(proposal.surrogate.agreement);
 
   // The rows that will use the surrogate have values too. As in rpart, the cut lies before the
   // first of them, and not halfway to the next row that the primary split placed.
+  if (batch_.cases.size() < cases.size()) {
+    neighbours = Neighbours(column[neighbours.left_row()]);
+    for (const Case& one : cases) neighbours.see(column[one.row], one.row);
+  }
   const double* const values = coded_.table().columns[question.variable];
-  double low = -std::numeric_limits<double>::infinity();
-  double high = std::numeric_limits<double>::infinity();
-  for (std::size_t i = 0; i < sides.size(); ++i) {
-    if (sides[i] == Side::kLeft) low = std::max(low, values[placed.cases[i].row]);
-  }
-  for (const Case& one : cases) {
-    if (values[one.row] > low) high = std::min(high, values[one.row]);
-  }
-  question.cut = cut_between(low, high);
-  return surrogate;
+  question.cut = cut_between(values[neighbours.left_row()], values[neighbours.right_row()]);
 }
 
 }  // namespace arboleda

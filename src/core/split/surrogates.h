@@ -3,10 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "core/split/splitter.h"
+#include "core/base/parallel.h"
+#include "core/split/agreement_criterion.h"
+#include "core/split/histogram_search.h"
+#include "core/split/level_tallies.h"
+#include "core/split/question.h"
+#include "core/split/split_rules.h"
 
 namespace arboleda {
 
@@ -26,50 +30,44 @@ struct SurrogateRules {
   bool judge_where_present = false;
 };
 
-// A surrogate is the split that best predicts another split's sides, so it is found by the same
-// searches, with the side as the class and misclassification as the impurity.
+// A surrogate is the question that best predicts a split's sides, so thresholds are found by the
+// search that finds splits, under a criterion of their own. One search serves one thread.
 class SurrogateSearch {
  public:
   SurrogateSearch(const CodedTable& coded, const SplitRules& split_rules,
-                  const SurrogateRules& rules);
-  SurrogateSearch(const SurrogateSearch&) = delete;
-  SurrogateSearch& operator=(const SurrogateSearch&) = delete;
+                  const SurrogateRules& rules)
+      : coded_(coded),
+        split_rules_(split_rules),
+        rules_(rules),
+        level_tallies_(coded, split_rules.vector_path) {}
 
   // The surrogates that beat the majority rule for `primary`, which gave these sides; best first.
   std::vector<Surrogate> search(const Question& primary, Cases cases, Span<const Side> sides,
                                 const Execution& execution);
 
  private:
-  // The weight that the primary split sent each way.
-  struct Sent {
-    double left = 0;
-    double right = 0;
-
-    void add(const Case& one) { (one.response == 0 ? left : right) += one.weight; }
-  };
-
   struct Proposal {
-    Finding finding;
-    double agreement;
-    double association;
+    Surrogate surrogate;
+    Code cut = 0;  // of a threshold, until it is resolved
   };
 
-  void propose(Finding finding, double agreeing, const Sent& present, const Sent& all);
-  void propose_subset(const Sample& placed, std::uint32_t variable, const Sent& all);
-  Sent sent_where_present(const Sample& placed, std::uint32_t variable) const;
-  Surrogate complete(const Proposal& proposal, const Sample& placed, Cases cases);
+  Span<const std::uint32_t> list_candidates(const Question& primary, bool factors);
+  Quad take_votes(Cases cases, Span<const Side> sides);
+  void propose(Proposal proposal);
+  void propose_thresholds(Span<const std::uint32_t> variables, const AgreementCriterion& criterion);
+  void propose_subsets(Span<const std::uint32_t> variables, const AgreementCriterion& criterion);
+  void resolve(Proposal& proposal, Cases cases, const AgreementCriterion& all) const;
 
   const CodedTable& coded_;
-  const SplitRules& primary_rules_;
+  const SplitRules& split_rules_;
   SurrogateRules rules_;
-  SplitRules side_rules_;
-  Splitter splitter_;
-  Totaller totaller_{2};
-  std::vector<Case> placed_;
-  std::vector<std::uint32_t> numeric_variables_;
+  LevelTallies level_tallies_;
+  HistogramSearch histogram_search_;
+  Batch batch_;
+  std::vector<std::uint32_t> candidates_;
+  Buffer<LaneCodes> lane_codes_;
+  Buffer<Case> votes_;
   std::vector<Proposal> proposals_;
-  std::vector<Side> sides_;
-  std::vector<Sent> sent_by_level_;
 };
 
 }  // namespace arboleda

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 #include "core/split/cases.h"
 #include "core/split/criterion.h"
@@ -52,6 +53,22 @@ class VarianceCriterion {
     item.at = Quad::Vector{mass, static_cast<double>(one.count), sum, std::abs(sum)};
   }
   ARBOLEDA_INLINE static void add(Quad* tally, const Item& item) { tally->at += item.at; }
+
+  // The tallies are changed to hold residuals from their own mean, and a bound on their magnitudes.
+  std::uint32_t narrow(Span<Quad> tallies) {
+    Quad total{};
+    for (const Quad& tally : tallies) add(&total, tally);
+    if (total.at[kCount] == 0) return 0;
+    const double drift = total.at[kSum] / total.at[kMass];
+    const Quad::Vector change{0, 0, -drift, std::abs(drift)};
+    for (Quad& tally : tallies) tally.at += change * tally.at[kMass];
+    offset_ += drift;
+    largest_residual_ += std::abs(drift);
+    scale_ *= total.at[kMass] / mass_;
+    mass_ = total.at[kMass];
+    most_count_ = total.at[kCount] - least_count_;
+    return static_cast<std::uint32_t>(total.at[kCount]);
+  }
 
   class Sweep {
    public:

@@ -1,13 +1,19 @@
 #include "core/tree/alternative_search.h"
 
+#include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstddef>
+#include <utility>
 
 namespace arboleda {
 
 AlternativeSearch::AlternativeSearch(const CodedTable& coded, const GrowthRules& rules)
-    : coded_(coded), rules_(rules), surrogate_search_(coded, rules.split, rules.surrogates) {}
+    : coded_(coded), rules_(rules), surrogate_search_(coded, rules.split, rules.surrogates) {
+  has_gaps_ = rules.split.hyperplanes || rules.split.balls;
+  for (std::size_t j = 0; j < coded.table().n_columns(); ++j) {
+    has_gaps_ |= coded.coding(j).has_missing || coded.table().is_factor(j);
+  }
+}
 
 // Whether the left side's mean response, or mean class number, is not the lower.
 bool AlternativeSearch::should_reverse(Cases cases, Span<const Side> sides) const {
@@ -33,11 +39,24 @@ Split AlternativeSearch::competitor(Splitter& splitter, const Finding& finding, 
   return split;
 }
 
-bool AlternativeSearch::may_need_surrogates(const Question& question) const {
-  const Coding& coding = coded_.coding(question.variable);
-  if (coding.has_missing || question.projection() != nullptr) return true;
-  const Subset* subset = question.subset();
-  return subset != nullptr && subset->left.size() + subset->right.size() < coding.largest;
+// Whether a held-out row reaches the node and cannot answer its question. The rows move on from a
+// split at the next one, by when it has its children.
+bool AlternativeSearch::fails_held_out(const Tree& tree, std::uint32_t node) {
+  const Table& table = coded_.table();
+  visitors_.resize(tree.nodes.size());
+  if (node == 0) {
+    visitors_[0].clear();
+    for (const Case& one : *rules_.held_out) visitors_[0].push_back(one.row);
+  } else {
+    for (const std::uint32_t row : std::exchange(visitors_[last_split_], {})) {
+      visitors_[tree.next(last_split_, table, row)].push_back(row);
+    }
+  }
+  last_split_ = node;
+  const Question& question = tree.nodes[node].split.question;
+  return std::any_of(visitors_[node].begin(), visitors_[node].end(), [&](std::uint32_t row) {
+    return question.side(table, row) == Side::kUnknown;
+  });
 }
 
 Side AlternativeSearch::place_by_surrogate(std::vector<Surrogate>& surrogates,
@@ -55,8 +74,8 @@ void AlternativeSearch::complete(Tree& tree, std::uint32_t node, Cases cases, Sp
                                  const Execution& execution) {
   Split& split = tree.nodes[node].split;
   Alternatives& alternatives = tree.alternatives[node];
-  const bool may_need = may_need_surrogates(split.question);
-  if (!may_need && !rules_.surrogates_everywhere) return;
+  const bool any_unplaced = std::find(sides.begin(), sides.end(), Side::kUnknown) != sides.end();
+  if (rules_.held_out && !(has_gaps_ && fails_held_out(tree, node)) && !any_unplaced) return;
 
   split.question.reversed = should_reverse(cases, sides);
   if (split.question.reversed) {
@@ -65,7 +84,7 @@ void AlternativeSearch::complete(Tree& tree, std::uint32_t node, Cases cases, Sp
   if (rules_.surrogates.max_surrogates > 0) {
     alternatives.surrogates = surrogate_search_.search(split.question, cases, sides, execution);
   }
-  if (!may_need) return;
+  if (!any_unplaced) return;
 
   // The majority is counted after the surrogates have acted, so it is the child that ends up
   // heavier, and prediction, which sees only the children's weights, agrees with fitting.

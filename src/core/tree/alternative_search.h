@@ -25,13 +25,17 @@ class AlternativeSearch {
 
  private:
   bool should_reverse(Cases cases, Span<const Side> sides) const;
-  bool may_need_surrogates(const Question& question) const;
+  bool fails_held_out(const Tree& tree, std::uint32_t node);
   Side place_by_surrogate(std::vector<Surrogate>& surrogates, std::uint32_t row) const;
 
   const CodedTable& coded_;
   const GrowthRules& rules_;
   SurrogateSearch surrogate_search_;
+  bool has_gaps_;  // whether any question could leave a row without a side
   std::vector<Side> competitor_sides_;
+  // By node, the held-out rows that have come as far as it.
+  std::vector<std::vector<std::uint32_t>> visitors_;
+  std::uint32_t last_split_ = 0;
 };
 
 }  // namespace arboleda

@@ -58,11 +58,11 @@ ErrorPath validate_fold(const CodedTable& coded, GrowthRules rules, Cases cases,
                         Span<const std::uint32_t> folds, std::uint32_t fold,
                         const Execution& execution) {
   rules.max_competitors = 0;
-  rules.surrogates_everywhere = false;
   Grower grower(coded, rules);
   std::vector<Case> held_out;
   grower.cases().reserve(cases.size());
   for (const Case& one : cases) (folds[one.row] == fold ? held_out : grower.cases()).push_back(one);
+  rules.held_out = held_out;
   const double share = weight_of(grower.cases()) / weight_of(cases);
   rules.reference_risk = rules.reference_risk.value_or(0) * share;
 

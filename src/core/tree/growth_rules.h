@@ -38,7 +38,9 @@ struct GrowthRules {
   // Under MissingValues::kLeaveOut only:
   std::size_t max_competitors = 0;
   SurrogateRules surrogates;
-  bool surrogates_everywhere = true;  // if false, only where a row of the table could need one
+  // If present, the tree will judge these rows and no others, so a split gets surrogates only if
+  // they or its own cases need them.
+  std::optional<Cases> held_out;
   Fallback fallback = Fallback::kMajority;
 };
 

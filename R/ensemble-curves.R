@@ -47,8 +47,9 @@ judged_curves <- function(fit, rows, threads) {
 plot.arboleda_error_curve <- function(x, ...) {
   curves <- as.matrix(x[-1L])
   colnames(curves)[1L] <- "All rows"
-  kind <- if (ncol(curves) > 1L) "classification" else "regression"
-  draw_error_curves(curves[, if (ncol(curves) > 1L + max_drawn_classes) 1L else TRUE, drop = FALSE], kind, ...)
+  classes <- if (ncol(curves) > 1L) colnames(curves)[-1L]
+  drawn <- if (length(classes) > max_drawn_classes) 1L else TRUE
+  draw_error_curves(curves[, drawn, drop = FALSE], classes, ...)
 }
 
 #' Margins of the votes

@@ -2,8 +2,8 @@
 #'
 #' Draws the error against the number of trees: out of bag for forests and bagging, overall and for
 #' each of up to seven classes, and on the test set if there is one. For boosting it is the error on
-#' the training rows and on the validation rows. The curves come before any cut-off or calibration
-#' from [balance], [set_cutoff()] or [calibrate()].
+#' the training rows and on the validation rows, and a dashed line marks an early stop. The curves
+#' come before any cut-off or calibration from [balance], [set_cutoff()] or [calibrate()].
 #'
 #' @param x A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param type `"error"`, or `"importance"` for the plot of [importance()].
@@ -17,7 +17,11 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
   if (check_choice(type, "type", c("error", "importance")) == "importance") {
     return(plot(importance(x), ...))
   }
-  draw_error_curves(fitted_curves(x), x$type, ...)
+  curves <- draw_error_curves(fitted_curves(x), x$classes, ...)
+  if (identical(x[["stopped"]], "validation")) {
+    reference_line(v = x$ntree)
+  }
+  invisible(curves)
 }
 
 max_drawn_classes <- 7L
@@ -42,28 +46,37 @@ fitted_curves.arboleda_bagged <- function(fit) {
   if (length(steps_of(fit)) > 0L && NROW(curves) > 1L) utils::head(curves, -1L) else curves
 }
 
-#' @param curves A matrix with a row for each number of trees. The first column stands out.
-#' @param kind "classification" or "regression".
+#' @param curves A matrix with a row for each number of trees: one or two overall errors, and
+#'   perhaps the classes' own after them.
+#' @param classes A character vector, or `NULL` in regression.
 #' @param ... The user's graphical parameters.
 #' @noRd
-draw_error_curves <- function(curves, kind, ...) {
-  curves <- curves[, colSums(is.finite(curves)) > 0L, drop = FALSE]
-  if (ncol(curves) == 0L) {
+draw_error_curves <- function(curves, classes, ...) {
+  is_drawn <- colSums(is.finite(curves)) > 0L
+  if (!any(is_drawn)) {
     abort("There is no error to draw: no row was ever out of bag.")
   }
-  is_rate <- kind == "classification"
-  limits <- range(if (is_rate) 0, curves, finite = TRUE)
+  # A class has the colour that it has in a tree's leaves.
+  n_classes <- if (all(classes %in% colnames(curves))) length(classes) else 0L
+  n_overall <- ncol(curves) - n_classes
+  colours <- c(c("black", "grey60")[seq_len(n_overall)], class_colours(n_classes))[is_drawn]
+  widths <- rep(c(2.5, 1.3), c(n_overall, n_classes))[is_drawn]
+  curves <- curves[, is_drawn, drop = FALSE]
+
+  limits <- range(if (!is.null(classes)) 0, curves, finite = TRUE)
+  legend_rows <- ceiling(ncol(curves) / 3)
   open_plot(list(
-    xlim = c(1, nrow(curves)), ylim = limits + c(0, 0.1 * diff(limits)),
-    xlab = "Number of trees", ylab = if (is_rate) "Error rate" else "Mean squared error"
+    xlim = c(1, nrow(curves)), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
+    lab = c(min(max(nrow(curves) - 1L, 1L), 5L), 5L, 7L), xlab = "Number of trees",
+    ylab = if (is.null(classes)) "Mean squared error" else "Error rate"
   ), ...)
-  colours <- c("black", class_colours(ncol(curves) - 1L))
-  widths <- c(2.5, rep(1.3, ncol(curves) - 1L))
   for (column in rev(seq_len(ncol(curves)))) {
     graphics::lines(curves[, column],
       type = if (nrow(curves) > 1L) "l" else "p", col = colours[column], lwd = widths[column]
     )
   }
-  add_legend("topright", colnames(curves), col = colours, lwd = widths, ncol = min(ncol(curves), 2L))
+  add_legend("topright", colnames(curves),
+    col = colours, lwd = widths, ncol = ceiling(ncol(curves) / legend_rows)
+  )
   invisible(curves)
 }

@@ -17,6 +17,11 @@ test_that("boosting draws its training error, and the validation error of every 
   expect_identical(drawn_curves(fit), expected)
 })
 
+test_that("the axis of a few trees has only whole numbers", {
+  labels <- plotted_text(plot(adaboost(mpg ~ ., mtcars, 3L), yaxt = "n"))
+  expect_identical(grep("^[0-9.]+$", labels, value = TRUE), c("1", "2", "3"))
+})
+
 test_that("plots take graphical parameters, and leave the device's as they were", {
   withr::local_pdf(NULL)
   before <- par(c("mar", "mfrow"))

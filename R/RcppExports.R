@@ -29,6 +29,10 @@ core_ensemble_shap <- function(forest, predictors, classes, job) {
     .Call(`_arboleda_core_ensemble_shap`, forest, predictors, classes, job)
 }
 
+core_cart_shap <- function(tree, predictors, classes, job) {
+    .Call(`_arboleda_core_cart_shap`, tree, predictors, classes, job)
+}
+
 core_score_on_grid <- function(forest, predictors, variables, grid, job) {
     .Call(`_arboleda_core_score_on_grid`, forest, predictors, variables, grid, job)
 }

@@ -93,7 +93,7 @@ split_roles <- function(frame) {
 }
 
 #' Each split credits its variable with its gain, and each surrogate with a share `adj` of that.
-#' The variables of a projection share the credit equally.
+#' The variables of a projection divide the credit by their `share`.
 #' @param fit A tree.
 #' @return A named vector in decreasing order, or `NULL` for a root.
 #' @noRd
@@ -115,7 +115,8 @@ variable_importance <- function(fit) {
       function(name, terms) if (is.null(terms)) name else fit$schema$names[terms$variable],
       names, fit$projections[counted]
     )
-    credit <- rep(credit / lengths(names), lengths(names))
+    shares <- lapply(fit$projections[counted], function(terms) terms$share %||% 1)
+    credit <- rep(credit, lengths(shares)) * unlist(shares)
     names <- unlist(names, use.names = FALSE)
   }
   totals <- rowsum(credit, names)

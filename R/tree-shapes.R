@@ -35,6 +35,7 @@ monotone_directions <- function(monotone, input) {
   if (any(unordered)) {
     abort("{.field {names(monotone)[unordered]}} cannot be monotone: its levels have no order.")
   }
+  check_not_in_terms(names(monotone)[monotone != 0], input$schema$transforms)
   sign <- 1L
   if (is.factor(input$y)) {
     if (nlevels(input$y) != 2L) {
@@ -43,4 +44,17 @@ monotone_directions <- function(monotone, input) {
     sign <- if (identical(input$positive, levels(input$y)[1L])) -1L else 1L
   }
   replace(integer(length(input$schema$names)), variables, sign * as.integer(monotone))
+}
+
+#' A term that is computed from a monotone column could move the prediction either way with it
+#' @param columns A character vector, the monotone predictors.
+#' @param transforms A schema's list of terms.
+#' @noRd
+check_not_in_terms <- function(columns, transforms) {
+  for (term in names(transforms)) {
+    shared <- intersect(columns, names(transforms[[term]]$inputs))
+    if (length(shared) > 0L) {
+      abort("{.field {shared}} cannot be monotone, since the term {.code {term}} depends on it too.")
+    }
+  }
 }

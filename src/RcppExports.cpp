@@ -101,6 +101,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_cart_shap
+Rcpp::List core_cart_shap(const Rcpp::List& tree, const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_cart_shap(SEXP treeSEXP, SEXP predictorsSEXP, SEXP classesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cart_shap(tree, predictors, classes, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_score_on_grid
 Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::IntegerVector& variables, const Rcpp::List& grid, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_score_on_grid(SEXP forestSEXP, SEXP predictorsSEXP, SEXP variablesSEXP, SEXP gridSEXP, SEXP jobSEXP) {
@@ -428,6 +441,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
     {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},
+    {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},

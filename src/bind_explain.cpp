@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "bridge_cart.h"
 #include "bridge_model.h"
 #include "core/explain/dependence.h"
 #include "core/explain/shap.h"
@@ -36,6 +37,15 @@ Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predic
   const RTable table(predictors);
   const REnsemble ensemble(forest, table.view().n_levels);
   return shap_to_r(TreeSum(ensemble.view()), table.view(), classes, job);
+}
+
+// The same for one tree, as the R function tree_for_core() describes it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_cart_shap(const Rcpp::List& tree, const Rcpp::List& predictors,
+                          const Rcpp::IntegerVector& classes, const Rcpp::List& job) {
+  const RTable table(predictors);
+  const CartTree cart = cart_tree_from(tree, table.view().n_levels);
+  return shap_to_r(TreeSum(cart.tree), table.view(), classes, job);
 }
 
 // Raw scores, with a row for each cell of the grid in each row of the data. `grid` holds the coded

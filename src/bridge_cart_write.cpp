@@ -89,15 +89,16 @@ std::vector<SplitRow> split_rows(const Tree& tree, Span<const std::uint32_t> ord
 
 Rcpp::List projection_to_r(const Projection& projection) {
   std::vector<int> variables;
-  std::vector<double> centres, coefficients;
+  std::vector<double> centres, coefficients, shares;
   for (const Projection::Term& term : projection.terms) {
     variables.push_back(static_cast<int>(term.variable) + 1);
     centres.push_back(term.centre);
     coefficients.push_back(term.coefficient);
+    shares.push_back(term.share);
   }
   return Rcpp::List::create(Named("is_ball") = projection.kind == Projection::Kind::kBall,
                             Named("variable") = variables, Named("centre") = centres,
-                            Named("coefficient") = coefficients);
+                            Named("coefficient") = coefficients, Named("share") = shares);
 }
 
 void write_levels(const SplitRow& split, int n_levels, Rcpp::IntegerMatrix::Row cells) {

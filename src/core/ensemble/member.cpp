@@ -8,17 +8,22 @@ namespace {
 Member pack_member(const Tree& tree, const Outcome& outcome, const TreeFormat& format) {
   Member member{pack(tree, outcome, format), {}};
   std::vector<std::uint32_t> place(format.n_levels.size());  // in member.gains, from 1
+  const auto credit = [&](std::uint32_t variable, double gain) {
+    if (place[variable] == 0) {
+      member.gains.push_back({variable, 0});
+      place[variable] = static_cast<std::uint32_t>(member.gains.size());
+    }
+    member.gains[place[variable] - 1].total += gain;
+  };
   for (const Node& node : tree.nodes) {
     if (node.is_leaf()) continue;
-    const Question& question = node.split.question;
-    const std::size_t n_variables = question.projection() ? question.projection()->terms.size() : 1;
-    question.for_each_variable([&](std::uint32_t variable) {
-      if (place[variable] == 0) {
-        member.gains.push_back({variable, 0});
-        place[variable] = static_cast<std::uint32_t>(member.gains.size());
-      }
-      member.gains[place[variable] - 1].total += node.split.gain / static_cast<double>(n_variables);
-    });
+    const Split& split = node.split;
+    if (const Projection* projection = split.question.projection()) {
+      for (const Projection::Term& term : projection->terms)
+        credit(term.variable, term.share * split.gain);
+    } else {
+      credit(split.question.variable, split.gain);
+    }
   }
   return member;
 }

@@ -1,9 +1,11 @@
 #include "core/split/projections.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
-#include <numeric>
+#include <optional>
+#include <utility>
 
 #include "core/split/linear_algebra.h"
 
@@ -11,102 +13,181 @@ namespace arboleda {
 namespace {
 
 // Only this many of a node's classes, the heaviest, get a projection of their own.
-constexpr std::size_t kMaxTargets = 4;
+constexpr std::size_t kMaxGroups = 4;
 
-// The ridge penalty in cases of average weight: it steadies small nodes and fades in large ones.
-constexpr double kPenaltyCases = 1;
+// This bounds the regression, whose cost is cubic, however wide the table.
+constexpr std::size_t kMaxTerms = 32;
 
-// A node's cases as points. A value that is missing or infinite stands at the centre.
-struct Cloud {
-  std::vector<Projection::Term> axes;  // these standardise a row
-  std::vector<double> weights;
-  std::vector<double> points;
+// The ridge penalty in cases of average mass: it steadies small nodes and fades in large ones.
+constexpr double kPenaltyCases = 4;
+
+// A term is dropped if it matters less than this, as a share of the one that matters most.
+constexpr double kFaintInPlane = 0.1;
+constexpr double kFaintInBall = 0.25;
+
+using ByGroup = std::array<double, kMaxGroups>;
+
+// What a projection might set apart: each heavy class, or the cases above and below the mean.
+struct Groups {
+  Groups(const Sample& sample, const SplitRules& rules);
+
+  std::size_t size = 2;
+  std::vector<double> masses;        // by case
+  std::vector<ByGroup> memberships;  // by case, from 0 to 1
+  double mass = 0;
+  ByGroup totals{};  // of mass times membership
 };
 
-Cloud standardise(const Table& table, const Sample& sample, Span<const std::uint32_t> variables,
-                  const SplitRules& rules) {
-  Cloud cloud;
-  for (const Case& one : sample.cases) {
-    cloud.weights.push_back(one.weight *
-                            (rules.n_classes > 0 ? rules.mass_factor(one.label()) : 1));
+Groups::Groups(const Sample& sample, const SplitRules& rules)
+    : masses(sample.cases.size()), memberships(sample.cases.size()) {
+  std::array<ClassTotal, kMaxGroups> heaviest{};
+  if (!sample.classes.empty()) {
+    size = std::min(sample.classes.size(), kMaxGroups);
+    std::partial_sort_copy(sample.classes.begin(), sample.classes.end(), heaviest.begin(),
+                           heaviest.end(), [](const ClassTotal& a, const ClassTotal& b) {
+                             return a.weight != b.weight ? a.weight > b.weight : a.label < b.label;
+                           });
   }
-  for (const std::uint32_t variable : variables) {
-    if (table.is_factor(variable) || rules.direction(variable) != 0) continue;
-    double weight = 0, mean = 0, squares = 0;
-    for (std::size_t i = 0; i < sample.cases.size(); ++i) {
-      const double value = table.at(sample.cases[i].row, variable);
-      if (!std::isfinite(value)) continue;
-      const double deviation = value - mean;
-      weight += cloud.weights[i];
-      mean += deviation * (cloud.weights[i] / weight);
-      squares += cloud.weights[i] * deviation * (value - mean);
+  for (std::size_t i = 0; i < masses.size(); ++i) {
+    const Case& one = sample.cases[i];
+    if (sample.classes.empty()) {
+      const double residual =
+          (one.response - sample.totals.mean()) / sample.totals.largest_residual;
+      masses[i] = one.weight;
+      memberships[i] = {std::max(residual, 0.0), std::max(-residual, 0.0)};
+    } else {
+      masses[i] = one.weight * rules.mass_factor(one.label());
+      for (std::size_t g = 0; g < size; ++g)
+        memberships[i][g] = one.label() == heaviest[g].label ? 1 : 0;
     }
-    const double scale = std::sqrt(weight / squares);
-    if (std::isnormal(scale)) cloud.axes.push_back({variable, mean, scale});
-  }
-  cloud.points.reserve(sample.cases.size() * cloud.axes.size());
-  for (const Case& one : sample.cases) {
-    for (const Projection::Term& axis : cloud.axes) {
-      const double value = axis.coefficient * (table.at(one.row, axis.variable) - axis.centre);
-      cloud.points.push_back(std::isfinite(value) ? value : 0);
-    }
-  }
-  return cloud;
-}
-
-// For each case in turn, how much it belongs to each group that a projection might set apart.
-std::vector<double> memberships(const Sample& sample) {
-  std::vector<ClassTotal> classes(sample.classes.begin(), sample.classes.end());
-  std::stable_sort(classes.begin(), classes.end(),
-                   [](const ClassTotal& a, const ClassTotal& b) { return a.weight > b.weight; });
-  classes.resize(std::min(classes.size(), kMaxTargets));
-  std::vector<double> result;
-  for (const Case& one : sample.cases) {
-    for (const ClassTotal& total : classes) result.push_back(one.label() == total.label ? 1 : 0);
-    if (!classes.empty()) continue;
-    const double residual = (one.response - sample.totals.mean()) / sample.totals.largest_residual;
-    result.insert(result.end(), {std::max(residual, 0.0), std::max(-residual, 0.0)});
-  }
-  return result;
-}
-
-void add_hyperplanes(const Cloud& cloud, std::vector<double> targets,
-                     std::vector<Projection>& projections) {
-  const std::size_t n_points = cloud.weights.size();
-  if (targets.size() == 2 * n_points) {  // two groups need one direction
-    for (std::size_t i = 0; i < n_points; ++i) targets[i] = targets[2 * i] - targets[2 * i + 1];
-    targets.resize(n_points);
-  }
-  const double weight = std::accumulate(cloud.weights.begin(), cloud.weights.end(), 0.0);
-  const std::vector<double> coefficients = ridge_coefficients(
-      cloud.points, cloud.weights, targets, kPenaltyCases * weight / static_cast<double>(n_points));
-  for (std::size_t first = 0; first < coefficients.size(); first += cloud.axes.size()) {
-    Projection plane{Projection::Kind::kHyperplane, cloud.axes};
-    for (std::size_t j = 0; j < cloud.axes.size(); ++j) {
-      plane.terms[j].coefficient *= coefficients[first + j];
-    }
-    projections.push_back(std::move(plane));
+    mass += masses[i];
+    for (std::size_t g = 0; g < size; ++g) totals[g] += masses[i] * memberships[i][g];
   }
 }
 
-void add_balls(const Cloud& cloud, const std::vector<double>& targets,
+// A variable standardised within the node, with each group's moments in those units. A value that
+// is missing or infinite stands at the centre.
+struct Axis {
+  std::uint32_t variable;
+  double centre;
+  double scale;
+  ByGroup mean{};
+  ByGroup mean_square{};
+
+  double standard(double value) const {
+    return std::isfinite(value) ? (value - centre) * scale : 0;
+  }
+};
+
+// None if the values do not vary.
+std::optional<Axis> describe(std::uint32_t variable, Span<const double> values,
+                             const Groups& groups) {
+  const double* const first =
+      std::find_if(values.begin(), values.end(), [](double value) { return std::isfinite(value); });
+  if (first == values.end()) return std::nullopt;
+  // Sums are taken from the first value, so that equal values have a spread of exactly zero.
+  Axis axis{variable, *first, 1};
+  double mass = 0, sum = 0, squares = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    mass += std::isfinite(values[i]) ? groups.masses[i] : 0;
+    sum += groups.masses[i] * axis.standard(values[i]);
+  }
+  axis.centre += sum / mass;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double deviation = axis.standard(values[i]);
+    const double weighted = groups.masses[i] * deviation;
+    squares += weighted * deviation;
+    for (std::size_t g = 0; g < kMaxGroups; ++g) {
+      axis.mean[g] += groups.memberships[i][g] * weighted;
+      axis.mean_square[g] += groups.memberships[i][g] * weighted * deviation;
+    }
+  }
+  axis.scale = std::sqrt(groups.mass / squares);
+  if (!std::isnormal(axis.scale)) return std::nullopt;
+  for (std::size_t g = 0; g < groups.size; ++g) {
+    axis.mean[g] *= axis.scale / groups.totals[g];
+    axis.mean_square[g] *= axis.scale * axis.scale / groups.totals[g];
+  }
+  return axis;
+}
+
+// The terms that matter, by their `share`, the greatest first. The shares then add up to 1.
+std::vector<Projection::Term> leading_terms(std::vector<Projection::Term> terms, double faint) {
+  double greatest = 0;
+  for (const Projection::Term& term : terms) greatest = std::max(greatest, term.share);
+  const auto is_faint = [&](const Projection::Term& term) {
+    return !(term.share > faint * greatest);
+  };
+  terms.erase(std::remove_if(terms.begin(), terms.end(), is_faint), terms.end());
+  std::sort(terms.begin(), terms.end(), [](const auto& a, const auto& b) {
+    return a.share != b.share ? a.share > b.share : a.variable < b.variable;
+  });
+  terms.resize(std::min(terms.size(), kMaxTerms));
+  double total = 0;
+  for (const Projection::Term& term : terms) total += term.share;
+  for (Projection::Term& term : terms) term.share /= total;
+  return terms;
+}
+
+// The axes along which the groups' means lie farthest apart.
+std::vector<Axis> most_telling(std::vector<Axis> axes, const Groups& groups) {
+  if (axes.size() <= kMaxTerms) return axes;
+  const auto spread = [&](const Axis& axis) {
+    double sum = 0;
+    for (std::size_t g = 0; g < groups.size; ++g) {
+      if (groups.totals[g] > 0) sum += groups.totals[g] * axis.mean[g] * axis.mean[g];
+    }
+    return sum;
+  };
+  std::stable_sort(axes.begin(), axes.end(),
+                   [&](const Axis& a, const Axis& b) { return spread(a) > spread(b); });
+  axes.resize(kMaxTerms);
+  return axes;
+}
+
+void add_hyperplanes(const Table& table, Cases cases, const Groups& groups,
+                     const std::vector<Axis>& axes, std::vector<Projection>& projections) {
+  std::vector<double> points, targets;
+  points.reserve(cases.size() * axes.size());
+  targets.reserve(cases.size() * groups.size);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    for (const Axis& axis : axes)
+      points.push_back(axis.standard(table.at(cases[i].row, axis.variable)));
+    const ByGroup& of = groups.memberships[i];
+    if (groups.size == 2) {
+      targets.push_back(of[0] - of[1]);  // two groups need one direction
+    } else {
+      targets.insert(targets.end(), of.data(), of.data() + groups.size);
+    }
+  }
+  const double penalty = kPenaltyCases * groups.mass / static_cast<double>(cases.size());
+  const std::vector<double> slopes = ridge_coefficients(points, groups.masses, targets, penalty);
+  for (std::size_t first = 0; first < slopes.size(); first += axes.size()) {
+    std::vector<Projection::Term> terms(axes.size());
+    for (std::size_t j = 0; j < axes.size(); ++j) {
+      const double slope = slopes[first + j];
+      terms[j] = {axes[j].variable, axes[j].centre, slope * axes[j].scale, std::abs(slope)};
+    }
+    terms = leading_terms(std::move(terms), kFaintInPlane);
+    // With one term, it would be a threshold.
+    if (terms.size() > 1) projections.push_back({Projection::Kind::kHyperplane, std::move(terms)});
+  }
+}
+
+// A term matters by how much nearer to the group's centre the group is than the whole node, in
+// mean squared distance along that axis.
+void add_balls(const Groups& groups, const std::vector<Axis>& axes,
                std::vector<Projection>& projections) {
-  const std::size_t n_axes = cloud.axes.size();
-  const std::size_t n_groups = targets.size() / cloud.weights.size();
-  for (std::size_t group = 0; group < n_groups; ++group) {
-    double total = 0;
-    std::vector<double> sums(n_axes);
-    for (std::size_t i = 0; i < cloud.weights.size(); ++i) {
-      const double weight = cloud.weights[i] * targets[i * n_groups + group];
-      total += weight;
-      for (std::size_t j = 0; j < n_axes; ++j) sums[j] += weight * cloud.points[i * n_axes + j];
+  for (std::size_t g = 0; g < groups.size; ++g) {
+    std::vector<Projection::Term> terms(axes.size());
+    for (std::size_t j = 0; j < axes.size(); ++j) {
+      const Axis& axis = axes[j];
+      const double offset = axis.mean[g];
+      const double nearer = (1 + offset * offset) - (axis.mean_square[g] - offset * offset);
+      terms[j] = {axis.variable, axis.centre + offset / axis.scale, axis.scale, nearer};
     }
-    if (total == 0) continue;
-    Projection ball{Projection::Kind::kBall, cloud.axes};
-    for (std::size_t j = 0; j < n_axes; ++j) {
-      ball.terms[j].centre += sums[j] / total / cloud.axes[j].coefficient;
-    }
-    projections.push_back(std::move(ball));
+    terms = leading_terms(std::move(terms), kFaintInBall);
+    if (!terms.empty()) projections.push_back({Projection::Kind::kBall, std::move(terms)});
   }
 }
 
@@ -115,12 +196,20 @@ void add_balls(const Cloud& cloud, const std::vector<double>& targets,
 std::vector<Projection> propose_projections(const Table& table, const Sample& sample,
                                             Span<const std::uint32_t> variables,
                                             const SplitRules& rules) {
+  const Groups groups(sample, rules);
+  std::vector<Axis> axes;
+  axes.reserve(variables.size());
+  std::vector<double> values(sample.cases.size());
+  for (const std::uint32_t variable : variables) {
+    if (table.is_factor(variable) || rules.direction(variable) != 0) continue;
+    for (std::size_t i = 0; i < values.size(); ++i)
+      values[i] = table.at(sample.cases[i].row, variable);
+    if (const std::optional<Axis> axis = describe(variable, values, groups)) axes.push_back(*axis);
+  }
   std::vector<Projection> projections;
-  const Cloud cloud = standardise(table, sample, variables, rules);
-  if (cloud.axes.empty()) return projections;
-  const std::vector<double> targets = memberships(sample);
-  if (rules.hyperplanes) add_hyperplanes(cloud, targets, projections);
-  if (rules.balls) add_balls(cloud, targets, projections);
+  if (rules.hyperplanes && axes.size() > 1)
+    add_hyperplanes(table, sample.cases, groups, most_telling(axes, groups), projections);
+  if (rules.balls) add_balls(groups, axes, projections);
   return projections;
 }
 

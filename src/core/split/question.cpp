@@ -20,12 +20,8 @@ bool contains(const std::vector<std::uint32_t>& sorted, std::uint32_t level) {
 }  // namespace
 
 double Projection::of(const Table& table, std::size_t row) const {
-  double sum = 0;
-  for (const Term& term : terms) {
-    const double part = term.coefficient * (table.at(row, term.variable) - term.centre);
-    sum += kind == Kind::kBall ? part * part : part;
-  }
-  return kind == Kind::kBall ? std::sqrt(sum) : sum;
+  return of(
+      kind, terms.size(), [this](std::size_t i) { return terms[i]; }, table, row);
 }
 
 Side Question::side(const Table& table, std::size_t row) const {

@@ -1,8 +1,10 @@
 #ifndef ARBOLEDA_CORE_SPLIT_QUESTION_H
 #define ARBOLEDA_CORE_SPLIT_QUESTION_H
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
 #include <memory>
 #include <variant>
 #include <vector>
@@ -32,12 +34,29 @@ struct Projection {
     std::uint32_t variable;
     double centre;
     double coefficient;
+    double share = 0;  // of the credit for the split; known only while the tree is being made
   };
 
   Kind kind = Kind::kHyperplane;
   std::vector<Term> terms;
 
-  // NaN if any of its variables is missing.
+  // The value for a row, given term_at(i) for each term, so that a packed tree need not unpack it.
+  // A missing value stands at its term's centre. NaN if all are missing, or infinities cancel.
+  template <class TermAt>
+  static double of(Kind kind, std::size_t n_terms, const TermAt& term_at, const Table& table,
+                   std::size_t row) {
+    double sum = 0;
+    bool is_known = false;
+    for (std::size_t i = 0; i < n_terms; ++i) {
+      const Term term = term_at(i);
+      const double part = term.coefficient * (table.at(row, term.variable) - term.centre);
+      if (std::isnan(part)) continue;
+      is_known = true;
+      sum += kind == Kind::kBall ? part * part : part;
+    }
+    if (!is_known) return std::numeric_limits<double>::quiet_NaN();
+    return kind == Kind::kBall ? std::sqrt(sum) : sum;
+  }
   double of(const Table& table, std::size_t row) const;
 };
 

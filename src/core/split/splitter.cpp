@@ -41,25 +41,27 @@ Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
 }
 
 Span<const Finding> Splitter::search(const Sample& sample, Span<const std::uint32_t> variables,
-                                     std::size_t n_wanted, const Execution& execution) {
+                                     std::size_t n_wanted, const Execution& execution,
+                                     Span<const std::uint32_t> combinable) {
   n_wanted_ = n_wanted;
   n_gathered_ = 0;
   findings_.clear();
   if (rules_.missing_values == MissingValues::kLearnSide) {
-    list_candidates(sample, variables);
+    list_candidates(sample, variables, combinable);
     search_sample(sample, candidates_, execution);
   } else {
     const auto has_weight = [](const Case& one) { return one.weight > 0; };
     const bool all_have = std::all_of(sample.cases.begin(), sample.cases.end(), has_weight);
     const Sample weighted = all_have ? sample : weighted_.take(sample, has_weight);
-    list_candidates(weighted, variables);
+    list_candidates(weighted, variables, combinable);
     search_leaving_out_missing(weighted, execution);
   }
   put_best_first();
   return findings_;
 }
 
-void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> variables) {
+void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> variables,
+                               Span<const std::uint32_t> combinable) {
   candidates_.resize(variables.size());
   std::uint32_t rank = 0;
   for (const std::uint32_t variable : variables) {
@@ -69,7 +71,7 @@ void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> v
   candidates_.resize(rank);
   if ((!rules_.hyperplanes && !rules_.balls) || sample.is_pure()) return;
   projections_.clear();
-  for (Projection& projection : propose_projections(coded_.table(), sample, variables, rules_)) {
+  for (Projection& projection : propose_projections(coded_.table(), sample, combinable, rules_)) {
     projections_.push_back(std::make_shared<const Shape>(std::move(projection)));
   }
   for (const auto& shape : projections_) {

@@ -25,9 +25,11 @@ class Splitter {
   Splitter(const CodedTable& coded, const SplitRules& rules);
 
   // The best splits of at most `n_wanted` of these variables, best first. They last until the next
-  // search. Cases may have no weight only under MissingValues::kLeaveOut.
+  // search. Cases may have no weight only under MissingValues::kLeaveOut. Hyperplanes and balls,
+  // if the rules ask for them, are made of the `combinable` variables.
   Span<const Finding> search(const Sample& sample, Span<const std::uint32_t> variables,
-                             std::size_t n_wanted, const Execution& execution);
+                             std::size_t n_wanted, const Execution& execution,
+                             Span<const std::uint32_t> combinable = {});
 
   // The finding as a split of these cases, and the side on which it puts each of them.
   Split resolve(const Finding& finding, Cases cases, Span<Side> sides) {
@@ -63,7 +65,8 @@ class Splitter {
     std::vector<Case> cases;
   };
 
-  void list_candidates(const Sample& sample, Span<const std::uint32_t> variables);
+  void list_candidates(const Sample& sample, Span<const std::uint32_t> variables,
+                       Span<const std::uint32_t> combinable);
   bool may_be_missing(const Candidate& candidate) const;
   void search_leaving_out_missing(const Sample& sample, const Execution& execution);
   void search_sample(const Sample& sample, Span<const Candidate> candidates,

@@ -82,18 +82,24 @@ bool Grower::worth_splitting(const Task& task) const {
   return !rules_.cp || std::min(tree_.nodes[task.node].risk, task.budget) > alpha_;
 }
 
+// The first `mtry` are searched one by one. Hyperplanes and balls draw on twice as many: made of
+// the few that suit thresholds, they miss most of a boundary that is oblique or round.
 Span<const std::uint32_t> Grower::draw_candidates(Random& random) {
   if (!rules_.mtry) return variables_;
-  random.shuffle_front(Span<std::uint32_t>(variables_), *rules_.mtry);
-  return {variables_.data(), *rules_.mtry};
+  const std::size_t factor = rules_.split.hyperplanes || rules_.split.balls ? 2 : 1;
+  const std::size_t n_drawn = std::min(factor * *rules_.mtry, variables_.size());
+  random.shuffle_front(Span<std::uint32_t>(variables_), n_drawn);
+  return {variables_.data(), n_drawn};
 }
 
 bool Grower::split(const Task& task, Random& random, const Execution& execution) {
   Node& node = tree_.nodes[task.node];
   const Sample sample{
       {&buffers_[task.depth % 2][task.begin], task.size}, task.totals, tree_.classes_of(node)};
+  const Span<const std::uint32_t> drawn = draw_candidates(random);
   const Span<const Finding> findings =
-      splitter_.search(sample, draw_candidates(random), 1 + rules_.max_competitors, execution);
+      splitter_.search(sample, drawn.subspan(0, rules_.mtry.value_or(drawn.size())),
+                       1 + rules_.max_competitors, execution, drawn);
   if (findings.empty()) return false;
 
   const Span<Side> sides = scratch(sides_, task.size);

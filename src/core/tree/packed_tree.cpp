@@ -11,6 +11,10 @@ using Record = TreeFormat::Record;
 constexpr std::size_t kRecordHead = 6;
 constexpr std::size_t kTermWords = 5;
 
+Projection::Kind projection_kind(Record record) {
+  return record == Record::kBall ? Projection::Kind::kBall : Projection::Kind::kHyperplane;
+}
+
 // Gives an inner node what its two children add up to.
 void total_children(Tree& tree, Node& node) {
   const Node& left = tree.nodes[node.left];
@@ -81,14 +85,16 @@ inline PackedTree::SplitView PackedTree::split_at(std::uint32_t node) const {
   return split;
 }
 
+inline Projection::Term PackedTree::term_of(const SplitView& split, std::size_t index) const {
+  const Word* const term = &split.tail[index * kTermWords];
+  if (term[0] >= format_->n_levels.size()) throw DamagedModel();
+  return {term[0], double_in(term + 1), double_in(term + 3)};
+}
+
 Projection PackedTree::projection_of(const SplitView& split) const {
-  Projection projection;
-  if (split.kind == Record::kBall) projection.kind = Projection::Kind::kBall;
-  projection.terms.reserve(split.tail.size() / kTermWords);
-  for (std::size_t at = 0; at + kTermWords <= split.tail.size(); at += kTermWords) {
-    const Word* term = &split.tail[at];
-    if (term[0] >= format_->n_levels.size()) throw DamagedModel();
-    projection.terms.push_back({term[0], double_in(term + 1), double_in(term + 3)});
+  Projection projection{projection_kind(split.kind), {}};
+  for (std::size_t i = 0; i < split.tail.size() / kTermWords; ++i) {
+    projection.terms.push_back(term_of(split, i));
   }
   return projection;
 }
@@ -96,8 +102,11 @@ Projection PackedTree::projection_of(const SplitView& split) const {
 std::uint32_t PackedTree::child(std::uint32_t node, const Table& table, std::size_t row) const {
   const SplitView split = split_at(node);
   const bool is_projection = split.kind == Record::kHyperplane || split.kind == Record::kBall;
-  const double value =
-      is_projection ? projection_of(split).of(table, row) : table.at(row, split.variable);
+  const auto term_at = [&](std::size_t i) { return term_of(split, i); };
+  const double value = is_projection
+                           ? Projection::of(projection_kind(split.kind),
+                                            split.tail.size() / kTermWords, term_at, table, row)
+                           : table.at(row, split.variable);
   const bool missing_right = split.missing == Side::kRight;
   if (std::isnan(value)) return split.left + static_cast<std::uint32_t>(missing_right);
   if (split.kind != Record::kSubset)

@@ -119,6 +119,7 @@ class PackedTree {
 
   struct SplitView;
   SplitView split_at(std::uint32_t node) const;
+  Projection::Term term_of(const SplitView& split, std::size_t index) const;
   Projection projection_of(const SplitView& split) const;
   Split unpack_split(const SplitView& view) const;
 

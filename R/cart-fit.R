@@ -54,9 +54,9 @@
 #' @param positive With two classes, the one of interest; by default the rarer.
 #' @param monotone A vector of 1 and -1, named by predictor: the prediction may only rise, or only
 #'   fall, with each of them. With two classes, it is the positive class's probability that does.
-#' @param questions The kinds of question that a split may ask of numeric predictors: any of
-#'   `"threshold"`, `"hyperplane"` and `"ball"`. With either of the last two, the result is not an
-#'   rpart object.
+#' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
+#'   `"ball"` or both. The result is then not an rpart object. See [tree_questions] for this and for
+#'   `monotone`.
 #' @param model,x,y Whether to keep the model frame, the matrix of predictors and the response.
 #'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global variable.
 #' @param threads The number of threads on which the tree and its folds grow.

@@ -36,7 +36,7 @@
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
-#'   `"ball"` or both.
+#'   `"ball"` or both. See [tree_questions], which also describes `monotone`.
 #' @param importance Whether to measure importance by permutation too. See [importance()].
 #' @param localImp Whether to measure it for each row as well.
 #' @param nPerm The number of permutations for each tree and predictor.

@@ -137,6 +137,7 @@ expand_matrices <- function(variables, matrices) {
 learn_coding <- function(columns, types) {
   others <- which(types >= label_type)
   kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
+  marked_logical <- others[vapply(columns[others], is.logical, NA)] # As I() marks a term.
   coded <- others[kinds != "numeric"]
   kinds <- kinds[kinds != "numeric"]
   levels <- vector("list", length(columns))
@@ -149,7 +150,7 @@ learn_coding <- function(columns, types) {
   })
   list(
     levels = levels, ordered = replace(logical(length(columns)), coded, kinds == "ordered"),
-    logical = which(types == logical_type), coded = coded, kinds = kinds, unused = unused
+    logical = sort(c(which(types == logical_type), marked_logical)), coded = coded, kinds = kinds, unused = unused
   )
 }
 

@@ -1,3 +1,68 @@
+#' Monotone predictors, hyperplanes, balls and conjunctions
+#'
+#' An ordinary split asks whether one number is below a threshold, or whether one factor has some
+#' levels. `monotone` restricts those questions; `questions` and formula terms add richer ones.
+#'
+#' @section Monotone predictors:
+#' With `monotone = c(cash = -1, debt = 1)` in [cart()], [bagging()] or [random_forest()], the
+#' prediction never rises with `cash` and never falls with `debt`, whatever the other predictors
+#' are, missing ones included. The prediction is the mean or, with two classes, the positive class's
+#' probability. This holds after pruning and calibration too. A row that lacks `cash` is placed as
+#' usual, and may score anywhere.
+#'
+#' A split on such a predictor must go the right way, and the point midway between its children's
+#' values bounds all the nodes below them. A node held at a bound shows that value in place of its
+#' rows' own mean or class shares.
+#'
+#' The predictor can be a number, a date, a logical or an ordered factor. It is never a surrogate,
+#' nor part of a hyperplane or a ball, and no other term of the formula may be computed from it.
+#'
+#' @section Hyperplanes and balls:
+#' `questions = "hyperplane"`, `"ball"` or both, in [cart()] or any ensemble, lets each node try
+#' these beside its ordinary splits. The one that gains most is taken.
+#'
+#' | Kind | Printed as | Made from |
+#' |---|---|---|
+#' | Hyperplane | `0.5 (a - 3) - 2 (b - 1) < 0.1` | The ridge regression of the response or of a class |
+#' | Ball | `norm(0.5 (a - 3), 2 (b - 1)) < 1.2` | The centre of a class, or of the high or low rows |
+#'
+#' `norm()` is the Euclidean length. With two classes, the regression gives the regularised linear
+#' discriminant; with more, each of the node's four heaviest classes gets a candidate.
+#'
+#' Both kinds use every predictor but the unordered factors, or in a forest twice `mtry` drawn at
+#' random. These are standardised within the node, so their units do not matter. Terms that matter
+#' little are dropped, and at most 32 are kept, the most important first. A missing value makes its
+#' term zero, and a row that lacks them all is placed like any row with a missing value.
+#'
+#' Such trees print, plot and prune like others. [importance()] divides a split's gain among its
+#' terms by how much each matters. [shap()] refuses them, and a [cart()] fit is then not an rpart
+#' object, so other packages' functions do not take it.
+#'
+#' Hyperplanes suit correlated measurements, and balls a class that others surround. Either makes
+#' fitting several times slower and can raise the error, so compare with [cross_validate()].
+#'
+#' @section Conjunctions:
+#' A term of the formula is a predictor like any other, so `I(a < 1 & s == "retail")` lets one split
+#' ask about both. New data need only the columns `a` and `s`. The term is missing where R's logic
+#' makes it `NA`.
+#'
+#' @references Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). *Classification
+#'   and Regression Trees*, chapter 5. Wadsworth.
+#' @examples
+#' fit <- random_forest(mpg ~ ., mtcars, ntree = 100, monotone = c(wt = -1, hp = -1))
+#' plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
+#'
+#' cart(Species ~ ., iris, questions = "hyperplane")
+#'
+#' points <- data.frame(a = rnorm(300), b = rnorm(300))
+#' points$inside <- points$a^2 + points$b^2 < 1
+#' rules(cart(inside ~ ., points, questions = "ball", maxdepth = 1), digits = 2)
+#'
+#' cart(mpg ~ qsec + I(wt < 2.5 & hp < 100), mtcars)
+#' @name tree_questions
+#' @aliases monotone questions
+NULL
+
 #' The core's rules for the kinds of question and for monotone variables
 #' @param monotone,questions What the user passed: see [random_forest()].
 #' @param input A list from `read_training()`.

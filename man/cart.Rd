@@ -62,9 +62,9 @@ split between event rates of 1\% and 40\%, though both sides predict the same cl
 \item{monotone}{A vector of 1 and -1, named by predictor: the prediction may only rise, or only
 fall, with each of them. With two classes, it is the positive class's probability that does.}
 
-\item{questions}{The kinds of question that a split may ask of numeric predictors: any of
-\code{"threshold"}, \code{"hyperplane"} and \code{"ball"}. With either of the last two, the result is not an
-rpart object.}
+\item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
+\code{"ball"} or both. The result is then not an rpart object. See \link{tree_questions} for this and for
+\code{monotone}.}
 
 \item{model, x, y}{Whether to keep the model frame, the matrix of predictors and the response.
 \code{partykit::as.party()} and \code{rpart.plot()} need \code{model = TRUE} unless \code{data} is a global variable.}

@@ -14,6 +14,12 @@ explain_data <- function(n = 150L, missing = 0.1, seed = 1L) {
   )
 }
 
+# Other rows of the same kind, with two classes in `y`.
+explain_frame <- function() {
+  d <- explain_data(seed = 2L)
+  cbind(d$x, y = d$two)
+}
+
 # Shapley's formula, for a game `worth(known)` of a logical vector.
 shapley_values <- function(worth, p) {
   subsets <- unname(as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), p))))

@@ -20,6 +20,22 @@ test_that("hyperplanes, balls, votes and medians are followed", {
   expect_identical(partial_dependence(fit, x, "wt"), partial_dependence(fit, mtcars, "wt"))
 })
 
+test_that("single trees and bagging are followed, and so is a calibration", {
+  d <- explain_data()
+  for (y in d[c("number", "three")]) {
+    expect_matches_prediction(cart(y ~ ., cbind(d$x, y)), d$x, c("a", "s"), n_points = 4L)
+    expect_matches_prediction(bagging(d$x, y, ntree = 5L), d$x, c("o", "flag"))
+  }
+  train <- cbind(d$x, y = d$two)
+  for (fit in list(
+    calibrate(cart(y ~ ., train), explain_frame()),
+    calibrate(adaboost(y ~ ., train, ntree = 10L), explain_frame()),
+    random_forest(y ~ ., train, ntree = 30L, balance = "down")
+  )) {
+    expect_matches_prediction(fit, d$x, "a", class = c("no", "yes"), n_points = 4L)
+  }
+})
+
 test_that("the default is the positive class, and weights act as repeated rows", {
   d <- explain_data()
   fit <- random_forest(d$x, d$two, ntree = 10L)

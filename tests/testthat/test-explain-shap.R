@@ -19,6 +19,46 @@ test_that("a forest's values are the Shapley values of its predictions", {
   expect_equal(shap(numbers, d$x)$baseline, mean(d$number))
 })
 
+test_that("a single tree's values are the Shapley values of its predictions", {
+  d <- factorial_data()
+  x <- d$x[stats::complete.cases(d$x), ]
+  for (y in d[c("number", "three")]) {
+    fit <- cart(y ~ ., cbind(x, y = y[stats::complete.cases(d$x)]), minsplit = 4L, cp = 0)
+    class <- if (is.factor(y)) "mid"
+    score <- function(x) if (is.factor(y)) predict(fit, x)[, class] else predict(fit, x)
+    for (i in c(1L, 20L, 54L)) {
+      found <- as.vector(shap(fit, x[i, ], class)$values)
+      expect_equal(found, shap_by_prediction(score, x, x[i, ]), tolerance = 1e-12)
+    }
+  }
+})
+
+test_that("a single tree adds up wherever surrogates, priors and constraints put a row", {
+  d <- explain_data(missing = 0.3)
+  for (usesurrogate in 0:2) {
+    grow_tree <- function(y, ...) {
+      cart(y ~ ., cbind(d$x, y), minsplit = 5L, cp = 0, usesurrogate = usesurrogate, xval = 0L, ...)
+    }
+    fit <- grow_tree(d$number, monotone = c(a = 1))
+    expect_adds_up(shap(fit, d$x), predict(fit, d$x))
+    fit <- grow_tree(d$three, parms = list(prior = c(0.2, 0.2, 0.6)))
+    expect_adds_up(shap(fit, d$x), predict(fit, d$x))
+  }
+  root <- prune(fit, 1)
+  expect_adds_up(shap(root, d$x), predict(root, d$x))
+  member <- get_tree(random_forest(d$x, d$three, ntree = 1L))
+  expect_adds_up(shap(member, d$x), predict(member, d$x))
+})
+
+test_that("calibration and cut-offs leave the values as they were", {
+  d <- explain_data()
+  new <- cbind(d$x, y = d$two)
+  for (fit in list(cart(y ~ ., new), bagging(y ~ ., new, 10L), adaboost(y ~ ., new, 10L))) {
+    adjusted <- set_cutoff(calibrate(fit, explain_frame()), "youden", explain_frame())
+    expect_identical(shap(adjusted, new), shap(fit, new))
+  }
+})
+
 test_that("values and baseline add up to the score of the classes asked for", {
   d <- explain_data()
   fit <- random_forest(d$x, d$number, ntree = 20L, weights = runif(150L))

@@ -42,8 +42,8 @@
 #'
 #' Boosting stops at a tree without error, which gets a finite weight that is enough to leave no
 #' training error. It also stops at a tree no better than chance (\eqn{\epsilon \ge 1 - 1 / K} in
-#' SAMME, else \eqn{1 / 2}), which is dropped unless it is the first. `print()` says if either
-#' happened.
+#' SAMME, else \eqn{1 / 2}), which is dropped unless it is the first. With `boos`, that takes 25
+#' such trees in a row, each on a new sample. `print()` says why boosting stopped.
 #'
 #' @section Probabilities:
 #' `"vote"` gives each class's weighted votes \eqn{V_k}. AdaBoost's exponential loss is least when

@@ -125,6 +125,14 @@ test_that("a later tree no better than chance is dropped", {
   expect_equal(predict(fit, data[1L, ], "prob"), cbind(a = 0.75, b = 0.25))
 })
 
+test_that("one unlucky resample does not end the boosting", {
+  withr::local_seed(1L)
+  data <- mixed_rows(400L, 2L)
+  expect_identical(adaboost(y ~ ., data, 200L, boos = TRUE, maxdepth = 1L)$stopped, "ntree")
+  hopeless <- data.frame(x = 1, y = gl(2L, 10L))
+  expect_warning(adaboost(y ~ x, hopeless, boos = TRUE), "chance")
+})
+
 test_that("long or steep boosting yields no NaN", {
   withr::local_seed(1L)
   data <- mixed_rows(60L, 3L)

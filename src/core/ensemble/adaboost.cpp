@@ -22,6 +22,9 @@ constexpr double kChanceTolerance = 1e-10;
 // After so many, the round's tree is grown on the weighted rows themselves, and that one decides.
 constexpr int kRebalancedAttempts = 3;
 
+// Nor does one resample. Boosting ends only when so many in a row have been no better than chance.
+constexpr int kResampledAttempts = 25;
+
 // The leaves that all the rows of a table reach, for one tree after another.
 class Leaves {
  public:
@@ -195,7 +198,8 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
   const auto is_at_chance = [&](double error) {
     return error >= scheme->chance() - kChanceTolerance;
   };
-  const int n_attempts = rules.balance == Balance::kNone ? 0 : kRebalancedAttempts;
+  const int n_rebalanced = rules.balance == Balance::kNone ? 0 : kRebalancedAttempts;
+  const int n_attempts = n_rebalanced + (rules.resample ? kResampledAttempts : 1);
 
   Boosted boosted;
   for (std::size_t round = 0; round < rules.n_rounds && boosted.ending == Ending::kAllRounds;
@@ -203,9 +207,9 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
     Random stream = random.stream(round);
     Member member;
     double error = 1;
-    for (int attempt = 0; attempt <= n_attempts && is_at_chance(error); ++attempt) {
+    for (int attempt = 0; attempt < n_attempts && is_at_chance(error); ++attempt) {
       execution.checkpoint();
-      member = learner.learn(scheme->row_weights(), attempt < n_attempts, stream, execution);
+      member = learner.learn(scheme->row_weights(), attempt < n_rebalanced, stream, execution);
       const PackedTree tried(member.words, format);
       error = scheme->measure(tried, leaves.in(tried));
     }

@@ -3,6 +3,21 @@
 #'   on it.
 #' * `arboleda.baseline`: `TRUE` runs the vector code that every processor has, even where AVX2 is
 #'   available. Results never depend on this either.
+#' @section Names that other packages have too:
+#' [prune()], [importance()] and [grow()] work on this package's models and on those of rpart,
+#' randomForest and ranger, whichever was attached last. [tidy()], [glance()], [augment()] and
+#' [var_imp()] are the generics that broom and tidymodels use.
+#'
+#' These names mean another function in another package. If that was attached later, write
+#' `arboleda::prune()` and so on.
+#'
+#' | Name | Also in |
+#' |---|---|
+#' | `prune` | dials, which `library(tidymodels)` attaches |
+#' | `bagging` | adabag, ipred |
+#' | `margins` | adabag |
+#' | `smote` | themis |
+#' | `impute` | e1071 |
 #' @keywords internal
 #' @useDynLib arboleda, .registration = TRUE
 #' @importFrom Rcpp evalCpp

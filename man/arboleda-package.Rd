@@ -18,6 +18,23 @@ available. Results never depend on this either.
 }
 }
 
+\section{Names that other packages have too}{
+
+\code{\link[=prune]{prune()}}, \code{\link[=importance]{importance()}} and \code{\link[=grow]{grow()}} work on this package's models and on those of rpart,
+randomForest and ranger, whichever was attached last. \code{\link[=tidy]{tidy()}}, \code{\link[=glance]{glance()}}, \code{\link[=augment]{augment()}} and
+\code{\link[=var_imp]{var_imp()}} are the generics that broom and tidymodels use.
+
+These names mean another function in another package. If that was attached later, write
+\code{arboleda::prune()} and so on.\tabular{ll}{
+   Name \tab Also in \cr
+   \code{prune} \tab dials, which \code{library(tidymodels)} attaches \cr
+   \code{bagging} \tab adabag, ipred \cr
+   \code{margins} \tab adabag \cr
+   \code{smote} \tab themis \cr
+   \code{impute} \tab e1071 \cr
+}
+}
+
 \author{
 \strong{Maintainer}: The arboleda authors \email{arboleda@example.org}
 

@@ -46,8 +46,7 @@ check_cluster <- function(cluster) {
     connected <- mirai::status(cluster)$connections
     if (connected < length(cluster)) {
       abort(c(
-        "Only {connected} of the cluster's {length(cluster)} worker{?s} {cli::qty(connected)}{?is/are}
-         connected.",
+        "The cluster has {length(cluster)} worker{?s}, of which {connected} {?is/are} connected.",
         "Wait for those that are starting, or stop the cluster and make another."
       ))
     }
@@ -69,12 +68,13 @@ on_workers <- function(cluster, shares, name, arguments) {
     ticket = basename(tempfile())
   )
   work <- `environment<-`(work_on_share, baseenv())
-  replies <- tryCatch(parallel::clusterApply(cluster, shares, work, order), error = function(error) {
+  lost <- function(error) {
     abort(c(
       "A worker of the cluster died or could not be reached: {conditionMessage(error)}",
       "Stop the cluster and make another."
     ))
-  })
+  }
+  replies <- tryCatch(parallel::clusterApply(cluster, shares, work, order), error = lost)
   lapply(replies, read_reply, order$ticket)
 }
 

@@ -33,22 +33,31 @@ importance <- function(x, ...) {
   UseMethod("importance")
 }
 
-# The peers' generics get the other peers' models too, as either may be the one attached last.
-#' @rawNamespace S3method(randomForest::importance, ranger, importance.default)
-#' @rawNamespace S3method(randomForest::importance, rpart, importance.default)
-#' @rawNamespace S3method(ranger::importance, randomForest, importance.default)
-#' @rawNamespace S3method(ranger::importance, rpart, importance.default)
 #' @export
 importance.default <- function(x, ...) {
-  if (inherits(x, "randomForest")) {
-    randomForest::importance(x, ...)
-  } else if (inherits(x, "ranger")) {
-    ranger::importance(x, ...)
-  } else if (inherits(x, "rpart")) {
-    importance.arboleda_cart(x, ...)
-  } else {
-    abort_argument(x, "x", "a tree or an ensemble")
-  }
+  abort_argument(x, "x", "a tree or an ensemble")
+}
+
+# Each peer's generic gets the other peers' models too, as any may be the one attached last. A
+# peer's own generic is called from outside this package, where it would find these methods again.
+
+#' @rawNamespace S3method(ranger::importance, randomForest)
+#' @export
+importance.randomForest <- function(x, ...) {
+  do.call(randomForest::importance, list(x, ...), envir = baseenv())
+}
+
+#' @rawNamespace S3method(randomForest::importance, ranger)
+#' @export
+importance.ranger <- function(x, ...) {
+  do.call(ranger::importance, list(x, ...), envir = baseenv())
+}
+
+#' @rawNamespace S3method(randomForest::importance, rpart)
+#' @rawNamespace S3method(ranger::importance, rpart)
+#' @export
+importance.rpart <- function(x, ...) {
+  importance.arboleda_cart(x, ...)
 }
 
 #' @rawNamespace S3method(randomForest::importance, arboleda_cart)

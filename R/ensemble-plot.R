@@ -75,6 +75,10 @@ draw_error_curves <- function(curves, classes, ...) {
       type = if (nrow(curves) > 1L) "l" else "p", col = colours[column], lwd = widths[column]
     )
   }
+  # Joined forests know their last error, but not those that would lead a line to it.
+  last <- nrow(curves)
+  lone <- which(is.na(curves[max(last - 1L, 1L), ]))
+  graphics::points(rep(last, length(lone)), curves[last, lone], pch = 19L, col = colours[lone])
   add_legend("topright", colnames(curves),
     col = colours, lwd = widths, ncol = ceiling(ncol(curves) / legend_rows)
   )

@@ -87,7 +87,7 @@ check_extensible <- function(fit, name) {
     abort("Boosting's trees depend on those before them. Fit it again with a larger {.arg ntree}.")
   }
   if (inherits(fit, "arboleda_unsupervised")) {
-    abort("An unsupervised forest keeps no synthetic rows. Fit it again with a larger {.arg ntree}.")
+    abort("An unsupervised forest keeps no synthetic rows. Refit it with a larger {.arg ntree}.")
   }
   if (!inherits(fit, "arboleda_bagged")) {
     abort_argument(fit, name, "a model from random_forest() or bagging()")
@@ -104,7 +104,7 @@ data_in_call <- function(fit, caller) {
 }
 
 #' The first forest with the trees of all, their impurity importance, and its other figures stale
-#' @param fits A list of forests. Those after the first need only `ntree`, `forest` and `importance`.
+#' @param fits A list of forests. Later ones need only `ntree`, `forest` and `importance`.
 #' @noRd
 join_trees <- function(fits) {
   fit <- fits[[1L]]

@@ -90,7 +90,7 @@ drop_unshared_measures <- function(fit, fits) {
       importance = "permutation importance", localImp = "importance by row", oob.prox = "proximity"
     )
     warn(c(
-      "The forests' {measures[lost]} cannot be joined from what they store, and so {?is/are} dropped.",
+      "What the forests store does not give their joint {measures[lost]}, which {?is/are} dropped.",
       "Fit them all with the same options, or give {.arg data} to follow the first."
     ))
   }

@@ -16,8 +16,8 @@
 #' unless you give another, as caret does the validating.
 #'
 #' Given a formula, caret turns factors into indicators. Give it `x` and `y` to keep them whole.
-#' It does not resample case weights along with the rows, so these models refuse weights after one
-#' of these samplers; [balance] takes both.
+#' It does not resample case weights along with the rows, so these models refuse weights under any
+#' `sampling`; [balance] takes both.
 #'
 #' @param model `"random_forest"`, `"cart"`, `"bagging"` or `"adaboost"`.
 #' @param method The sampler: `"smote"`, `"rose"`, `"upsample"`, `"downsample"` or `"rebalance"`.
@@ -50,7 +50,9 @@ caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"
     },
     sort = function(x) x[do.call(order, unname(tuning$complexity(x))), , drop = FALSE],
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
-      fit_for_caret(model, x, y, wts, c(param[names(param) != "parameter"], list(...)))
+      # caret passes on no word of its sampling, and its preprocessing strips a sampler's mark.
+      sampler <- get0("sampling", parent.frame(), inherits = FALSE)$name
+      fit_for_caret(model, x, y, wts, sampler, c(param[names(param) != "parameter"], list(...)))
     },
     predict = function(modelFit, newdata, submodels = NULL) {
       unname(stats::predict(modelFit, newdata, type = decided_type(modelFit)))
@@ -71,8 +73,8 @@ caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"
   )
 }
 
-# For each model: its `parameters` and their labels; a `grid` of `n` values of each, or of `n` random
-# settings; and the keys that order settings by `complexity`, for caret's one-standard-error rule.
+# For each model: its `parameters` and their labels; a `grid` of `n` values of each, or of `n`
+# random settings; and the keys that order settings by `complexity`, for caret's choice among them.
 caret_tuning <- list(
   cart = list(
     label = "CART",
@@ -127,19 +129,22 @@ spread_over <- function(from, to, n, random) {
 #' @param x A data frame or a matrix of predictors.
 #' @param y The response.
 #' @param weights `NULL`, or case weights.
+#' @param sampler `NULL`, or the name of the sampler that made these rows.
 #' @param arguments A named list of the model's other arguments.
 #' @noRd
-fit_for_caret <- function(model, x, y, weights, arguments) {
-  sampler <- attr(y, "arboleda_sampler", exact = TRUE)
+fit_for_caret <- function(model, x, y, weights, sampler, arguments) {
   if (!is.null(sampler) && !is.null(weights)) {
     abort("caret does not resample {.arg weights} with the rows. Use {.arg balance} instead.")
+  }
+  for (name in names(arguments)[duplicated(names(arguments))]) {
+    abort("caret tunes {.arg {name}} for this model, so give it in {.arg tuneGrid}.")
   }
   if (model == "cart" && !any(c("xval", "control") %in% names(arguments))) {
     arguments$xval <- 0L
   }
   arguments$weights <- weights
   data <- with_outcome(x, y)
-  attr(data, "arboleda_sampler") <- sampler
+  attr(data, "arboleda_sampler") <- sampler %||% attr(x, "arboleda_sampler")
   call_ours(model, formula_on_rest(names(data)[ncol(data)]), data, arguments)
 }
 
@@ -148,7 +153,6 @@ fit_for_caret <- function(model, x, y, weights, arguments) {
 #' @noRd
 with_outcome <- function(x, y) {
   data <- as.data.frame(x)
-  attr(y, "arboleda_sampler") <- NULL
   data[[make.unique(c(names(data), ".outcome"))[ncol(data) + 1L]]] <- y
   data
 }
@@ -176,11 +180,7 @@ caret_sampler <- function(method = "smote", ..., first = TRUE) {
     data <- with_outcome(x, y)
     last <- ncol(data)
     sampled <- call_ours(method, formula_on_rest(names(data)[last]), data, settings)
-    list(
-      x = if (is.matrix(x)) as.matrix(sampled[-last]) else sampled[-last],
-      # The response alone reaches the model untouched by any preprocessing.
-      y = structure(sampled[[last]], arboleda_sampler = method)
-    )
+    list(x = if (is.matrix(x)) as.matrix(sampled[-last]) else sampled[-last], y = sampled[[last]])
   }
   list(name = method, func = resample, first = check_flag(first, "first"))
 }

@@ -33,9 +33,9 @@ generics::var_imp
 #' * `var_imp()` has each `term` and its `value`, the most important first, and the `std.error` of a
 #'   permutation importance that is not scaled.
 #' * `glance()` has one row: the `model`, its `type`, `nobs`, `n_predictors`, `ntree`, the mean
-#'   number of `leaves`, the `positive` class and its `cutoff`, and the `error`, a rate or a mean
-#'   squared error. That is from held-out rows: out of bag, or boosting's cross-validation under
-#'   [balance]. It is `NA` where the model has none that are a fair test.
+#'   number of `leaves`, the `positive` class, any `cutoff` for it, and the `error`, a rate or a
+#'   mean squared error. That is from held-out rows: out of bag, or boosting's cross-validation
+#'   under [balance]. It is `NA` where the model has none that are a fair test.
 #' * `augment()` has the rows given, and the columns that tidymodels would add: `.pred_class` and a
 #'   `.pred_` for each class, or `.pred` and, if the rows have the response, `.resid`.
 #' @examples

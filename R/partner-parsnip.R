@@ -21,7 +21,7 @@
 #' `balance` in the three ensembles, of bagging's `ntree` and of a forest's `maxnodes`.
 #'
 #' @param formula,data,weights The training rows.
-#' @param model The name of one of the four functions.
+#' @param learner The name of one of the four functions.
 #' @param ... Its arguments, and those in the table.
 #' @return `parsnip_fit()`, which parsnip calls and you need not, returns the model.
 #' @seealso [step_rebalance()], `vignette("ecosystem", package = "arboleda")`
@@ -32,8 +32,8 @@
 #' predict(forest, wine[c(1, 60, 178), ], type = "prob")
 #' @name arboleda_engines
 #' @export
-parsnip_fit <- function(formula, data, weights = NULL, model, ...) {
-  model <- check_choice(model, "model", vapply(parsnip_models, `[[`, "", "fits"))
+parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
+  learner <- check_choice(learner, "learner", vapply(parsnip_models, `[[`, "", "fits"))
   arguments <- Filter(Negate(is.null), list(..., weights = weights))
   if (!is.null(arguments[["patience"]]) && is.null(arguments[["validation"]])) {
     abort("{.arg stop_iter} needs rows to watch. Give them to the engine as {.arg validation}.")
@@ -41,11 +41,11 @@ parsnip_fit <- function(formula, data, weights = NULL, model, ...) {
   if (!is.null(arguments[["class_cost"]])) {
     arguments <- class_cost_as_loss(arguments, eval(formula[[2L]], data, environment(formula)))
   }
-  if (model %in% c("bagging", "adaboost")) {
-    arguments <- limits_as_control(arguments, model, nrow(data))
+  if (learner %in% c("bagging", "adaboost")) {
+    arguments <- limits_as_control(arguments, learner, nrow(data))
   }
   attr(data, "arboleda_sampler") <- attr(data, "arboleda_sampler") %||% workflow_sampler()
-  call_ours(model, formula, data, arguments)
+  call_ours(learner, formula, data, arguments)
 }
 
 #' @param arguments A named list.
@@ -61,15 +61,15 @@ class_cost_as_loss <- function(arguments, response) {
 
 #' Move `minsplit` and `cp` into `control`, where they change no other default
 #' @inheritParams class_cost_as_loss
-#' @param model "bagging" or "adaboost".
+#' @param learner "bagging" or "adaboost".
 #' @param n_rows The number of training rows.
 #' @noRd
-limits_as_control <- function(arguments, model, n_rows) {
+limits_as_control <- function(arguments, learner, n_rows) {
   is_limit <- names(arguments) %in% c("minsplit", "cp")
   if (!any(is_limit)) {
     return(arguments)
   }
-  defaults <- c(list(minsplit = 2L, cp = -1), if (model == "adaboost") weak_tree_rules(n_rows))
+  defaults <- c(list(minsplit = 2L, cp = -1), if (learner == "adaboost") weak_tree_rules(n_rows))
   control <- utils::modifyList(arguments[["control"]] %||% defaults, arguments[is_limit])
   replace(arguments[!is_limit], "control", list(control))
 }
@@ -136,7 +136,7 @@ register_engine <- function(name, model) {
       # With any other interface, parsnip drops the rows that have a missing predictor.
       interface = "formula", protect = c("formula", "data", "weights"),
       func = c(pkg = "arboleda", fun = "parsnip_fit"),
-      defaults = c(list(model = model$fits), model$defaults)
+      defaults = c(list(learner = model$fits), model$defaults)
     ))
     parsnip::set_encoding(name, mode, "arboleda", list(
       predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
@@ -164,6 +164,6 @@ register_engine <- function(name, model) {
 register_prediction <- function(name, mode, type, arguments = list(), post = NULL) {
   parsnip::set_pred(name, mode, "arboleda", type, list(
     pre = NULL, post = post, func = c(fun = "predict"),
-    args = c(alist(object = object$fit, newdata = new_data), arguments)
+    args = c(list(object = quote(object$fit), newdata = quote(new_data)), arguments)
   ))
 }

@@ -54,7 +54,7 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
 }
 
 #' @exportS3Method recipes::prep
-prep.step_rebalance <- function(x, training, info = NULL, ...) {
+prep.step_rebalance <- function(x, training, info = NULL, ...) { # nolint: object_name_linter.
   column <- unname(recipes::recipes_eval_select(x$terms, training, info))
   if (length(column) > 1L) {
     abort("{.fn step_rebalance} takes one column, the classes, but got {.var {some(column)}}.")
@@ -79,7 +79,7 @@ step_settings <- function(step) {
 }
 
 #' @exportS3Method recipes::bake
-bake.step_rebalance <- function(object, new_data, ...) {
+bake.step_rebalance <- function(object, new_data, ...) { # nolint: object_name_linter.
   if (length(object$column) == 0L) {
     return(new_data)
   }
@@ -122,7 +122,7 @@ tidy.step_rebalance <- function(x, ...) {
 }
 
 #' @exportS3Method generics::tunable
-tunable.step_rebalance <- function(x, ...) {
+tunable.step_rebalance <- function(x, ...) { # nolint: object_name_linter.
   tibble::tibble(
     name = c("method", "ratio", "neighbors"),
     call_info = list(
@@ -135,6 +135,6 @@ tunable.step_rebalance <- function(x, ...) {
 }
 
 #' @exportS3Method generics::required_pkgs
-required_pkgs.step_rebalance <- function(x, ...) {
+required_pkgs.step_rebalance <- function(x, ...) { # nolint: object_name_linter.
   "arboleda"
 }

@@ -39,7 +39,7 @@ glance.arboleda_cv <- function(x, ...) {
 #' @export
 tidy.arboleda_assessment <- function(x, ...) {
   check_dots_empty(...)
-  plain_table(list(metric = x$metric, estimate = x$estimate, conf.low = x$lower, conf.high = x$upper))
+  data.frame(metric = x$metric, estimate = x$estimate, conf.low = x$lower, conf.high = x$upper)
 }
 
 #' @rdname tidy.arboleda_cv

@@ -5,12 +5,12 @@
 \alias{parsnip_fit}
 \title{Engines for parsnip}
 \usage{
-parsnip_fit(formula, data, weights = NULL, model, ...)
+parsnip_fit(formula, data, weights = NULL, learner, ...)
 }
 \arguments{
 \item{formula, data, weights}{The training rows.}
 
-\item{model}{The name of one of the four functions.}
+\item{learner}{The name of one of the four functions.}
 
 \item{...}{Its arguments, and those in the table.}
 }

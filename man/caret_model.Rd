@@ -41,8 +41,8 @@ Forests and bagging also work under \code{trainControl(method = "oob")}. A singl
 unless you give another, as caret does the validating.
 
 Given a formula, caret turns factors into indicators. Give it \code{x} and \code{y} to keep them whole.
-It does not resample case weights along with the rows, so these models refuse weights after one
-of these samplers; \link{balance} takes both.
+It does not resample case weights along with the rows, so these models refuse weights under any
+\code{sampling}; \link{balance} takes both.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -48,9 +48,9 @@ each predictor, \code{term}, and a column for each measure in \verb{$importance}
 \item \code{var_imp()} has each \code{term} and its \code{value}, the most important first, and the \code{std.error} of a
 permutation importance that is not scaled.
 \item \code{glance()} has one row: the \code{model}, its \code{type}, \code{nobs}, \code{n_predictors}, \code{ntree}, the mean
-number of \code{leaves}, the \code{positive} class and its \code{cutoff}, and the \code{error}, a rate or a mean
-squared error. That is from held-out rows: out of bag, or boosting's cross-validation under
-\link{balance}. It is \code{NA} where the model has none that are a fair test.
+number of \code{leaves}, the \code{positive} class, any \code{cutoff} for it, and the \code{error}, a rate or a
+mean squared error. That is from held-out rows: out of bag, or boosting's cross-validation
+under \link{balance}. It is \code{NA} where the model has none that are a fair test.
 \item \code{augment()} has the rows given, and the columns that tidymodels would add: \code{.pred_class} and a
 \code{.pred_} for each class, or \code{.pred} and, if the rows have the response, \code{.resid}.
 }

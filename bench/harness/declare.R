@@ -14,9 +14,10 @@ suite <- function(workloads, tools, targets, settings = function(data) list()) {
 #'   in `fit` for the code that follows.
 #' @param figures An `alist()` of named expressions, each giving one number.
 #' @param skip A character vector of the workloads on which the tool is too slow to run.
-r_tool <- function(package, timed, setup = NULL, figures = list(), skip = NULL) {
+#' @param needs A character vector of other packages that its code calls.
+r_tool <- function(package, timed, setup = NULL, figures = list(), skip = NULL, needs = NULL) {
   list(language = "R", package = package, setup = substitute(setup), timed = timed,
-       figures = figures, skip = skip)
+       figures = figures, skip = skip, needs = needs)
 }
 
 #' The same with the code in strings; `package` is the name of the Python distribution

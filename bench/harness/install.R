@@ -17,7 +17,8 @@ install_for <- function(suites, bench) {
   installed <- utils::installed.packages()
   in_use <- !duplicated(rownames(installed)) & rownames(installed) %in% peers
   old <- utils::old.packages(repos = repositories(), instPkgs = installed[in_use, , drop = FALSE])
-  lacking <- setdiff(c(peers, workload_packages, "jsonlite"), rownames(installed))
+  needs <- unlist(lapply(tools, `[[`, "needs"))
+  lacking <- setdiff(c(peers, needs, workload_packages, "jsonlite"), rownames(installed))
   wanted <- setdiff(c(lacking, rownames(old)), "arboleda")
   if (length(wanted) > 0L) utils::install.packages(wanted, repos = repositories(), Ncpus = n_cores)
 

@@ -1,6 +1,8 @@
 # A forest through each adapter, beside ranger through the same one, with the same settings. The
 # adapters' own work is in every figure, and is the same for both.
 
+partners <- c("caret", "parsnip", "recipes", "workflows")
+
 through_adapters <- alist(
   parsnip_fit = parsnip::fit(spec, y ~ ., train),
   parsnip_predict = predict(parsnip_fit, x_test),
@@ -42,7 +44,7 @@ suite(
           )
         }
       },
-      timed = through_adapters, figures = errors
+      timed = through_adapters, figures = errors, needs = partners
     ),
     ranger = r_tool(
       "ranger",
@@ -51,7 +53,8 @@ suite(
           parsnip::set_engine("ranger", num.threads = !!threads)
         workflow <- workflows::workflow(recipes::recipe(y ~ ., train), spec)
         grid <- data.frame(
-          mtry = mtry, splitrule = if (is.factor(y)) "gini" else "variance", min.node.size = nodesize
+          mtry = mtry, min.node.size = nodesize,
+          splitrule = if (is.factor(y)) "gini" else "variance"
         )
         train_once <- function() {
           caret::train(x, y, "ranger",
@@ -60,7 +63,7 @@ suite(
           )
         }
       },
-      timed = through_adapters, figures = errors
+      timed = through_adapters, figures = errors, needs = partners
     )
   ),
   targets = lapply(names(through_adapters), target, peer = "ranger", ratio = 2)

@@ -19,7 +19,9 @@ forest_variants <- function(firms) {
   weights <- rep_len(c(0, 1, 2.5), nrow(firms))
   list(
     function(...) {
-      random_forest(failed ~ . - risk, firms, ..., localImp = TRUE, keep.inbag = TRUE, proximity = TRUE)
+      random_forest(failed ~ . - risk, firms, ...,
+        localImp = TRUE, keep.inbag = TRUE, proximity = TRUE
+      )
     },
     function(...) {
       random_forest(risk ~ . - failed, firms, ...,
@@ -27,11 +29,11 @@ forest_variants <- function(firms) {
       )
     },
     function(...) {
-      random_forest(sector ~ ., firms, ..., nodesize = 20, norm.votes = FALSE, cutoff = c(0.2, 0.3, 0.5))
+      random_forest(sector ~ ., firms, ..., nodesize = 20, norm.votes = FALSE, cutoff = 2:4 / 9)
     },
-    function(...) random_forest(failed ~ . - risk, firms, ..., balance = "smote", weights = weights),
+    function(...) bagging(failed ~ . - risk, firms, ..., balance = "smote", weights = weights),
     function(...) bagging(failed ~ . - risk, firms, ..., prune = TRUE, groups = rep(1:60, 4)),
-    function(...) bagging(firms[1:4], firms$failed, ..., loss = rbind(0:1, c(3, 0)), subset = 31:200)
+    function(...) bagging(firms[1:4], firms$failed, ..., loss = rbind(0:1, c(3, 0)), subset = 9:200)
   )
 }
 

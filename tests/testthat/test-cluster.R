@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 
 # Workers on this machine, which find the arboleda that is being tested.
@@ -6,8 +7,18 @@ local_cluster <- function(kind, n = 2L, env = parent.frame()) {
   skip_if_not_installed(kind)
   withr::local_envvar(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep), R_TESTS = "")
   cluster <- if (kind == "mirai") loopback_daemons(n) else parallel::makeCluster(n)
-  withr::defer(try(parallel::stopCluster(cluster), silent = TRUE), env)
+  withr::defer(stop_survivors(cluster), env)
   cluster
+}
+
+# stopCluster() gives up at the first dead worker of a socket cluster.
+stop_survivors <- function(cluster) {
+  if (inherits(cluster, "miraiCluster")) {
+    return(parallel::stopCluster(cluster))
+  }
+  for (i in seq_along(cluster)) {
+    tryCatch(parallel::stopCluster(cluster[i]), error = function(error) close(cluster[[i]]$con))
+  }
 }
 
 loopback_daemons <- function(n) {
@@ -35,6 +46,9 @@ for (kind in c("parallel", "mirai")) {
     expect_identical(one$forest, seeded(bagging(mpg ~ ., mtcars, ntree = 1))$forest)
     expect_identical(grow(one, mtcars, 5, cluster = cluster, threads = 1), grow(one, mtcars, 5))
 
+    unsupervised <- function(...) but_for(seeded(random_forest(firms[1:4], ntree = 5, ...)))
+    expect_identical(unsupervised(cluster = cluster, threads = 1), unsupervised())
+
     validate <- function(...) {
       result <- cross_validate(failed ~ . - risk, firms, random_forest,
         folds = 3, grid = list(sampler = c("none", "smote", "rose")), ntree = 8, threads = 1, ...
@@ -45,7 +59,11 @@ for (kind in c("parallel", "mirai")) {
     knuth <- function(expr) withr::with_seed(1, expr, .rng_kind = "Knuth-TAOCP-2002")
     expect_identical(knuth(validate(cluster = cluster)), knuth(validate()))
 
-    dying <- function(formula, data) tools::pskill(Sys.getpid(), tools::SIGKILL)
+    doomed <- parallel::clusterCall(cluster, Sys.getpid)[[2L]]
+    dying <- function(formula, data) {
+      if (Sys.getpid() == doomed) tools::pskill(doomed, tools::SIGKILL)
+      lm(formula, data)
+    }
     expect_error(
       cross_validate(mpg ~ wt, mtcars, dying, folds = 2, cluster = cluster), "worker .* died",
       class = "arboleda_error"
@@ -62,7 +80,8 @@ test_that("a worker's side of a cross-validation is as the session's would be", 
   degree <- 2
   power <- function(x) x^degree
   with_settings <- function(...) function(formula, data) cart(formula, data, ...)
-  for (learner in list(lm, with_settings(minsplit = 4), function(f, data) lm(mpg ~ power(hp), data))) {
+  own_formula <- function(formula, data) lm(mpg ~ power(hp), data)
+  for (learner in list(lm, with_settings(minsplit = 4), own_formula)) {
     validate <- function(...) seeded(cross_validate(mpg ~ power(wt), mtcars, learner, 3, ...))
     expect_identical(validate(cluster = cluster), validate())
   }
@@ -89,8 +108,6 @@ test_that("a worker's side of a cross-validation is as the session's would be", 
   }
   expect_error(cross_validate(mpg ~ wt, mtcars, dying, cluster = cluster), "died")
   expect_error(bagging(mpg ~ ., mtcars, cluster = cluster[2]), "earlier call")
-  parallel::stopCluster(cluster[2])
-  close(cluster[[1]]$con)
 })
 
 test_that("a worker with another version refuses the work", {

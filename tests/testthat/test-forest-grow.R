@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 
 test_that("a grown forest is the one that its seed gives at the full size", {

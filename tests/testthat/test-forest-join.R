@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 curves <- c("err.rate", "mse", "rsq")
 

@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 x <- firms[1:4]
 
@@ -31,11 +32,15 @@ test_that("every model trains under caret, and ends as the model that its settin
 test_that("a formula, a random search and out-of-bag resampling work", {
   skip_without_partners("caret")
   control <- caret::trainControl("oob", search = "random", seeds = list(1:3, 2L))
-  trained <- seeded(caret::train(cultivar ~ ., wine, caret_model(), trControl = control, ntree = 40))
+  trained <- seeded(caret::train(cultivar ~ ., wine, caret_model(), trControl = control))
   expect_gt(min(trained$results$Accuracy), 0.9)
   expect_equal(
     caret_out_of_bag(trained$finalModel)[["Accuracy"]],
     mean(predict(trained$finalModel) == wine$cultivar)
+  )
+  expect_error(
+    caret_model()$fit(x, firms$failed, NULL, data.frame(mtry = 1), mtry = 2), "tuneGrid",
+    class = "arboleda_error"
   )
   expect_named(caret_out_of_bag(bagging(mpg ~ ., mtcars)), c("RMSE", "Rsquared", "MAE"))
 })
@@ -54,7 +59,7 @@ test_that("every sampler gives caret the rows that it gives by itself", {
     sampled <- seeded(caret_sampler(method)$func(x, firms$failed))
     direct <- seeded(do.call(method, list(failed ~ ., firms[-5L])))
     expect_equal(sampled$x, direct[1:4], ignore_attr = TRUE)
-    expect_equal(sampled$y, direct$failed, ignore_attr = "arboleda_sampler")
+    expect_identical(sampled$y, direct$failed)
   }
   halved <- caret_sampler("downsample", ratio = 0.5)$func(as.matrix(x[1:3]), firms$failed)
   expect_identical(dim(halved$x), c(144L, 3L))
@@ -63,16 +68,25 @@ test_that("every sampler gives caret the rows that it gives by itself", {
 })
 
 test_that("a sampler serves any model under caret, and ours know of it", {
-  skip_without_partners("caret")
+  skip_without_partners("caret", "recipes")
   control <- caret::trainControl("cv", 2, sampling = caret_sampler("smote"))
   trained <- seeded(caret::train(failed ~ debt + sector, firms, "glm", trControl = control))
   expect_identical(nobs(trained$finalModel), 2L * 192L)
 
-  train_bag <- function(...) {
-    caret::train(x[c(1, 3)], firms$failed, caret_model("bagging"), ntree = 5, ...,
-      preProcess = "scale", trControl = caret::trainControl("none", sampling = caret_sampler("rose"))
-    )
+  train_bag <- function(sampling, ...) {
+    control <- caret::trainControl("none", sampling = sampling)
+    caret::train(x[c(1, 3)], firms$failed, caret_model("bagging"),
+      ntree = 30, preProcess = "pca", trControl = control, ...
+    )$finalModel
   }
-  expect_error(assess(train_bag()$finalModel), "sampler's output", class = "arboleda_error")
-  expect_error(train_bag(weights = firms$age), "does not resample", class = "arboleda_error")
+  for (sampling in list(caret_sampler("rose"), "up")) {
+    expect_error(assess(train_bag(sampling)), "sampler's output", class = "arboleda_error")
+  }
+  expect_s3_class(assess(seeded(train_bag(NULL))), "arboleda_assessment")
+  expect_error(train_bag("up", weights = firms$age), "not resample", class = "arboleda_error")
+
+  control <- caret::trainControl("none", sampling = caret_sampler("upsample"))
+  recipe <- recipes::recipe(failed ~ debt + cash, firms)
+  trained <- caret::train(recipe, firms, caret_model("bagging"), trControl = control, ntree = 5)
+  expect_identical(trained$finalModel$resampled, "upsample")
 })

@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 models <- seeded(list(
   tree = cart(failed ~ . - risk, firms),

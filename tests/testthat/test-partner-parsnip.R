@@ -1,7 +1,8 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 
-engine_fit <- function(spec, formula, ..., data = firms) {
-  seeded(parsnip::fit(parsnip::set_engine(spec, "arboleda", ...), formula, data))
+engine_fit <- function(spec, formula, ...) {
+  seeded(parsnip::fit(parsnip::set_engine(spec, "arboleda", ...), formula, firms))
 }
 
 test_that("each engine fits the model that its arguments name, on every row", {
@@ -32,7 +33,8 @@ test_that("each engine fits the model that its arguments name, on every row", {
       formula <- if (mode == "regression") risk ~ . - failed else failed ~ . - risk
       spec <- parsnip::set_mode(parsnip::set_engine(pair[[1L]], "arboleda"), mode)
       fitted <- seeded(parsnip::fit(spec, formula, firms, parsnip::frequency_weights(case_weights)))
-      direct <- seeded(do.call(pair[[2L]], c(list(formula, firms, weights = case_weights), pair[-(1:2)])))
+      arguments <- c(list(formula, firms, weights = case_weights), pair[-(1:2)])
+      direct <- seeded(do.call(pair[[2L]], arguments))
       expected <- augment(direct, firms)
       predicted <- augment(fitted, firms)
       added <- setdiff(names(expected), c(names(firms), ".resid"))
@@ -54,11 +56,13 @@ test_that("engine arguments reach the model, and no argument is dropped in silen
   bag <- engine_fit(parsnip::bag_tree("classification", class_cost = 3), failed ~ debt, ntree = 5)
   expect_equal(bag$fit$decision$loss, rbind(c(0, 3), c(1, 0)))
 
-  boost <- function(...) parsnip::boost_tree("regression", ...)
-  expect_error(engine_fit(boost(mtry = 2), risk ~ debt), "mtry", class = "arboleda_error")
-  expect_error(engine_fit(boost(stop_iter = 2), risk ~ debt), "validation", class = "arboleda_error")
-  stopped <- engine_fit(boost(stop_iter = 1), risk ~ debt, validation = firms[1:40, ], data = firms[-(1:40), ])
-  expect_identical(stopped$fit$stopped, "validation")
+  boost <- function(..., rows = NULL) {
+    engine_fit(parsnip::boost_tree("regression", ...), risk ~ debt, validation = rows)$fit
+  }
+  expect_error(boost(mtry = 2), "mtry", class = "arboleda_error")
+  expect_error(boost(stop_iter = 2), "validation", class = "arboleda_error")
+  others <- seeded(firms_for_partners(), seed = 2)
+  expect_identical(boost(stop_iter = 1, rows = others)$stopped, "validation")
 })
 
 test_that("every argument that can be tuned has a range", {

@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())[-5L]
 
 test_that("the step gives each sampler's rows in training, and leaves new data alone", {
@@ -68,6 +69,7 @@ test_that("a workflow tunes, on held-out rows that no sampler touched", {
     parsnip::fit(firms)
   expect_identical(nrow(predict(final, firms)), 240L)
   expect_error(assess(parsnip::extract_fit_engine(final)), "sampler's output")
-  plain <- workflows::workflow(failed ~ ., parsnip::set_args(forest, min_n = 5)) |> parsnip::fit(firms)
+  plain <- workflows::workflow(failed ~ ., parsnip::set_args(forest, min_n = 5)) |>
+    parsnip::fit(firms)
   expect_s3_class(assess(parsnip::extract_fit_engine(plain)), "arboleda_assessment")
 })

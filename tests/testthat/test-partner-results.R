@@ -1,3 +1,4 @@
+withr::local_seed(1)
 firms <- seeded(firms_for_partners())
 fit <- seeded(random_forest(failed ~ . - risk, firms, 30))
 

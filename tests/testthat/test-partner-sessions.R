@@ -62,7 +62,8 @@ test_that("no export masks another function of R, the tidyverse, tidymodels, car
     "workflows", "workflowsets", "yardstick"
   )
   withr::local_envvar(TZ = "UTC")
-  masked <- lapply(Filter(function(name) nzchar(system.file(package = name)), neighbours), function(name) {
+  installed <- Filter(function(name) nzchar(system.file(package = name)), neighbours)
+  masked <- lapply(installed, function(name) {
     shared <- intersect(getNamespaceExports("arboleda"), getNamespaceExports(name))
     Filter(function(export) {
       !identical(getExportedValue("arboleda", export), getExportedValue(name, export))

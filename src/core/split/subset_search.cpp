@@ -1,6 +1,7 @@
 #include "core/split/subset_search.h"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <type_traits>
 #include <utility>
@@ -15,10 +16,15 @@ constexpr std::size_t kAlwaysExhaustiveLevels = 10;
 
 }  // namespace
 
-void SubsetSearch::set_keys(const VarianceCriterion& /*criterion*/) {
+// By rising mean, or rising share of the first class. A least size can fall among levels with equal
+// means, so keys are rounded: such levels then keep their own order, whatever the order of the
+// rows.
+void SubsetSearch::set_keys(const VarianceCriterion& criterion) {
+  const double spread = std::sqrt(criterion.impurity() / criterion.mass());
+  const double step = (rules_.n_classes > 0 ? -spread : spread) * kTieTolerance;
   for (Level& level : levels_) {
-    const Quad& tally = *level.tally;
-    level.key = tally.at[VarianceCriterion::kSum] / tally.at[kMass];
+    const double mean = level.tally->at[VarianceCriterion::kSum] / level.tally->at[kMass];
+    level.key = step == 0 ? mean : std::rint(mean / step);
   }
 }
 

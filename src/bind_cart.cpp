@@ -14,8 +14,6 @@ using namespace arboleda;
 
 namespace {
 
-constexpr std::size_t kRowsPerTask = 16384;
-
 Rcpp::NumericMatrix cp_table(const std::vector<Subtree>& subtrees) {
   Rcpp::NumericMatrix table(static_cast<int>(subtrees.size()), 5);
   for (std::size_t row = 0; row < subtrees.size(); ++row) {
@@ -52,18 +50,12 @@ Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& pr
                                     const Rcpp::List& job) {
   const RTable rows(predictors);
   const Table& table = rows.view();
-  const CartTree cart = cart_tree_from(tree, table.n_levels);
-  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(table.n_rows));
-  const Span<int> nodes = span_of(result);
+  const CartTree cart = cart_routes_from(tree, table.n_levels);
   RJob running(job);
-  const std::size_t n_tasks = (table.n_rows + kRowsPerTask - 1) / kRowsPerTask;
-  running.execution().parallel_for(n_tasks, [&](std::size_t task, const Execution& /*own*/) {
-    const std::size_t end = std::min((task + 1) * kRowsPerTask, table.n_rows);
-    for (std::size_t row = task * kRowsPerTask; row < end; ++row) {
-      const std::uint32_t node = cart.tree.descend(table, row, [](std::uint32_t /*node*/) {});
-      nodes[row] = static_cast<int>(cart.row_of_node[node]) + 1;
-    }
-  });
+  const std::vector<std::uint32_t> nodes = resting_nodes(cart.tree, table, running.execution());
+  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(nodes.size()));
+  std::transform(nodes.begin(), nodes.end(), result.begin(),
+                 [&](std::uint32_t node) { return static_cast<int>(cart.row_of_node[node]) + 1; });
   return result;
 }
 
@@ -79,7 +71,7 @@ double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexit
   const Outcome outcome = outcome_from(rules, validation.n_classes());
   return error_path(cart.tree, complexities, outcome, validation.table(),
                     cases_of(validation.view()))
-      .best_alpha();
+      .best_alpha(complexities);
 }
 
 // Tree `k` of an ensemble, from 1, and the `votes` of its leaves by node, which are NA elsewhere.

@@ -39,6 +39,9 @@ struct CartTree {
 // index is checked, so a damaged object throws DamagedModel.
 CartTree cart_tree_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels);
 
+// The same without the nodes' values, which placing rows does not need.
+CartTree cart_routes_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels);
+
 // What the R function tree_parts() takes. `schema` is the model's, and `complexities` go by node.
 Rcpp::List tree_to_r(const Tree& tree, Span<const double> complexities, const Outcome& outcome,
                      const Rcpp::List& schema);

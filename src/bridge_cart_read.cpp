@@ -24,6 +24,7 @@ class Cells {
     SEXP values = element(list, name);
     if (Rf_isNull(values)) return;
     values_ = values;
+    cells_ = values_.begin();
     n_rows_ = static_cast<std::size_t>(Rf_nrows(values));
     n_columns_ = n_rows_ == 0 ? 0 : static_cast<std::size_t>(values_.size()) / n_rows_;
   }
@@ -33,7 +34,7 @@ class Cells {
 
   double at(std::size_t row, std::size_t column = 0) const {
     check(row < n_rows_ && column < n_columns_);
-    return values_.begin()[row + column * n_rows_];
+    return cells_[row + column * n_rows_];
   }
   std::uint32_t count(std::size_t row, std::size_t column = 0) const {
     const double value = at(row, column);
@@ -49,6 +50,7 @@ class Cells {
 
  private:
   Rcpp::NumericVector values_;
+  const double* cells_ = nullptr;
   std::size_t n_rows_ = 0;
   std::size_t n_columns_ = 0;
 };
@@ -123,6 +125,7 @@ class QuestionReader {
 // Makes the nodes, with nothing in them but their children.
 CartTree shape_from(const Cells& is_split) {
   CartTree cart;
+  cart.tree.nodes.reserve(is_split.n_rows());
   cart.tree.nodes.resize(1);
   cart.row_of_node.resize(1);
   std::vector<std::uint32_t> pending{0};
@@ -170,9 +173,9 @@ void read_splits(CartTree& cart, const Rcpp::List& frame, const QuestionReader& 
   const Cells n_competitors(frame, "ncompete");
   const Cells n_surrogates(frame, "nsurrogate");
   const Cells missing_left(frame, "missing_left");
+  const Cells weights(frame, "wt");
   Tree& tree = cart.tree;
   tree.uses_surrogates = fallback != Fallback::kStop;
-  tree.alternatives.resize(tree.nodes.size());
   std::vector<std::uint32_t> node_of_row(tree.nodes.size());
   for (std::uint32_t node = 0; node < tree.nodes.size(); ++node) {
     node_of_row[cart.row_of_node[node]] = node;
@@ -184,13 +187,14 @@ void read_splits(CartTree& cart, const Rcpp::List& frame, const QuestionReader& 
     node.split.question = questions.read(next);
     next += 1 + std::size_t{n_competitors.count(row)};
     for (std::uint32_t i = 0; i < n_surrogates.count(row); ++i) {
+      tree.alternatives.resize(tree.nodes.size());
       tree.alternatives[node_of_row[row]].surrogates.push_back({questions.read(next++)});
     }
     if (missing_left.n_rows() > 0) {
       node.split.missing = missing_left.count(row) == 0 ? Side::kRight : Side::kLeft;
     } else if (fallback == Fallback::kMajority) {
       node.split.missing =
-          heavier_side(tree.nodes[node.left].weight, tree.nodes[node.left + 1].weight);
+          heavier_side(weights.at(row + 1), weights.at(cart.row_of_node[node.left + 1]));
     }
   }
   check(next == questions.n_rows());
@@ -198,14 +202,19 @@ void read_splits(CartTree& cart, const Rcpp::List& frame, const QuestionReader& 
 
 }  // namespace
 
-CartTree cart_tree_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels) {
+CartTree cart_routes_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels) {
   const Rcpp::List frame = element(description, "frame");
   const std::uint32_t use_surrogates = Cells(description, "usesurrogate").count(0);
   check(use_surrogates <= static_cast<std::uint32_t>(Fallback::kMajority));
   CartTree cart = shape_from(Cells(description, "is_split"));
-  read_values(cart, frame, Cells(description, "n_classes").count(0));
   read_splits(cart, frame, QuestionReader(description, n_levels),
               static_cast<Fallback>(use_surrogates));
+  return cart;
+}
+
+CartTree cart_tree_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels) {
+  CartTree cart = cart_routes_from(description, n_levels);
+  read_values(cart, element(description, "frame"), Cells(description, "n_classes").count(0));
   return cart;
 }
 

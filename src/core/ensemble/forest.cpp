@@ -70,7 +70,7 @@ class Planter {
     if (is_balanced()) equalise_classes(judges, format_.n_classes);
     std::vector<double> complexities = weakest_links(tree);
     const ErrorPath path = error_path(tree, complexities, rules_.tree.outcome, data_.table, judges);
-    return prune(tree, complexities, path.best_alpha());
+    return prune(tree, complexities, path.best_alpha(complexities));
   }
 
   const TrainingSet& data_;

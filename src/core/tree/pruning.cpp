@@ -108,17 +108,21 @@ void ErrorPath::add_to(Span<Error> totals, Span<const double> alphas) const {
   }
 }
 
-double ErrorPath::best_alpha() const {
+// Splits that change no error have no step, so the next complexity down may not be among the steps.
+double ErrorPath::best_alpha(Span<const double> complexities) const {
   double error = root.sum;
-  double least = std::numeric_limits<double>::infinity();
-  double best = 0;
-  for (std::size_t i = 0; i <= steps.size(); ++i) {
-    const double alpha = i < steps.size() ? steps[i].complexity : 0;
-    const bool is_subtree = i == 0 || alpha < steps[i - 1].complexity;
-    if (is_subtree && exceeds(least, error)) std::tie(least, best) = std::pair(error, alpha);
-    if (i < steps.size()) error += steps[i].change.sum;
+  double least = error;
+  double weakest = std::numeric_limits<double>::infinity();
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    error += steps[i].change.sum;
+    const bool is_subtree = i + 1 == steps.size() || steps[i + 1].complexity < steps[i].complexity;
+    if (is_subtree && least - error > root.sum * kNegligibleFall) {
+      std::tie(least, weakest) = std::pair(error, steps[i].complexity);
+    }
   }
-  return best;
+  double alpha = 0;
+  for (const double own : complexities) alpha = own < weakest ? std::max(alpha, own) : alpha;
+  return alpha;
 }
 
 ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Outcome& outcome,

@@ -36,8 +36,8 @@ struct ErrorPath {
   // Adds to each total the error of the subtree for the matching alpha. The alphas must fall.
   void add_to(Span<Error> totals, Span<const double> alphas) const;
 
-  // The alpha of the smallest subtree with the least error.
-  double best_alpha() const;
+  // The alpha of the smallest subtree with the least error, among the tree's own complexities.
+  double best_alpha(Span<const double> complexities) const;
 };
 
 ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Outcome& outcome,

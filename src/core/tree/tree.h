@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/parallel.h"
 #include "core/split/cases.h"
 #include "core/split/question.h"
 #include "core/split/surrogates.h"
@@ -71,6 +72,10 @@ struct Tree {
     }
   }
 };
+
+// The node at which each row of the table comes to rest: what descend() returns, for many rows.
+std::vector<std::uint32_t> resting_nodes(const Tree& tree, const Table& table,
+                                         const Execution& execution);
 
 }  // namespace arboleda
 

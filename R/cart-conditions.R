@@ -138,7 +138,8 @@ projection_text <- function(projection, schema, digits, max_items) {
   digits <- min(digits, 4L)
   names <- printable(schema$names[projection$variable])
   centre <- projection$centre
-  centred <- sprintf("(%s %s %s)", names, ifelse(centre < 0, "+", "-"), format_each(abs(centre), digits))
+  signs <- ifelse(centre < 0, "+", "-")
+  centred <- sprintf("(%s %s %s)", names, signs, format_each(abs(centre), digits))
   terms <- paste(format_each(projection$coefficient, digits), ifelse(centre == 0, names, centred))
   terms <- first_items(terms, max_items)
   if (projection$is_ball) {

@@ -18,8 +18,9 @@
 #' | `"twoing"` | None; a split scores \eqn{p_L p_R (\sum_j \vert p_{jL} - p_{jR} \vert)^2 / 4} |
 #'
 #' Except in `"cost_gini"`, a loss acts on splits through altered priors. With three classes or
-#' more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds up
-#' to 10. Beyond that, the levels are ordered by the first principal component of their class shares.
+#' more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds
+#' up to 10. Beyond that, the levels are ordered by the first principal component of their class
+#' shares.
 #'
 #' @section Differences from rpart:
 #' * Pruning is by the exact weakest-link method, so each row of `cptable` is the best subtree for
@@ -32,6 +33,9 @@
 #' * Weights are rescaled to mean 1, `Inf` is a value, a row with no predictors is kept, and a
 #'   logical response means classification. See [arboleda_inputs].
 #' * A misspelt argument is an error. There are no Poisson, survival or user-written methods.
+#'
+#' Avoid `rpart::xpred.rpart()`. In rpart 4.1.19 it crashes R unless `rpart()` has already run in
+#' the session, even on rpart's own saved trees. [cross_validate()] gives held-out predictions.
 #'
 #' @param formula A formula such as `y ~ .`, without interactions. A factor, character or logical
 #'   response means classification, and a numeric one regression.
@@ -58,7 +62,8 @@
 #'   `"ball"` or both. The result is then not an rpart object. See [tree_questions] for this and for
 #'   `monotone`.
 #' @param model,x,y Whether to keep the model frame, the matrix of predictors and the response.
-#'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global variable.
+#'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global
+#'   variable.
 #' @param threads The number of threads on which the tree and its folds grow.
 #' @return An object of class `c("arboleda_cart", "rpart")`. It has the components of
 #'   [rpart::rpart.object], among them `frame`, `splits`, `where`, `cptable` and

@@ -40,19 +40,20 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
     step <- min((size[2L] - cex * end_height) / max(n_levels, 1L), 7 * line)
     n_lines <- min(max(floor(step / (cex * line) - 0.9), 1), max_label_lines)
     wrapped <- Map(wrap_label, questions, rooms[!boxes$is_end] / cex - 0.9 * line, n_lines)
-    if (identical(gsub("\n", " ", unlist(wrapped, use.names = FALSE), fixed = TRUE), questions)) break
+    if (all(chartr("\n", " ", unlist(wrapped)) == questions)) break
   }
 
   label <- replace(end_labels[boxes$rows], !boxes$is_end, unlist(wrapped))
-  label[boxes$is_cut] <- sub("[^\n]*$", "", label[boxes$is_cut])
-  label[boxes$is_cut] <- paste0(label[boxes$is_cut], leaves_below(nodes)[boxes$rows[boxes$is_cut]], " lvs")
+  n_hidden <- leaves_below(nodes)[boxes$rows[boxes$is_cut]]
+  label[boxes$is_cut] <- paste0(sub("[^\n]*$", "", label[boxes$is_cut]), n_hidden, " lvs")
   height <- cex * line * (lengths(strsplit(label, "\n", fixed = TRUE)) + 0.3)
   top <- (size[2L] + n_levels * step + cex * end_height) / 2
   y <- top - depth * step - max(height[1L], cex * line) / 2
   y[boxes$is_end] <- top - n_levels * step - cex * end_height / 2
   width <- cex * (text_width(label) + 0.6 * line)
   width[boxes$is_end] <- max(width[boxes$is_end])
-  c(boxes, list(cex = cex, label = label, x = span$centre * slot_width, y = y, width = width, height = height))
+  x <- span$centre * slot_width
+  c(boxes, list(cex = cex, label = label, x = x, y = y, width = width, height = height))
 }
 
 #' @param text A character vector.

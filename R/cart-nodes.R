@@ -21,7 +21,8 @@ node_table <- function(fit) {
   right <- replace(rows, by_level, c(by_level[-1L], NA))
   right[is_leaf] <- NA
   left <- replace(rows + 1L, is_leaf, NA)
-  parent <- replace(rep(NA_integer_, length(rows)), c(left[!is_leaf], right[!is_leaf]), rows[!is_leaf])
+  parent <- rep(NA_integer_, length(rows))
+  parent[c(left[!is_leaf], right[!is_leaf])] <- rows[!is_leaf]
   depth <- integer(length(rows))
   for (row in rows[-1L]) {
     depth[row] <- depth[parent[row]] + 1L
@@ -65,7 +66,8 @@ get_tree <- function(fit, k = 1L) {
   k <- check_count(k, "k", max = length(fit$forest$trees))
   schema <- fit$schema
   no_rows <- new_predictors(schema, double(), 0L)
-  member <- in_core(core_member_tree(fit$forest, k, no_rows, schema, list(loss = fit[["decision"]]$loss)))
+  rules <- list(loss = fit[["decision"]]$loss)
+  member <- in_core(core_member_tree(fit$forest, k, no_rows, schema, rules))
   nodes <- member$tree$nodes
   parts <- tree_parts(member$tree, schema, nodes$index, is_oblique = TRUE)
   parts$frame[c("n", "dev")] <- list(NA_integer_, NA_real_)

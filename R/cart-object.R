@@ -1,6 +1,7 @@
 # The fitted tree, in rpart's layout: see src/bridge_cart.h.
 
 leaf_label <- "<leaf>"
+cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")
 
 #' @param grown The result of `core_fit_cart()`.
 #' @param training A list from `read_training()`, with the `positive` class.
@@ -14,7 +15,7 @@ new_cart <- function(grown, training, rules, settings) {
   is_oblique <- isTRUE(rules$hyperplanes) || isTRUE(rules$balls)
   parts <- tree_parts(grown$tree, schema, grown$tree$nodes$number, is_oblique)
   cptable <- grown$cptable
-  dimnames(cptable) <- list(seq_len(nrow(cptable)), c("CP", "nsplit", "rel error", "xerror", "xstd"))
+  dimnames(cptable) <- list(seq_len(nrow(cptable)), cp_columns)
   fit <- c(
     list(
       frame = parts$frame, where = integer(), call = settings$call, terms = full_terms(schema),

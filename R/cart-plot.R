@@ -46,7 +46,8 @@ plot.arboleda_cart <- function(x, type = c("tree", "cp"), main = NULL, max_leave
   draw_questions(layout)
   draw_leaves(layout, node_fills(x)[layout$rows])
   graphics::title(main = main, line = 0.8)
-  draw_caption(tree_caption(x), layout$cex)
+  in_part <- if (any(layout$is_cut)) ". Dashed: a subtree not drawn, and its leaves (lvs)"
+  draw_caption(paste0(tree_caption(x), in_part), layout$cex)
   invisible(x)
 }
 
@@ -104,7 +105,8 @@ draw_questions <- function(layout) {
 #' @noRd
 draw_leaves <- function(layout, fills) {
   ends <- layout$is_end
-  draw_boxes(layout, ends, fills[ends], border = "grey25", lty = ifelse(layout$is_cut[ends], 2L, 1L))
+  line_types <- ifelse(layout$is_cut[ends], 2L, 1L)
+  draw_boxes(layout, ends, fills[ends], border = "grey25", lty = line_types)
 }
 
 #' @param caption A string, which is shrunk to fit the width of the plot.
@@ -136,7 +138,8 @@ node_fills <- function(fit) {
   if (is.null(fit$classes)) {
     values <- fit$frame$yval
     spread <- max(values) - min(values)
-    return(tint(okabe_ito[["blue"]], 0.08 + if (spread > 0) 0.8 * (values - min(values)) / spread else 0))
+    heights <- (values - min(values)) / if (spread > 0) spread else 1
+    return(tint(okabe_ito[["blue"]], 0.08 + 0.8 * heights))
   }
   outcomes <- node_outcomes(fit)
   colours <- class_colours(length(fit$classes))[outcomes$class]
@@ -168,9 +171,9 @@ plot_pruning_curve <- function(fit, main, ...) {
     chosen <- chosen_subtree(table, "1se")
     graphics::points(leaves[chosen], table[chosen, "xerror"], cex = 2.2)
   }
-  validated <- if (is.null(fit$resampled)) "Cross-validated" else "Cross-validated (unfair: resampled rows)"
+  validated <- paste0("Cross-validated", if (!is.null(fit$resampled)) " (unfair: resampled rows)")
   shown <- c(is_validated, TRUE, is_validated)
-  one_se <- if (is_validated) paste("One-SE rule: cp =", format_each(table[chosen, "CP"], 3L)) else ""
+  one_se <- if (is_validated) cli::pluralize("One-SE rule: {leaves[[chosen]]} lea{?f/ves}") else ""
   add_legend(
     if (table[nrow(table), "rel error"] > 0.5) "bottomleft" else "topright",
     c(validated, "Training", one_se)[shown], col = c(colours, "black")[shown],

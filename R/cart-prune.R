@@ -134,8 +134,9 @@ prune_at <- function(fit, nodes, cp) {
 keep_splits <- function(fit, keep) {
   splits <- fit$splits[keep, , drop = FALSE]
   on_factor <- splits[, "ncat"] > 1
-  fit$csplit <- if (any(on_factor)) fit$csplit[splits[on_factor, "index"], , drop = FALSE]
-  splits[on_factor, "index"] <- seq_len(sum(on_factor))
+  rows <- sort(splits[on_factor, "index"])
+  fit$csplit <- if (any(on_factor)) fit$csplit[rows, , drop = FALSE]
+  splits[on_factor, "index"] <- match(splits[on_factor, "index"], rows)
   fit$splits <- if (any(keep)) splits
   fit$projections <- fit$projections[keep]
   fit

@@ -60,7 +60,8 @@ leaf_rules <- function(fit, nodes, digits) {
 
 #' @export
 print.arboleda_rules <- function(x, digits = 4L, ...) {
-  if (is.null(attr(x, "response")) || !all(c("node", "rule", "prediction", "n", "share") %in% names(x))) {
+  needed <- c("node", "rule", "prediction", "n", "share")
+  if (is.null(attr(x, "response")) || !all(needed %in% names(x))) {
     return(NextMethod())
   }
   prediction <- if (is.factor(x$prediction)) {

@@ -65,6 +65,9 @@ importance.rpart <- function(x, ...) {
 #' @export
 importance.arboleda_cart <- function(x, ...) {
   check_dots_empty(...)
+  if (is_member(x)) {
+    abort("A tree from an ensemble keeps no gains. Ask for the ensemble's importance.")
+  }
   credited <- x[["variable.importance"]]
   names <- x[["schema"]]$names %||% names(credited)
   values <- replace(numeric(length(names)), match(names(credited), names), credited)

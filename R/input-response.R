@@ -40,6 +40,12 @@ response_vector <- function(values, name) {
   if (length(dim(values)) == 2L && ncol(values) == 1L) {
     values <- if (is.list(values)) values[[1L]] else values[, 1L]
   }
+  if (inherits(values, "Surv")) {
+    abort(c(
+      "{.var {printable(name)}} holds survival times, but only classes and numbers are modelled.",
+      "For a survival tree, use {.fn rpart::rpart}."
+    ))
+  }
   is_label <- is.factor(values) || is.character(values) || is.logical(values)
   if (length(dim(values)) > 1L || !(is_label || is.numeric(values))) {
     abort_argument(values, printable(name), "one vector of classes or numbers")

@@ -15,17 +15,20 @@ splits_at <- function(fit, row) {
     where[i] <- paste(fit$csplit[rows[i, "index"], seq_len(rows[i, "ncat"])], collapse = "")
   }
   list2DF(list(
-    question = paste(rownames(rows), rows[, "ncat"], where), count = rows[, "count"],
-    improve = rows[, "improve"], adj = rows[, "adj"], is_surrogate = seq_along(where) > 1 + frame$ncompete[row],
-    is_unordered = rows[, "ncat"] > 1 & !fit$ordered[rownames(rows)], variable = rownames(rows)
+    question = paste(rownames(rows), rows[, "ncat"], where), variable = rownames(rows),
+    count = unname(rows[, "count"]),
+    improve = unname(rows[, "improve"]), adj = unname(rows[, "adj"]),
+    is_surrogate = seq_along(where) > 1 + frame$ncompete[row],
+    is_unordered = rows[, "ncat"] > 1 & !fit$ordered[rownames(rows)]
   ))
 }
 
-# The training rows that pass through a node.
-rows_through <- function(fit, node) {
-  numbers <- node_numbers(fit)[fit$where]
-  which(numbers %/% 2^(floor(log2(numbers)) - floor(log2(node))) == node)
+is_under <- function(numbers, node) {
+  numbers >= node & numbers %/% 2^(floor(log2(numbers)) - floor(log2(node))) == node
 }
+
+# The training rows that pass through a node.
+rows_through <- function(fit, node) which(is_under(node_numbers(fit)[fit$where], node))
 
 # rpart refuses a factor as a surrogate unless two of the rows that have it disagree.
 is_too_good_for_rpart <- function(fit, node, splits, data) {
@@ -62,8 +65,7 @@ surrogate_differences <- function(ours, theirs, is_refused, limit) {
 
 # Risk plus the cost of the splits, in the subtree under a node.
 cost_below <- function(fit, node, alpha) {
-  numbers <- node_numbers(fit)
-  below <- fit$frame[numbers %/% 2^(floor(log2(numbers)) - floor(log2(node))) == node, ]
+  below <- fit$frame[is_under(node_numbers(fit), node), ]
   sum(ifelse(below$var == "<leaf>", below$dev, alpha))
 }
 
@@ -73,6 +75,18 @@ has_unplaced_rows <- function(splits, n) {
   splits$count[1] + sum(splits$count[splits$is_surrogate]) < n
 }
 
+# One tree is split at a node and the other is not. Ours must cost no more, unless the tree from
+# which it was pruned already differs from rpart's under that node.
+pruning_differences <- function(ours, theirs, data, node) {
+  alpha <- ours$control$cp * ours$frame$dev[1]
+  if (cost_below(ours, node, alpha) <= cost_below(theirs, node, alpha) * (1 + 1e-9)) {
+    return("pruning")
+  }
+  earlier <- if (!is.null(ours$unpruned)) tree_differences(ours$unpruned(), theirs, data, node)
+  earlier <- earlier[!grepl("pruning|competitors", earlier)]
+  if (length(earlier) > 0) earlier else "unexplained pruning"
+}
+
 tree_differences <- function(ours, theirs, data, node = 1) {
   rows <- c(match(node, node_numbers(ours)), match(node, node_numbers(theirs)))
   a <- ours$frame[rows[1], ]
@@ -80,31 +94,39 @@ tree_differences <- function(ours, theirs, data, node = 1) {
   if (!near(c(a$n, a$wt, a$dev), c(b$n, b$wt, b$dev))) {
     return("unexplained node")
   }
-  found <- if (!near(a$yval, b$yval)) if (ours$method == "class") "tied class" else "unexplained mean"
-  if (a$var == "<leaf>" || b$var == "<leaf>") {
-    alpha <- ours$control$cp * ours$frame$dev[1]
-    is_optimal <- cost_below(ours, node, alpha) <= cost_below(theirs, node, alpha) * (1 + 1e-9)
-    return(c(found, if (a$var != b$var) if (is_optimal) "pruning" else "unexplained pruning"))
-  }
+  is_leaf <- c(a$var, b$var) == "<leaf>"
+  c(
+    if (!near(a$yval, b$yval)) c(class = "tied class", anova = "unexplained mean")[[ours$method]],
+    if (sum(is_leaf) == 1) pruning_differences(ours, theirs, data, node),
+    if (!any(is_leaf)) split_differences(ours, theirs, data, node, rows)
+  )
+}
+
+split_differences <- function(ours, theirs, data, node, rows) {
   mine <- splits_at(ours, rows[1])
   other <- splits_at(theirs, rows[2])
   may_miss <- identical(ours$parms$split, 2)
   primary <- ranking_differences(mine[1, ], other[1, ], "split", may_miss)
   if (!is.null(primary)) {
-    return(c(found, primary))
+    return(primary)
   }
   is_refused <- is_too_good_for_rpart(ours, node, mine, data)
   surrogates <- surrogate_differences(mine, other, is_refused, ours$control$maxsurrogate)
-  found <- c(
-    found, surrogates,
-    ranking_differences(mine[!mine$is_surrogate, ], other[!other$is_surrogate, ], "competitors", may_miss)
-  )
+  found <- c(surrogates, ranking_differences(
+    mine[!mine$is_surrogate, ], other[!other$is_surrogate, ], "competitors", may_miss
+  ))
   children <- 2 * node + 0:1
-  if (identical(lapply(children, rows_through, fit = ours), lapply(children, rows_through, fit = theirs))) {
-    return(c(found, unlist(lapply(children, function(child) tree_differences(ours, theirs, data, child)))))
+  parted <- function(fit) lapply(children, rows_through, fit = fit)
+  if (identical(parted(ours), parted(theirs))) {
+    below <- lapply(children, function(child) tree_differences(ours, theirs, data, child))
+    return(c(found, unlist(below)))
   }
-  by_surrogates <- !is.null(surrogates) && mine$count[1] < a$n
-  c(found, if (has_unplaced_rows(mine, a$n)) "fault 6" else if (by_surrogates) "routing" else "unexplained rows")
+  n_rows <- ours$frame$n[rows[1]]
+  if (has_unplaced_rows(mine, n_rows)) {
+    return(c(found, "fault 6"))
+  }
+  by_other_surrogates <- !is.null(surrogates) && mine$count[1] < n_rows
+  c(found, if (!by_other_surrogates) "unexplained rows")
 }
 
 # The trees are the same, so rpart's subtrees are among those from which ours are chosen.
@@ -112,7 +134,8 @@ sequence_differences <- function(ours, theirs) {
   inner <- ours$frame$var != "<leaf>"
   if (near(ours$frame$complexity[inner], theirs$frame$complexity[inner])) {
     # rpart can list one subtree twice, where two complexities differ by rounding.
-    table <- theirs$cptable[match(ours$cptable[, "nsplit"], theirs$cptable[, "nsplit"]), , drop = FALSE]
+    rows <- match(ours$cptable[, "nsplit"], theirs$cptable[, "nsplit"])
+    table <- theirs$cptable[rows, , drop = FALSE]
     first <- if (any(inner)) 1 else 2
     return(if (!near(ours$cptable[, first:3], table[, first:3])) "unexplained cptable")
   }
@@ -127,7 +150,14 @@ majorities_differ <- function(fit) {
   numbers <- node_numbers(fit)
   left <- which(numbers %% 2 == 0)
   right <- match(numbers[left] + 1, numbers)
-  any(sign(fit$frame$n[left] - fit$frame$n[right]) != sign(fit$frame$wt[left] - fit$frame$wt[right]))
+  larger <- function(size) sign(size[left] - size[right])
+  any(larger(fit$frame$n) != larger(fit$frame$wt))
+}
+
+fit_cart <- function(arguments) {
+  fit <- do.call(cart, arguments)
+  fit$unpruned <- function() do.call(cart, modifyList(arguments, list(cp = -1, xval = 0)))
+  fit
 }
 
 fit_rpart <- function(arguments) {
@@ -170,7 +200,7 @@ validation_differences <- function(ours, theirs, arguments) {
   }
   for (out in split(seq_len(nrow(arguments$data)), arguments$xval)) {
     fold <- fold_arguments(ours, arguments, -out)$arguments
-    tree <- do.call(cart, fold)
+    tree <- fit_cart(fold)
     found <- setdiff(fit_differences(tree, fit_rpart(fold), fold$data), "tied competitors")
     if (length(found) > 0) {
       return(paste(found, "in a fold"))
@@ -188,7 +218,7 @@ validation_differences <- function(ours, theirs, arguments) {
 differences_from_rpart <- function(arguments) {
   arguments$formula <- y ~ .
   arguments$xval <- sample(rep_len(1:4, nrow(arguments$data)))
-  ours <- do.call(cart, arguments)
+  ours <- fit_cart(arguments)
   theirs <- fit_rpart(arguments)
   found <- fit_differences(ours, theirs, arguments$data)
   same_sequence <- length(setdiff(found, "tied competitors")) == 0

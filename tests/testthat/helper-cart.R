@@ -98,3 +98,64 @@ slow_validation <- function(fit, arguments) {
 draw_to_nowhere <- function(width = 7, height = 7, env = parent.frame()) {
   withr::local_pdf(NULL, width = width, height = height, .local_envir = env)
 }
+
+# An event rate of 1% on one side and 40% on the other.
+rare_events <- data.frame(
+  x = rep(0:1, c(400, 100)), y = factor(rep(c("no", "yes", "no", "yes"), c(396, 4, 60, 40)))
+)
+
+# One split, with every other variable as a competitor.
+stump <- function(data, ...) {
+  do.call(cart, list(
+    y ~ ., data, ...,
+    maxdepth = 1, minbucket = 1, cp = -1, maxcompete = ncol(data), maxsurrogate = 0, xval = 0
+  ))
+}
+
+# Every way in which a question on `x` can part the rows, as a list of logical vectors.
+all_partitions <- function(x) {
+  values <- sort(unique(x))
+  if (!is.factor(x) || is.ordered(x)) {
+    return(lapply(seq_along(values)[-1], function(i) x < values[i]))
+  }
+  bits <- 2^(seq_along(values) - 1)
+  lapply(seq_len(max(bits) - 1), function(set) x %in% values[bitwAnd(set, bits) > 0])
+}
+
+best_gain <- function(x, y, w, criterion, loss = NULL) {
+  y <- y[!is.na(x)]
+  w <- w[!is.na(x)]
+  masses <- if (is.factor(y)) diag(nlevels(y))[y, ] * w
+  shares <- function(rows) proportions(colSums(masses[rows, , drop = FALSE]))
+  impurity <- function(rows) {
+    if (criterion == "anova") {
+      return(sum(w[rows] * (y[rows] - weighted.mean(y[rows], w[rows]))^2))
+    }
+    p <- shares(rows)
+    sum(w[rows]) * switch(criterion,
+      gini = sum(p * (1 - p)),
+      entropy = -sum(p[p > 0] * log(p[p > 0])),
+      misclassification = 1 - max(p),
+      cost_gini = sum(loss * outer(p, p))
+    )
+  }
+  max(vapply(all_partitions(x[!is.na(x)]), function(left) {
+    if (criterion == "twoing") {
+      sum(w[left]) * sum(w[!left]) / sum(w) / 4 * sum(abs(shares(left) - shares(!left)))^2
+    } else {
+      impurity(TRUE) - impurity(left) - impurity(!left)
+    }
+  }, 1))
+}
+
+# The agreement and adjusted association of the question on `x` that best predicts `left`.
+best_surrogate <- function(x, left, w, style) {
+  both <- !is.na(x) & !is.na(left)
+  judged <- if (style == 1) both else !is.na(left)
+  agreeing <- vapply(all_partitions(x[both]), function(side) {
+    if (min(sum(side), sum(!side)) < 2) 0 else max(rowsum(w[both], side == left[both]))
+  }, 1)
+  agree <- max(agreeing) / sum(w[judged])
+  majority <- max(rowsum(w[judged], left[judged])) / sum(w[judged])
+  c(agree = agree, adj = (agree - majority) / (1 - majority))
+}

@@ -16,6 +16,14 @@ expect_all_explained <- function(differences, least_share_identical) {
   expect_gte(mean(is_identical), least_share_identical)
 }
 
+# Weights, and for classes a prior and a loss.
+random_costs <- function(y) {
+  k <- nlevels(y)
+  loss <- matrix(runif(k^2, 1, 2), k) * (1 - diag(k))
+  parms <- if (k > 0) list(prior = proportions(runif(k, 0.5, 2)), loss = loss + t(loss))
+  c(list(weights = runif(length(y), 0.2, 2)), if (k > 0) list(parms = parms))
+}
+
 test_that("every difference from rpart on real data has a reason", {
   skip_if_not_installed("MASS")
   skip_if_not_installed("mlbench")
@@ -45,6 +53,8 @@ test_that("every difference from rpart on real data has a reason", {
   )
   differences <- lapply(sets, function(data) differences_from_rpart(list(data = data)))
   expect_all_explained(differences, 0.7)
+  with_costs <- function(data) differences_from_rpart(c(list(data = data), random_costs(data$y)))
+  expect_all_explained(lapply(sets, with_costs), 0.5)
 })
 
 random_arguments <- function(n_classes) {
@@ -68,19 +78,23 @@ random_arguments <- function(n_classes) {
 
 test_that("every difference from rpart with weights, priors, losses and costs has a reason", {
   withr::local_seed(2)
-  differences <- lapply(rep(c(0, 2, 4), 10), function(k) differences_from_rpart(random_arguments(k)))
-  expect_all_explained(differences, 0.4)
+  cases <- lapply(rep(c(0, 2, 4), 10), random_arguments)
+  expect_all_explained(lapply(cases, differences_from_rpart), 0.4)
 })
 
 test_that("a fit has rpart's layout, and one seed gives both the same folds", {
   ours <- withr::with_seed(3, cart(cultivar ~ ., wine))
   theirs <- withr::with_seed(3, rpart::rpart(cultivar ~ ., wine))
-  same <- c("where", "method", "numresp", "splits", "variable.importance", "y", "ordered", "control")
+  same <- c("where", "method", "numresp", "splits", "variable.importance", "ordered", "control")
   expect_equal(ours[same], theirs[same])
   expect_equal(ours$cptable[, 1:3], theirs$cptable[, 1:3])
   expect_equal(ours$cptable[1:2, ], theirs$cptable[1:2, ])
-  expect_equal(ours$frame[names(ours$frame) != "complexity"], theirs$frame[names(theirs$frame) != "complexity"])
-  expect_equal(attributes(ours)[c("xlevels", "ylevels")], attributes(theirs)[c("xlevels", "ylevels")])
+  expect_identical(ours$y, theirs$y)
+  # A leaf's complexity depends on how far growth went before it was pruned.
+  ours$frame$complexity <- theirs$frame$complexity <- NULL
+  expect_equal(ours$frame, theirs$frame)
+  levels <- c("xlevels", "ylevels")
+  expect_equal(attributes(ours)[levels], attributes(theirs)[levels])
   expect_identical(grep("^split", names(ours), value = TRUE), "splits")
 
   ours <- cart(Price ~ ., rpart::cu.summary)

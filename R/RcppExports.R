@@ -109,6 +109,18 @@ core_rose <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_rose`, predictors, rows, count, settings, seed, job)
 }
 
+core_members <- function(classes, labels) {
+    .Call(`_arboleda_core_members`, classes, labels)
+}
+
+core_is_bare_double <- function(columns) {
+    .Call(`_arboleda_core_is_bare_double`, columns)
+}
+
+core_join <- function(columns, rows, pieces, places) {
+    .Call(`_arboleda_core_join`, columns, rows, pieces, places)
+}
+
 core_count_copies <- function(predictors, classes, n_classes) {
     .Call(`_arboleda_core_count_copies`, predictors, classes, n_classes)
 }

@@ -9,7 +9,7 @@ has_no_value <- function(value) missing(value)
 #' @param frame The model function's frame.
 #' @noRd
 has_argument <- function(name, frame) {
-  exists(name, frame, inherits = FALSE) && !eval(as.call(list(has_no_value, as.name(name))), frame)
+  any(names(frame) == name) && !eval(as.call(list(has_no_value, as.name(name))), frame)
 }
 
 #' @inheritParams has_argument

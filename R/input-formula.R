@@ -7,6 +7,9 @@
 #'   names, under their labels; and the bare names that were `removed`.
 #' @noRd
 read_terms <- function(side, dot) {
+  if (identical(side, quote(.))) {
+    return(list(labels = dot, calls = list(), removed = character()))
+  }
   signed <- signed_terms(side)
   terms <- signed$terms
   labels <- lapply(terms, function(term) if (identical(term, quote(.))) dot else term_label(term))

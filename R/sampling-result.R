@@ -65,27 +65,28 @@ recognise_rows <- function(data) {
 #' @noRd
 new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   data <- input$data
-  kept <- which(tabulate(as.integer(kept), nrow(data)) > 0L)
+  if (is.unsorted(kept)) {
+    kept <- which(tabulate(kept, input$n_rows) > 0L)
+  }
   unchanged <- c(kept, copied)
   sources <- c(unchanged, made$seeds)
   columns <- .subset(data, seq_along(data))
   varied <- seq_along(columns) %in% made$positions
   columns[!varied] <- lapply(columns[!varied], take_rows, sources)
-  for (i in seq_along(made$positions)) {
-    j <- made$positions[i]
-    columns[[j]] <- with_new_values(
-      columns[[j]], made$values[[i]], made$levels[[i]], unchanged, made$seeds
-    )
+  if (!is.null(made)) {
+    columns[made$positions] <- with_new_values(columns[made$positions], made, unchanged)
   }
 
   is_tibble <- inherits(data, "tbl_df")
-  added <- sources[seq_along(sources) > length(kept)]
+  added <- c(copied, made$seeds)
   numbers <- seq_along(sources)
-  row_names <- if (is_tibble) numbers else name_rows(attr(data, "row.names"), kept, added)
+  is_numbered <- is_tibble || length(kept) == 0L ||
+    (length(kept) == input$n_rows && .row_names_info(data) < 0L)
+  row_names <- if (is_numbered) numbers else name_rows(attr(data, "row.names"), kept, added)
   witness <- choose_witness(data)
   attributes(columns) <- list(
     names = names(columns),
-    row.names = if (identical(row_names, numbers)) .set_row_names(length(numbers)) else row_names,
+    row.names = if (is_numbered) .set_row_names(length(numbers)) else row_names,
     class = c(if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
     arboleda_sampler = method,
     arboleda_rows = list(
@@ -102,9 +103,7 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
 #' @param added An integer vector, the source of each new row.
 #' @noRd
 name_rows <- function(names, kept, added) {
-  if (length(kept) == 0L) {
-    seq_along(added)
-  } else if (is.integer(names) && max(names) <= .Machine$integer.max - length(added)) {
+  if (is.integer(names) && max(names) <= .Machine$integer.max - length(added)) {
     c(names[kept], max(names) + seq_along(added))
   } else {
     unique_names <- make.unique(as.character(c(names, names[added])))
@@ -116,7 +115,7 @@ name_rows <- function(names, kept, added) {
 #' @param data A data frame.
 #' @noRd
 choose_witness <- function(data) {
-  rows <- seq_len(min(nrow(data), 50L))
+  rows <- seq_len(min(.row_names_info(data, 2L), 50L))
   n_distinct <- integer(min(length(data), 20L))
   for (j in seq_along(n_distinct)) {
     column <- .subset2(data, j)

@@ -22,7 +22,7 @@
 #' @param keep_range Whether to keep each value within the range that its class has in `data`, a
 #'   logical. Values past a limit are reflected at it, so that amounts stay positive, say.
 #' @return A data frame (a tibble, if `data` is one) of `N` rows with the columns, types and levels
-#'   of `data`, by class from the largest. The classes' shares are exact, not drawn. Draws follow
+#'   of `data`, by class, the largest first. The classes' shares are exact, not drawn. Draws follow
 #'   [set.seed()]. A result over the size limit in [arboleda_inputs] is refused.
 #' @references
 #' Menardi, G. and Torelli, N. (2014). Training and assessing classification rules with imbalanced
@@ -52,10 +52,11 @@ rose <- function(formula, data, N = NULL, p = 0.5, hmult.majo = 1, hmult.mino = 
   predictors <- varied$predictors
   ordered <- varied$schema$ordered
   predictors$n_levels[ordered] <- lengths(varied$schema$levels[ordered])
-  made <- synthesise(input, varied, order(-sizes), function(class) {
-    hmult <- if (class == majority(sizes)) hmult.majo else hmult.mino
+  largest <- majority(sizes)
+  made <- synthesise(input, varied, c(largest, seq_along(sizes)[-largest]), function(class) {
+    hmult <- if (class == largest) hmult.majo else hmult.mino
     settings <- list(hmult = hmult, keep_range = keep_range, whole = varied$whole)
     core_rose(predictors, input$members[[class]], wanted[[class]], settings, draw_seed(), job)
   })
-  new_resample(input, "rose", kept = NULL, made = made)
+  new_resample(input, "rose", kept = integer(), made = made)
 }

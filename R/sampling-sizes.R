@@ -2,9 +2,9 @@
 
 #' Read the `formula` and `data` of the sampler that calls this
 #' @inheritParams read_training
-#' @return The result of `read_training()`, with the `data` as a data frame; for each class that has
-#'   rows, its `members` (positions among the rows with a class) and `sizes`; and the positions in
-#'   the data of the rows that are `unlabelled`.
+#' @return The result of `read_training()`, with the `data` as a data frame of `n_rows`; for each
+#'   class that has rows, its `members` (positions among the rows with a class) and `sizes`; and the
+#'   positions in the data of the rows that are `unlabelled`.
 #' @noRd
 read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)) {
   data <- argument_value("data", frame)
@@ -13,6 +13,7 @@ read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)
   }
   input <- read_training(frame, caller, xy = FALSE)
   input$data <- if (is.matrix(data)) as.data.frame(data) else data
+  input$n_rows <- .row_names_info(input$data, 2L)
   if (!any(response_columns(input$schema) %in% names(input$data))) {
     abort("{.arg formula} must have the column of {.arg data} with the classes on its left.")
   }
@@ -21,7 +22,7 @@ read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)
     abort("{.var {printable(name)}} must hold classes, but it holds numbers with decimals.")
   }
   classes <- if (is.factor(input$y)) input$y else read_classes(input$y, name)
-  members <- split(seq_along(classes), classes)
+  members <- core_members(classes, attr(classes, "levels"))
   input$members <- members[lengths(members) > 0L]
   input$sizes <- lengths(input$members)
   if (length(input$sizes) < 2L) {
@@ -56,7 +57,7 @@ minority <- function(sizes) length(sizes) + 1L - which.min(rev(sizes))
 raised_sizes <- function(sizes, ratio) {
   ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
   others <- -majority(sizes)
-  replace(sizes, others, pmax(sizes[others], round(ratio * max(sizes))))
+  replace(sizes, others, pmax.int(sizes[others], round(ratio * max(sizes))))
 }
 
 #' The sizes after lowering every class but the minority to its size over `ratio`
@@ -65,7 +66,7 @@ raised_sizes <- function(sizes, ratio) {
 lowered_sizes <- function(sizes, ratio) {
   ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
   others <- -minority(sizes)
-  replace(sizes, others, pmin(sizes[others], max(round(min(sizes) / ratio), 1)))
+  replace(sizes, others, pmin.int(sizes[others], max(round(min(sizes) / ratio), 1)))
 }
 
 #' Sizes that total `total`, in which each smaller class is to the majority as `p` is to `1 - p`
@@ -85,7 +86,8 @@ shared_sizes <- function(sizes, total, p) {
 apportion <- function(total, shares) {
   exact <- total * shares / sum(shares)
   counts <- floor(exact)
-  raised <- order(counts - exact)[seq_len(total - sum(counts))]
+  n_left <- total - sum(counts)
+  raised <- if (n_left > 0) order(counts - exact)[seq_len(n_left)]
   replace(counts, raised, counts[raised] + 1)
 }
 
@@ -95,7 +97,7 @@ apportion <- function(total, shares) {
 #' @noRd
 check_output_size <- function(input, wanted) {
   n_rows <- sum(as.double(wanted)) + length(input$unlabelled)
-  cells_per_row <- sum(lengths(unclass(input$data)) / nrow(input$data))
+  cells_per_row <- sum(lengths(unclass(input$data)) / input$n_rows)
   check_fits_in_memory(8 * n_rows * cells_per_row, "The resampled data")
   check_row_count(n_rows)
 }

@@ -116,7 +116,7 @@ smote <- function(formula, data, ratio = 1, k = 5,
 plan_by_ratio <- function(input, ratio) {
   wanted <- raised_sizes(input$sizes, ratio)
   check_output_size(input, wanted)
-  list(kept = seq_len(nrow(input$data)), counts = wanted - input$sizes)
+  list(kept = seq_len(input$n_rows), counts = wanted - input$sizes)
 }
 
 #' @inheritParams check_output_size

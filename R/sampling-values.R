@@ -13,16 +13,17 @@ varied_columns <- function(input) {
   columns <- table_columns(table, names)
   coded <- input
   if (length(schema$transforms) > 0L) {
-    design <- check_design(list(x = columns, labels = names), nrow(input$data))
+    design <- check_design(list(x = columns, labels = names), input$n_rows)
     labelled <- list(x = lapply(columns, take_rows, input$rows), rows = input$rows)
     coded <- code_predictors(design, labelled)
   }
+  widths <- as.integer(lengths(columns, FALSE) / input$n_rows)
+  others <- !core_is_bare_double(columns)
   is_whole <- function(x) typeof(x) == "integer" || inherits(x, c("Date", "integer64"))
-  widths <- vapply(columns, NCOL, 0L, USE.NAMES = FALSE)
+  whole <- replace(others, others, vapply(columns[others], is_whole, NA))
   list(
     positions = match(names, table$names), widths = widths, schema = coded$schema,
-    predictors = logicals_as_factors(coded),
-    whole = rep(vapply(columns, is_whole, NA, USE.NAMES = FALSE), widths)
+    predictors = logicals_as_factors(coded), whole = rep(whole, widths)
   )
 }
 
@@ -32,8 +33,10 @@ varied_columns <- function(input) {
 logicals_as_factors <- function(coded) {
   predictors <- coded$predictors
   flags <- coded$schema$logical
-  predictors$values[flags] <- lapply(predictors$values[flags], `+`, 1L)
-  predictors$n_levels[flags] <- 2L
+  for (j in flags) {
+    predictors$values[[j]] <- predictors$values[[j]] + 1L
+    predictors$n_levels[j] <- 2L
+  }
   predictors
 }
 
@@ -42,47 +45,46 @@ logicals_as_factors <- function(coded) {
 #' @param varied A list from `varied_columns()`.
 #' @param classes An integer vector, the positions of the classes that get new rows.
 #' @param make A function of one such position that calls `core_smote()` or `core_rose()`.
-#' @return `NULL` without classes. Otherwise a list: the rows of the data that are the `seeds`, and
-#'   for each of the data's columns at `positions`, the `levels` and `values` of its predictors, the
-#'   latter in one piece a class.
+#' @return `NULL` without classes. Otherwise `varied`, with the rows of the data that are the `seeds`
+#'   and, for each class, a piece: a list of its new values of each predictor.
 #' @noRd
 synthesise <- function(input, varied, classes, make) {
   if (length(classes) == 0L) {
     return(NULL)
   }
-  parts <- lapply(unname(classes), function(class) in_core(make(class)))
-  pieces <- lapply(parts, `[[`, "columns")
-  values <- .mapply(list, pieces, NULL)
-  columns <- seq_along(varied$widths)
-  column <- new_factor(rep(columns, varied$widths), as.character(columns))
-  list(
-    seeds = input$rows[unlist(lapply(parts, `[[`, "seeds"))], positions = varied$positions,
-    values = split(values, column), levels = split(varied$schema$levels, column)
-  )
+  parts <- in_core(lapply(unname(classes), make))
+  varied$seeds <- input$rows[unlist(lapply(parts, `[[`, "seeds"))]
+  varied$pieces <- lapply(parts, `[[`, "columns")
+  varied
 }
 
-#' Some rows of a column followed by new values, in the column's own type
-#' @param column A vector or a matrix.
-#' @param values,levels Its elements of the result of `synthesise()`.
-#' @param unchanged,seeds Integer vectors of rows: those to take, and the source of each new value.
+#' The varied columns, each with some of its rows and then the new values, in its own type
+#' @param columns A list of those columns: vectors or matrices.
+#' @param made A list from `synthesise()`.
+#' @param unchanged An integer vector, the rows to take.
 #' @noRd
-with_new_values <- function(column, values, levels, unchanged, seeds) {
-  if (is.double(column) && is.null(attributes(column))) {
-    return(unlist(c(list(column[unchanged]), values[[1L]])))
+with_new_values <- function(columns, made, unchanged) {
+  last <- cumsum(made$widths)
+  is_bare <- core_is_bare_double(columns)
+  columns[is_bare] <- core_join(columns[is_bare], unchanged, made$pieces, last[is_bare])
+  for (i in which(!is_bare)) {
+    column <- columns[[i]]
+    result <- take_rows(column, c(unchanged, made$seeds))
+    for (j in seq_len(made$widths[i])) {
+      predictor <- last[i] - made$widths[i] + j
+      numbers <- as.double(unlist(lapply(made$pieces, `[[`, predictor)))
+      known <- which(!is.na(numbers))
+      cells <- (j - 1) * NROW(result) + length(unchanged) + known
+      result[cells] <- decode(numbers[known], column, made$schema$levels[[predictor]])
+    }
+    columns[[i]] <- result
   }
-  result <- take_rows(column, c(unchanged, seeds))
-  for (j in seq_along(values)) {
-    numbers <- as.double(unlist(values[[j]]))
-    known <- which(!is.na(numbers))
-    cells <- (j - 1) * NROW(result) + length(unchanged) + known
-    result[cells] <- decode(numbers[known], column, levels[[j]])
-  }
-  result
+  columns
 }
 
 #' The core's numbers as values that can be assigned into `column`
 #' @param numbers A double vector with none missing.
-#' @inheritParams with_new_values
+#' @param column A vector or a matrix.
 #' @param levels A character vector, or `NULL` unless the numbers are levels.
 #' @noRd
 decode <- function(numbers, column, levels) {

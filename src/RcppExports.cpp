@@ -346,6 +346,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_members
+Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::CharacterVector& labels);
+RcppExport SEXP _arboleda_core_members(SEXP classesSEXP, SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_members(classes, labels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_is_bare_double
+Rcpp::LogicalVector core_is_bare_double(const Rcpp::List& columns);
+RcppExport SEXP _arboleda_core_is_bare_double(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_is_bare_double(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_join
+Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows, const Rcpp::List& pieces, const Rcpp::IntegerVector& places);
+RcppExport SEXP _arboleda_core_join(SEXP columnsSEXP, SEXP rowsSEXP, SEXP piecesSEXP, SEXP placesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_join(columns, rows, pieces, places));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_count_copies
 Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, int n_classes);
 RcppExport SEXP _arboleda_core_count_copies(SEXP predictorsSEXP, SEXP classesSEXP, SEXP n_classesSEXP) {
@@ -461,6 +495,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
+    {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
+    {"_arboleda_core_is_bare_double", (DL_FUNC) &_arboleda_core_is_bare_double, 1},
+    {"_arboleda_core_join", (DL_FUNC) &_arboleda_core_join, 4},
     {"_arboleda_core_count_copies", (DL_FUNC) &_arboleda_core_count_copies, 3},
     {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},

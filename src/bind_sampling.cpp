@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include "bridge.h"
 #include "core/sampling/copies.h"
@@ -70,6 +71,49 @@ Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& ro
   options.whole = Rcpp::as<std::vector<bool>>(settings["whole"]);
   return to_list(rose(table.view(), from_row_numbers(rows), count, options, random_from(seed),
                       run.execution()));
+}
+
+// The positions of each class's rows, named by `labels`. No class may be missing.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::CharacterVector& labels) {
+  std::vector<std::vector<int>> members(labels.size());
+  int row = 0;
+  for (const int code : classes) members.at(code - 1).push_back(++row);
+  Rcpp::List named = Rcpp::wrap(members);
+  named.names() = labels;
+  return named;
+}
+
+// Whether each column is a double vector without attributes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::LogicalVector core_is_bare_double(const Rcpp::List& columns) {
+  Rcpp::LogicalVector is_bare(columns.size());
+  for (R_xlen_t j = 0; j < columns.size(); ++j) {
+    const Rcpp::RObject column = columns[j];
+    is_bare[j] = static_cast<int>(TYPEOF(column) == REALSXP && column.attributeNames().empty());
+  }
+  return is_bare;
+}
+
+// For each column, its `rows` and then the element of every piece that `places` numbers for it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows,
+                     const Rcpp::List& pieces, const Rcpp::IntegerVector& places) {
+  Rcpp::List joined(columns.size());
+  for (R_xlen_t j = 0; j < columns.size(); ++j) {
+    R_xlen_t length = rows.size();
+    for (SEXP piece : pieces) length += XLENGTH(VECTOR_ELT(piece, places[j] - 1));
+    const double* old = REAL_RO(columns[j]);
+    Rcpp::NumericVector column(Rcpp::no_init(length));
+    double* next = std::transform(rows.begin(), rows.end(), column.begin(),
+                                  [old](int row) { return old[row - 1]; });
+    for (SEXP piece : pieces) {
+      SEXP values = VECTOR_ELT(piece, places[j] - 1);
+      next = std::copy_n(REAL_RO(values), XLENGTH(values), next);
+    }
+    joined[j] = column;
+  }
+  return joined;
 }
 
 // For each class, the number of its `distinct` rows and of those that are `repeated`.

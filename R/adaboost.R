@@ -14,7 +14,8 @@
 #'   `minbucket`, `maxdepth` and `cp` apply. By default trees have depth 3, and leaves of at
 #'   least 7 rows or, if that is less, 4% of the rows.
 #' @param maxdepth The most splits on the way to a leaf. It overrides `control`.
-#' @param learning_rate Multiplies each tree's weight, in the votes and in the reweighting.
+#' @param learning_rate Multiplies each tree's weight, in the votes and in the reweighting: by
+#'   default 1, or 0.3 with `balance`.
 #' @param residual_loss R2's loss \eqn{\ell} for a residual \eqn{r}, taken relative to the largest:
 #'   `"linear"` (\eqn{r}), `"square"` (\eqn{r^2}) or `"exponential"` (\eqn{1 - e^{-r}}).
 #' @param validation A data frame of other rows, with the response, or a list of `x` and `y`. The
@@ -82,7 +83,7 @@
 adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = NULL, boos = FALSE,
                      control = NULL, ..., x, y, weights, subset, na.action, groups, loss = NULL,
                      cutoff = NULL, positive = NULL, balance = NULL, maxdepth = NULL,
-                     learning_rate = 1,
+                     learning_rate = NULL,
                      residual_loss = c("linear", "square", "exponential"), validation = NULL,
                      patience = 20L, questions = "threshold",
                      threads = getOption("arboleda.threads", 2L)) {
@@ -98,7 +99,9 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
       scheme = choose_scheme(algorithm, coeflearn, input$y),
       ntree = check_count(ntree, "ntree", max = max_trees),
       boos = check_flag(boos, "boos"),
-      learning_rate = check_number(learning_rate, "learning_rate", 0, 10, above = TRUE),
+      learning_rate = check_number(
+        learning_rate %||% if (is.null(balance)) 1 else 0.3, "learning_rate", 0, 10, above = TRUE
+      ),
       residual_loss = check_choice(residual_loss, "residual_loss", c("linear", "square", "exponential")),
       balance = balance,
       class_factors = first_factors(input, balance, loss)

@@ -7,7 +7,7 @@
 #' @inheritParams random_forest
 #' @param control Limits on each tree, from [cart_control()] or rpart's own list: `minsplit`,
 #'   `minbucket`, `maxdepth` and `cp` apply, and sizes count draws. By default trees grow until
-#'   their leaves are pure, and are not pruned.
+#'   their leaves are pure, or as small as [balance] allows, and are not pruned.
 #' @param maxdepth The most splits on the way to a leaf. It overrides `control`.
 #' @param prune Whether each tree is pruned to the subtree of its cost-complexity sequence with the
 #'   least error on out-of-bag rows. A random half of them prune it, and the other half give the
@@ -35,7 +35,8 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
   balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(monotone, questions, input), control_rules(control, maxdepth),
-    mtry = length(input$schema$names), balance = balance
+    mtry = length(input$schema$names), balance = balance,
+    leaf_factor = if (!is.null(balance) && is.null(control)) bagging_leaf_factor
   )
   sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"), balance)
   call <- stored_call(match.call())

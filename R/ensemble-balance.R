@@ -23,6 +23,16 @@
 #' better than chance is drawn again, and after three such the round uses the weighted rows as they
 #' are. `validation` rows are judged with their classes weighing the same.
 #'
+#' @section Defaults:
+#' Unless `nodesize`, `minbucket` or `control` is given, forests and bagging choose the least size
+#' of a leaf, which `print()` shows. It is \eqn{c (1 - A)^2 m / \sqrt{r}}, where \eqn{A} is the
+#' out-of-bag AUC of a pilot forest of 50 down-sampled trees, \eqn{m} the size of a class in a
+#' rebalanced sample, and \eqn{r} that of the second largest class in the data. So leaves are large
+#' where classes are hard to tell apart. The factor \eqn{c} is 4 for a forest with `"down"` or
+#' `"rose"`, 2 with `"up"` or `"smote"`, and 6 for bagging. Boosting has a `learning_rate` of 0.3.
+#' These values were at or near the best mean AUC on twelve public data sets and two simulations,
+#' none of them the data of `vignette("insolvency")`.
+#'
 #' @section Probabilities and classes:
 #' The `"prob"` is calibrated to the real prevalence, by the logistic method of [calibrate()], on
 #' held-out scores of real rows. Forests and bagging have them out of bag. Boosting gets them from a

@@ -15,7 +15,10 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   options <- check_forest_options(options, input)
   test <- read_test_set(options, input)
   rules <- c(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
-  streams <- list(seed = rep(draw_seed(), options$ntree), index = seq_len(options$ntree))
+  if (!is.null(rules$leaf_factor)) {
+    rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
+  }
+  streams <- new_streams(options$ntree)
   grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)
   fit <- new_ensemble(
     input, c(list(trees = grown$trees, pooling = "mean"), streams), call,
@@ -36,6 +39,13 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
     fit["forest"] <- list(NULL)
   }
   fit
+}
+
+#' The random streams of so many trees
+#' @param ntree A count.
+#' @noRd
+new_streams <- function(ntree) {
+  list(seed = rep(draw_seed(), ntree), index = seq_len(ntree))
 }
 
 forest_options <- c(

@@ -61,6 +61,9 @@ check_joinable <- function(fits) {
 #' @noRd
 what_trees_share <- function(fit) {
   rules <- fit$rules
+  if (!is.null(rules$leaf_factor)) {
+    rules$minbucket <- NULL # Each forest's own pilot chose it.
+  }
   # The core's name for this limit is not the one that the user gave.
   if (inherits(fit, "arboleda_forest")) {
     names(rules)[names(rules) == "minsplit"] <- "nodesize"

@@ -32,7 +32,7 @@
 #' @param positive With two classes, the class of interest: by default the rarer.
 #' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
 #' @param maxdepth The most splits on the way to a leaf.
-#' @param minbucket The least size of a leaf.
+#' @param minbucket The least size of a leaf: by default 1, unless [balance] chooses it.
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
@@ -103,7 +103,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
                           balance = NULL,
                           loss = NULL, positive = NULL, maxnodes = NULL, maxdepth = NULL,
-                          minbucket = 1L, monotone = NULL, questions = "threshold",
+                          minbucket = NULL, monotone = NULL, questions = "threshold",
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
@@ -115,6 +115,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   input <- if (unsupervised) with_synthetic_rows(input) else supervised(input, positive)
   has_classes <- is.factor(input$y)
   balance <- check_balance(balance, input)
+  chooses_leaves <- !is.null(balance) && is.null(nodesize %||% minbucket)
   nodesize <- check_count(nodesize %||% if (has_classes) 1L else 5L, "nodesize")
   rules <- c(shape_rules(monotone, questions, input), list(
     mtry = choose_mtry(mtry, length(input$schema$names), has_classes),
@@ -123,7 +124,8 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     always_try_root = TRUE,
     unsupervised = unsupervised,
     size_counts_draws = !has_classes,
-    minbucket = check_count(minbucket, "minbucket"),
+    minbucket = check_count(minbucket %||% 1L, "minbucket"),
+    leaf_factor = if (chooses_leaves) forest_leaf_factors[[balance]],
     maxnodes = if (!is.null(maxnodes)) check_count(maxnodes, "maxnodes"),
     maxdepth = if (!is.null(maxdepth)) check_count(maxdepth, "maxdepth")
   ))

@@ -25,6 +25,7 @@
 #'
 #' @param fit A model of this package, or one that was fitted with a formula by [glm()], [lm()],
 #'   rpart, randomForest, ranger or any function whose `predict()` method gives classes or numbers.
+#'   A named list of models compares them.
 #' @param newdata A data frame with the predictors and the response. Rows without a response are
 #'   left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.
 #' @param positive The class of interest, if there are two. It defaults to the one that the model
@@ -36,7 +37,9 @@
 #' @inheritParams roc_analysis
 #' @param ... For `plot()`, passed to [plot.arboleda_roc()] or [graphics::plot.default()].
 #' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
-#'   class `arboleda_assessment`, and keeps the predictions for its plots.
+#'   class `arboleda_assessment`, and keeps the predictions for its plots. For several models it
+#'   starts with the column `model`, has the class `arboleda_comparison`, prints a row for each
+#'   model, and plots a curve for each.
 #' @references Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
 #'   curve for multiple class classification problems. *Machine Learning*, 45, 171-186.
 #' @family metrics
@@ -48,31 +51,46 @@
 #' result
 #' plot(result, cutoffs = 0.5)
 #' plot(result, "confusion")
+#'
+#' both <- assess(list(logistic = fit, tree = cart(Species ~ ., parts$train)), parts$test)
+#' print(both, c("auc", "brier"))
+#' plot(both)
 #' @export
 assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...,
                    groups = NULL) {
   check_dots_empty(...)
   level <- check_level(level)
-  if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
-    abort_argument(fit, "fit", "a fitted model")
-  }
-  out_of_bag <- missing(newdata) || is.null(newdata)
-  if (out_of_bag) {
-    if (!is.null(substitute(weights) %||% substitute(groups))) {
-      abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")
+  is_several <- is.list(fit) && !is.object(fit)
+  lapply(if (is_several) fit else list(fit), function(fit) {
+    if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
+      abort_argument(fit, "fit", "a fitted model")
     }
-    prediction <- held_out(fit)
-    truth <- prediction$truth
-    weights <- prediction$weights
-  } else {
+  })
+  test <- NULL
+  if (!missing(newdata) && !is.null(newdata)) {
     table <- read_table(newdata, "newdata")
-    weights <- read_row_argument("weights", environment(), parent.frame(), table)$value
-    groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
-    prediction <- predictions_for_assessment(fit, newdata)
-    truth <- prediction$truth
-    prediction$groups <- read_groups(groups, list(n_rows = length(truth)), seq_along(truth))
+    by_row <- lapply(
+      c(weights = "weights", groups = "groups"), read_row_argument, environment(), parent.frame(), table
+    )
+    test <- list(data = newdata, weights = by_row$weights$value, groups = by_row$groups$value)
+  } else if (!is.null(substitute(weights) %||% substitute(groups))) {
+    abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")
   }
-  weights <- read_weights(weights, length(truth))
+  assess_one <- function(fit) assess_model(fit, test, positive, level)
+  if (is_several) compare_models(fit, assess_one) else assess_one(fit)
+}
+
+#' @inheritParams assess
+#' @param test `NULL` for the model's held-out rows, or a list of the user's `data`, `weights` and
+#'   `groups`.
+#' @noRd
+assess_model <- function(fit, test, positive, level) {
+  prediction <- if (is.null(test)) held_out(fit) else predictions_for_assessment(fit, test$data)
+  truth <- prediction$truth
+  if (!is.null(test$groups)) {
+    prediction$groups <- read_groups(test$groups, list(n_rows = length(truth)), seq_along(truth))
+  }
+  weights <- read_weights(test$weights %||% prediction$weights, length(truth))
   known <- which(!is.na(truth))
   rows <- align_predictions(prediction, truth)
   rows$ranks <- prediction[["ranks"]]
@@ -82,7 +100,7 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
   about <- list(
     positive = assessed_positive(fit, outcome, positive), n = length(outcome$truth), level = level,
-    n_dropped = length(truth) - length(outcome$truth), out_of_bag = out_of_bag,
+    n_dropped = length(truth) - length(outcome$truth), out_of_bag = is.null(test),
     n_groups = length(unique(outcome[["groups"]]))
   )
   new_assessment(outcome, about)
@@ -164,19 +182,24 @@ assessed_positive <- function(fit, outcome, positive) {
   choose_positive(outcome$truth, positive, outcome$weights)
 }
 
+#' @inheritParams new_assessment
+#' @noRd
+assessment_heading <- function(about) {
+  paste(collapse = "", c(
+    "Assessed on ", about$n, if (about$out_of_bag) " held-out training", " rows",
+    if (about$n_groups > 0L) c(" in ", count_of(about$n_groups, "group")),
+    if (about$n_dropped > 0L) sprintf(" (%d more left out)", about$n_dropped),
+    ", with ", format(100 * about$level), "% intervals\n",
+    if (!is.null(about$positive)) c("Positive class: ", about$positive, "\n"), "\n"
+  ))
+}
+
 #' @export
 print.arboleda_assessment <- function(x, digits = 3L, ...) {
   about <- attr(x, "about")
   # Tables that were bound together carry the heading of only the first.
   if (!is.null(about) && !anyDuplicated(x$metric)) {
-    cat(
-      "Assessed on ", about$n, if (about$out_of_bag) " held-out training", " rows",
-      if (about$n_groups > 0L) c(" in ", count_of(about$n_groups, "group")),
-      if (about$n_dropped > 0L) sprintf(" (%d more left out)", about$n_dropped),
-      ", with ", format(100 * about$level), "% intervals\n",
-      if (!is.null(about$positive)) c("Positive class: ", about$positive, "\n"), "\n",
-      sep = ""
-    )
+    cat(assessment_heading(about))
   }
   print_results(x, digits)
   invisible(x)

@@ -50,7 +50,7 @@ plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = N
   open_plot(utils::modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), view$frame), ...)
   do.call(reference_line, view$reference)
   Map(view$draw, view$paths, colours)
-  Map(mark_points, view$paths, marks, colours, type)
+  mark_points(view$paths, marks, colours, type)
   labels <- if (is.null(names(curves)) || is.null(view$notes)) {
     c(names(curves), view$notes)
   } else {
@@ -114,10 +114,11 @@ lift_view <- function(curves) {
     lift <- curve$sensitivity / curve$flagged
     list(x = curve$flagged, y = replace(lift, 1L, lift[2L]))
   })
+  # The lift of the first few rows is mostly chance, and would flatten the rest.
+  highest <- max(vapply(paths, function(path) max(path$y[path$x >= 0.01]), 0))
   list(
     frame = list(
-      xlab = "Share of rows, highest scores first", ylab = "Lift",
-      ylim = c(0, max(vapply(paths, function(path) max(path$y), 0)))
+      xlab = "Share of rows, highest scores first", ylab = "Lift", ylim = c(0, 1.1 * highest)
     ),
     reference = list(h = 1), corner = "topright", draw = draw_path, paths = paths
   )
@@ -196,19 +197,37 @@ mark_symbols <- function(n) {
   rep_len(c(21L, 24L, 22L, 25L, 23L), n)
 }
 
-#' @inheritParams draw_path
-#' @param marks The result of `marked_points()`.
-#' @param type The type of plot, which decides on what side the curve leaves room.
+#' @param paths,marks,colours By curve: its path, its result of `marked_points()`, and its colour.
+#' @param type The type of plot, which decides on what side the curves leave room.
 #' @noRd
-mark_points <- function(path, marks, colour, type) {
-  if (length(marks$row) == 0L) {
+mark_points <- function(paths, marks, colours, type) {
+  rows <- lapply(marks, `[[`, "row")
+  if (length(rows[[1L]]) == 0L) {
     return()
   }
-  x <- path$x[marks$row]
-  y <- path$y[marks$row]
-  symbols <- mark_symbols(length(x))
-  graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colour, bg = "white")
-  values <- replace(vapply(marks$value, format, "", digits = 3L), duplicated(marks$row), "")
-  side <- c(-0.25, if (type == "roc") 1.4 else -0.5)
-  graphics::text(x, y, values, adj = side, cex = 0.8, col = colour, xpd = NA)
+  x <- unlist(Map(function(path, at) path$x[at], paths, rows))
+  y <- unlist(Map(function(path, at) path$y[at], paths, rows))
+  colours <- rep(colours, lengths(rows))
+  symbols <- mark_symbols(length(rows[[1L]]))
+  graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colours, bg = "white")
+
+  shown <- !unlist(lapply(rows, duplicated))
+  values <- vapply(unlist(lapply(marks, `[[`, "value")), format, "", digits = 3L)[shown]
+  size <- c(max(graphics::strwidth(values, cex = 0.8)), 1.5 * graphics::strheight("0", cex = 0.8))
+  away <- if (type == "roc") -1 else 1
+  heights <- away * stack_labels(x[shown], away * y[shown] + 0.8 * size[2L], size)
+  graphics::text(x[shown], heights, values, pos = 4L, cex = 0.8, col = colours[shown], xpd = NA)
+}
+
+#' The heights of labels, each raised until it is clear of the lower ones
+#' @param x,y Numeric vectors.
+#' @param size A label's width and height.
+#' @noRd
+stack_labels <- function(x, y, size) {
+  placed <- logical(length(x))
+  for (i in order(y)) {
+    y[i] <- max(y[i], y[placed & abs(x - x[i]) < size[1L]] + size[2L])
+    placed[i] <- TRUE
+  }
+  y
 }

@@ -11,20 +11,21 @@ plot_outcome <- function(outcome, about, type, ...) {
     "observed"
   }
   type <- check_choice(type %||% types, "type", types)
-  if (type != "calibration") {
-    outcome <- as_ranked(outcome)
-  }
   switch(type,
     observed = plot_observed(outcome, ...),
     confusion = plot(new_confusion(outcome, about$positive), ...),
-    plot_curves(outcome_curves(outcome, about$positive), type, about, ...)
+    plot_curves(outcome_curves(outcome, about$positive, type), type, about, ...)
   )
 }
 
 #' The positive class's curve, or else each class's against the rest
 #' @inheritParams outcome_metrics
+#' @param type One of `curve_types`.
 #' @noRd
-outcome_curves <- function(outcome, positive) {
+outcome_curves <- function(outcome, positive, type) {
+  if (type != "calibration") {
+    outcome <- as_ranked(outcome)
+  }
   present <- levels(outcome$truth)[class_totals(outcome$truth) > 0L]
   if (length(present) < 2L) {
     abort("A curve needs two classes, but every row is {.val {present}}.")

@@ -177,7 +177,10 @@ describe_decision <- function(fit) {
   steps <- steps_of(fit)
   c(
     if (!is.null(fit$positive)) paste("Positive class:", printable(fit$positive)),
-    if (!is.null(fit[["balance"]])) paste("Balance:", balance_methods[[fit$balance]], "in each tree"),
+    if (!is.null(fit[["balance"]])) {
+      leaves <- if (!is.null(fit$rules$leaf_factor)) paste(", with minbucket =", fit$rules$minbucket)
+      paste0("Balance: ", balance_methods[[fit$balance]], " in each tree", leaves)
+    },
     if (!is.null(fit[["calibration"]])) {
       step <- last_step(steps, "calibration")
       paste0("Probabilities: ", step$method, " calibration on ", rows_of_step(step, fit))

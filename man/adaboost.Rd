@@ -24,7 +24,7 @@ adaboost(
   positive = NULL,
   balance = NULL,
   maxdepth = NULL,
-  learning_rate = 1,
+  learning_rate = NULL,
   residual_loss = c("linear", "square", "exponential"),
   validation = NULL,
   patience = 20L,
@@ -87,7 +87,8 @@ classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf. It overrides \code{control}.}
 
-\item{learning_rate}{Multiplies each tree's weight, in the votes and in the reweighting.}
+\item{learning_rate}{Multiplies each tree's weight, in the votes and in the reweighting: by
+default 1, or 0.3 with \code{balance}.}
 
 \item{residual_loss}{R2's loss \eqn{\ell} for a residual \eqn{r}, taken relative to the largest:
 \code{"linear"} (\eqn{r}), \code{"square"} (\eqn{r^2}) or \code{"exponential"} (\eqn{1 - e^{-r}}).}

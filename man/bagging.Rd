@@ -55,7 +55,7 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 
 \item{control}{Limits on each tree, from \code{\link[=cart_control]{cart_control()}} or rpart's own list: \code{minsplit},
 \code{minbucket}, \code{maxdepth} and \code{cp} apply, and sizes count draws. By default trees grow until
-their leaves are pure, and are not pruned.}
+their leaves are pure, or as small as \link{balance} allows, and are not pruned.}
 
 \item{...}{Must be empty. Later arguments are given by their full names.}
 

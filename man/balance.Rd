@@ -31,6 +31,18 @@ better than chance is drawn again, and after three such the round uses the weigh
 are. \code{validation} rows are judged with their classes weighing the same.
 }
 
+\section{Defaults}{
+
+Unless \code{nodesize}, \code{minbucket} or \code{control} is given, forests and bagging choose the least size
+of a leaf, which \code{print()} shows. It is \eqn{c (1 - A)^2 m / \sqrt{r}}, where \eqn{A} is the
+out-of-bag AUC of a pilot forest of 50 down-sampled trees, \eqn{m} the size of a class in a
+rebalanced sample, and \eqn{r} that of the second largest class in the data. So leaves are large
+where classes are hard to tell apart. The factor \eqn{c} is 4 for a forest with \code{"down"} or
+\code{"rose"}, 2 with \code{"up"} or \code{"smote"}, and 6 for bagging. Boosting has a \code{learning_rate} of 0.3.
+These values were at or near the best mean AUC on twelve public data sets and two simulations,
+none of them the data of \code{vignette("insolvency")}.
+}
+
 \section{Probabilities and classes}{
 
 The \code{"prob"} is calibrated to the real prevalence, by the logistic method of \code{\link[=calibrate]{calibrate()}}, on

@@ -29,7 +29,7 @@ random_forest(
   positive = NULL,
   maxnodes = NULL,
   maxdepth = NULL,
-  minbucket = 1L,
+  minbucket = NULL,
   monotone = NULL,
   questions = "threshold",
   importance = FALSE,
@@ -110,7 +110,7 @@ priors, and on the predicted class, which is the one of least expected loss unle
 
 \item{maxdepth}{The most splits on the way to a leaf.}
 
-\item{minbucket}{The least size of a leaf.}
+\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance} chooses it.}
 
 \item{monotone}{Predictors in which the prediction may only rise (1) or only fall (-1), as in
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}

@@ -38,7 +38,7 @@ logical. Values past a limit are reflected at it, so that amounts stay positive,
 }
 \value{
 A data frame (a tibble, if \code{data} is one) of \code{N} rows with the columns, types and levels
-of \code{data}, by class from the largest. The classes' shares are exact, not drawn. Draws follow
+of \code{data}, by class, the largest first. The classes' shares are exact, not drawn. Draws follow
 \code{\link[=set.seed]{set.seed()}}. A result over the size limit in \link{arboleda_inputs} is refused.
 }
 \description{

@@ -36,7 +36,7 @@ test_that("a tree does not depend on the rows outside its bag", {
   for (balance in balances) {
     grow_one <- function(rows) {
       set.seed(4)
-      random_forest(y ~ ., rows, ntree = 1, balance = balance, keep.inbag = TRUE)
+      random_forest(y ~ ., rows, ntree = 1, minbucket = 1, balance = balance, keep.inbag = TRUE)
     }
     fit <- grow_one(rows)
     out <- fit$inbag[, 1] == 0
@@ -131,7 +131,7 @@ test_that("rebalanced boosting runs its rounds in every variant", {
 
 test_that("pruned bagging keeps the splits that find the rare class", {
   set.seed(12)
-  fit <- bagging(y ~ ., rare_rows(1500), ntree = 40, balance = "down", prune = TRUE)
+  fit <- bagging(y ~ ., rare_rows(1500), ntree = 70, balance = "down", prune = TRUE)
   expect_gt(assess(fit)$estimate[1], 0.72)
 })
 

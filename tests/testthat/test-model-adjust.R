@@ -33,7 +33,10 @@ test_that("calibrate() keeps the decisions and the order, and finds the prevalen
       calibrated <- calibrate(fit, other, method)
       expect_identical(class_of(calibrated, test), class_of(fit, test))
       expect_class_follows_cutoff(calibrated, test)
-      expect_equal(auroc(test$y, risk_of(calibrated, test), "Yes"), auroc(test$y, risk_of(fit, test), "Yes"))
+      # Scores that differ only by rounding may become tied.
+      rises <- diff(risk_of(calibrated, test)[order(risk_of(fit, test))])
+      expect_gt(min(rises), -1e-12)
+      expect_true(all(rises[diff(sort(risk_of(fit, test))) > 1e-8] > 0))
       expect_equal(mean(risk_of(calibrated, other)), mean(other$y == "Yes"), tolerance = 0.05)
     }
   }

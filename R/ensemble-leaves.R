@@ -1,0 +1,39 @@
+# The least size of a leaf under `balance`. A rare class that is hard to tell apart needs large
+# leaves, or trees fit its noise; an easy one needs small ones. A pilot forest finds which it is.
+# The factors were chosen by bench/studies/balance-defaults.R.
+
+forest_leaf_factors <- c(down = 4, up = 2, smote = 2, rose = 4)
+bagging_leaf_factor <- 6
+
+n_pilot_trees <- 50L
+
+#' @param rules The core's rules, with the `balance` and its `leaf_factor`.
+#' @inheritParams grow_trees
+#' @noRd
+balanced_leaf_size <- function(input, rules, sampling, threads) {
+  sizes <- sort(weighted_class_sizes(input), decreasing = TRUE)
+  # As in the core, one tiny class does not set the size of the others.
+  floored <- pmax(sizes, 10)
+  per_class <- switch(rules$balance, down = min(floored), rose = mean(sizes), sizes[[1L]])
+  drawn <- per_class * sum(sampling$sizes) / sampling$n_units
+  shortfall <- 1 - max(pilot_auc(input, threads), 0.5)
+  as.integer(max(round(rules$leaf_factor * shortfall^2 * drawn / sqrt(floored[[2L]])), 1))
+}
+
+#' The out-of-bag AUC of a small down-sampled forest, or 1 if too few rows leave its bags to tell
+#' @inheritParams grow_trees
+#' @noRd
+pilot_auc <- function(input, threads) {
+  input$strata <- NULL
+  sampling <- new_sampling(input, balance = "down")
+  rules <- list(mtry = choose_mtry(NULL, length(input$schema$names), TRUE), balance = "down")
+  streams <- new_streams(n_pilot_trees)
+  trees <- grow_trees(input, rules, sampling, streams, threads)$trees
+  forest <- c(list(trees = trees, pooling = "mean", n_classes = nlevels(input$y)), streams)
+  rule <- decision_rule(levels(input$y), input$positive)
+  scores <- in_core(core_evaluate(forest, input, sampling, rule, new_job(threads)))$scores
+  rows <- list(scores = scores, truth = input$y, weights = input$weights)
+  rows <- rows_at(rows, is_usable(rows))
+  rows$prob <- rows$scores
+  min(ranking_metrics(rows, input$positive)[["auc"]], 1, na.rm = TRUE)
+}

@@ -39,7 +39,15 @@
 #' object, so other packages' functions do not take it.
 #'
 #' Hyperplanes suit correlated measurements, and balls a class that others surround. Either makes
-#' fitting several times slower and can raise the error, so compare with [cross_validate()].
+#' fitting several times slower and can raise the error, so compare with [cross_validate()]. This is
+#' the change in the test error of forests of 200 trees, over 20 seeds, from the script
+#' `bench/studies/questions.R` in the package's repository:
+#'
+#' | Data | Hyperplanes | Balls |
+#' |---|---|---|
+#' | Rotated half-space, quadrants, corner | -63%, -65%, -22% | +4%, -7%, +5% |
+#' | Concentric in 2, 5, 10 dimensions | -45%, -11%, -3% | -66%, -71%, -66% |
+#' | 16 real sets: best, median, worst | -95%, -12%, +15% | -5%, +2%, +53% |
 #'
 #' @section Conjunctions:
 #' A term of the formula is a predictor like any other, so `I(a < 1 & s == "retail")` lets one split

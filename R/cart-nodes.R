@@ -44,6 +44,7 @@ is_member <- function(fit) {
 #'
 #' The tree can be printed, summarised, plotted, turned into [rules()] and used to predict. It has
 #' its nodes' weights and values, but no row counts, risks or surrogates, so it cannot be pruned.
+#' A boosted tree shows the rows' own weights, not those of its round.
 #' Each split sends missing values to one side. Its leaves have the numbers that the ensemble's
 #' `predict(type = "leaf")` gives.
 #'

@@ -24,6 +24,7 @@
 #' @section The values:
 #' Let \eqn{v(S)} be the expected score of a row that follows the splits on the predictors in
 #' \eqn{S}, and at any other split goes both ways, in proportion to the training weight that did.
+#' That is the weight of the tree's own sample or, in boosting, of the rows before any reweighting.
 #' The baseline is \eqn{v} of no predictors. Of \eqn{p} predictors, predictor \eqn{j} gets
 #' \deqn{\sum_{S \not\ni j} \frac{|S|! (p - |S| - 1)!}{p!} [v(S \cup \{j\}) - v(S)].}{
 #'   the sum, over the S without j, of |S|! (p - |S| - 1)! / p! (v(S and j) - v(S)).}

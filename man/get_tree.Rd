@@ -17,6 +17,7 @@ An object of class \code{c("arboleda_tree", "arboleda_cart")}, which is not an r
 \description{
 The tree can be printed, summarised, plotted, turned into \code{\link[=rules]{rules()}} and used to predict. It has
 its nodes' weights and values, but no row counts, risks or surrogates, so it cannot be pruned.
+A boosted tree shows the rows' own weights, not those of its round.
 Each split sends missing values to one side. Its leaves have the numbers that the ensemble's
 \code{predict(type = "leaf")} gives.
 }

@@ -48,7 +48,14 @@ terms by how much each matters. \code{\link[=shap]{shap()}} refuses them, and a 
 object, so other packages' functions do not take it.
 
 Hyperplanes suit correlated measurements, and balls a class that others surround. Either makes
-fitting several times slower and can raise the error, so compare with \code{\link[=cross_validate]{cross_validate()}}.
+fitting several times slower and can raise the error, so compare with \code{\link[=cross_validate]{cross_validate()}}. This is
+the change in the test error of forests of 200 trees, over 20 seeds, from the script
+\code{bench/studies/questions.R} in the package's repository:\tabular{lll}{
+   Data \tab Hyperplanes \tab Balls \cr
+   Rotated half-space, quadrants, corner \tab -63\%, -65\%, -22\% \tab +4\%, -7\%, +5\% \cr
+   Concentric in 2, 5, 10 dimensions \tab -45\%, -11\%, -3\% \tab -66\%, -71\%, -66\% \cr
+   16 real sets: best, median, worst \tab -95\%, -12\%, +15\% \tab -5\%, +2\%, +53\% \cr
+}
 }
 
 \section{Conjunctions}{

@@ -88,6 +88,15 @@ test_that("boosting explains its vote share, or its trees' weighted mean", {
   expect_output(print(shap(fit, d$x)), "Weighted mean of the trees")
 })
 
+test_that("boosting's baseline is the mean score of the training rows", {
+  d <- explain_data()
+  w <- rep(1:3, 50L)
+  for (y in d[c("number", "two")]) {
+    explained <- shap(adaboost(d$x, y, ntree = 20L, weights = w), d$x)
+    expect_equal(explained$baseline, weighted.mean(explained$score, w), tolerance = 1e-6)
+  }
+})
+
 test_that("pruned bagging adds up", {
   d <- explain_data()
   fit <- bagging(d$x, d$two, ntree = 10L, prune = TRUE)

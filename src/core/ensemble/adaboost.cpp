@@ -159,6 +159,15 @@ std::vector<double> initial_weights(const TrainingSet& data, const BoostingRules
   return weights;
 }
 
+// A leaf keeps the rows' own weights and not the round's, which dwell on the hard rows. Explanations
+// average over them, and would otherwise start from a baseline unlike the data.
+std::vector<double> weights_by_node(const PackedTree& tree, Span<const std::uint32_t> leaves,
+                                    const TrainingSet& data) {
+  std::vector<double> weights(tree.n_nodes());
+  for (std::size_t row = 0; row < leaves.size(); ++row) weights[leaves[row]] += data.weight(row);
+  return weights;
+}
+
 // The papers give a tree without error an infinite weight, which ends all training error but would
 // silence every tree before it. So it gets the weight of a tree that misses one row in n + 2,
 // doubled until the training error is gone, as it must be once the tree outweighs the rest.
@@ -211,7 +220,9 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
       execution.checkpoint();
       member = learner.learn(scheme->row_weights(), attempt < n_rebalanced, stream, execution);
       const PackedTree tried(member.words, format);
-      error = scheme->measure(tried, leaves.in(tried));
+      const Span<const std::uint32_t> reached = leaves.in(tried);
+      error = scheme->measure(tried, reached);
+      set_leaf_weights(member.words, weights_by_node(tried, reached, data), format);
     }
     const PackedTree tree(member.words, format);
 

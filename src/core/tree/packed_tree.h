@@ -68,6 +68,9 @@ struct TreeFormat {
 // The tree must have a side for missing values at every split, and no reversed question.
 std::vector<Word> pack(const Tree& tree, const Outcome& outcome, const TreeFormat& format);
 
+// Replaces the weights of the leaves of a tree from pack(). `weights` goes by node.
+void set_leaf_weights(Span<Word> words, Span<const double> weights, const TreeFormat& format);
+
 // A view of a packed tree. The words and the format must outlive it.
 class PackedTree {
  public:

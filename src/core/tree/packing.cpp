@@ -127,4 +127,12 @@ std::vector<Word> pack(const Tree& tree, const Outcome& outcome, const TreeForma
   return Packer(tree, outcome, format).pack();
 }
 
+void set_leaf_weights(Span<Word> words, Span<const double> weights, const TreeFormat& format) {
+  std::size_t next_weight = 1 + 2 * weights.size();
+  for (std::size_t node = 0; node < weights.size(); ++node) {
+    if ((words[1 + 2 * node] & TreeFormat::kSplitBit) != 0) continue;
+    words[format.n_classes == 0 ? next_weight++ : 2 + 2 * node] = float_word(weights[node]);
+  }
+}
+
 }  // namespace arboleda

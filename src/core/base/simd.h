@@ -29,6 +29,7 @@ struct BaselineVectors {
   using Words = std::uint32_t __attribute__((vector_size(16)));
   using HalfInts = std::int32_t __attribute__((vector_size(8)));
   using Bytes = std::uint8_t __attribute__((vector_size(16)));
+  using Ordered = Floats;  // the type with the quickest minimum: SSE2 has none for integers
   static constexpr std::size_t kDoubles = 2;
   static constexpr std::size_t kFloats = 4;
 };
@@ -40,6 +41,7 @@ struct Avx2Vectors {
   using Words = std::uint32_t __attribute__((vector_size(32)));
   using HalfInts = std::int32_t __attribute__((vector_size(16)));
   using Bytes = std::uint8_t __attribute__((vector_size(32)));
+  using Ordered = Ints;
   static constexpr std::size_t kDoubles = 4;
   static constexpr std::size_t kFloats = 8;
 };

@@ -45,14 +45,21 @@ Coding Ranker::rank(Span<const double> values, Code* codes, std::size_t stride) 
   items = items.subspan(0, n_present);
   radix_sort(items, buffer_);
 
-  Code code = 0;
+  Coding coding{0, n_present < values.size()};
   std::uint64_t previous = 0;  // the key of no number
+  std::uint32_t run = 0, longest_run = 0;
   for (const Keyed& item : items) {
-    code += static_cast<Code>(item.key != previous);
+    const auto is_new = static_cast<std::uint32_t>(item.key != previous);
     previous = item.key;
-    codes[item.index * stride] = code;
+    coding.largest += is_new;
+    codes[item.index * stride] = coding.largest;
+    run = (run & (is_new - 1)) + 1;
+    if (run > longest_run) {
+      longest_run = run;
+      coding.commonest = coding.largest;
+    }
   }
-  return {code, n_present < values.size()};
+  return coding;
 }
 
 CodedTable::CodedTable(const Table& table, const Execution& execution)

@@ -104,7 +104,7 @@ class TreeStudy {
         if (unpacked.nodes[node].is_leaf()) return;
         unpacked.nodes[node].split.question.for_each_variable([&](std::uint32_t variable) {
           std::vector<Router::Walker>& walkers = walkers_[place_[variable]];
-          if (walkers.empty() || walkers.back().row != row) walkers.push_back({row, node});
+          if (walkers.empty() || walkers.back().row() != row) walkers.push_back({row, node});
         });
       });
       position_[row] = first;
@@ -124,16 +124,16 @@ class TreeStudy {
     double* const rises = &result_.rises[place * (n_classes_ + 1)];
     for (std::uint32_t repeat = 0; repeat < n_permutations_; ++repeat) {
       for (const Router::Walker& start : starts) {
-        std::size_t donor = position_[start.row] + turns_[place * n_permutations_ + repeat];
+        std::size_t donor = position_[start.row()] + turns_[place * n_permutations_ + repeat];
         donor -= donor >= donors_.size() ? donors_.size() : 0;
-        permuted_[start.row] = data_.table.at(donors_[donor], variable);
+        permuted_[start.row()] = data_.table.at(donors_[donor], variable);
       }
       moving_ = starts;
       const std::uint32_t* leaves = router_.route(tree, Span<Router::Walker>(moving_));
       for (const Router::Walker& start : starts) {
-        const auto row = static_cast<std::uint32_t>(begin_ + start.row);
+        const auto row = static_cast<std::uint32_t>(begin_ + start.row());
         const double rise =
-            (error(tree, leaves[start.row], row) - error_[start.row]) / n_permutations_;
+            (error(tree, leaves[start.row()], row) - error_[start.row()]) / n_permutations_;
         if (rise == 0) continue;
         rises[n_classes_] += data_.weight(row) * rise;
         if (n_classes_ > 0) rises[data_.label(row)] += data_.weight(row) * rise;

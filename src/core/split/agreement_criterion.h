@@ -16,7 +16,7 @@ namespace arboleda {
 // sends as the split does, whichever way round suits it; it must beat the majority rule.
 class AgreementCriterion {
  public:
-  static constexpr std::size_t kLead = 2;  // the weight sent left less the weight sent right
+  static constexpr std::size_t kLead = 1;  // the weight sent left less the weight sent right
   using Item = Quad;
 
   // `all` is the tally of every case that the split placed.
@@ -27,7 +27,7 @@ class AgreementCriterion {
 
   static constexpr std::size_t width() { return 1; }
   ARBOLEDA_INLINE static void describe(const Case& one, Item& item) {
-    item.at = Quad::Vector{one.weight, 1, one.weight * one.response, 0};
+    item.at = Quad::Vector{one.weight, one.weight * one.response, 1, 0};
   }
   ARBOLEDA_INLINE static void add(Quad* tally, const Item& item) { tally->at += item.at; }
 
@@ -70,7 +70,7 @@ class AgreementCriterion {
     }
 
     // The margin is greatest once all of the bin's votes for one side are in.
-    ARBOLEDA_INLINE double bound(const Quad* bin, double /*floor*/) const {
+    ARBOLEDA_INLINE double bound(const Quad* bin) const {
       return node_.agreement(std::abs(balance_ + bin->at[kLead]) + bin->at[kMass]);
     }
 

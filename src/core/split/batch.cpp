@@ -43,10 +43,13 @@ void gather(const Batch& batch, const CodedTable& coded,
 
 }  // namespace
 
-void gather_codes(const Batch& batch, const CodedTable& coded,
+void gather_codes(Batch& batch, const CodedTable& coded,
                   const std::array<std::uint32_t, kLanes>& variables) {
   static constexpr std::array kByCount{gather<1>, gather<2>, gather<3>, gather<4>,
                                        gather<5>, gather<6>, gather<7>, gather<8>};
+  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+    batch.commonest[lane] = coded.coding(variables[lane]).commonest;
+  }
   kByCount[batch.n_lanes - 1](batch, coded, variables);
 }
 

@@ -42,6 +42,8 @@ struct Batch {
   Span<LaneCodes> codes;  // by case; the lanes past `n_lanes` hold anything
   std::size_t n_lanes = 0;
   std::array<int, kLanes> directions{};
+  bool has_directions = false;
+  std::array<Code, kLanes> commonest{};  // in the whole column
 
   // A search may miss a cut that gains less than `floor`, or, unless `every_lane`, less than
   // another lane's best.
@@ -53,7 +55,7 @@ struct Batch {
 };
 
 // Fills the batch's lanes with its cases' codes of these variables.
-void gather_codes(const Batch& batch, const CodedTable& coded,
+void gather_codes(Batch& batch, const CodedTable& coded,
                   const std::array<std::uint32_t, kLanes>& variables);
 
 }  // namespace arboleda

@@ -1,6 +1,7 @@
 #include "core/split/cases.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace arboleda {
 namespace {
@@ -34,6 +35,13 @@ Totals total_numbers(Cases cases) {
 
 }  // namespace
 
+bool have_whole_weights(Cases cases) {
+  constexpr double kHeaviest = 1 << 20;
+  return std::all_of(cases.begin(), cases.end(), [=](const Case& one) {
+    return one.weight < kHeaviest && one.weight == static_cast<std::int32_t>(one.weight);
+  });
+}
+
 Totaller::Totaller(std::uint32_t n_classes)
     : present_(n_classes), partial_sums_(kParts * n_classes) {
   for (std::uint32_t label = 0; label < n_classes; ++label) all_classes_.push_back({label, 0, 0});
@@ -55,6 +63,19 @@ Sample Totaller::total(Cases cases, Span<const ClassTotal> possible) {
     present_[n_present] = {candidate.label, weight, 0};
     n_present += static_cast<std::size_t>(weight > 0);
   }
+  return {cases, totals, {present_.data(), n_present}};
+}
+
+Sample Totaller::rest(Cases cases, const Sample& whole, const Sample& part) {
+  for (const ClassTotal& total : part.classes) partial_sums_[total.label * kParts] = total.weight;
+  std::size_t n_present = 0;
+  for (const ClassTotal& total : whole.classes) {
+    const double weight = total.weight - std::exchange(partial_sums_[total.label * kParts], 0);
+    present_[n_present] = {total.label, weight, 0};
+    n_present += static_cast<std::size_t>(weight > 0);
+  }
+  const Totals totals{whole.totals.count - part.totals.count,
+                      whole.totals.weight - part.totals.weight};
   return {cases, totals, {present_.data(), n_present}};
 }
 

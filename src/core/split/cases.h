@@ -55,6 +55,9 @@ struct Sample {
   bool is_pure() const { return classes.size() < 2 && totals.largest_residual == 0; }
 };
 
+// Whether all weights are whole numbers, as a bootstrap's are, so that their sums are exact.
+bool have_whole_weights(Cases cases);
+
 class Totaller {
  public:
   explicit Totaller(std::uint32_t n_classes);
@@ -63,6 +66,10 @@ class Totaller {
   // nothing for the classes it has left behind. The result's classes last until the next call.
   Sample total(Cases cases, Span<const ClassTotal> possible);
   Sample total(Cases cases) { return total(cases, all_classes_); }
+
+  // The totals of the `cases` that `whole` holds besides `part`, by subtraction. It is only for
+  // classes, and for weights whose sums are exact.
+  Sample rest(Cases cases, const Sample& whole, const Sample& part);
 
  private:
   std::vector<ClassTotal> all_classes_;

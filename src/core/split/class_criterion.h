@@ -35,7 +35,7 @@ class ClassCriterion {
 
   ARBOLEDA_INLINE void describe(const Case& one, Item& item) const {
     const Class& its = classes_[one.label()];
-    item.head.at = Quad::Vector{one.weight * its.factor, static_cast<double>(one.count), 0, 0};
+    item.head.at = Quad::Vector{one.weight * its.factor, 0, static_cast<double>(one.count), 0};
     item.slot = its.slot;
   }
   ARBOLEDA_INLINE static void add(Quad* tally, const Item& item) {
@@ -88,9 +88,7 @@ class ClassCriterion {
                       2 * std::min(mass_, right));
     }
 
-    ARBOLEDA_INLINE double bound(const Quad* bin, double /*floor*/) const {
-      return node_.bound_of(mass_, bin);
-    }
+    ARBOLEDA_INLINE double bound(const Quad* bin) const { return node_.bound_of(mass_, bin); }
 
    private:
     const ClassCriterion& node_;

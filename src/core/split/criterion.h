@@ -8,7 +8,8 @@
 //   narrow(tallies)     turns to the cases in these tallies alone, and returns their count
 //   Sweep               the left side of a split, as it takes in cases and whole tallies
 //   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it
-//   Sweep::bound(bin)   no less than the gain of taking in any part of `bin` next
+//   Sweep::bound(bin)   no less than the gain of taking in any part of `bin` next; the histogram
+//                       search bounds VarianceCriterion itself, in vectors
 //
 // The searches are templates over this interface, as a virtual call for each case would cost more
 // than the work it asks for.
@@ -27,7 +28,7 @@ struct alignas(32) Quad {
 };
 
 constexpr std::size_t kMass = 0;
-constexpr std::size_t kCount = 1;
+constexpr std::size_t kCount = 2;
 
 constexpr double kNoGain = -1;
 

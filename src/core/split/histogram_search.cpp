@@ -1,127 +1,154 @@
 #include "core/split/histogram_search.h"
 
 #include <algorithm>
-#include <cstring>
+#include <optional>
+#include <type_traits>
 
-#include "core/base/bits.h"
 #include "core/split/agreement_criterion.h"
 #include "core/split/class_criterion.h"
+#include "core/split/lane_sweep.h"
 #include "core/split/variance_criterion.h"
 
 namespace arboleda {
 namespace {
 
-// Finer bins take longer to sweep, and coarser ones leave more cases to sort.
-constexpr std::size_t kCasesPerBin = 4;
+template <class Criterion>
+constexpr bool kSweepsInVectors = std::is_same_v<Criterion, VarianceCriterion>;
 
-// Cases are binned this many at a time, so that their bins stay in the nearest cache.
-constexpr std::size_t kChunk = 64;
+// A bin for each code needs no bounds and no sort, which is worth a long sweep if it is a quick
+// one.
+template <class Criterion>
+std::size_t most_codes(const Batch& batch) {
+  return kSweepsInVectors<Criterion> ? 3 * batch.cases.size() : 0;
+}
+
+// Two neighbouring sums of one bin, each for a vector of lanes.
+template <class Doubles>
+ARBOLEDA_INLINE inline void read_pair(Doubles& first, Doubles& second, const Quad* const* tallies,
+                                      std::size_t bin, std::size_t at) {
+  const auto pair = [&](std::size_t lane) ARBOLEDA_INLINE {
+    BaselineVectors::Doubles sums;
+    load(sums, reinterpret_cast<const double*>(&tallies[lane][bin]) + at);
+    return sums;
+  };
+  const auto a = pair(0), b = pair(1);
+  if constexpr (sizeof(Doubles) == sizeof(a)) {
+    first = Doubles{a[0], b[0]};
+    second = Doubles{a[1], b[1]};
+  } else {
+    const auto c = pair(2), d = pair(3);
+    const Doubles ac{a[0], a[1], c[0], c[1]}, bd{b[0], b[1], d[0], d[1]};
+    first = Doubles{ac[0], bd[0], ac[2], bd[2]};
+    second = Doubles{ac[1], bd[1], ac[3], bd[3]};
+  }
+}
+
+// The gain below which a lane's cuts are of no interest, given those found so far.
+double floor_for(const Batch& batch, std::size_t lane) {
+  double best = batch.best[lane].gain;
+  for (std::size_t other = 0; other < batch.n_lanes && !batch.every_lane; ++other) {
+    best = std::max(best, batch.best[other].gain);
+  }
+  return std::max(batch.floor, tie_floor(best));
+}
 
 }  // namespace
 
-template <class Vectors>
-ARBOLEDA_INLINE inline void HistogramSearch::choose_bins(const Batch& batch, std::size_t width) {
-  LaneCodes lowest, highest;
-  for (std::size_t first = 0; first < batch.n_lanes; first += Vectors::kFloats) {
-    typename Vectors::Ints low, high, codes;
-    load(low, &batch.codes[0].at[first]);
-    high = low;
-    for (const LaneCodes& one : batch.codes) {
-      load(codes, &one.at[first]);
-      low = codes < low ? codes : low;
-      high = codes > high ? codes : high;
-    }
-    store(&lowest.at[first], low);
-    store(&highest.at[first], high);
+// Within a bin, the left sum s is greatest in magnitude once all residuals of one sign are in. The
+// balance is concave, so least at an end. Near the edges of the node, where the balance vanishes,
+// |s| is at most the lighter side's mass times the largest residual.
+template <class Vectors, bool kConstrained, class CriterionOf>
+ARBOLEDA_INLINE inline void HistogramSearch::sweep_lanes(Batch& batch, std::size_t first,
+                                                         const CriterionOf& criterion_of) {
+  using Doubles = typename Vectors::Doubles;
+  const Binning& binning = histogram_.binning();
+  std::array<const Quad*, Vectors::kDoubles> tallies;
+  Doubles last{}, pivot{}, total{}, scale{}, largest_residual{}, place{};
+  Code n_bins = 0;
+  Code any_shift = 0;
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < Vectors::kDoubles; ++i) {
+    const std::size_t lane = first + i;
+    tallies[i] = histogram_.tallies(lane);
+    last[i] = binning.n_bins.at[lane] - 1.0;
+    pivot[i] = binning.pivot_bin.at[lane];
+    total[i] = criterion_of(lane).mass();
+    scale[i] = criterion_of(lane).scale();
+    largest_residual[i] = criterion_of(lane).largest_residual();
+    n_bins = std::max(n_bins, binning.n_bins.at[lane]);
+    any_shift |= binning.shift.at[lane];
   }
-  const int bin_bits = std::clamp(bit_width(batch.cases.size() / kCasesPerBin), 4, kMaxBinBits);
-  std::size_t n_quads = 0;
-  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-    const int shift = std::max(bit_width(highest.at[lane] - lowest.at[lane]) - bin_bits, 0);
-    binning_.shift.at[lane] = static_cast<Code>(shift);
-    binning_.origin.at[lane] = lowest.at[lane] - ((Code{1} << shift) - 1);
-    binning_.n_bins.at[lane] = binning_.bin_of(highest.at[lane], lane) + 1;
-    binning_.first_tally.at[lane] = static_cast<Code>(n_quads);
-    n_quads += binning_.n_bins.at[lane] * width;
+  LaneSweep<Vectors, kConstrained> sweep(batch, first, criterion_of);
+  const Doubles none = Doubles{} + kNoGain;
+  Doubles greatest = none;
+  Doubles mass, sum, count, absolute;
+  const auto take_bin = [&](Code bin) ARBOLEDA_INLINE {
+    read_pair(mass, sum, tallies.data(), bin, kMass);
+    read_pair(count, absolute, tallies.data(), bin, kCount);
+    sweep.mass += mass;
+    sweep.sum += sum;
+    sweep.count += count;
+    sweep.offer(place, last);
+  };
+  for (Code bin = 0; bin < n_bins && any_shift == 0; ++bin, place += 1) take_bin(bin);
+  for (Code bin = 0; bin < n_bins && any_shift != 0; ++bin, place += 1) {
+    const Doubles mass_before = sweep.mass, sum_before = sweep.sum, before = sweep.balance();
+    take_bin(bin);
+    const Doubles middle = sum_before + sweep.sum, right = total - sweep.mass;
+    const Doubles reach = ((middle > -middle ? middle : -middle) + absolute) / 2;
+    const Doubles balance = before < sweep.balance() ? before : sweep.balance();
+    Doubles heavier = mass_before > right ? mass_before : right;
+    heavier = heavier > total / 2 ? heavier : total / 2;
+    const auto is_inside = reach * heavier < largest_residual * balance;
+    Doubles bound =
+        scale * reach * (is_inside ? reach : largest_residual) / (is_inside ? balance : heavier);
+    bound = (count > 1) & (place != pivot) & (place <= last) ? bound : none;
+    greatest = bound > greatest ? bound : greatest;
+    store(&bounds_[bin].at[first], bound);
   }
-  std::memset(scratch(tallies_, n_quads).data(), 0, n_quads * sizeof(Quad));
-}
-
-template <class Vectors, class Criterion>
-ARBOLEDA_INLINE inline void HistogramSearch::fill(const Batch& batch, const Criterion& criterion) {
-  const std::size_t n_lanes = batch.n_lanes;
-  const auto tally_bytes = static_cast<Code>(criterion.width() * sizeof(Quad));
-  char* const tallies = reinterpret_cast<char*>(tallies_.data());
-  std::array<LaneCodes, kChunk> offsets;
-  for (std::size_t begin = 0; begin < batch.cases.size(); begin += kChunk) {
-    const Cases cases = batch.cases.subspan(begin, std::min(kChunk, batch.cases.size() - begin));
-    for (std::size_t first = 0; first < n_lanes; first += Vectors::kFloats) {
-      typename Vectors::Words origin, shift, start, words;
-      load(origin, &binning_.origin.at[first]);
-      load(shift, &binning_.shift.at[first]);
-      load(start, &binning_.first_tally.at[first]);
-      start *= static_cast<Code>(sizeof(Quad));
-      for (std::size_t i = 0; i < cases.size(); ++i) {
-        load(words, &batch.codes[begin + i].at[first]);
-        words = ((words - origin) >> shift) * tally_bytes + start;
-        store(&offsets[i].at[first], words);
-      }
-    }
-    for (std::size_t i = 0; i < cases.size(); ++i) {
-      typename Criterion::Item item{};
-      criterion.describe(cases[i], item);
-#pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        if (lane == n_lanes) break;
-        Criterion::add(reinterpret_cast<Quad*>(tallies + offsets[i].at[lane]), item);
-      }
-    }
-  }
+  store(&greatest_bounds_.at[first], greatest);
+  sweep.write_best(batch, first,
+                   [&](Code bin, std::size_t lane) { return binning.last_code(bin, lane); });
 }
 
 template <class Criterion>
-ARBOLEDA_INLINE inline void HistogramSearch::sweep_bins(Batch& batch, std::size_t lane,
-                                                        Criterion& criterion, double floor) {
-  const Code shift = binning_.shift.at[lane];
-  const Code n_bins = binning_.n_bins.at[lane];
-  const Quad* tally = &tallies_[binning_.first_tally.at[lane]];
+ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_t lane,
+                                                        Criterion& criterion) {
+  const Binning& binning = histogram_.binning();
+  const bool is_coarse = binning.shift.at[lane] > 0;
+  const Quad* tally = histogram_.tallies(lane);
   typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
+  double floor = floor_for(batch, lane);
+  double greatest = kNoGain;
   Cut best;
-  promises_[lane].clear();
-  for (Code bin = 0; bin < n_bins; ++bin, tally += criterion.width()) {
-    if (shift > 0 && bin > 0) {
-      const double bound = sweep.bound(tally, floor);
-      if (bound < floor) {
-        sweep.add(tally);
-        continue;
-      }
-      if (tally->at[kCount] > 1) promises_[lane].push_back({bin, bound});
-    }
+  for (Code bin = 0; bin < binning.n_bins.at[lane]; ++bin, tally += criterion.width()) {
+    const bool has_cuts = is_coarse && bin != binning.pivot_bin.at[lane];
+    const double bound = bounds_[bin].at[lane] = has_cuts ? sweep.bound(tally) : kNoGain;
+    greatest = std::max(greatest, bound);
     sweep.add(tally);
+    if (has_cuts && bound < floor) continue;
     const double gain = sweep.gain();
     if (gain < floor) continue;
-    best.offer(gain, binning_.origin.at[lane] + ((bin + 1) << shift) - 1);
+    best.offer(gain, binning.last_code(bin, lane));
     floor = std::max(floor, tie_floor(best.gain));
   }
   batch.best[lane] = best;
+  greatest_bounds_.at[lane] = greatest;
 }
 
 Span<const Keyed> HistogramSearch::sort_promising_cases(const Batch& batch, std::size_t lane,
                                                         double floor) {
-  std::array<std::uint8_t, kMaxBins> promising{};
-  bool any = false;
-  for (const Promise& promise : promises_[lane]) {
-    if (promise.bound >= floor) any = (promising[promise.bin] = 1);
+  const Binning binning = histogram_.binning();  // A copy cannot alias what the loops write.
+  std::array<std::uint8_t, Binning::kMaxBins> promising;
+  for (Code bin = 0; bin < binning.n_bins.at[lane]; ++bin) {
+    promising[bin] = static_cast<std::uint8_t>(bounds_[bin].at[lane] >= floor);
   }
-  if (!any) return {};
   const Span<Keyed> found = scratch(promising_cases_, batch.cases.size());
-  const Code origin = binning_.origin.at[lane];
-  const Code shift = binning_.shift.at[lane];
   std::size_t n_found = 0;
   std::uint32_t position = 0;
   for (const LaneCodes& codes : batch.codes) {
     found[n_found].index = position++;
-    n_found += promising[(codes.at[lane] - origin) >> shift];
+    n_found += promising[binning.bin_of(codes.at[lane], lane)];
   }
   const Span<Keyed> cases = found.subspan(0, n_found);
   for (Keyed& one : cases) one.key = batch.codes[one.index].at[lane];
@@ -132,15 +159,14 @@ Span<const Keyed> HistogramSearch::sort_promising_cases(const Batch& batch, std:
 template <class Criterion>
 ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t lane,
                                                     Criterion& criterion, double floor) {
-  if (promises_[lane].empty()) return;
   const Span<const Keyed> sorted = sort_promising_cases(batch, lane, floor);
-  const Quad* tallies = &tallies_[binning_.first_tally.at[lane]];
+  const Quad* tallies = histogram_.tallies(lane);
   typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
   Cut best = batch.best[lane];
   Code next_bin = 0;
   for (std::size_t i = 0; i + 1 < sorted.size(); ++i) {
     const auto code = static_cast<Code>(sorted[i].key);
-    const Code bin = binning_.bin_of(code, lane);
+    const Code bin = histogram_.binning().bin_of(code, lane);
     for (; next_bin < bin; ++next_bin) sweep.add(tallies + next_bin * criterion.width());
     next_bin = bin + 1;
     sweep.add(batch.cases[sorted[i].index]);
@@ -149,46 +175,52 @@ ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t la
   batch.best[lane] = best;
 }
 
+template <class Vectors, class CriterionOf>
+ARBOLEDA_INLINE inline void HistogramSearch::find_cuts(Batch& batch,
+                                                       const CriterionOf& criterion_of) {
+  if constexpr (kSweepsInVectors<std::decay_t<decltype(criterion_of(0))>>) {
+    for_each_lane_vector<Vectors>(batch, criterion_of(0),
+                                  [&](auto first, auto kind) ARBOLEDA_INLINE {
+                                    sweep_lanes<Vectors, kind>(batch, first, criterion_of);
+                                  });
+  } else {
+    batch.best = {};
+    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+      sweep_lane(batch, lane, criterion_of(lane));
+    }
+  }
+  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+    if (histogram_.binning().shift.at[lane] == 0) continue;
+    const double floor = floor_for(batch, lane);
+    if (greatest_bounds_.at[lane] >= floor) refine(batch, lane, criterion_of(lane), floor);
+  }
+}
+
 template <class Criterion>
 void HistogramSearch::search(Batch& batch, Criterion& criterion, VectorPath path) {
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-    choose_bins<decltype(vectors)>(batch, criterion.width());
-    fill<decltype(vectors)>(batch, criterion);
-    double floor = batch.floor;
-    const auto raise_floor = [&](std::size_t lane) {
-      if (!batch.every_lane) floor = std::max(floor, tie_floor(batch.best[lane].gain));
-    };
-    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-      sweep_bins(batch, lane, criterion, floor);
-      raise_floor(lane);
-    }
-    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-      refine(batch, lane, criterion, std::max(floor, tie_floor(batch.best[lane].gain)));
-      raise_floor(lane);
-    }
+    histogram_.fill<decltype(vectors)>(batch, criterion, most_codes<Criterion>(batch));
+    find_cuts<decltype(vectors)>(batch, [&](std::size_t) -> Criterion& { return criterion; });
   });
 }
 
-// Missing values have the lowest code, and so the first bin to themselves.
 template <class Criterion>
 void HistogramSearch::search_present(Batch& batch, const Criterion& criterion, VectorPath path) {
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-    const std::size_t width = criterion.width();
-    choose_bins<decltype(vectors)>(batch, width);
-    fill<decltype(vectors)>(batch, criterion);
-    double floor = batch.floor;
+    histogram_.fill<decltype(vectors)>(batch, criterion, most_codes<Criterion>(batch));
+    const Binning& binning = histogram_.binning();
+    std::array<std::optional<Criterion>, kLanes> present;
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-      Quad* const tallies = &tallies_[binning_.first_tally.at[lane]];
-      const Code lowest = binning_.origin.at[lane] + (Code{1} << binning_.shift.at[lane]) - 1;
-      if (lowest == kMissingCode) std::fill_n(tallies, width, Quad{});
-      Criterion present = criterion;
-      batch.n_present[lane] = present.narrow({tallies, binning_.n_bins.at[lane] * width});
-      batch.best[lane] = Cut{};
-      if (batch.n_present[lane] < 2) continue;
-      sweep_bins(batch, lane, present, floor);
-      refine(batch, lane, present, std::max(floor, tie_floor(batch.best[lane].gain)));
-      if (!batch.every_lane) floor = std::max(floor, tie_floor(batch.best[lane].gain));
+      const Span<Quad> tallies(histogram_.tallies(lane),
+                               binning.n_bins.at[lane] * criterion.width());
+      if (binning.pivot.at[lane] == kMissingCode)
+        std::fill_n(tallies.begin(), criterion.width(), Quad{});
+      batch.n_present[lane] = present[lane].emplace(criterion).narrow(tallies);
+      if (batch.n_present[lane] < 2) histogram_.empty_lane(lane);
     }
+    find_cuts<decltype(vectors)>(batch, [&](std::size_t lane) -> Criterion& {
+      return *present[std::min(lane, batch.n_lanes - 1)];
+    });
   });
 }
 

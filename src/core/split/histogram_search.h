@@ -4,11 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "core/base/radix_sort.h"
 #include "core/base/simd.h"
 #include "core/split/batch.h"
+#include "core/split/histogram.h"
 
 namespace arboleda {
 
@@ -27,40 +27,24 @@ class HistogramSearch {
   void search_present(Batch& batch, const Criterion& criterion, VectorPath path);
 
  private:
-  static constexpr int kMaxBinBits = 8;
-  static constexpr std::size_t kMaxBins = (std::size_t{1} << kMaxBinBits) + 1;
-
-  // A code's bin is (code - origin) >> shift. The origin leaves the lowest code alone in the first
-  // bin, as it is often far the commonest: a zero, or missing.
-  struct Binning {
-    LaneCodes origin;
-    LaneCodes shift;
-    LaneCodes first_tally;
-    LaneCodes n_bins;
-
-    Code bin_of(Code code, std::size_t lane) const {
-      return (code - origin.at[lane]) >> shift.at[lane];
-    }
+  // For each lane, no less than the gain of any cut inside a bin.
+  struct alignas(32) Bounds {
+    std::array<double, kLanes> at;
   };
 
-  struct Promise {
-    std::uint32_t bin;
-    double bound;
-  };
-
-  template <class Vectors>
-  void choose_bins(const Batch& batch, std::size_t width);
-  template <class Vectors, class Criterion>
-  void fill(const Batch& batch, const Criterion& criterion);
+  template <class Vectors, class CriterionOf>
+  void find_cuts(Batch& batch, const CriterionOf& criterion_of);
+  template <class Vectors, bool kConstrained, class CriterionOf>
+  void sweep_lanes(Batch& batch, std::size_t first, const CriterionOf& criterion_of);
   template <class Criterion>
-  void sweep_bins(Batch& batch, std::size_t lane, Criterion& criterion, double floor);
+  void sweep_lane(Batch& batch, std::size_t lane, Criterion& criterion);
   template <class Criterion>
   void refine(Batch& batch, std::size_t lane, Criterion& criterion, double floor);
   Span<const Keyed> sort_promising_cases(const Batch& batch, std::size_t lane, double floor);
 
-  Binning binning_{};
-  std::vector<Quad> tallies_;
-  std::array<std::vector<Promise>, kLanes> promises_;
+  Histogram histogram_;
+  Buffer<Bounds> bounds_ = Buffer<Bounds>(Binning::kMaxBins);
+  Bounds greatest_bounds_{};
   Buffer<Keyed> promising_cases_;
   Buffer<Keyed> sort_buffer_;
 };

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/split/lane_sweep.h"
+
 namespace arboleda {
 namespace {
 
@@ -11,31 +13,36 @@ constexpr int kPositionBits = 7;
 constexpr Code kPositionMask = (Code{1} << kPositionBits) - 1;
 static_assert(kNetworkCases == kPositionMask + 1);
 
-// Keys are compared as floats, since SSE2 has no minimum of integers. Positive floats order as
-// their bits do, and this bias keeps them clear of the denormals.
+// Keys may be compared as floats. Positive floats order as their bits do, and this bias keeps them
+// clear of the denormals.
 constexpr Code kKeyBias = Code{1} << 23;
-static_assert(((kNetworkCodes + 1) << kPositionBits) + kKeyBias < 0x7f800000);
+constexpr Code kLastKey = 0x7f7fffff;
+static_assert(((kNetworkCodes + 1) << kPositionBits) + kKeyBias < kLastKey);
 
 using Keys = std::array<LaneCodes, kNetworkCases>;
 
 Code code_of(Code key) { return (key - kKeyBias) >> kPositionBits; }
 
-// The byte offsets of two keys that are put in order.
+// Keys are sorted in blocks that fit in registers. A network that sorts single keys also sorts
+// blocks if each comparator merges its two (Knuth, volume 3, exercise 5.3.4-38).
+constexpr std::size_t kBlock = 4;
+
+// The places of the first keys of two blocks that are merged.
 struct Comparator {
   std::uint16_t low;
   std::uint16_t high;
 };
 
-// Batcher's odd-even merge sort. Comparators that reach past the last key can be left out.
-std::vector<Comparator> make_network(std::size_t size) {
+// Batcher's odd-even merge sort. Comparators that reach past the last block can be left out.
+std::vector<Comparator> make_network(std::size_t n_blocks) {
   std::vector<Comparator> network;
-  for (std::size_t run = 1; run < size; run *= 2) {
+  for (std::size_t run = 1; run < n_blocks; run *= 2) {
     for (std::size_t gap = run; gap > 0; gap /= 2) {
-      for (std::size_t low = 0; low + gap < size; ++low) {
+      for (std::size_t low = 0; low + gap < n_blocks; ++low) {
         const bool in_one_merge = low / (2 * run) == (low + gap) / (2 * run);
         if (in_one_merge && ((low & gap) == 0) == (gap == run)) {
-          network.push_back({static_cast<std::uint16_t>(low * sizeof(LaneCodes)),
-                             static_cast<std::uint16_t>((low + gap) * sizeof(LaneCodes))});
+          network.push_back({static_cast<std::uint16_t>(low * kBlock),
+                             static_cast<std::uint16_t>((low + gap) * kBlock)});
         }
       }
     }
@@ -43,35 +50,74 @@ std::vector<Comparator> make_network(std::size_t size) {
   return network;
 }
 
-const std::vector<Comparator>& network_for(std::size_t size) {
+const std::vector<Comparator>& network_for(std::size_t n_blocks) {
   static const auto networks = [] {
-    std::array<std::vector<Comparator>, kNetworkCases + 1> all;
+    std::array<std::vector<Comparator>, kNetworkCases / kBlock + 1> all;
     for (std::size_t n = 0; n < all.size(); ++n) all[n] = make_network(n);
     return all;
   }();
-  return networks[size];
+  return networks[n_blocks];
 }
+
+template <class Vector>
+ARBOLEDA_INLINE inline void order(Vector& low, Vector& high) {
+  const Vector lower = low < high ? low : high;
+  high = low > high ? low : high;
+  low = lower;
+}
+
+// A block of keys, for a vector of lanes.
+template <class Vector>
+struct Block {
+  Vector a, b, c, d;
+
+  ARBOLEDA_INLINE Block(const LaneCodes* keys, std::size_t first) {
+    load(a, &keys[0].at[first]), load(b, &keys[1].at[first]);
+    load(c, &keys[2].at[first]), load(d, &keys[3].at[first]);
+  }
+  ARBOLEDA_INLINE void put(LaneCodes* keys, std::size_t first) const {
+    store(&keys[0].at[first], a), store(&keys[1].at[first], b);
+    store(&keys[2].at[first], c), store(&keys[3].at[first], d);
+  }
+  ARBOLEDA_INLINE void sort() {
+    order(a, b), order(c, d);
+    order(a, c), order(b, d);
+    order(b, c);
+  }
+  // Keeps the lower half of two sorted blocks' keys, and gives `high` the upper.
+  ARBOLEDA_INLINE void merge(Block& high) {
+    order(a, high.a), order(b, high.b), order(c, high.c), order(d, high.d);
+    order(c, high.a), order(d, high.b);
+    order(b, c), order(d, high.a), order(high.b, high.c);
+  }
+};
 
 template <class Vectors>
 ARBOLEDA_INLINE inline void sort_lanes(const Batch& batch, Keys& keys) {
-  const std::size_t size = batch.cases.size();
-  const std::vector<Comparator>& network = network_for(size);
+  using Words = typename Vectors::Words;
+  const auto size = static_cast<Code>(batch.cases.size());
+  const std::vector<Comparator>& network = network_for((size + kBlock - 1) / kBlock);
   for (std::size_t first = 0; first < batch.n_lanes; first += Vectors::kFloats) {
-    for (Code position = 0; position < size; ++position) {
-      typename Vectors::Words codes;
-      load(codes, &batch.codes[position].at[first]);
-      codes = (codes << kPositionBits) + (kKeyBias + position);
-      store(&keys[position].at[first], codes);
+    for (Code begin = 0; begin < size; begin += kBlock) {
+#pragma GCC unroll 4
+      for (Code i = 0; i < kBlock; ++i) {
+        const Code position = begin + i;
+        Words words;
+        load(words, &batch.codes[std::min(position, size - 1)].at[first]);
+        const Words positions = Words{} + position;
+        words = positions < size ? (words << kPositionBits) + kKeyBias + positions : kLastKey;
+        store(&keys[position].at[first], words);
+      }
+      Block<typename Vectors::Ordered> block(&keys[begin], first);
+      block.sort();
+      block.put(&keys[begin], first);
     }
-    char* const base = reinterpret_cast<char*>(&keys[0].at[first]);
     for (const Comparator comparator : network) {
-      typename Vectors::Floats a, b;
-      load(a, base + comparator.low);
-      load(b, base + comparator.high);
-      const typename Vectors::Floats low = a < b ? a : b;
-      const typename Vectors::Floats high = a > b ? a : b;
-      store(base + comparator.low, low);
-      store(base + comparator.high, high);
+      Block<typename Vectors::Ordered> low(&keys[comparator.low], first);
+      Block<typename Vectors::Ordered> high(&keys[comparator.high], first);
+      low.merge(high);
+      low.put(&keys[comparator.low], first);
+      high.put(&keys[comparator.high], first);
     }
   }
 }
@@ -93,8 +139,6 @@ ARBOLEDA_INLINE inline void add_by_key(Doubles& total, const double* values, con
   }
 }
 
-// VarianceCriterion::Sweep and Cut::offer(), for the lanes from `first` at once. Most searches have
-// no least size and no direction to check, and are built without.
 template <class Vectors, bool kConstrained>
 ARBOLEDA_INLINE inline void sweep_lanes(Batch& batch, std::size_t first, const Keys& keys,
                                         const Staged& staged, const VarianceCriterion& criterion) {
@@ -104,44 +148,25 @@ ARBOLEDA_INLINE inline void sweep_lanes(Batch& batch, std::size_t first, const K
     load(words, &keys[rank].at[first]);
     codes = __builtin_convertvector(words >> kPositionBits, Doubles);
   };
-  const Doubles zero{};
-  const Doubles least_right = zero + criterion.mass() * kLeastShare;
-  Doubles mass{}, sum{}, count{}, direction{}, code, next_code, best_code{};
-  Doubles to_beat = zero + kNoGain;
-  for (std::size_t lane = 0; lane < Vectors::kDoubles; ++lane) {
-    direction[lane] = batch.directions[first + lane];
-  }
+  LaneSweep<Vectors, kConstrained> sweep(
+      batch, first, [&](std::size_t) -> auto& { return criterion; });
+  Doubles code, next_code;
   read_codes(code, 0);
   for (std::size_t rank = 0; rank + 1 < batch.cases.size(); ++rank, code = next_code) {
     const Code* lane_keys = &keys[rank].at[first];
-    add_by_key(mass, staged.mass.data(), lane_keys);
-    add_by_key(sum, staged.sum.data(), lane_keys);
+    add_by_key(sweep.mass, staged.mass.data(), lane_keys);
+    add_by_key(sweep.sum, staged.sum.data(), lane_keys);
+    if constexpr (kConstrained) add_by_key(sweep.count, staged.count.data(), lane_keys);
     read_codes(next_code, rank + 1);
-    Doubles right = criterion.mass() - mass;
-    right = right > least_right ? right : least_right;
-    Doubles score = sum * sum / (mass * right);
-    score = code < next_code ? score : zero + kNoGain;
-    if constexpr (kConstrained) {
-      add_by_key(count, staged.count.data(), lane_keys);
-      score = count >= criterion.least_count() ? score : zero + kNoGain;
-      score = count <= criterion.most_count() ? score : zero + kNoGain;
-      score = sum * direction <= 0 ? score : zero + kNoGain;
-    }
-    const auto better = score > to_beat;
-    best_code = better ? code : best_code;
-    to_beat = better ? score * (1 + kTieTolerance) : to_beat;
+    sweep.offer(code, next_code);
   }
-  for (std::size_t lane = 0; lane < Vectors::kDoubles; ++lane) {
-    const double gain = to_beat[lane] * (criterion.scale() / (1 + kTieTolerance));
-    const auto biased = static_cast<Code>(static_cast<std::int32_t>(best_code[lane]));
-    batch.best[first + lane] = {gain >= 0 ? gain : kNoGain, biased - (kKeyBias >> kPositionBits)};
-  }
+  sweep.write_best(batch, first,
+                   [](Code biased, std::size_t) { return biased - (kKeyBias >> kPositionBits); });
 }
 
 }  // namespace
 
 void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath path) {
-  const bool constrained = criterion.least_count() > 1 || batch.directions != Batch().directions;
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
     using Vectors = decltype(vectors);
     Keys keys;
@@ -152,13 +177,9 @@ void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath pa
       staged.sum[i] = staged.mass[i] * criterion.residual_of(batch.cases[i]);
       staged.count[i] = batch.cases[i].count;
     }
-    for (std::size_t first = 0; first < batch.n_lanes; first += Vectors::kDoubles) {
-      if (constrained) {
-        sweep_lanes<Vectors, true>(batch, first, keys, staged, criterion);
-      } else {
-        sweep_lanes<Vectors, false>(batch, first, keys, staged, criterion);
-      }
-    }
+    for_each_lane_vector<Vectors>(batch, criterion, [&](auto first, auto kind) ARBOLEDA_INLINE {
+      sweep_lanes<Vectors, kind>(batch, first, keys, staged, criterion);
+    });
   });
 }
 

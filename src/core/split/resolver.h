@@ -20,23 +20,32 @@ struct Finding {
   std::uint32_t rank = 0;  // the candidate's place in the search: the earlier wins a tie
 };
 
-// The rows on either side of a threshold, with the codes nearest to it.
-class Neighbours {
+// A threshold on codes. It tells each case's side, and keeps the rows nearest to it on either.
+class Threshold {
  public:
-  explicit Neighbours(Code cut) : last_left_(key(cut, std::numeric_limits<std::uint32_t>::max())) {}
+  // Missing values go left unless they are told to go right.
+  explicit Threshold(Code cut, Side missing = Side::kLeft)
+      : wrap_(static_cast<Code>(missing == Side::kRight)),
+        last_left_(key(cut, ~std::uint32_t{0})) {}
 
-  // A difference with the wrong sign wraps around to a huge one, so neither minimum needs a branch.
+  // A difference with the wrong sign wraps around to a huge one, so nothing here needs a branch.
   void see(Code code, std::uint32_t row) {
-    const std::uint64_t distance = last_left_ - key(code, row);
-    below_ = std::min(below_, distance);
-    above_ = std::max(above_, distance);
+    below_ = std::min(below_, last_left_ - key(code, row));
+    above_ = std::max(above_, last_left_ - key(code, row));
+  }
+  Side place(Code code, std::uint32_t row) {
+    see(code, row);
+    return static_cast<Side>(key(code, row) > last_left_);
   }
   std::uint32_t left_row() const { return static_cast<std::uint32_t>(last_left_ - below_); }
   std::uint32_t right_row() const { return static_cast<std::uint32_t>(last_left_ - above_); }
 
  private:
-  static std::uint64_t key(Code code, std::uint32_t row) { return std::uint64_t{code} << 32 | row; }
+  std::uint64_t key(Code code, std::uint32_t row) const {
+    return std::uint64_t{code - wrap_} << 32 | row;
+  }
 
+  Code wrap_;  // one turns the missing code from the lowest into the highest
   std::uint64_t last_left_;
   std::uint64_t below_ = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t above_ = 0;
@@ -49,11 +58,9 @@ class Resolver {
 
   Split resolve(const Finding& finding, Cases cases, Span<Side> sides);
 
-  // The two halves of resolve(), for a plain threshold and cases that all have weight. The values
-  // that the cut needs are seldom in cache, so it pays to find many cuts together. `codes`, if not
-  // null, holds the cases' codes at intervals of kLanes.
-  Neighbours place(const Finding& finding, Cases cases, const Code* codes, Span<Side> sides) const;
-  double cut_between_rows(std::uint32_t variable, const Neighbours& rows) const;
+  // For a threshold that has seen its cases. The values that the cut needs are seldom in cache, so
+  // it pays to find many cuts together.
+  double cut_of(std::uint32_t variable, const Threshold& threshold) const;
 
   // With no value on the left, the split parts the missing values from all the others.
   double cut_between_values(double low, double high) const;

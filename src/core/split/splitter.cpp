@@ -27,7 +27,9 @@ Splitter::Splitter(const CodedTable& coded, const SplitRules& rules)
       subset_search_(coded, rules),
       resolver_(coded, rules),
       weighted_{Totaller(rules.n_classes), {}},
-      present_{Totaller(rules.n_classes), {}} {}
+      present_{Totaller(rules.n_classes), {}} {
+  batch_.has_directions = !rules.directions.empty();
+}
 
 template <class Keep>
 Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
@@ -204,7 +206,6 @@ void Splitter::search_lanes(Criterion& criterion, const Sample& sample) {
 void Splitter::load_lanes() {
   const std::size_t n_lanes = batch_.n_lanes;
   std::array<std::uint32_t, kLanes> variables{};
-  batch_.directions = {};
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
     variables[lane] = lanes_[lane].candidate.variable;
     batch_.directions[lane] = rules_.direction(variables[lane]);
@@ -255,14 +256,14 @@ void Splitter::note_cut(std::size_t lane, const Sample& sample) {
   if (source.candidate.projection == nullptr) return;
 
   // A projection's codes last no longer than the batch, so its cut is found at once.
-  Neighbours neighbours(cut.code);
+  Threshold threshold(cut.code);
   for (std::size_t i = 0; i < sample.cases.size(); ++i) {
-    neighbours.see(batch_.codes[i].at[lane], sample.cases[i].row);
+    threshold.see(batch_.codes[i].at[lane], sample.cases[i].row);
   }
   Question& question = finding->split.question;
   question.shape = *source.candidate.projection;
-  double low = question.projection()->of(coded_.table(), neighbours.left_row());
-  double high = question.projection()->of(coded_.table(), neighbours.right_row());
+  double low = question.projection()->of(coded_.table(), threshold.left_row());
+  double high = question.projection()->of(coded_.table(), threshold.right_row());
   if (from_the_right) std::swap(low, high);
   question.cut = resolver_.cut_between_values(low, high);
 }

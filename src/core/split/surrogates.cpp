@@ -84,7 +84,7 @@ Quad SurrogateSearch::take_votes(Cases cases, Span<const Side> sides) {
     weight += one.weight;
     lead += one.weight * one.response;
   }
-  return {Quad::Vector{weight, static_cast<double>(n_votes), lead, 0}};
+  return {Quad::Vector{weight, lead, static_cast<double>(n_votes), 0}};
 }
 
 // Keeps the best proposals in order. Of two that tie, the earlier variable comes first.
@@ -136,12 +136,12 @@ void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
                               const AgreementCriterion& all) const {
   Question& question = proposal.surrogate.question;
   const CodeColumn column = coded_.column(question.variable);
-  Neighbours neighbours(proposal.cut);
+  Threshold threshold(proposal.cut);
   Quad present{};
   double balance = 0;
   for (const Case& one : batch_.cases) {
     const Code code = column[one.row];
-    neighbours.see(code, one.row);
+    threshold.see(code, one.row);
     const double weight = one.weight * static_cast<double>(code != kMissingCode);
     present.at[kMass] += weight;
     present.at[kLead] += weight * one.response;
@@ -155,11 +155,11 @@ void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
   // The rows that will use the surrogate have values too. As in rpart, the cut lies before the
   // first of them, and not halfway to the next row that the primary split placed.
   if (batch_.cases.size() < cases.size()) {
-    neighbours = Neighbours(column[neighbours.left_row()]);
-    for (const Case& one : cases) neighbours.see(column[one.row], one.row);
+    threshold = Threshold(column[threshold.left_row()]);
+    for (const Case& one : cases) threshold.see(column[one.row], one.row);
   }
   const double* const values = coded_.table().columns[question.variable];
-  question.cut = cut_between(values[neighbours.left_row()], values[neighbours.right_row()]);
+  question.cut = cut_between(values[threshold.left_row()], values[threshold.right_row()]);
 }
 
 }  // namespace arboleda

@@ -2,6 +2,7 @@
 #define ARBOLEDA_CORE_SPLIT_VARIANCE_CRITERION_H
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -17,8 +18,7 @@ namespace arboleda {
 // s^2 * mass / (left mass * right mass).
 class VarianceCriterion {
  public:
-  static constexpr std::size_t kSum = 2;       // of mass * residual
-  static constexpr std::size_t kAbsolute = 3;  // of its magnitude
+  static constexpr std::size_t kSum = 1;  // of mass * residual; the last sum is of its magnitude
   using Item = Quad;
 
   VarianceCriterion(const Sample& sample, const SplitRules& rules)
@@ -36,13 +36,14 @@ class VarianceCriterion {
   double mass() const { return mass_; }
   double impurity() const { return impurity_; }
   double scale() const { return scale_; }
+  double largest_residual() const { return largest_residual_; }
   double least_count() const { return least_count_; }
   double most_count() const { return most_count_; }
 
   static constexpr std::size_t width() { return 1; }
 
   ARBOLEDA_INLINE double mass_of(const Case& one) const {
-    return one.weight * (one.response == origin_ ? first_factor_ : second_factor_);
+    return one.weight * factors_[static_cast<std::size_t>(one.response > origin_)];
   }
   ARBOLEDA_INLINE double residual_of(const Case& one) const {
     return (one.response - origin_) - offset_;
@@ -50,7 +51,7 @@ class VarianceCriterion {
   ARBOLEDA_INLINE void describe(const Case& one, Item& item) const {
     const double mass = mass_of(one);
     const double sum = mass * residual_of(one);
-    item.at = Quad::Vector{mass, static_cast<double>(one.count), sum, std::abs(sum)};
+    item.at = Quad::Vector{mass, sum, static_cast<double>(one.count), std::abs(sum)};
   }
   ARBOLEDA_INLINE static void add(Quad* tally, const Item& item) { tally->at += item.at; }
 
@@ -60,7 +61,7 @@ class VarianceCriterion {
     for (const Quad& tally : tallies) add(&total, tally);
     if (total.at[kCount] == 0) return 0;
     const double drift = total.at[kSum] / total.at[kMass];
-    const Quad::Vector change{0, 0, -drift, std::abs(drift)};
+    const Quad::Vector change{0, -drift, 0, std::abs(drift)};
     for (Quad& tally : tallies) tally.at += change * tally.at[kMass];
     offset_ += drift;
     largest_residual_ += std::abs(drift);
@@ -90,28 +91,11 @@ class VarianceCriterion {
     ARBOLEDA_INLINE double gain() const {
       if (count_ < node_.least_count_ || count_ > node_.most_count_) return kNoGain;
       if (sum_ * direction_ > 0) return kNoGain;
-      return sum_ * sum_ * node_.scale_ / balance(mass_);
-    }
-
-    // Within the bin, |s| is greatest once all residuals of one sign are in. The denominator is
-    // concave, so least at an end. Near the edges of the node, where it vanishes, |s| is at most
-    // the lighter side's mass times the largest residual. A bound under `floor` is not worked out.
-    ARBOLEDA_INLINE double bound(const Quad* bin, double floor) const {
-      const double reach = std::abs(sum_ + bin->at[kSum] / 2) + bin->at[kAbsolute] / 2;
-      const double after = mass_ + bin->at[kMass];
-      const double numerator = reach * reach * node_.scale_;
-      const double denominator = std::min(balance(mass_), balance(after));
-      if (numerator < floor * denominator) return kNoGain;
-      const double heavier = std::max({mass_, node_.mass_ - after, node_.mass_ / 2});
-      const double at_edges = reach * node_.largest_residual_ * node_.scale_ / heavier;
-      return numerator < at_edges * denominator ? numerator / denominator : at_edges;
+      const double right = std::max(node_.mass_ - mass_, node_.mass_ * kLeastShare);
+      return sum_ * sum_ * node_.scale_ / (mass_ * right);
     }
 
    private:
-    ARBOLEDA_INLINE double balance(double left) const {
-      return left * std::max(node_.mass_ - left, node_.mass_ * kLeastShare);
-    }
-
     const VarianceCriterion& node_;
     double direction_;
     double mass_ = 0;
@@ -122,15 +106,14 @@ class VarianceCriterion {
  private:
   // The labels themselves serve as the indicator, `step` apart.
   void take_classes(const ClassTotal& first, const ClassTotal& second, const SplitRules& rules) {
-    first_factor_ = rules.mass_factor(first.label);
-    second_factor_ = rules.mass_factor(second.label);
-    mass_ = first.weight * first_factor_ + second.weight * second_factor_;
-    const double share = second.weight * second_factor_ / mass_;
+    factors_ = {rules.mass_factor(first.label), rules.mass_factor(second.label)};
+    mass_ = first.weight * factors_[0] + second.weight * factors_[1];
+    const double share = second.weight * factors_[1] / mass_;
     const double step = second.label - first.label;
     origin_ = first.label;
     offset_ = share * step;
     largest_residual_ = std::max(share, 1 - share) * step;
-    impurity_ = 2 * first.weight * first_factor_ * share;
+    impurity_ = 2 * first.weight * factors_[0] * share;
     scale_ = 2 * mass_ / (step * step);
   }
 
@@ -142,8 +125,7 @@ class VarianceCriterion {
   double scale_;  // a gain is s^2 * scale / (left mass * right mass)
   double least_count_;
   double most_count_;
-  double first_factor_ = 1;
-  double second_factor_ = 1;
+  std::array<double, 2> factors_{1, 1};  // of the two classes' masses
 };
 
 }  // namespace arboleda

@@ -14,9 +14,10 @@ constexpr std::size_t kSplitsPerCheckpoint = 64;
 }  // namespace
 
 Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
-    : rules_(rules),
+    : coded_(coded),
+      rules_(rules),
       splitter_(coded, rules.split),
-      totaller_(rules.outcome.n_classes),
+      totallers_{Totaller(rules.outcome.n_classes), Totaller(rules.outcome.n_classes)},
       variables_(coded.table().n_columns()) {
   if (rules.split.missing_values == MissingValues::kLeaveOut) {
     alternative_search_.emplace(coded, rules);
@@ -31,8 +32,9 @@ Tree& Grower::grow(Random& random, const Execution& execution) {
   tree_.uses_surrogates = rules_.fallback != Fallback::kStop;
   std::iota(variables_.begin(), variables_.end(), 0);
   scratch(buffers_[1], cases().size());
+  sums_are_exact_ = rules_.outcome.n_classes > 0 && have_whole_weights(cases());
 
-  const Task root = add_node(totaller_.total(cases()), 0);
+  const Task root = add_node(totallers_[0].total(cases()), 0);
   alpha_ = rules_.cp.value_or(0) * rules_.reference_risk.value_or(tree_.nodes[0].risk);
   tasks_.clear();
   if (worth_splitting(root)) tasks_.push_back(root);
@@ -74,6 +76,11 @@ Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
           std::numeric_limits<double>::infinity()};
 }
 
+Sample Grower::sample_of(const Task& task) const {
+  const Cases cases{&buffers_[task.depth % 2][task.begin], task.size};
+  return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node])};
+}
+
 bool Grower::worth_splitting(const Task& task) const {
   if (task.is_pure || task.depth >= rules_.max_depth) return false;
   if (task.totals.count < rules_.min_split && !(task.depth == 0 && rules_.always_try_root)) {
@@ -94,23 +101,21 @@ Span<const std::uint32_t> Grower::draw_candidates(Random& random) {
 
 bool Grower::split(const Task& task, Random& random, const Execution& execution) {
   Node& node = tree_.nodes[task.node];
-  const Sample sample{
-      {&buffers_[task.depth % 2][task.begin], task.size}, task.totals, tree_.classes_of(node)};
+  const Sample sample = sample_of(task);
   const Span<const std::uint32_t> drawn = draw_candidates(random);
   const Span<const Finding> findings =
       splitter_.search(sample, drawn.subspan(0, rules_.mtry.value_or(drawn.size())),
                        1 + rules_.max_competitors, execution, drawn);
   if (findings.empty()) return false;
 
-  const Span<Side> sides = scratch(sides_, task.size);
   const Finding& best = findings[0];
-  if (alternative_search_ || best.split.question.shape) {
-    node.split = splitter_.resolve(best, sample.cases, sides);
-  } else {
+  if (!alternative_search_ && !best.split.question.shape) {
     node.split = best.split;
-    const Code* codes = splitter_.gathered_codes(best.split.question.variable);
-    open_cuts_.push_back({task.node, splitter_.resolver().place(best, sample.cases, codes, sides)});
+    add_children(task, partition_by_threshold(task, best));
+    return true;
   }
+  const Span<Side> sides = scratch(sides_, task.size);
+  node.split = splitter_.resolve(best, sample.cases, sides);
   if (alternative_search_) {
     Alternatives& alternatives = tree_.alternatives[task.node];
     for (const Finding& finding : findings.subspan(1, findings.size() - 1)) {
@@ -119,40 +124,65 @@ bool Grower::split(const Task& task, Random& random, const Execution& execution)
     }
     alternative_search_->complete(tree_, task.node, sample.cases, sides, execution);
   }
-  add_children(task, sides);
+  add_children(task, partition(task, [=](std::size_t i, std::uint32_t) { return sides[i]; }));
   return true;
 }
 
 void Grower::close_cuts() {
   for (const OpenCut& open : open_cuts_) {
     Question& question = tree_.nodes[open.node].split.question;
-    question.cut = splitter_.resolver().cut_between_rows(question.variable, open.rows);
+    question.cut = splitter_.resolver().cut_of(question.variable, open.threshold);
   }
   open_cuts_.clear();
 }
 
-void Grower::add_children(const Task& parent, Span<const Side> sides) {
-  const std::uint32_t depth = parent.depth + 1;
-  const Case* const from = &buffers_[parent.depth % 2][parent.begin];
-  Case* const to = &buffers_[depth % 2][parent.begin];
-
-  // The children fill the range from its two ends, without a branch. A case that stops at the node
-  // is written to a free place and left there.
-  std::size_t n_left = 0;
-  std::size_t right_begin = parent.size;
-  for (std::size_t i = 0; i < parent.size; ++i) {
-    const bool goes_left = sides[i] == Side::kLeft;
-    const std::size_t mask = 0 - static_cast<std::size_t>(goes_left);
-    to[(n_left & mask) | ((right_begin - 1) & ~mask)] = from[i];
-    n_left += static_cast<std::size_t>(goes_left);
-    right_begin -= static_cast<std::size_t>(sides[i] == Side::kRight);
-  }
-
-  const auto add_child = [&](Cases cases) {
-    return add_node(totaller_.total(cases, tree_.classes_of(tree_.nodes[parent.node])), depth);
+Grower::Children Grower::partition_by_threshold(const Task& parent, const Finding& finding) {
+  Threshold threshold(finding.code, finding.split.missing);
+  const auto partition_by = [&](const auto& code_of) ARBOLEDA_INLINE {
+    return partition(parent, [&](std::size_t i, std::uint32_t row) {
+      return threshold.place(code_of(i, row), row);
+    });
   };
-  Task left = add_child({to, n_left});
-  Task right = add_child({to + right_begin, parent.size - right_begin});
+  const Code* gathered = splitter_.gathered_codes(finding.split.question.variable);
+  const CodeColumn column = coded_.column(finding.split.question.variable);
+  const Children children =
+      gathered != nullptr
+          ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i * kLanes]; })
+          : partition_by([=](std::size_t, std::uint32_t row) { return column[row]; });
+  open_cuts_.push_back({parent.node, threshold});
+  return children;
+}
+
+// The children fill the range from its two ends, without a branch. A case that stops at the node
+// is written to a free place and left there.
+template <class SideOf>
+ARBOLEDA_INLINE inline Grower::Children Grower::partition(const Task& parent,
+                                                          const SideOf& side_of) {
+  const std::size_t size = parent.size;
+  const Case* const from = &buffers_[parent.depth % 2][parent.begin];
+  Case* const to = &buffers_[(parent.depth + 1) % 2][parent.begin];
+  std::size_t n_left = 0;
+  std::size_t last_free = size - 1;
+  for (std::size_t i = 0; i < size; ++i) {
+    const Side side = side_of(i, from[i].row);
+    const auto goes_left = static_cast<std::size_t>(side == Side::kLeft);
+    to[last_free ^ ((last_free ^ n_left) & (0 - goes_left))] = from[i];
+    n_left += goes_left;
+    last_free -= static_cast<std::size_t>(side == Side::kRight);
+  }
+  return {Cases{to, n_left}, Cases{to + (last_free + 1), size - (last_free + 1)}};
+}
+
+void Grower::add_children(const Task& parent, const Children& children) {
+  const Sample whole = sample_of(parent);
+  const bool subtracts = sums_are_exact_ && children[0].size() + children[1].size() == parent.size;
+  const std::size_t larger = children[1].size() > children[0].size() ? 1 : 0;
+  std::array<Sample, 2> samples;
+  samples[1 - larger] = totallers_[0].total(children[1 - larger], whole.classes);
+  samples[larger] = subtracts ? totallers_[1].rest(children[larger], whole, samples[1 - larger])
+                              : totallers_[1].total(children[larger], whole.classes);
+  Task left = add_node(samples[0], parent.depth + 1);
+  Task right = add_node(samples[1], parent.depth + 1);
   Node& node = tree_.nodes[parent.node];
   node.left = left.node;
   if (node.split.missing == Side::kUnknown && rules_.fallback == Fallback::kMajority) {

@@ -44,22 +44,30 @@ class Grower {
   // A split whose cut is yet to be found, along with others.
   struct OpenCut {
     std::uint32_t node;
-    Neighbours rows;
+    Threshold threshold;
   };
 
+  using Children = std::array<Cases, 2>;  // by side
+
   Task add_node(const Sample& sample, std::uint32_t depth);
+  Sample sample_of(const Task& task) const;
   bool worth_splitting(const Task& task) const;
   Span<const std::uint32_t> draw_candidates(Random& random);
   bool split(const Task& task, Random& random, const Execution& execution);
   void close_cuts();
-  void add_children(const Task& parent, Span<const Side> sides);
+  Children partition_by_threshold(const Task& parent, const Finding& finding);
+  template <class SideOf>
+  Children partition(const Task& parent, const SideOf& side_of);
+  void add_children(const Task& parent, const Children& children);
 
+  const CodedTable& coded_;
   const GrowthRules& rules_;
   Splitter splitter_;
   std::optional<AlternativeSearch> alternative_search_;
-  Totaller totaller_;
+  std::array<Totaller, 2> totallers_;
   Tree tree_;
   double alpha_ = 0;
+  bool sums_are_exact_ = false;
   std::array<std::vector<Case>, 2> buffers_;
   std::vector<std::uint32_t> variables_;
   std::vector<Task> tasks_;

@@ -67,20 +67,22 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers)
   while (!walkers.empty()) {
     Walker* moving = spare;
     for (const Walker walker : walkers) {
-      const std::size_t row = walker.row;
-      const std::size_t node = walker.node;
+      const std::uint32_t row = walker.row();
+      const std::uint32_t node = walker.node();
       if (node >= n_nodes) throw DamagedModel();
-      const Word link = nodes[2 * node];
+      leaves[row] = node;
+      const Word link = nodes[2 * std::size_t{node}];
       const Word is_split = link & TreeFormat::kSplitBit;
       const Word split = link & (0 - is_split);
       const double value = columns[(split >> TreeFormat::kSlotShift) & slot_mask][row];
-      const double cut = bit_cast<float>(nodes[2 * node + 1]);
-      std::size_t child = node + 1 + (split >> gap_shift) + static_cast<Word>(value >= cut);
-      if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
-        child = tree.child(walker.node, block_, row);
+      const double cut = bit_cast<float>(nodes[2 * std::size_t{node} + 1]);
+      std::uint32_t child =
+          node + (split >> gap_shift) + 2 - static_cast<Word>(!std::isgreaterequal(value, cut));
+      if (__builtin_expect(static_cast<long>(std::isunordered(value, cut)), 0) != 0 &&
+          is_split != 0) {
+        child = tree.child(node, block_, row);
       }
-      __builtin_prefetch(nodes + 2 * child);
-      leaves[row] = static_cast<std::uint32_t>(node);
+      __builtin_prefetch(nodes + 2 * std::size_t{child});
       *moving = {row, child};
       moving += is_split;
     }

@@ -18,9 +18,14 @@ class Router {
   // Few enough rows that their values stay in cache from tree to tree.
   static constexpr std::size_t kBlockRows = 256;
 
+  // A row of the block at a node, in one word so that one addition moves it.
   struct Walker {
-    std::uint64_t row : 32;  // within the block
-    std::uint64_t node : 32;
+    std::uint64_t word = 0;
+
+    Walker() = default;
+    Walker(std::uint32_t row, std::uint32_t node) : word(std::uint64_t{node} << 32 | row) {}
+    std::uint32_t row() const { return static_cast<std::uint32_t>(word); }
+    std::uint32_t node() const { return static_cast<std::uint32_t>(word >> 32); }
   };
 
   Router(const Table& table, const TreeFormat& format);

@@ -58,7 +58,7 @@
 #'
 #' | Field | Holds |
 #' |---|---|
-#' | `ntree`, `weights`, `errors` | The number of trees kept, and their \eqn{\alpha} and \eqn{\epsilon} |
+#' | `ntree`, `weights`, `errors` | How many trees, and their \eqn{\alpha} and \eqn{\epsilon} |
 #' | `train.error` | The error rate, or mean squared error, of the first 1, 2, ... trees |
 #' | `validation.error` | The same on the validation rows, for every round that was run |
 #' | `stopped` | `"ntree"`, `"no error"`, `"chance"` or `"validation"` |
@@ -102,7 +102,7 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
       learning_rate = check_number(
         learning_rate %||% if (is.null(balance)) 1 else 0.3, "learning_rate", 0, 10, above = TRUE
       ),
-      residual_loss = check_choice(residual_loss, "residual_loss", c("linear", "square", "exponential")),
+      residual_loss = check_choice(residual_loss, "residual_loss", residual_losses),
       balance = balance,
       class_factors = first_factors(input, balance, loss)
     )
@@ -112,6 +112,8 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
   fit <- if (is.null(balance)) fit_adaboost else fit_balanced_adaboost
   fit(input, rules, decision, judges, stored_call(match.call()), threads)
 }
+
+residual_losses <- c("linear", "square", "exponential")
 
 #' The default trees. Without a least leaf size, one tree often fits small data perfectly, which
 #' ends the boosting before it has done any good.
@@ -127,9 +129,8 @@ weak_tree_rules <- function(n_rows) {
 #' @noRd
 choose_scheme <- function(algorithm, coeflearn, y) {
   suitable <- if (is.factor(y)) c("SAMME", "M1", "M2") else "R2"
-  chosen <- check_choice(if (is.character(algorithm)) toupper(algorithm) else algorithm %||% suitable,
-    "algorithm", suitable
-  )
+  asked <- if (is.character(algorithm)) toupper(algorithm) else algorithm %||% suitable
+  chosen <- check_choice(asked, "algorithm", suitable)
   if (is.null(coeflearn)) {
     return(chosen)
   }
@@ -138,7 +139,7 @@ choose_scheme <- function(algorithm, coeflearn, y) {
   coeflearn <- check_choice(coeflearn, "coeflearn", names(schemes))
   allowed <- list(SAMME = "Zhu", M1 = c("Freund", "Breiman"), M2 = "Freund")[[chosen]]
   if (!is.null(algorithm) && !coeflearn %in% allowed) {
-    abort("{chosen} takes {.arg coeflearn} {.val {allowed}}, not {.val {coeflearn}}. Give only one.")
+    abort("{chosen} takes {.arg coeflearn} {.val {allowed}}, not {.val {coeflearn}}. Give one.")
   }
   if (chosen == "M2") chosen else schemes[[coeflearn]]
 }
@@ -151,7 +152,8 @@ read_validation <- function(validation, input, decision, patience) {
   if (is.null(validation)) {
     return(NULL)
   }
-  is_pair <- !is.data.frame(validation) && is.list(validation) && setequal(names(validation), c("x", "y"))
+  is_pair <- !is.data.frame(validation) && is.list(validation) &&
+    setequal(names(validation), c("x", "y"))
   rows <- if (is_pair) {
     read_judged(input$schema, levels(input$y), validation$x, validation$y, "validation$y")
   } else {
@@ -168,11 +170,14 @@ read_validation <- function(validation, input, decision, patience) {
 #' @param threads The number of threads.
 #' @noRd
 fit_adaboost <- function(input, rules, decision, judges, call, threads) {
-  rules$softmax <- if (is.factor(input$y)) softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
+  if (is.factor(input$y)) {
+    rules$softmax <- softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
+  }
   job <- new_job(threads, progress_bar("Boosting", rules$ntree))
   boosted <- in_core(core_adaboost(input, rules, judges, draw_seed(), job))
   importance <- impurity_importance(boosted$grown, input, boosted$weights)
-  fit <- new_ensemble(input, boosted_forest(boosted, rules), call, "arboleda_adaboost", decision, list(
+  forest <- boosted_forest(boosted, rules)
+  fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
     algorithm = if (rules$scheme == "Breiman") "M1" else rules$scheme,
     rules = rules,
     weights = boosted$weights,
@@ -220,13 +225,14 @@ describe_stop <- function(fit) {
     validation = paste0(after, ": more did not lower the validation error."),
     chance = paste0(
       after, ": a tree was no better than chance. Deeper trees",
-      if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",', " may go on."
+      if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",',
+      " may go on."
     )
   )
 }
 
 #' @export
-print_errors.arboleda_adaboost <- function(fit) {
+print_errors.arboleda_adaboost <- function(fit) { # nolint: object_name_linter.
   if (!is.null(fit[["held_out"]])) {
     say(describe_stop(fit))
     print_figures(fit$held_out, "Cross-validated")
@@ -245,7 +251,7 @@ print_errors.arboleda_adaboost <- function(fit) {
 }
 
 #' @export
-fitted_curves.arboleda_adaboost <- function(fit) {
+fitted_curves.arboleda_adaboost <- function(fit) { # nolint: object_name_linter.
   rounds <- seq_len(max(fit$ntree, length(fit$validation.error)))
   cbind(Training = fit$train.error[rounds], Validation = fit$validation.error)
 }

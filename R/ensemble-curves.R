@@ -17,7 +17,8 @@
 #' fit <- adaboost(cultivar ~ ., wine[-held_out, ], maxdepth = 1)
 #' plot(error_curve(fit, wine[held_out, ]))
 #' @export
-error_curve <- function(fit, newdata = NULL, y = NULL, threads = getOption("arboleda.threads", 2L)) {
+error_curve <- function(fit, newdata = NULL, y = NULL,
+                        threads = getOption("arboleda.threads", 2L)) {
   check_ensemble(fit)
   curves <- if (is.null(newdata)) {
     check_out_of_bag(fit)
@@ -82,7 +83,8 @@ margins <- function(fit, newdata = NULL, y = NULL, threads = getOption("arboleda
   rows <- seq_along(truth)
   own <- votes[cbind(rows, as.integer(truth))]
   votes[cbind(rows, as.integer(truth))[!is.na(truth), , drop = FALSE]] <- 0
-  structure(own - votes[cbind(rows, max.col(votes, "first"))], class = c("arboleda_margins", "numeric"))
+  rival <- votes[cbind(rows, max.col(votes, "first"))]
+  structure(own - rival, class = c("arboleda_margins", "numeric"))
 }
 
 #' @export
@@ -95,7 +97,9 @@ print.arboleda_margins <- function(x, ...) {
 #' @export
 plot.arboleda_margins <- function(x, ...) {
   sorted <- sort(unclass(x))
-  open_plot(list(xlim = c(-1, 1), ylim = c(0, 1), xlab = "Margin", ylab = "Share of rows at or below"), ...)
+  open_plot(list(
+    xlim = c(-1, 1), ylim = c(0, 1), xlab = "Margin", ylab = "Share of rows at or below"
+  ), ...)
   reference_line(v = 0)
   shares <- c(0, seq_along(sorted) / length(sorted), 1)
   graphics::lines(c(-1, sorted, 1), shares, type = "s", lwd = 2, col = class_colours(1L))

@@ -51,6 +51,9 @@ check_out_of_bag <- function(fit) {
     abort(resampled_note)
   }
   if (fit$sampling$always_in) {
-    abort("Some rows were in every tree's sample, so the rest cannot speak for them. Give {.arg newdata}.")
+    abort(c(
+      "Some rows were in every tree's sample, so the rest cannot speak for them.",
+      "Give {.arg newdata}."
+    ))
   }
 }

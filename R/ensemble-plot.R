@@ -42,7 +42,7 @@ fitted_curves.arboleda_bagged <- function(fit) {
   } else if (is.null(curves)) {
     abort(resampled_note)
   }
-  # Only the last row has the model's later cut-off or calibration, and it would stand out as a jump.
+  # Only the last row has the model's later cut-off or calibration, and would stand out as a jump.
   if (length(steps_of(fit)) > 0L && NROW(curves) > 1L) utils::head(curves, -1L) else curves
 }
 

@@ -61,7 +61,8 @@ predict.arboleda_ensemble <- function(object, newdata,
     present_scores(object, raw_scores(forest, predictors, job), type, cutoff, forest)
   )
   if (predict.all) {
-    result <- list(aggregate = result, individual = predict_by_tree(object, forest, predictors, job))
+    individual <- predict_by_tree(object, forest, predictors, job)
+    result <- list(aggregate = result, individual = individual)
   }
   if (nodes) {
     attr(result, "nodes") <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
@@ -88,7 +89,8 @@ raw_scores <- function(forest, predictors, job) {
 present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
   scores <- soften(scores, forest)
   classes <- object[["classes"]]
-  if (!is.null(object[["calibration"]]) && !is.null(forest) && length(forest$trees) < object$ntree) {
+  is_part <- !is.null(forest) && length(forest$trees) < object$ntree
+  if (is_part && !is.null(object[["calibration"]])) {
     if (type == "prob" || !is.null(cutoff)) {
       warn("The calibration is for all {object$ntree} trees, so these scores are not calibrated.")
     }

@@ -44,7 +44,10 @@ test_figures <- function(fit, test, threads) {
   if (is.null(test$y)) {
     figures <- figures[names(figures) %in% c("predicted", "votes")]
   }
-  if (is.factor(y)) restate_test(c(figures, list(scores = result$scores, y = test$y)), fit) else figures
+  if (!is.factor(y)) {
+    return(figures)
+  }
+  restate_test(c(figures, list(scores = result$scores, y = test$y)), fit)
 }
 
 #' @param fit A forest.

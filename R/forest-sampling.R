@@ -16,7 +16,8 @@ new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE, 
   sizes <- if (is.null(sampsize)) {
     if (replace) available else ceiling(0.632 * available)
   } else {
-    check_sampsize(sampsize, available, levels(pools), if (is.null(input$groups)) "row" else "group")
+    unit <- if (is.null(input$groups)) "row" else "group"
+    check_sampsize(sampsize, available, levels(pools), unit)
   }
   list(
     n_rows = input$predictors$n_rows, n_units = n_units, groups = input$groups,

@@ -15,8 +15,9 @@ class_costs <- function(y, weights = NULL, prior = NULL, loss = NULL) {
     return(list())
   }
   shares <- proportions(class_totals(y, weights))
-  if (any(prior == 0 & shares > 0)) {
-    abort("The class {.val {levels(y)[prior == 0 & shares > 0][1L]}} has rows, but a prior of zero.")
+  ruled_out <- levels(y)[prior == 0 & shares > 0]
+  if (length(ruled_out) > 0L) {
+    abort("The class {.val {ruled_out[1L]}} has rows, but a prior of zero.")
   }
   factors <- function(wanted) ifelse(shares > 0, proportions(unname(wanted)) / shares, 1)
   list(
@@ -52,7 +53,7 @@ check_loss <- function(loss, y) {
     abort("{.arg loss} must hold finite numbers that are not negative, with zeros on its diagonal.")
   }
   if (n > 1L && any(rowSums(loss) == 0)) {
-    free <- classes[rowSums(loss) == 0][1L] # nolint: object_usage_linter.
+    free <- classes[rowSums(loss) == 0][1L]
     abort("{.arg loss} makes every mistake on the class {.val {free}} free.")
   }
   if (n > 1L) loss
@@ -73,7 +74,8 @@ check_by_class <- function(values, classes, name, zero = FALSE) {
     abort_argument(values, name, expected)
   }
   if (!all(is.finite(values) & (values > 0 | (zero & values == 0))) || all(values == 0)) {
-    abort("{.arg {name}} must hold finite numbers {if (zero) 'that are not negative' else 'above 0'}.")
+    allowed <- if (zero) "that are not negative" else "above 0"
+    abort("{.arg {name}} must hold finite numbers {allowed}.")
   }
   as.double(values)[class_order(names(values), classes, name)]
 }

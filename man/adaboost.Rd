@@ -107,7 +107,7 @@ model keeps the number of trees that has the least error on them.}
 A list of class \code{arboleda_adaboost}, with \link[=predict.arboleda_ensemble]{predict()},
 \code{\link[=print]{print()}}, \code{\link[=summary]{summary()}}, \link[=plot.arboleda_ensemble]{plot()} and \code{\link[=update]{update()}} methods.\tabular{ll}{
    Field \tab Holds \cr
-   \code{ntree}, \code{weights}, \code{errors} \tab The number of trees kept, and their \eqn{\alpha} and \eqn{\epsilon} \cr
+   \code{ntree}, \code{weights}, \code{errors} \tab How many trees, and their \eqn{\alpha} and \eqn{\epsilon} \cr
    \code{train.error} \tab The error rate, or mean squared error, of the first 1, 2, ... trees \cr
    \code{validation.error} \tab The same on the validation rows, for every round that was run \cr
    \code{stopped} \tab \code{"ntree"}, \code{"no error"}, \code{"chance"} or \code{"validation"} \cr

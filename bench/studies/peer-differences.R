@@ -91,7 +91,9 @@ both_trees("loose cp", theirs = 0.01, ours = 0.5, function(tree) {
 both_trees("no intercept", theirs = FALSE, ours = TRUE, function(tree) {
   "wt" %in% rownames(tree(mpg ~ wt + hp - 1, mtcars)$splits)
 })
-both_trees("Poisson", function(tree) fails(tree(carb ~ wt, mtcars, method = "poisson")), FALSE, TRUE)
+both_trees("Poisson", theirs = FALSE, ours = TRUE, function(tree) {
+  fails(tree(carb ~ wt, mtcars, method = "poisson"))
+})
 
 # randomForest
 

@@ -13,7 +13,9 @@ splits <- replicate(100L, split_data(reduced, c(train = 0.8, test = 0.2)), simpl
 
 trees <- rpart::rpart.control(xval = 0L, maxcompete = 0L, maxsurrogate = 0L)
 forest <- function(ntree) {
-  function(train, test) predict(randomForest::randomForest(cultivar ~ ., train, ntree = ntree), test)
+  function(train, test) {
+    predict(randomForest::randomForest(cultivar ~ ., train, ntree = ntree), test)
+  }
 }
 peers <- list(
   "Default tree" = list(package = "rpart", predict = function(train, test) {

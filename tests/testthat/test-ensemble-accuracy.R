@@ -29,12 +29,17 @@ test_that("a forest is as accurate as randomForest's and ranger's", {
   for (package in c("mlbench", "randomForest", "ranger")) skip_if_not_installed(package)
   ours <- function(train, test) predict(random_forest(y ~ ., train, 50L, 4L), test)
   peers <- c(
-    function(train, test) predict(randomForest::randomForest(y ~ ., train, ntree = 50L, mtry = 4L), test),
     function(train, test) {
-      predict(ranger::ranger(y ~ ., train, 50L, 4L, num.threads = 1L), test, num.threads = 1L)$predictions
+      predict(randomForest::randomForest(y ~ ., train, ntree = 50L, mtry = 4L), test)
+    },
+    function(train, test) {
+      fit <- ranger::ranger(y ~ ., train, 50L, 4L, num.threads = 1L)
+      predict(fit, test, num.threads = 1L)$predictions
     }
   )
-  for (peer in peers) expect_level_with(ours, peer, c("Sonar", "Vehicle", "Glass", "BostonHousing"), 3L)
+  for (peer in peers) {
+    expect_level_with(ours, peer, c("Sonar", "Vehicle", "Glass", "BostonHousing"), 3L)
+  }
 })
 
 test_that("bagging is as accurate as ipred's", {
@@ -42,7 +47,9 @@ test_that("bagging is as accurate as ipred's", {
   control <- rpart::rpart.control(xval = 0L, maxcompete = 0L, maxsurrogate = 0L)
   expect_level_with(
     function(train, test) predict(bagging(y ~ ., train, 10L, control), test),
-    function(train, test) predict(ipred::bagging(y ~ ., train, nbagg = 10L, control = control), test),
+    function(train, test) {
+      predict(ipred::bagging(y ~ ., train, nbagg = 10L, control = control), test)
+    },
     c("Vehicle", "BostonHousing"), 4L
   )
 })

@@ -6,8 +6,8 @@ test_that("an error curve is the error of predicting with the first 1, 2, ... tr
     new$y[1:30] <- NA
     for (learner in ensembles) {
       fit <- learner(y ~ ., data, 6L, maxdepth = 3L)
-      predictions <- lapply(seq_len(fit$ntree), function(k) predict(fit, new, ntree = k))
-      expected <- plain_curve(lapply(predictions, `[`, -(1:30)), new$y[-(1:30)], decide = as.integer)
+      predictions <- lapply(1:6, function(k) predict(fit, new, ntree = k)[-(1:30)])
+      expected <- plain_curve(predictions, new$y[-(1:30)], decide = as.integer)
       curve <- error_curve(fit, new)
       expect_named(curve, c("ntree", "error", levels(data$y)))
       expect_equal(unname(as.matrix(curve)), cbind(seq_len(fit$ntree), expected))
@@ -36,7 +36,7 @@ test_that("a margin is the true class's share of the votes less its best rival's
     fit <- learner(y ~ ., data, 9L)
     ballots <- predict(fit, new, predict.all = TRUE)$individual
     weights <- proportions(fit[["weights"]] %||% rep(1, 9L))
-    votes <- vapply(levels(new$y), function(class) drop((ballots == class) %*% weights), numeric(50L))
+    votes <- vapply(levels(new$y), function(k) drop((ballots == k) %*% weights), numeric(50L))
     expect_equal(as.vector(margins(fit, new)), plain_margins(votes, new$y))
     expect_identical(is.na(as.vector(margins(fit, new, replace(new$y, 2L, NA)))), 1:50 == 2L)
   }

@@ -94,6 +94,7 @@ test_that("importance becomes a data frame, and its plot shows the first predict
   values <- importance(fit)
   expect_identical(as.matrix(as.data.frame(values)), unclass(values))
   shown <- plotted_text(plot(values, n = 4L))
-  expect_setequal(intersect(shown, names(wine)), names(sort(-values[, "MeanDecreaseAccuracy"]))[1:4])
+  ranked <- names(sort(-values[, "MeanDecreaseAccuracy"]))
+  expect_setequal(intersect(shown, names(wine)), ranked[1:4])
   expect_true(all(c("MeanDecreaseAccuracy", "MeanDecreaseGini") %in% shown))
 })

@@ -25,7 +25,7 @@ test_that("each tree's prediction and leaf are those of get_tree()", {
       tree <- get_tree(fit, 2L)
       alone <- predict(tree, new, type = if (n_classes > 0L) "class" else "vector")
       expect_equal(all$individual[, 2L], as.vector(alone))
-      expect_true(all(attr(all, "nodes")[, 2L] %in% rownames(tree$frame)[tree$frame$var == "<leaf>"]))
+      expect_true(all(attr(all, "nodes")[, 2L] %in% rules(tree)$node))
     }
   }
 })
@@ -38,7 +38,8 @@ test_that("a row scores the same alone, in any batch, and with columns and level
     turned$kind <- factor(turned$kind, rev(levels(turned$kind)))
     for (learner in ensembles) {
       fit <- learner(y ~ ., data, 20L)
-      score <- function(rows) as.matrix(predict(fit, rows, if (n_classes > 0L) "prob" else "response"))
+      type <- if (n_classes > 0L) "prob" else "response"
+      score <- function(rows) as.matrix(predict(fit, rows, type))
       expected <- score(data)
       expect_identical(score(turned), expected)
       for (rows in list(integer(), 12L, 3:5, sample(300L, 2100L, TRUE))) {

@@ -81,7 +81,7 @@ test_that("a test set's figures are those of predict()", {
 })
 
 test_that("no overall error is given if some rows are in every sample", {
-  fit <- seeded(random_forest(cultivar ~ ., wine, 20L, replace = FALSE, sampsize = c(30L, 30L, 48L)))
+  fit <- seeded(random_forest(cultivar ~ ., wine, 20L, replace = FALSE, sampsize = c(30, 30, 48)))
   expect_true(all(is.na(fit$err.rate[, "OOB"])))
   expect_identical(is.na(fit$predicted), as.integer(wine$cultivar) == 3L)
   expect_match(printed(fit), "No out-of-bag error: 48 rows")

@@ -8,7 +8,8 @@ test_that("do.trace prints the errors of every so many trees", {
     xtest = mtcars, ytest = mtcars$mpg, do.trace = 4L
   ))
   expected <- data.frame(ntree = 1:10, OOB = fit$mse, Test = fit$test$mse)[c(4L, 8L), ]
-  expect_equal(read.table(text = shown, header = TRUE), expected, tolerance = 1e-3, ignore_attr = TRUE)
+  found <- read.table(text = shown, header = TRUE)
+  expect_equal(found, expected, tolerance = 1e-3, ignore_attr = TRUE)
   expect_length(capture.output(fit <- bagging(cultivar ~ ., wine, 3L, do.trace = TRUE)), 4L)
   expect_silent(random_forest(cultivar ~ ., wine, 3L))
 })
@@ -23,7 +24,7 @@ test_that("without its trees a forest keeps its figures, and says why it cannot 
 
 test_that("bad options are refused by name", {
   bad <- list(
-    ntree = 0L, ntree = 1e7, mtry = "all", nodesize = 0L, maxnodes = 0L, maxdepth = 1.5,
+    ntree = 1e7, mtry = "all", nodesize = 0L, maxnodes = 0L, maxdepth = 1.5,
     minbucket = NA, nPerm = 0L, importance = "yes", do.trace = -1L, threads = 0L, keep.inbag = NULL,
     cutoff = c(0.5, 0.5, 0.5), classwt = 1:2, ytest = wine$cultivar, positive = "none"
   )

@@ -1,4 +1,6 @@
-bags <- function(...) random_forest(cultivar ~ ., wine, 30L, maxdepth = 1L, keep.inbag = TRUE, ...)$inbag
+bags <- function(...) {
+  random_forest(cultivar ~ ., wine, 30L, maxdepth = 1L, keep.inbag = TRUE, ...)$inbag
+}
 
 test_that("a sample is a bootstrap, or 63.2% without replacement, and favours no row", {
   withr::local_seed(1L)
@@ -7,7 +9,7 @@ test_that("a sample is a bootstrap, or 63.2% without replacement, and favours no
   without <- bags(replace = FALSE)
   expect_identical(c(unique(colSums(without)), max(without)), c(ceiling(0.632 * 178), 1))
   for (replace in c(TRUE, FALSE)) {
-    fit <- random_forest(mpg ~ wt, mtcars, 500L, replace = replace, sampsize = 8L, keep.inbag = TRUE)
+    fit <- random_forest(mpg ~ wt, mtcars, replace = replace, sampsize = 8L, keep.inbag = TRUE)
     expect_gt(chisq.test(rowSums(fit$inbag))$p.value, 1e-4)
   }
 })

@@ -34,7 +34,7 @@ test_that("each node draws its mtry candidates evenly", {
   withr::local_seed(1L)
   x <- data.frame(best = 1:40, matrix(rnorm(160L), 40L))
   for (mtry in c(1L, 3L)) {
-    fit <- random_forest(x, gl(2L, 20L), 1000L, mtry, maxdepth = 1L, replace = FALSE, sampsize = 40L)
+    fit <- random_forest(x, gl(2L, 20L), 1000, mtry, maxdepth = 1, replace = FALSE, sampsize = 40)
     # A root split on `best` gains 20, the whole impurity.
     expect_equal(fit$importance[["best", 1L]] / 20, mtry / 5, tolerance = 0.15)
   }
@@ -117,6 +117,7 @@ test_that("update() refits with other arguments, formulas and data", {
     expected <- seeded(do.call(learner, alist(cultivar ~ . - hue, few, ntree = 5L)))
     updated <- seeded(update(fit, . ~ . - hue, data = few, ntree = 5L))
     expect_identical(learnt(updated), learnt(expected))
-    expect_identical(update(do.call(learner, alist(wine[-14L], wine$cultivar)), ntree = 2L)$ntree, 2L)
+    from_xy <- do.call(learner, alist(wine[-14L], wine$cultivar))
+    expect_identical(update(from_xy, ntree = 2L)$ntree, 2L)
   }
 })

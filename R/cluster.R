@@ -42,14 +42,30 @@ check_cluster <- function(cluster) {
     abort_argument(cluster, "cluster", "a cluster, as from parallel::makeCluster()")
   }
   # mirai would queue the work until a worker connects, which a dead one never does.
-  if (inherits(cluster, "miraiCluster")) {
-    connected <- mirai::status(cluster)$connections
-    if (connected < length(cluster)) {
-      abort(c(
-        "The cluster has {length(cluster)} worker{?s}, of which {connected} {?is/are} connected.",
-        "Wait for those that are starting, or stop the cluster and make another."
-      ))
-    }
+  connected <- n_connected(cluster)
+  if (connected < length(cluster)) {
+    abort(c(
+      "The cluster has {length(cluster)} worker{?s}, of which {connected} {?is/are} connected.",
+      "Wait for those that are starting, or stop the cluster and make another."
+    ))
+  }
+}
+
+#' How many workers are connected. Only mirai can tell; a socket fails as soon as it is used.
+#' @inheritParams check_cluster
+#' @noRd
+n_connected <- function(cluster) {
+  if (inherits(cluster, "miraiCluster")) mirai::status(cluster)$connections else length(cluster)
+}
+
+#' Wait, for up to a second, until mirai has struck off a worker whose death it has just reported.
+#' A retry could otherwise pass `check_cluster()`, and wait for that worker for ever.
+#' @inheritParams check_cluster
+#' @noRd
+await_disconnection <- function(cluster) {
+  for (attempt in seq_len(if (inherits(cluster, "miraiCluster")) 100L else 0L)) {
+    if (n_connected(cluster) < length(cluster)) break
+    Sys.sleep(0.01)
   }
 }
 
@@ -69,11 +85,13 @@ on_workers <- function(cluster, shares, name, arguments) {
   )
   work <- `environment<-`(work_on_share, baseenv())
   lost <- function(error) {
+    await_disconnection(cluster)
     abort(c(
       "A worker of the cluster died or could not be reached: {conditionMessage(error)}",
       "Stop the cluster and make another."
     ))
   }
+  check_cluster(cluster)
   replies <- tryCatch(parallel::clusterApply(cluster, shares, work, order), error = lost)
   lapply(replies, read_reply, order$ticket)
 }

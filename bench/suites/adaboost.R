@@ -6,7 +6,9 @@ suite(
     wine = list(ntree = 100L), insolvency = list(ntree = 100L), spam = list(ntree = 100L),
     letter = list(ntree = 100L), diamonds = list(ntree = 20L), noisy = list(ntree = 10L)
   ),
-  settings = function(data) list(classify = is.factor(data$y)),
+  settings = function(data) {
+    list(classify = is.factor(data$y), leaf = min(nrow(data$x) %/% 25L, 7L)) # Our default leaf.
+  },
   tools = list(
     arboleda = r_tool(
       "arboleda",
@@ -19,7 +21,7 @@ suite(
     ),
     adabag = r_tool(
       "adabag",
-      setup = control <- rpart.control(maxdepth = 3L, cp = -1, xval = 0L),
+      setup = control <- rpart.control(2L, leaf, cp = -1, xval = 0L, maxdepth = 3L),
       timed = alist(
         fit = boosting(y ~ ., train, FALSE, ntree, coeflearn = "Zhu", control = control),
         predict = predict(fit, x_test)
@@ -36,7 +38,7 @@ suite(
         "x, x_test = np.asarray(x, np.float32, order='F'), x_test.astype(np.float32)"
       ),
       timed = c(
-        fit = "Booster(Tree(max_depth=3), n_estimators=ntree).fit(x, y)",
+        fit = "Booster(Tree(max_depth=3, min_samples_leaf=leaf), n_estimators=ntree).fit(x, y)",
         predict = "fit.predict(x_test)"
       ),
       figures = c(error = "test_error(predict, y_test)")

@@ -60,8 +60,8 @@ class Validator {
   // The error once this tree has joined those before it.
   double add(const PackedTree& tree, double weight) {
     const TrainingSet& rows = stopping_.rows;
-    pool_->add(tree, weight, rows_, leaves_.in(tree).data());
-    pool_->judge(rows_, rows.response.data(), stopping_.decision, errors_.data());
+    const Judging judging{rows.response.data(), stopping_.decision, errors_.data()};
+    pool_->add_and_judge(tree, weight, rows_, leaves_.in(tree).data(), judging);
     double total = 0;
     double error = 0;
     for (const std::uint32_t row : rows_) {
@@ -159,8 +159,8 @@ std::vector<double> initial_weights(const TrainingSet& data, const BoostingRules
   return weights;
 }
 
-// A leaf keeps the rows' own weights and not the round's, which dwell on the hard rows. Explanations
-// average over them, and would otherwise start from a baseline unlike the data.
+// A leaf keeps the rows' own weights and not the round's, which dwell on the hard rows.
+// Explanations average over them, and would otherwise start from a baseline unlike the data.
 std::vector<double> weights_by_node(const PackedTree& tree, Span<const std::uint32_t> leaves,
                                     const TrainingSet& data) {
   std::vector<double> weights(tree.n_nodes());

@@ -1,6 +1,7 @@
 #include "core/ensemble/pool.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <numeric>
 #include <utility>
@@ -16,33 +17,32 @@ class ClassPool final : public Pool {
   ClassPool(std::size_t n_classes, bool by_vote, std::optional<Softmax> softmax)
       : n_classes_(n_classes), by_vote_(by_vote), softmax_(std::move(softmax)) {}
 
-  void reset(std::size_t n_rows) override { sums_.assign(n_rows * n_classes_, 0); }
+  void reset(std::size_t n_rows) override {
+    sums_.assign(n_rows * n_classes_, 0);
+    rivals_.assign(n_rows, 0);
+  }
 
   void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
            const std::uint32_t* leaves) override {
-    for (const std::uint32_t row : rows) {
-      double* sums = &sums_[row * n_classes_];
-      if (by_vote_) {
-        sums[tree.vote(leaves[row])] += weight;
-      } else {
-        tree.for_each_share(leaves[row],
-                            [=](std::uint32_t k, double share) { sums[k] += weight * share; });
-      }
-    }
+    for (const std::uint32_t row : rows) add_leaf(tree, weight, row, leaves[row], [](auto...) {});
   }
 
-  void judge(Span<const std::uint32_t> rows, const double* truth, const Decision& decision,
-             double* errors) override {
-    // Without losses or cut-offs, the softmax leaves the leader where it is.
-    const bool needs_softmax = softmax_ && !(decision.loss.empty() && decision.cutoffs.empty());
+  // Sums only grow. So where the likeliest class wins, it is enough to follow the true class and
+  // its strongest rival, and to look at the others only when those two are close.
+  void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
+                     const std::uint32_t* leaves, const Judging& judging) override {
+    const bool likeliest_wins = judging.decision.loss.empty() && judging.decision.cutoffs.empty();
     for (const std::uint32_t row : rows) {
-      Span<const double> sums(&sums_[row * n_classes_], n_classes_);
-      if (needs_softmax) {
-        probabilities_.assign(sums.begin(), sums.end());
-        softmax_->apply(probabilities_);
-        sums = probabilities_;
-      }
-      errors[row] = static_cast<double>(decision.of(sums) != truth[row]);
+      const auto truth = static_cast<std::uint32_t>(judging.truth[row]);
+      double rival = rivals_[row];
+      add_leaf(tree, weight, row, leaves[row], [&](std::uint32_t k, double sum) {
+        rival = std::max(rival, sum * static_cast<double>(k != truth));
+      });
+      rivals_[row] = rival;
+      const double own = sums_[row * n_classes_ + truth];
+      const bool is_clear = likeliest_wins && std::abs(own - rival) > kTieTolerance * rival;
+      const bool is_wrong = is_clear ? own < rival : decide(row, judging.decision) != truth;
+      judging.errors[row] = static_cast<double>(is_wrong);
     }
   }
 
@@ -57,10 +57,30 @@ class ClassPool final : public Pool {
   }
 
  private:
+  // Calls on_sum(class, sum) for each sum that it changes.
+  template <class OnSum>
+  void add_leaf(const PackedTree& tree, double weight, std::size_t row, std::uint32_t leaf,
+                const OnSum& on_sum) {
+    double* const sums = &sums_[row * n_classes_];
+    const auto add_share = [&](std::uint32_t k, double share) {
+      on_sum(k, sums[k] += weight * share);
+    };
+    by_vote_ ? add_share(tree.vote(leaf), 1) : tree.for_each_share(leaf, add_share);
+  }
+
+  std::uint32_t decide(std::size_t row, const Decision& decision) {
+    const Span<const double> sums(&sums_[row * n_classes_], n_classes_);
+    if (!softmax_) return decision.of(sums);
+    probabilities_.assign(sums.begin(), sums.end());
+    softmax_->apply(probabilities_);
+    return decision.of(probabilities_);
+  }
+
   std::size_t n_classes_;
   bool by_vote_;
   std::optional<Softmax> softmax_;
   std::vector<double> sums_;
+  std::vector<double> rivals_;
   std::vector<double> probabilities_;
 };
 
@@ -78,11 +98,12 @@ class NumberPool final : public Pool {
     for (const std::uint32_t row : rows) summaries_[row].add(tree.mean(leaves[row]), weight);
   }
 
-  void judge(Span<const std::uint32_t> rows, const double* truth, const Decision& /*decision*/,
-             double* errors) override {
+  void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
+                     const std::uint32_t* leaves, const Judging& judging) override {
+    add(tree, weight, rows, leaves);
     for (const std::uint32_t row : rows) {
-      const double residual = truth[row] - summaries_[row].value();
-      errors[row] = residual * residual;
+      const double residual = judging.truth[row] - summaries_[row].value();
+      judging.errors[row] = residual * residual;
     }
   }
 
@@ -108,37 +129,61 @@ class Mean {
   double weight_ = 0;
 };
 
-// The smallest value at which the cumulative weight reaches half the total.
+// The smallest value at which the cumulative weight reaches half the total. Asked again after one
+// more item, it moves on from where it was.
 class Median {
  public:
   void clear() {
     items_.clear();
-    n_sorted_ = 0;
-    weight_ = 0;
+    n_sorted_ = at_ = 0;
+    weight_ = below_ = 0;
   }
   void add(double value, double weight) {
-    items_.emplace_back(value, weight);
+    items_.push_back({value, weight});
     weight_ += weight;
   }
   double value() {
+    if (items_.empty()) return kNoScore;
     if (items_.size() == n_sorted_ + 1) {
-      const auto last = items_.end() - 1;
-      std::rotate(std::upper_bound(items_.begin(), last, *last), last, items_.end());
+      insert_last();
     } else if (items_.size() > n_sorted_) {
-      std::sort(items_.begin(), items_.end());
+      std::sort(items_.begin(), items_.end(), [](Item a, Item b) { return a.value < b.value; });
+      at_ = 0;
+      below_ = 0;
     }
     n_sorted_ = items_.size();
-    double cumulative = 0;
-    for (const auto& [value, weight] : items_) {
-      cumulative += weight;
-      if (cumulative >= weight_ / 2) return value;
-    }
-    return kNoScore;
+    const double half = tie_floor(weight_ / 2);
+    while (at_ > 0 && below_ >= half) below_ -= items_[--at_].weight;
+    while (at_ + 1 < n_sorted_ && below_ + items_[at_].weight < half)
+      below_ += items_[at_++].weight;
+    return items_[at_].value;
   }
 
  private:
-  std::vector<std::pair<double, double>> items_;
+  struct Item {
+    double value;
+    double weight;
+  };
+
+  // By a binary search without branches, which no processor could predict.
+  void insert_last() {
+    const Item item = items_.back();
+    std::size_t place = 0;
+    for (std::size_t width = items_.size(); width > 1; width -= width / 2) {
+      place +=
+          width / 2 * static_cast<std::size_t>(items_[place + width / 2 - 1].value <= item.value);
+    }
+    std::copy_backward(&items_[place], &items_.back(), &items_.back() + 1);
+    items_[place] = item;
+    const bool is_below = place < at_;
+    at_ += static_cast<std::size_t>(is_below);
+    below_ += item.weight * static_cast<double>(is_below);
+  }
+
+  std::vector<Item> items_;
   std::size_t n_sorted_ = 0;
+  std::size_t at_ = 0;
+  double below_ = 0;  // the weight of the items before `at_`
   double weight_ = 0;
 };
 

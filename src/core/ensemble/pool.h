@@ -11,6 +11,13 @@
 
 namespace arboleda {
 
+// Both arrays are by row.
+struct Judging {
+  const double* truth;
+  const Decision& decision;
+  double* errors;
+};
+
 // The running scores of some rows, as an ensemble's trees are added one by one.
 class Pool {
  public:
@@ -23,10 +30,10 @@ class Pool {
   virtual void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                    const std::uint32_t* leaves) = 0;
 
-  // Sets errors[row], for rows that have a tree, to the squared error, or to whether the class
-  // that `decision` gives is wrong.
-  virtual void judge(Span<const std::uint32_t> rows, const double* truth, const Decision& decision,
-                     double* errors) = 0;
+  // The same, and sets errors[row] to the squared error, or to whether the class that the decision
+  // gives is wrong. Either all of a row's trees are added in this way, or none.
+  virtual void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
+                             const std::uint32_t* leaves, const Judging& judging) = 0;
 
   // Writes the score of `row` for output k to scores[row + k * stride]; NaN if it has no tree.
   virtual void write(double* scores, std::size_t stride) = 0;

@@ -68,12 +68,16 @@ class BlockScorer {
       const PackedTree& tree = ensemble_.trees[t];
       if (out_of_bag_ != nullptr) met = out_of_bag_->rows(t, begin, size, met_);
       const std::uint32_t* leaves = router.route(tree, met);
-      pool_->add(tree, ensemble_.weight(t), met, leaves);
+      if (curve == nullptr) {
+        pool_->add(tree, ensemble_.weight(t), met, leaves);
+      } else {
+        const Judging judging{&rows_.response[begin], decision_, errors_.data()};
+        pool_->add_and_judge(tree, ensemble_.weight(t), met, leaves, judging);
+      }
       if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
       if (curve == nullptr && wanted_.n_trees.empty()) continue;
       for (const std::uint32_t row : met) ++n_trees_[row];
       if (curve == nullptr) continue;
-      pool_->judge(met, &rows_.response[begin], decision_, errors_.data());
       if (t == 0) group_rows(begin, size);
       add_errors(curve + t * ensemble_.n_outputs());
     }

@@ -50,8 +50,8 @@
 #' `"vote"` gives each class's weighted votes \eqn{V_k}. AdaBoost's exponential loss is least when
 #' the probabilities are proportional to \eqn{e^{V_k}}, but votes go on growing once the training
 #' rows are fitted, and would then claim certainty. So for `"prob"` they are first scaled down to a
-#' total of at most \eqn{12 \sqrt{K - 1}}, a rule of thumb that is near the best on most data. For
-#' probabilities fitted to your data, use [calibrate()].
+#' total of at most \eqn{12 \sqrt{K - 1}}, a rule of thumb that is near the best on most data. With
+#' much noise or a rare class they are still too sure: use [calibrate()] or [balance].
 #'
 #' @return A list of class `arboleda_adaboost`, with [predict()][predict.arboleda_ensemble],
 #'   [print()], [summary()], [plot()][plot.arboleda_ensemble] and [update()] methods.
@@ -91,6 +91,9 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
   input <- read_training()
   input <- supervised(input, positive)
   loss <- check_loss(loss, input$y)
+  if (!missing(residual_loss) && is.factor(input$y)) {
+    abort("{.arg residual_loss} is for regression, but the response is classes.")
+  }
   balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(NULL, questions, input),
@@ -154,6 +157,9 @@ read_validation <- function(validation, input, decision, patience) {
   }
   is_pair <- !is.data.frame(validation) && is.list(validation) &&
     setequal(names(validation), c("x", "y"))
+  if (!is_pair && length(dim(validation)) != 2L) {
+    abort_argument(validation, "validation", "a data frame of other rows, or a list of `x` and `y`")
+  }
   rows <- if (is_pair) {
     read_judged(input$schema, levels(input$y), validation$x, validation$y, "validation$y")
   } else {

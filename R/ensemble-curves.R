@@ -50,7 +50,7 @@ plot.arboleda_error_curve <- function(x, ...) {
   colnames(curves)[1L] <- "All rows"
   classes <- if (ncol(curves) > 1L) colnames(curves)[-1L]
   drawn <- if (length(classes) > max_drawn_classes) 1L else TRUE
-  draw_error_curves(curves[, drawn, drop = FALSE], classes, ...)
+  draw_error_curves(curves[, drawn, drop = FALSE], classes, ..., ntree = x[[1L]])
 }
 
 #' Margins of the votes

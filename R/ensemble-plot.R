@@ -50,8 +50,9 @@ fitted_curves.arboleda_bagged <- function(fit) {
 #'   perhaps the classes' own after them.
 #' @param classes A character vector, or `NULL` in regression.
 #' @param ... The user's graphical parameters.
+#' @param ntree Each row's number of trees.
 #' @noRd
-draw_error_curves <- function(curves, classes, ...) {
+draw_error_curves <- function(curves, classes, ..., ntree = seq_len(nrow(curves))) {
   is_drawn <- colSums(is.finite(curves)) > 0L
   if (!any(is_drawn)) {
     abort("There is no error to draw: no row was ever out of bag.")
@@ -66,12 +67,12 @@ draw_error_curves <- function(curves, classes, ...) {
   limits <- range(if (!is.null(classes)) 0, curves, finite = TRUE)
   legend_rows <- ceiling(ncol(curves) / 3)
   open_plot(list(
-    xlim = c(1, nrow(curves)), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
+    xlim = range(ntree), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
     lab = c(min(max(nrow(curves) - 1L, 1L), 5L), 5L, 7L), xlab = "Number of trees",
     ylab = if (is.null(classes)) "Mean squared error" else "Error rate"
   ), ...)
   for (column in rev(seq_len(ncol(curves)))) {
-    graphics::lines(curves[, column],
+    graphics::lines(ntree, curves[, column],
       type = if (nrow(curves) > 1L) "l" else "p", col = colours[column], lwd = widths[column]
     )
   }

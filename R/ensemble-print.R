@@ -40,6 +40,9 @@ describe_data <- function(fit) {
       count_of(length(fit$schema$names), "predictor"),
       if (inherits(fit, "arboleda_forest")) sprintf(" (%d tried at each split)", fit$mtry)
     ),
+    if (is.numeric(fit$y) && length(unique(fit$y)) <= min(5L, length(fit$y) / 2)) {
+      "The response has few values. If they are classes, make it a factor."
+    },
     describe_dropped(fit)
   )
 }

@@ -146,8 +146,8 @@ such trees in a row, each on a new sample. \code{print()} says why boosting stop
 \code{"vote"} gives each class's weighted votes \eqn{V_k}. AdaBoost's exponential loss is least when
 the probabilities are proportional to \eqn{e^{V_k}}, but votes go on growing once the training
 rows are fitted, and would then claim certainty. So for \code{"prob"} they are first scaled down to a
-total of at most \eqn{12 \sqrt{K - 1}}, a rule of thumb that is near the best on most data. For
-probabilities fitted to your data, use \code{\link[=calibrate]{calibrate()}}.
+total of at most \eqn{12 \sqrt{K - 1}}, a rule of thumb that is near the best on most data. With
+much noise or a rare class they are still too sure: use \code{\link[=calibrate]{calibrate()}} or \link{balance}.
 }
 
 \examples{

@@ -134,6 +134,9 @@ holds(
   hangs(function() randomForest::randomForest(data.frame(x = rep(1, 20)), gl(2, 10))),
   all(summary(random_forest(data.frame(x = rep(1, 20L)), gl(2L, 10L)))$leaves == 1L)
 )
+both_forests("few values", function(grow) {
+  !inherits(tryCatch(grow(am ~ ., mtcars), warning = identity), "warning")
+})
 both_forests("corr.bias", function(grow) fails(grow(mpg ~ ., mtcars, corr.bias = TRUE)))
 
 # adabag

@@ -226,6 +226,8 @@ test_that("the default suits the response, and algorithm and coeflearn must agre
   expect_refusal(adaboost(mpg ~ ., mtcars, coeflearn = "Zhu"), "for classification")
   expect_refusal(fit(learning_rate = 0), "`learning_rate`")
   expect_refusal(fit(validation = wine, patience = 0), "`patience`")
+  expect_refusal(fit(validation = 0.2), "`validation`")
+  expect_refusal(fit(residual_loss = "square"), "for regression")
   expect_refusal(fit(mfinal = 3L), "ntree")
   expect_refusal(predict(fit()), "newdata")
 })

@@ -50,5 +50,6 @@ test_that("curves and margins are drawn with their labels", {
   fit <- seeded(bagging(cultivar ~ ., wine, 9L))
   labels <- c("Number of trees", "Error rate", "All rows", levels(wine$cultivar), "Mine")
   expect_true(all(labels %in% plotted_text(plot(error_curve(fit), main = "Mine"))))
+  expect_true("9" %in% plotted_text(plot(error_curve(fit)[7:9, ])))
   expect_true("Margin" %in% plotted_text(plot(margins(fit))))
 })

@@ -18,6 +18,11 @@ test_that("a regression prints its mean squared error, and the rows that this le
   expect_match(printed(fit), paste("leaves out", sum(is.na(fit$predicted)), "rows"))
 })
 
+test_that("a regression on a few values says that they may be classes", {
+  expect_match(printed(random_forest(am ~ ., mtcars, 2L)), "make it a factor")
+  expect_no_match(printed(random_forest(mpg ~ ., mtcars, 2L)), "make it a factor")
+})
+
 test_that("boosting does not pass its training error off as an estimate", {
   fit <- adaboost(cultivar ~ ., wine, 2L, maxdepth = 1L)
   error <- sprintf("%.2f%%", 100 * mean(predict(fit, wine) != wine$cultivar))

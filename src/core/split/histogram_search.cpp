@@ -63,7 +63,7 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lanes(Batch& batch, std::size
   using Doubles = typename Vectors::Doubles;
   const Binning& binning = histogram_.binning();
   std::array<const Quad*, Vectors::kDoubles> tallies;
-  Doubles last{}, pivot{}, total{}, scale{}, largest_residual{}, place{};
+  Doubles last{}, pivot{}, total{}, scale{}, largest_residual{}, least_balance{}, place{};
   Code n_bins = 0;
   Code any_shift = 0;
 #pragma GCC unroll 4
@@ -75,6 +75,7 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lanes(Batch& batch, std::size
     total[i] = criterion_of(lane).mass();
     scale[i] = criterion_of(lane).scale();
     largest_residual[i] = criterion_of(lane).largest_residual();
+    least_balance[i] = criterion_of(lane).least_balance();
     n_bins = std::max(n_bins, binning.n_bins.at[lane]);
     any_shift |= binning.shift.at[lane];
   }
@@ -96,7 +97,8 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lanes(Batch& batch, std::size
     take_bin(bin);
     const Doubles middle = sum_before + sweep.sum, right = total - sweep.mass;
     const Doubles reach = ((middle > -middle ? middle : -middle) + absolute) / 2;
-    const Doubles balance = before < sweep.balance() ? before : sweep.balance();
+    Doubles balance = before < sweep.balance() ? before : sweep.balance();
+    if constexpr (kConstrained) balance = balance > least_balance ? balance : least_balance;
     Doubles heavier = mass_before > right ? mass_before : right;
     heavier = heavier > total / 2 ? heavier : total / 2;
     const auto is_inside = reach * heavier < largest_residual * balance;

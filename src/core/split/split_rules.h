@@ -26,6 +26,8 @@ struct SplitRules {
   std::vector<double> loss;          // for kCostGini: loss[truth + n_classes * predicted]
 
   std::uint32_t min_bucket = 1;
+  // No case with weight has less mass for each of its count. Knowing this speeds the search up.
+  double lightest_mass = 0;
   MissingValues missing_values = MissingValues::kLearnSide;
   // If false, a split that gains nothing is still made, as its children may (think of XOR).
   bool must_gain = false;

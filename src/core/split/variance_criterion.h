@@ -28,6 +28,7 @@ class VarianceCriterion {
         largest_residual_(sample.totals.largest_residual),
         impurity_(sample.totals.squares),
         scale_(mass_),
+        least_mass_(rules.min_bucket * rules.lightest_mass),
         least_count_(rules.min_bucket),
         most_count_(static_cast<double>(sample.totals.count) - rules.min_bucket) {
     if (!sample.classes.empty()) take_classes(sample.classes[0], sample.classes[1], rules);
@@ -37,6 +38,8 @@ class VarianceCriterion {
   double impurity() const { return impurity_; }
   double scale() const { return scale_; }
   double largest_residual() const { return largest_residual_; }
+  // No split that the rules allow has a smaller product of its sides' masses.
+  double least_balance() const { return least_mass_ * (mass_ - least_mass_); }
   double least_count() const { return least_count_; }
   double most_count() const { return most_count_; }
 
@@ -123,6 +126,7 @@ class VarianceCriterion {
   double largest_residual_;
   double impurity_;
   double scale_;  // a gain is s^2 * scale / (left mass * right mass)
+  double least_mass_;
   double least_count_;
   double most_count_;
   std::array<double, 2> factors_{1, 1};  // of the two classes' masses

@@ -27,6 +27,15 @@ double weight_of(Cases cases) {
   return weight;
 }
 
+double lightest_mass(Cases cases, const SplitRules& rules) {
+  double lightest = std::numeric_limits<double>::max();
+  for (const Case& one : cases) {
+    const double mass = one.weight * (rules.n_classes > 0 ? rules.mass_factor(one.label()) : 1);
+    if (mass > 0) lightest = std::min(lightest, mass);
+  }
+  return lightest;
+}
+
 // The sequence in absolute risks, with the tree's own alpha for the last subtree.
 std::vector<Subtree> pruning_sequence(const Cart& cart, double alpha) {
   const std::vector<Node>& nodes = cart.tree.nodes;
@@ -109,6 +118,7 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
   const double cp = given_rules.cp.value_or(0);
   GrowthRules rules = given_rules;
   rules.with_risks = true;
+  rules.split.lightest_mass = lightest_mass(cases, rules.split);
   rules.reference_risk = root_risk;
 
   Cart cart;

@@ -93,20 +93,31 @@ interval_text <- function(name, condition, schema, digits) {
   if (any(condition$variable == schema$logical)) {
     return(paste(name, "is", is_bounded[1L]))
   }
-  kind <- schema$kinds[match(condition$variable, schema$coded)]
-  text <- if (identical(unname(kind), "Date")) {
-    format(.Date(ceiling(bounds)))
-  } else if (identical(unname(kind), "POSIXct")) {
-    format(.POSIXct(ceiling(bounds), "UTC"), usetz = TRUE)
-  } else {
-    # A cut lies between two values, so it keeps a decimal however many whole digits it has.
-    format_each(bounds, pmin(pmax(digits, floor(log10(abs(bounds))) + 2), 15))
-  }
+  text <- bounds_text(bounds, schema$kinds[match(condition$variable, schema$coded)], digits)
+  # The cut above -Inf is the lowest finite number, which would tell a reader nothing.
+  is_lowest <- bounds %in% -.Machine$double.xmax
+  text[is_lowest] <- "-Inf"
   if (all(is_bounded)) {
-    paste(text[1L], "<=", name, "<", text[2L])
+    paste(text[1L], if (is_lowest[1L]) "<" else "<=", name, "<", text[2L])
   } else {
-    paste(name, c(">=", "<")[is_bounded], text[is_bounded])
+    paste(name, ifelse(is_lowest, c(">", "="), c(">=", "<"))[is_bounded], text[is_bounded])
   }
+}
+
+#' @param bounds Two numbers, either of which may be `NA`.
+#' @param kind The column's kind, such as "Date", or `NA`.
+#' @inheritParams condition_text
+#' @noRd
+bounds_text <- function(bounds, kind, digits) {
+  if (any(kind %in% "Date")) {
+    return(format(.Date(ceiling(bounds))))
+  }
+  if (any(kind %in% "POSIXct")) {
+    return(format(.POSIXct(ceiling(bounds), "UTC"), usetz = TRUE))
+  }
+  # A cut lies between two values, so it keeps a decimal however many whole digits it has.
+  text <- format_each(bounds, pmin(pmax(digits, floor(log10(abs(bounds))) + 2), 15))
+  if (text[1L] == text[2L]) format_each(bounds, 15L) else text
 }
 
 #' @inheritParams interval_text

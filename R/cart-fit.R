@@ -12,10 +12,13 @@
 #' | `parms$split` | Impurity |
 #' |---|---|
 #' | `"gini"`, the default | \eqn{\sum_j p_j (1 - p_j)} |
-#' | `"information"` or `"entropy"` | \eqn{-\sum_j p_j \log p_j} |
-#' | `"misclassification"` | \eqn{1 - \max_j p_j} |
+#' | `"information"` or `"entropy"` | \eqn{-\sum_j p_j \log p_j}{-sum_j p_j log(p_j)} |
+#' | `"misclassification"` | \eqn{1 - \max_j p_j}{1 - max_j p_j} |
 #' | `"cost_gini"` | \eqn{\sum_{i, j} L_{ij} p_i p_j}, with \eqn{L} the loss |
-#' | `"twoing"` | None; a split scores \eqn{p_L p_R (\sum_j \vert p_{jL} - p_{jR} \vert)^2 / 4} |
+#'
+#' `"twoing"` has no impurity, and scores a split by
+#' \eqn{p_L p_R (\sum_j |p_{jL} - p_{jR}|)^2 / 4}{p_L p_R (sum_j |p_jL - p_jR|)^2 / 4}, with
+#' \eqn{p_{jL}}{p_jL} and \eqn{p_{jR}}{p_jR} the class shares on each side.
 #'
 #' Except in `"cost_gini"`, a loss acts on splits through altered priors. With three classes or
 #' more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds

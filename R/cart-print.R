@@ -49,18 +49,19 @@ tree_heading <- function(fit, nodes) {
   } else {
     count_of(fit$frame$n[1L], "row")
   }
+  classes <- first_items(printable(as.character(fit$classes)), 30L)
   size <- cli::pluralize("{sum(nodes$is_leaf)} lea{?f/ves}")
   c(
     sprintf("%s tree for %s: %s, %s", kind, printable(fit$schema$response), source, size),
     if (isTRUE(fit$n_dropped > 0L)) {
       cli::pluralize("{fit$n_dropped} row{?s} with missing values {?was/were} dropped.")
     },
-    if (!is.null(fit$classes)) paste("Classes:", toString(first_items(printable(fit$classes), 30L))),
+    if (length(classes) > 0L) paste("Classes:", toString(classes)),
     describe_decision(fit)
   )
 }
 
-#' A tree's frame with the classes and probabilities that it predicts, after any cut-off or calibration
+#' A tree's frame with the classes and probabilities that any cut-off or calibration gives it
 #' @inheritParams tree_heading
 #' @noRd
 shown_frame <- function(fit) {
@@ -68,7 +69,8 @@ shown_frame <- function(fit) {
   if (length(steps_of(fit)) > 0L) {
     outcomes <- node_outcomes(fit)
     n_classes <- length(fit$classes)
-    frame$yval2[, c(1L, 1L + n_classes + seq_len(n_classes))] <- c(as.integer(outcomes$class), outcomes$prob)
+    frame$yval2[, 1L] <- as.integer(outcomes$class)
+    frame$yval2[, 1L + n_classes + seq_len(n_classes)] <- outcomes$prob
   }
   frame
 }
@@ -79,6 +81,7 @@ shown_frame <- function(fit) {
 node_lines <- function(fit, nodes, digits, spaces) {
   n_nodes <- length(nodes$number)
   shown <- seq_len(min(n_nodes, max(getOption("max.print") %/% 10L, 1L)))
+  n_more <- n_nodes - length(shown)
   frame <- shown_frame(fit)[shown, ]
   conditions <- vapply(shown[-1L], function(node) {
     condition_text(entry_condition(fit, nodes, node), fit$schema, digits, 20L)
@@ -100,11 +103,10 @@ node_lines <- function(fit, nodes, digits, spaces) {
     ),
     sprintf(
       "%s%s) %s: %s %s%s", strrep(" ", spaces * pmin(nodes$depth[shown], max_indented_depth)),
-      nodes$number[shown], c("root", conditions), sizes, values, ifelse(nodes$is_leaf[shown], " *", "")
+      nodes$number[shown], c("root", conditions), sizes, values,
+      ifelse(nodes$is_leaf[shown], " *", "")
     ),
-    if (n_nodes > length(shown)) {
-      sprintf("... and %d more nodes; raise options(max.print) to see them", n_nodes - length(shown))
-    }
+    if (n_more > 0L) sprintf("... and %d more nodes; raise options(max.print) to see them", n_more)
   )
 }
 
@@ -191,7 +193,7 @@ member_details <- function(fit, nodes) {
 #' @inheritParams node_lines
 #' @noRd
 cart_details <- function(fit, nodes, digits) {
-  frame <- fit$frame
+  frame <- shown_frame(fit)
   importance <- round(100 * proportions(fit$variable.importance %||% double()))
   describers <- if (is.null(fit$classes)) mean_describers else class_describers
   values <- describers$summary(

@@ -4,7 +4,7 @@
 #' [cart()] fit describe rows that have those variables; surrogate splits place the others.
 #'
 #' @param fit A tree from [cart()] or [get_tree()].
-#' @param digits The number of significant digits in the conditions.
+#' @param digits The number of significant digits to which the conditions' cuts are rounded.
 #' @return A data frame of class `arboleda_rules`, with the leaf's `node` number, its `rule`, its
 #'   `prediction`, the `probability` of that class (in classification), its number of rows `n` (`NA`
 #'   in an ensemble's tree), and its `share` of the total weight.

@@ -116,8 +116,11 @@ void write_levels(const SplitRow& split, int n_levels, Rcpp::IntegerMatrix::Row 
     cells[level - 1] = code(subset == nullptr ? by_order : split.unlisted);
   }
   if (subset == nullptr) return;
-  for (const std::uint32_t level : subset->left) cells[level - 1] = code(Side::kLeft);
-  for (const std::uint32_t level : subset->right) cells[level - 1] = code(Side::kRight);
+  const auto mark = [&](const std::vector<std::uint32_t>& levels, Side side) {
+    for (const std::uint32_t level : levels) cells[static_cast<int>(level) - 1] = code(side);
+  };
+  mark(subset->left, Side::kLeft);
+  mark(subset->right, Side::kRight);
 }
 
 // Makes `csplit`, with the unordered factors' splits first, and points `splits` to its rows.

@@ -16,6 +16,13 @@ test_that("each kind of column is described in its own terms", {
 
 test_that("a cut keeps its whole digits and a decimal", {
   expect_identical(rules_for(1e6 + 1:60, digits = 3)[2], "x < 1000020.5")
+  expect_identical(rules_for(1e6 + 1:60 / 1e4)[1], "1000000.00205 <= x < 1000000.00405")
+})
+
+test_that("infinite values are set apart by name", {
+  expect_identical(
+    rules_for(c(rep(-Inf, 20), 1:20, rep(Inf, 20))), c("-Inf < x < Inf", "x = -Inf", "x >= Inf")
+  )
 })
 
 test_that("odd names and levels are shown as they are", {

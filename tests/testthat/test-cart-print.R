@@ -32,3 +32,9 @@ test_that("a long tree is cut short at max.print", {
   withr::local_options(max.print = 30)
   expect_match(printed(cart(Species ~ ., iris)), "and 2 more nodes")
 })
+
+test_that("print() and summary() show the class that a cut-off gives each node", {
+  fit <- set_cutoff(cart(y ~ x, rare_events, risk = "brier"), "youden", rare_events[-1, ])
+  expect_match(printed(fit), "x >= 0.5: 100 48 yes")
+  expect_output(summary(fit), "Node 3: [^\n]*\n  predicted class=yes")
+})

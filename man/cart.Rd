@@ -67,7 +67,8 @@ fall, with each of them. With two classes, it is the positive class's probabilit
 \code{monotone}.}
 
 \item{model, x, y}{Whether to keep the model frame, the matrix of predictors and the response.
-\code{partykit::as.party()} and \code{rpart.plot()} need \code{model = TRUE} unless \code{data} is a global variable.}
+\code{partykit::as.party()} and \code{rpart.plot()} need \code{model = TRUE} unless \code{data} is a global
+variable.}
 
 \item{threads}{The number of threads on which the tree and its folds grow.}
 }
@@ -88,16 +89,20 @@ A regression split minimises squared error. For classes, let \eqn{p} be a node's
 and \eqn{p_L} and \eqn{p_R} the shares of it that go left and right.\tabular{ll}{
    \code{parms$split} \tab Impurity \cr
    \code{"gini"}, the default \tab \eqn{\sum_j p_j (1 - p_j)} \cr
-   \code{"information"} or \code{"entropy"} \tab \eqn{-\sum_j p_j \log p_j} \cr
-   \code{"misclassification"} \tab \eqn{1 - \max_j p_j} \cr
+   \code{"information"} or \code{"entropy"} \tab \eqn{-\sum_j p_j \log p_j}{-sum_j p_j log(p_j)} \cr
+   \code{"misclassification"} \tab \eqn{1 - \max_j p_j}{1 - max_j p_j} \cr
    \code{"cost_gini"} \tab \eqn{\sum_{i, j} L_{ij} p_i p_j}, with \eqn{L} the loss \cr
-   \code{"twoing"} \tab None; a split scores \eqn{p_L p_R (\sum_j \vert p_{jL} - p_{jR} \vert)^2 / 4} \cr
 }
 
 
+\code{"twoing"} has no impurity, and scores a split by
+\eqn{p_L p_R (\sum_j |p_{jL} - p_{jR}|)^2 / 4}{p_L p_R (sum_j |p_jL - p_jR|)^2 / 4}, with
+\eqn{p_{jL}}{p_jL} and \eqn{p_{jR}}{p_jR} the class shares on each side.
+
 Except in \code{"cost_gini"}, a loss acts on splits through altered priors. With three classes or
-more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds up
-to 10. Beyond that, the levels are ordered by the first principal component of their class shares.
+more, every subset of a factor's levels is tried if it has up to 20 of them, or the node holds
+up to 10. Beyond that, the levels are ordered by the first principal component of their class
+shares.
 }
 
 \section{Differences from rpart}{
@@ -114,6 +119,9 @@ inner node still counts towards the tree's risk.
 logical response means classification. See \link{arboleda_inputs}.
 \item A misspelt argument is an error. There are no Poisson, survival or user-written methods.
 }
+
+Avoid \code{rpart::xpred.rpart()}. In rpart 4.1.19 it crashes R unless \code{rpart()} has already run in
+the session, even on rpart's own saved trees. \code{\link[=cross_validate]{cross_validate()}} gives held-out predictions.
 }
 
 \examples{

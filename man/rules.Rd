@@ -9,7 +9,7 @@ rules(fit, digits = getOption("digits"))
 \arguments{
 \item{fit}{A tree from \code{\link[=cart]{cart()}} or \code{\link[=get_tree]{get_tree()}}.}
 
-\item{digits}{The number of significant digits in the conditions.}
+\item{digits}{The number of significant digits to which the conditions' cuts are rounded.}
 }
 \value{
 A data frame of class \code{arboleda_rules}, with the leaf's \code{node} number, its \code{rule}, its

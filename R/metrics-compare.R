@@ -32,7 +32,11 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
   if (length(headings) == 1L) {
     cat(headings[[1L]])
   }
-  shown <- function(values) vapply(values, format_figure, "", digits)
+  # Only errors in the response's units can be too small or too large for fixed decimals.
+  has_units <- x$metric %in% c("rmse", "mse", "mae")
+  shown <- function(values) {
+    ifelse(has_units, vapply(values, format_figure, "", digits), sprintf("%.*f", digits, values))
+  }
   cells <- sprintf("%s (%s, %s)", shown(x$estimate), shown(x$lower), shown(x$upper))
   table <- tapply(cells, list(droplevels(x$model), factor(x$metric, unique(metrics))), toString)
   print(table, quote = FALSE, na.print = "")

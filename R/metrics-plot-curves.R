@@ -208,15 +208,17 @@ mark_points <- function(paths, marks, colours, type) {
   x <- unlist(Map(function(path, at) path$x[at], paths, rows))
   y <- unlist(Map(function(path, at) path$y[at], paths, rows))
   colours <- rep(colours, lengths(rows))
-  symbols <- mark_symbols(length(rows[[1L]]))
-  graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colours, bg = "white")
-
   shown <- !unlist(lapply(rows, duplicated))
   values <- vapply(unlist(lapply(marks, `[[`, "value")), format, "", digits = 3L)[shown]
   size <- c(max(graphics::strwidth(values, cex = 0.8)), 1.5 * graphics::strheight("0", cex = 0.8))
   away <- if (type == "roc") -1 else 1
   heights <- away * stack_labels(x[shown], away * y[shown] + 0.8 * size[2L], size)
-  graphics::text(x[shown], heights, values, pos = 4L, cex = 0.8, col = colours[shown], xpd = NA)
+  left <- x[shown] + graphics::strwidth("0")
+  right <- left + graphics::strwidth(values, cex = 0.8)
+  graphics::rect(left, heights - size[2L] / 2, right, heights + size[2L] / 2, col = "white", border = NA)
+  graphics::text(left, heights, values, adj = 0, cex = 0.8, col = colours[shown], xpd = NA)
+  symbols <- mark_symbols(length(rows[[1L]]))
+  graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colours, bg = "white")
 }
 
 #' The heights of labels, each raised until it is clear of the lower ones

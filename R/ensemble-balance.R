@@ -45,8 +45,8 @@
 #' part later. The errors that the model reports are cross-fitted: see [set_cutoff()].
 #'
 #' @references
-#' Chen, C., Liaw, A. and Breiman, L. (2004). Using random forest to learn imbalanced data. Technical
-#' Report 666, Department of Statistics, University of California, Berkeley.
+#' Chen, C., Liaw, A. and Breiman, L. (2004). Using random forest to learn imbalanced data.
+#' Technical Report 666, Department of Statistics, University of California, Berkeley.
 #'
 #' Chawla, N. V., Lazarevic, A., Hall, L. O. and Bowyer, K. W. (2003). SMOTEBoost: improving
 #' prediction of the minority class in boosting. *Knowledge Discovery in Databases: PKDD 2003*,
@@ -76,7 +76,8 @@ check_balance <- function(balance, input) {
     return(NULL)
   }
   choices <- c(names(balance_methods), "none")
-  balance <- check_choice(if (is.character(balance)) tolower(balance) else balance, "balance", choices)
+  lowered <- if (is.character(balance)) tolower(balance) else balance
+  balance <- check_choice(lowered, "balance", choices)
   if (balance == "none") {
     return(NULL)
   }
@@ -189,7 +190,8 @@ cross_validated_scores <- function(fit, input, folds, threads) {
     input$weights <- weights * !held
     rules$class_factors <- first_factors(input, rules$balance)
     rules$softmax <- softmax_for(input, NULL)
-    job <- new_job(threads, if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done))
+    progress <- if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done)
+    job <- new_job(threads, progress)
     boosted <- in_core(core_adaboost(input, rules, NULL, draw_seed(), job))
     forest <- c(boosted_forest(boosted, rules), n_classes = nlevels(input$y))
     votes <- raw_scores(forest, input$predictors, new_job(threads))[held, , drop = FALSE]

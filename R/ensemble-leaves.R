@@ -1,6 +1,6 @@
 # The least size of a leaf under `balance`. A rare class that is hard to tell apart needs large
 # leaves, or trees fit its noise; an easy one needs small ones. A pilot forest finds which it is.
-# The factors were chosen by bench/studies/balance-defaults.R.
+# The factors were chosen by bench/studies/balance-leaves.R.
 
 forest_leaf_factors <- c(down = 4, up = 2, smote = 2, rose = 4)
 bagging_leaf_factor <- 6

@@ -69,9 +69,8 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   test <- NULL
   if (!missing(newdata) && !is.null(newdata)) {
     table <- read_table(newdata, "newdata")
-    by_row <- lapply(
-      c(weights = "weights", groups = "groups"), read_row_argument, environment(), parent.frame(), table
-    )
+    names <- c(weights = "weights", groups = "groups")
+    by_row <- lapply(names, read_row_argument, environment(), parent.frame(), table)
     test <- list(data = newdata, weights = by_row$weights$value, groups = by_row$groups$value)
   } else if (!is.null(substitute(weights) %||% substitute(groups))) {
     abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")

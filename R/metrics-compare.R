@@ -28,7 +28,7 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
   usual <- intersect(leading, x$metric)
   metrics <- metrics %||% if (length(usual) > 0L) usual else unique(x$metric)
   metrics <- vapply(metrics, check_choice, "", "metrics", unique(x$metric), USE.NAMES = FALSE)
-  headings <- unique(lapply(attr(x, "parts"), function(part) assessment_heading(attr(part, "about"))))
+  headings <- unique(lapply(lapply(attr(x, "parts"), attr, "about"), assessment_heading))
   if (length(headings) == 1L) {
     cat(headings[[1L]])
   }

@@ -174,9 +174,9 @@ share_intervals <- function(estimates, outcome, positive, level) {
   shares <- estimates[intersect(names(among), names(estimates))]
   sizes <- vapply(names(shares), function(metric) {
     rows <- among[[metric]]
-    effective_size(rows, outcome$weights) / mean_effect(
-      row_successes(metric, outcome, positive)[rows], outcome$weights[rows], outcome[["groups"]][rows]
-    )
+    successes <- row_successes(metric, outcome, positive)[rows]
+    effect <- mean_effect(successes, outcome$weights[rows], outcome[["groups"]][rows])
+    effective_size(rows, outcome$weights) / effect
   }, 0)
   # F1 is 2 J / (1 + J), where J is the share of hits among rows that are or are called positive.
   is_f1 <- names(shares) == "f1"

@@ -212,10 +212,11 @@ mark_points <- function(paths, marks, colours, type) {
   values <- vapply(unlist(lapply(marks, `[[`, "value")), format, "", digits = 3L)[shown]
   size <- c(max(graphics::strwidth(values, cex = 0.8)), 1.5 * graphics::strheight("0", cex = 0.8))
   away <- if (type == "roc") -1 else 1
-  heights <- away * stack_labels(x[shown], away * y[shown] + 0.8 * size[2L], size)
+  heights <- away * stack_labels(x[shown], away * pmax(y[shown] + away * 0.8 * size[2L], 0), size)
   left <- x[shown] + graphics::strwidth("0")
   right <- left + graphics::strwidth(values, cex = 0.8)
-  graphics::rect(left, heights - size[2L] / 2, right, heights + size[2L] / 2, col = "white", border = NA)
+  bottom <- heights - size[2L] / 2
+  graphics::rect(left, bottom, right, bottom + size[2L], col = "white", border = NA)
   graphics::text(left, heights, values, adj = 0, cex = 0.8, col = colours[shown], xpd = NA)
   symbols <- mark_symbols(length(rows[[1L]]))
   graphics::points(x, y, pch = symbols, cex = 1.2, lwd = 2, col = colours, bg = "white")

@@ -118,7 +118,8 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
   scores <- if (several) as_score_list(score, classes) else list(score)
   scores <- lapply(scores, read_score, positive, length(truth))
   is_positive <- as.integer(truth) == match(positive, levels(truth))
-  rows <- usable_rows(c(list(is_positive), scores, use.names = FALSE), read_weights(weights, length(truth)))
+  columns <- c(list(is_positive), scores, use.names = FALSE)
+  rows <- usable_rows(columns, read_weights(weights, length(truth)))
   if (all(rows[[1L]]) || !any(rows[[1L]])) {
     absent <- if (rows[[1L]][1L]) setdiff(classes, positive) else positive
     abort("{.arg truth} must hold both classes, but no row is {.val {absent}}.")

@@ -52,7 +52,7 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
     return(add_learnt_step(fit, c(sets = "decision", cutoff_rule(method, target, cost)), rows))
   }
   if (!is.null(rows %||% target %||% cost)) {
-    abort("A cut-off that is given as a number takes no {.arg newdata}, {.arg target} or {.arg cost}.")
+    abort("A cut-off given as a number takes no {.arg newdata}, {.arg target} or {.arg cost}.")
   }
   rule <- threshold_rule(fit, check_number(method, "method", 0, 1))
   add_step(fit, list(sets = "decision", value = rule))
@@ -181,6 +181,6 @@ fingerprint_of <- function(fit, newdata) {
 warn_if_tuned_on <- function(fit, newdata) {
   seen <- unlist(lapply(steps_of(fit), `[[`, "fingerprint"))
   if (length(seen) > 0L && fingerprint_of(fit, newdata) %in% seen) {
-    warn("These rows chose the model's cut-off or calibration, so its figures on them are too good.")
+    warn("These rows chose the model's cut-off or calibration, so these figures are too good.")
   }
 }

@@ -154,7 +154,8 @@ least_score_reaching <- function(calibration, probability) {
 #' @inheritParams decide
 #' @noRd
 raw_rule <- function(rule, calibration) {
-  factors <- replace(rep(1, length(calibration$classes)), calibration$used, calibration$before %||% 1)
+  factors <- rep(1, length(calibration$classes))
+  factors[calibration$used] <- calibration$before %||% 1
   list(
     cutoff = if (!is.null(rule$cutoff)) rule$cutoff / factors,
     loss = if (!is.null(rule$loss)) rule$loss * factors,
@@ -178,7 +179,8 @@ describe_decision <- function(fit) {
   c(
     if (!is.null(fit$positive)) paste("Positive class:", printable(fit$positive)),
     if (!is.null(fit[["balance"]])) {
-      leaves <- if (!is.null(fit$rules$leaf_factor)) paste(", with minbucket =", fit$rules$minbucket)
+      rules <- fit$rules
+      leaves <- if (!is.null(rules$leaf_factor)) paste(", with minbucket =", rules$minbucket)
       paste0("Balance: ", balance_methods[[fit$balance]], " in each tree", leaves)
     },
     if (!is.null(fit[["calibration"]])) {

@@ -17,7 +17,7 @@ held_out_rows <- function(fit) {
 }
 
 #' @export
-held_out.arboleda_ensemble <- function(fit) {
+held_out.arboleda_ensemble <- function(fit) { # nolint: object_name_linter.
   rows <- held_out_rows(fit)
   known <- rows[c("truth", "weights", "groups")]
   if (is.null(fit$classes)) {
@@ -46,7 +46,9 @@ is_cross_fitted <- function(fit) {
 #' @inheritParams held_out_rows
 #' @noRd
 describe_cross_fitting <- function(fit) {
-  if (is_cross_fitted(fit)) "Cross-fitted: each row is judged by a cut-off or calibration from other rows."
+  if (is_cross_fitted(fit)) {
+    "Cross-fitted: each row is judged by a cut-off or calibration from other rows."
+  }
 }
 
 #' Each fold's classes and probabilities, by steps that were learnt from the other folds
@@ -109,7 +111,10 @@ deal_folds <- function(rows) {
 #' @noRd
 restate_figures <- function(fit, folds) {
   honest <- function(scores) {
-    if (is.null(folds)) classes_of(fit, scores) else cross_fit(fit, held_out_rows(fit), folds)$predicted
+    if (is.null(folds)) {
+      return(classes_of(fit, scores))
+    }
+    cross_fit(fit, held_out_rows(fit), folds)$predicted
   }
   if (inherits(fit, "arboleda_bagged")) {
     scores <- out_of_bag_scores(fit)
@@ -119,7 +124,8 @@ restate_figures <- function(fit, folds) {
       fit$test <- restate_test(fit$test, fit)
     }
   } else if (!is.null(fit[["held_out"]])) {
-    fit$held_out <- restate_errors(fit$held_out, fit$y, honest(fit$held_out$scores), fit$case_weights)
+    predicted <- honest(fit$held_out$scores)
+    fit$held_out <- restate_errors(fit$held_out, fit$y, predicted, fit$case_weights)
   }
   fit
 }
@@ -143,7 +149,8 @@ restate_errors <- function(figures, y, predicted, weights) {
     wrong <- as.integer(y) != as.integer(predicted)
     overall <- stats::weighted.mean(wrong, weights %||% rep(1, length(y)), na.rm = TRUE)
     withheld <- is.na(figures$err.rate[last, 1L])
-    figures$err.rate[last, ] <- c(if (withheld) NA else overall, figures$confusion[, nlevels(y) + 1L])
+    by_class <- figures$confusion[, nlevels(y) + 1L]
+    figures$err.rate[last, ] <- c(if (withheld) NA else overall, by_class)
   }
   figures
 }

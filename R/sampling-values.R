@@ -45,8 +45,8 @@ logicals_as_factors <- function(coded) {
 #' @param varied A list from `varied_columns()`.
 #' @param classes An integer vector, the positions of the classes that get new rows.
 #' @param make A function of one such position that calls `core_smote()` or `core_rose()`.
-#' @return `NULL` without classes. Otherwise `varied`, with the rows of the data that are the `seeds`
-#'   and, for each class, a piece: a list of its new values of each predictor.
+#' @return `NULL` without classes. Otherwise `varied`, with the rows of the data that are the
+#'   `seeds` and, for each class, a piece: a list of its new values of each predictor.
 #' @noRd
 synthesise <- function(input, varied, classes, make) {
   if (length(classes) == 0L) {

@@ -65,8 +65,8 @@ fit
 c(real = mean(firms$failed), predicted = mean(predict(fit, type = "prob")[, "TRUE"]))
 }
 \references{
-Chen, C., Liaw, A. and Breiman, L. (2004). Using random forest to learn imbalanced data. Technical
-Report 666, Department of Statistics, University of California, Berkeley.
+Chen, C., Liaw, A. and Breiman, L. (2004). Using random forest to learn imbalanced data.
+Technical Report 666, Department of Statistics, University of California, Berkeley.
 
 Chawla, N. V., Lazarevic, A., Hall, L. O. and Bowyer, K. W. (2003). SMOTEBoost: improving
 prediction of the minority class in boosting. \emph{Knowledge Discovery in Databases: PKDD 2003},

@@ -3,8 +3,8 @@
 #   Rscript tools/precompute.R NAME [FOLDER] [--installed]
 #
 # vignettes/NAME.Rmd.orig becomes FOLDER/NAME.Rmd, with its figures in FOLDER/figures. FOLDER is
-# vignettes by default. The code runs in the package's root, with the working copy of the package or,
-# given --installed, the one that R already finds.
+# vignettes by default. The code runs in the package's root, with the working copy of the package
+# or, given --installed, the one that R already finds.
 
 source("tools/setup.R")
 

@@ -5,7 +5,8 @@ test_that("probabilities are calibrated, and more of the rare class is caught", 
   plain <- caught(random_forest(y ~ ., train, ntree = 60), test)
   for (model in ensembles) {
     for (balance in balances) {
-      fit <- model(y ~ ., train, ntree = if (identical(model, adaboost)) 15 else 60, balance = balance)
+      ntree <- if (identical(model, adaboost)) 15 else 60
+      fit <- model(y ~ ., train, ntree = ntree, balance = balance)
       risk <- risk_of(fit, test)
       slope <- coef(glm(test$y ~ qlogis(risk), family = binomial))[[2]]
       expect_lt(abs(slope - 1), 0.2)
@@ -152,6 +153,6 @@ test_that("print() shows the balance, the calibration and the cut-off", {
   set.seed(14)
   for (model in ensembles) {
     fit <- model(y ~ ., rare_rows(300), ntree = 20, balance = "smote")
-    expect_output(print(fit), "Balance: SMOTE.*logistic calibration.*Cut-off: probability.*Cross-fitted")
+    expect_output(print(fit), "Balance: SMOTE.*logistic calibration.*Cut-off: .*Cross-fitted")
   }
 })

@@ -1,7 +1,7 @@
 set.seed(1)
 train <- rare_rows(400, -1.5)
 test <- transform(rare_rows(300, -1.5), w = runif(300))
-fits <- list(logistic = glm(y ~ ., binomial, train), forest = random_forest(y ~ ., train, ntree = 30))
+fits <- list(logistic = glm(y ~ ., binomial, train), forest = random_forest(y ~ ., train, 30))
 
 test_that("each model gets the figures that it gets alone", {
   both <- assess(fits, test, weights = w, level = 0.9)

@@ -18,7 +18,8 @@ test_that("the delta method gives Agresti and Caffo's interval for balanced accu
 
 test_that("copies of a row in one group tell no more than the row", {
   set.seed(1)
-  for (rows in list(rare_rows(600, -1), three_class_rows(600), transform(rare_rows(600), y = a + b))) {
+  tasks <- list(rare_rows(600, -1), three_class_rows(600), transform(rare_rows(600), y = a + b))
+  for (rows in tasks) {
     fit <- random_forest(y ~ a, rows[1:200, ], ntree = 20)
     test <- cbind(rows[-(1:200), ], firm = 1:400)
     alone <- assess(fit, test)

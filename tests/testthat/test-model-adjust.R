@@ -53,13 +53,15 @@ test_that("calibrate() keeps the decisions among many classes", {
   for (fit in fits) {
     calibrated <- calibrate(fit, fresh, "isotonic")
     expect_identical(class_of(calibrated, fresh), class_of(fit, fresh))
-    expect_equal(colMeans(predict(calibrated, fresh, "prob")), c(proportions(table(fresh$y))), tolerance = 0.02)
+    shares <- c(proportions(table(fresh$y)))
+    expect_equal(colMeans(predict(calibrated, fresh, "prob")), shares, tolerance = 0.02)
     expect_output(print(calibrated), "as it was before")
   }
 })
 
 test_that("a tree's tied leaf keeps its class, and the tree shows what it predicts", {
-  rows <- data.frame(x = rep(1:3, each = 20), y = factor(rep(c("No", "Yes", "No", "Yes"), c(30, 10, 2, 18))))
+  rows <- data.frame(x = rep(1:3, each = 20))
+  rows$y <- factor(rep(c("No", "Yes", "No", "Yes"), c(30, 10, 2, 18)))
   tree <- cart(y ~ x, rows, cp = -1, xval = 0)
   expect_identical(class_of(calibrate(tree, rows[-1, ]), rows), class_of(tree, rows))
   expect_output(print(set_cutoff(tree, 0.95)), "Cut-off: probability 0.95.* No \\(0.100 0.900\\)")
@@ -91,5 +93,6 @@ test_that("rows that are no fair guide are refused", {
   refused(set_cutoff(forest, 1.2), "up to 1")
   refused(set_cutoff(forest, 0.2, other), "takes no")
   refused(calibrate(forest, "isotonic"), "by name")
-  expect_warning(assess(set_cutoff(forest, "f1", other), other), "too good", class = "arboleda_warning")
+  tuned <- set_cutoff(forest, "f1", other)
+  expect_warning(assess(tuned, other), "too good", class = "arboleda_warning")
 })

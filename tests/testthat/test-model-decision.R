@@ -22,8 +22,9 @@ test_that("a cut-off at a row's own probability takes that row, before and after
 
 test_that("part of the trees get no calibration, and keep the cut-off on the raw scale", {
   expect_identical(risk_of(fit, rows, ntree = 40), risk_of(fit, rows))
-  expect_warning(raw <- risk_of(fit, rows, ntree = 39), "not calibrated", class = "arboleda_warning")
-  expect_equal(raw, raw_scores(trees_of(fit, 39), read_predictors(fit$schema, rows), new_job())[, 2])
+  expect_warning(raw <- risk_of(fit, rows, ntree = 39), "not calib", class = "arboleda_warning")
+  predictors <- read_predictors(fit$schema, rows)
+  expect_equal(raw, raw_scores(trees_of(fit, 39), predictors, new_job())[, 2])
   expect_identical(class_of(fit, rows, ntree = 39) == "Yes", raw >= fit$decision$threshold)
 })
 
@@ -35,7 +36,8 @@ test_that("an unused level is never predicted", {
 
 test_that("the error curve on new rows ends at the model's own error", {
   many <- three_class_rows(900)
-  for (case in list(list(fit, rows), list(bagging(y ~ ., many[1:400, ], 20, balance = "up"), many))) {
+  bagged <- bagging(y ~ ., many[1:400, ], 20, balance = "up")
+  for (case in list(list(fit, rows), list(bagged, many))) {
     errors <- error_curve(case[[1]], case[[2]])$error
     expect_equal(errors[length(errors)], mean(predict(case[[1]], case[[2]]) != case[[2]]$y))
   }

@@ -1,6 +1,8 @@
 set.seed(4)
 rows <- rare_rows(500, -2)
-fit <- random_forest(y ~ ., rows, ntree = 60, xtest = rows[1:100, ], ytest = rows$y[1:100], keep.forest = TRUE)
+fit <- random_forest(y ~ ., rows,
+  ntree = 60, xtest = rows[1:100, ], ytest = rows$y[1:100], keep.forest = TRUE
+)
 
 test_that("a plain forest is assessed on its out-of-bag predictions", {
   figures <- assess(fit)
@@ -28,7 +30,8 @@ test_that("errors are cross-fitted when the out-of-bag rows chose the cut-off", 
 })
 
 test_that("cross-fitting a calibration leaves the AUC alone", {
-  expect_equal(assess(calibrate(fit, method = "isotonic"))[1, ], assess(fit)[1, ], ignore_attr = TRUE)
+  calibrated <- calibrate(fit, method = "isotonic")
+  expect_equal(assess(calibrated)[1, ], assess(fit)[1, ], ignore_attr = TRUE)
 })
 
 test_that("a test set follows the model's cut-off", {

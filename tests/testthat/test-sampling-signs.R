@@ -6,7 +6,8 @@ test_that("copies are counted as duplicated() counts them", {
   values <- c(0, -0, 1, -1, 2, NA, Inf)
   x <- as.data.frame(matrix(sample(values, 3 * 900, TRUE), ncol = 3))
   y <- factor(sample(c("a", "b", "d"), 900, TRUE), letters[1:4])
-  counts <- core_count_copies(list(values = as.list(x), n_rows = 900L, n_levels = integer(3)), y, 4L)
+  predictors <- list(values = as.list(x), n_rows = 900L, n_levels = integer(3))
+  counts <- core_count_copies(predictors, y, 4L)
   times <- lapply(split(do.call(paste, x), y), table)
   expect_equal(counts$distinct, unname(lengths(times)))
   expect_equal(counts$repeated, unname(vapply(times, function(n) sum(n > 1), 0)))
@@ -39,7 +40,7 @@ test_that("groups make copies honest", {
   data <- subset(upsample(y ~ ., shuffled), TRUE)
   figures <- assess(random_forest(y ~ ., data, ntree = 40, groups = id))
   expect_lt(abs(figures$estimate[1] - 0.5), 0.08)
-  expect_s3_class(cross_validate(y ~ a, data, cart, folds = 2, groups = id, xval = 0), "arboleda_cv")
+  expect_s3_class(cross_validate(y ~ a, data, cart, folds = 2, groups = id), "arboleda_cv")
 })
 
 test_that("real data with coinciding rows are left alone", {
@@ -49,7 +50,7 @@ test_that("real data with coinciding rows are left alone", {
   utils::data(LetterRecognition, BreastCancer, HouseVotes84, package = "mlbench", envir = sets)
   utils::data(spam, package = "kernlab", envir = sets)
   passengers <- as.data.frame(Titanic)
-  is_flagged <- function(formula, data) !is.null(cart(formula, data, maxdepth = 1, xval = 0)$resampled)
+  is_flagged <- function(...) !is.null(cart(..., maxdepth = 1, xval = 0)$resampled)
   expect_false(is_flagged(lettr ~ ., sets$LetterRecognition))
   expect_false(is_flagged(lettr == "I" ~ . - lettr, sets$LetterRecognition))
   expect_false(is_flagged(Class ~ . - Id, sets$BreastCancer))

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 #include <memory>
+#include <utility>
 #include <vector>
 
 #include "core/tree/router.h"
@@ -14,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t kPermutationStream = 1;
 constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
+constexpr std::uint32_t kSeveral = kUnused;
 
 // Trees are studied in waves of about this many rows in all, and their results added in order.
 constexpr std::size_t kRowsPerWave = std::size_t{1} << 20;
@@ -32,6 +34,38 @@ struct TreeResult {
   std::vector<RowRise> row_rises;
 };
 
+// The way from a node up to its parent.
+struct Ascent {
+  double cut;  // NaN unless the parent's split is a plain threshold
+  std::uint32_t parent;
+  std::uint32_t variable;  // kSeveral for a projection
+  int side;                // of the parent: -1 for left, 1 for right
+};
+
+// A node on a row's path, with the row's permuted value of the variable that led there.
+struct Step {
+  std::uint32_t row;
+  std::uint32_t node;
+  const double* value;
+};
+
+// The rows of a block that permuting one variable may send another way, each at the highest split
+// that might. Slot 0 takes the writes that are not wanted, which saves a branch.
+struct Strays {
+  std::array<Router::Walker, Router::kBlockRows + 1> slots;
+  std::uint32_t size = 0;
+  std::uint32_t last_row = kUnused;
+
+  void note(std::uint32_t row, std::uint32_t node, bool may_stray) {
+    const std::uint32_t mask = 0 - static_cast<std::uint32_t>(may_stray);
+    size += static_cast<std::uint32_t>(last_row != row) & mask;
+    last_row ^= (last_row ^ row) & mask;
+    slots[size & mask] = {row, node};
+  }
+};
+
+// A row is routed once as it is. Climbing back from its leaf shows which variables would turn it
+// aside if permuted, and only for those is it routed again, from the turn.
 class TreeStudy {
  public:
   TreeStudy(const Ensemble& ensemble, const TrainingSet& data, const Sampling& sampling,
@@ -48,16 +82,20 @@ class TreeStudy {
     Random shuffler = random.stream(kPermutationStream);
     bag_.draw(random);
     result_ = {};
+    result_.rows.resize(data_.n_rows());
+    std::size_t n_out = 0;
     for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
-      if (bag_.is_out(row)) result_.rows.push_back(row);
+      result_.rows[n_out] = row;
+      n_out += static_cast<std::size_t>(bag_.is_out(row));
     }
+    result_.rows.resize(n_out);
     if (result_.rows.empty()) return {};
-    const Tree unpacked = tree.unpack();
-    list_variables(unpacked);
+    splits_ = tree.unpack_splits();
+    list_variables_and_ascents();
     draw_permutations(shuffler);
     for (std::size_t first = 0; first < result_.rows.size();) {
       execution.checkpoint();
-      first = study_block(tree, unpacked, first);
+      first = study_block(tree, first);
     }
     for (const std::uint32_t variable : result_.variables) place_[variable] = kUnused;
     take_means();
@@ -65,16 +103,23 @@ class TreeStudy {
   }
 
  private:
-  void list_variables(const Tree& tree) {
-    for (const Node& node : tree.nodes) {
+  void list_variables_and_ascents() {
+    ascents_.resize(splits_.nodes.size());
+    for (std::uint32_t index = 0; index < splits_.nodes.size(); ++index) {
+      const Node& node = splits_.nodes[index];
       if (node.is_leaf()) continue;
-      node.split.question.for_each_variable([&](std::uint32_t variable) {
+      const Question& question = node.split.question;
+      const double cut = question.shape ? std::numeric_limits<double>::quiet_NaN() : question.cut;
+      const std::uint32_t asked = question.projection() ? kSeveral : question.variable;
+      ascents_[node.left] = {cut, index, asked, -1};
+      ascents_[node.left + 1] = {cut, index, asked, 1};
+      question.for_each_variable([&](std::uint32_t variable) {
         if (place_[variable] != kUnused) return;
         place_[variable] = static_cast<std::uint32_t>(result_.variables.size());
         result_.variables.push_back(variable);
       });
     }
-    walkers_.resize(std::max(walkers_.size(), result_.variables.size()));
+    strays_.resize(std::max(strays_.size(), result_.variables.size()));
     result_.rises.resize(result_.variables.size() * (n_classes_ + 1));
   }
 
@@ -93,54 +138,92 @@ class TreeStudy {
     return residual * residual;
   }
 
+  // Where a variable's value lies, once permuted, for the out-of-bag row at this position.
+  const double* permuted(std::uint32_t variable, std::uint32_t repeat, std::size_t position) const {
+    std::size_t donor = position + turns_[std::size_t{place_[variable]} * n_permutations_ + repeat];
+    donor -= donors_.size() & (0 - static_cast<std::size_t>(donor >= donors_.size()));
+    return data_.table.columns[variable] + donors_[donor];
+  }
+
   // Studies the block that holds the out-of-bag row `first`, and returns the first one after it.
-  std::size_t study_block(const PackedTree& tree, const Tree& unpacked, std::size_t first) {
+  std::size_t study_block(const PackedTree& tree, std::size_t first) {
     const std::vector<std::uint32_t>& rows = result_.rows;
     begin_ = rows[first] - rows[first] % Router::kBlockRows;
     router_.start_block(begin_);
+    block_rows_.clear();
     for (; first < rows.size() && rows[first] < begin_ + Router::kBlockRows; ++first) {
-      const auto row = static_cast<std::uint32_t>(rows[first] - begin_);
-      const std::uint32_t leaf = unpacked.descend(router_.block(), row, [&](std::uint32_t node) {
-        if (unpacked.nodes[node].is_leaf()) return;
-        unpacked.nodes[node].split.question.for_each_variable([&](std::uint32_t variable) {
-          std::vector<Router::Walker>& walkers = walkers_[place_[variable]];
-          if (walkers.empty() || walkers.back().row() != row) walkers.push_back({row, node});
-        });
-      });
-      position_[row] = first;
-      error_[row] = error(tree, leaf, rows[first]);
+      position_[block_rows_.emplace_back(rows[first] - begin_)] = first;
     }
-    for (std::size_t place = 0; place < result_.variables.size(); ++place) {
-      if (!walkers_[place].empty()) permute(tree, place);
-      walkers_[place].clear();
+    const std::uint32_t* const leaves = router_.route(tree, block_rows_);
+    for (const std::uint32_t row : block_rows_) {
+      leaf_[row] = leaves[row];
+      error_[row] = error(tree, leaves[row], begin_ + row);
+    }
+    for (std::uint32_t repeat = 0; repeat < n_permutations_; ++repeat) {
+      find_strays(repeat);
+      for (std::size_t place = 0; place < result_.variables.size(); ++place) {
+        if (strays_[place].size > 0) follow_strays(tree, place, repeat);
+      }
     }
     return first;
   }
 
-  void permute(const PackedTree& tree, std::size_t place) {
-    const std::uint32_t variable = result_.variables[place];
-    const std::vector<Router::Walker>& starts = walkers_[place];
-    const double* const original = router_.replace_column(variable, permuted_.data());
-    double* const rises = &result_.rises[place * (n_classes_ + 1)];
-    for (std::uint32_t repeat = 0; repeat < n_permutations_; ++repeat) {
-      for (const Router::Walker& start : starts) {
-        std::size_t donor = position_[start.row()] + turns_[place * n_permutations_ + repeat];
-        donor -= donor >= donors_.size() ? donors_.size() : 0;
-        permuted_[start.row()] = data_.table.at(donors_[donor], variable);
-      }
-      moving_ = starts;
-      const std::uint32_t* leaves = router_.route(tree, Span<Router::Walker>(moving_));
-      for (const Router::Walker& start : starts) {
-        const auto row = static_cast<std::uint32_t>(begin_ + start.row());
-        const double rise =
-            (error(tree, leaves[start.row()], row) - error_[start.row()]) / n_permutations_;
-        if (rise == 0) continue;
-        rises[n_classes_] += data_.weight(row) * rise;
-        if (n_classes_ > 0) rises[data_.label(row)] += data_.weight(row) * rise;
-        if (by_row_) result_.row_rises.push_back({variable, row, rise});
-      }
+  // The permuted values are scattered in memory, so they are fetched here and read later.
+  void climb(std::uint32_t row, std::uint32_t repeat) {
+    const std::size_t position = position_[row];
+    for (std::uint32_t node = leaf_[row]; node != 0; node = ascents_[node].parent) {
+      const std::uint32_t variable = ascents_[node].variable;
+      Step& step = steps_.emplace_back();
+      step.row = row;
+      step.node = node;
+      if (variable == kSeveral) continue;
+      step.value = permuted(variable, repeat, position);
+      __builtin_prefetch(step.value);
     }
+  }
+
+  void find_strays(std::uint32_t repeat) {
+    steps_.clear();
+    for (const std::uint32_t row : block_rows_) climb(row, repeat);
+    for (const Step& step : steps_) {
+      const Ascent& up = ascents_[step.node];
+      if (up.variable == kSeveral) {
+        splits_.nodes[up.parent].split.question.for_each_variable([&](std::uint32_t variable) {
+          strays_[place_[variable]].note(step.row, up.parent, true);
+        });
+        continue;
+      }
+      // A NaN is on neither side, so the router decides.
+      const int side =
+          static_cast<int>(*step.value >= up.cut) - static_cast<int>(*step.value < up.cut);
+      strays_[place_[up.variable]].note(step.row, up.parent, side != up.side);
+    }
+  }
+
+  void follow_strays(const PackedTree& tree, std::size_t place, std::uint32_t repeat) {
+    const std::uint32_t variable = result_.variables[place];
+    Strays& strays = strays_[place];
+    const Span<const Router::Walker> starts(&strays.slots[1], std::exchange(strays.size, 0));
+    strays.last_row = kUnused;
+    for (const Router::Walker& start : starts) {
+      permuted_[start.row()] = *permuted(variable, repeat, position_[start.row()]);
+    }
+    moving_.assign(starts.begin(), starts.end());
+    const double* const original = router_.replace_column(variable, permuted_.data());
+    const std::uint32_t* const leaves = router_.route(tree, Span<Router::Walker>(moving_));
     router_.replace_column(variable, original);
+
+    double* const rises = &result_.rises[place * (n_classes_ + 1)];
+    double overall = 0;
+    for (const Router::Walker& start : starts) {
+      const auto row = static_cast<std::uint32_t>(begin_ + start.row());
+      const double rise =
+          (error(tree, leaves[start.row()], row) - error_[start.row()]) / n_permutations_;
+      overall += data_.weight(row) * rise;
+      if (n_classes_ > 0) rises[data_.label(row)] += data_.weight(row) * rise;
+      if (by_row_ && rise != 0) result_.row_rises.push_back({variable, row, rise});
+    }
+    rises[n_classes_] += overall;
   }
 
   void take_means() {
@@ -161,15 +244,20 @@ class TreeStudy {
   Bag bag_;
   Router router_;
   TreeResult result_;
+  Tree splits_;
+  std::vector<Ascent> ascents_;       // by node
   std::vector<std::uint32_t> place_;  // of each variable among those that the tree uses
   std::vector<std::uint32_t> donors_;
   std::vector<std::uint32_t> turns_;
 
   // For the block in hand:
   std::size_t begin_ = 0;
-  std::vector<std::vector<Router::Walker>> walkers_;  // where rows first meet each variable
+  std::vector<std::uint32_t> block_rows_;  // those out of bag
+  std::vector<Strays> strays_;             // by place
+  std::vector<Step> steps_;
   std::vector<Router::Walker> moving_;
   std::array<std::size_t, Router::kBlockRows> position_{};  // among the out-of-bag rows
+  std::array<std::uint32_t, Router::kBlockRows> leaf_{};
   std::array<double, Router::kBlockRows> error_{};
   std::array<double, Router::kBlockRows> permuted_{};
 };

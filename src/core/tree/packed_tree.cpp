@@ -15,15 +15,15 @@ Projection::Kind projection_kind(Record record) {
   return record == Record::kBall ? Projection::Kind::kBall : Projection::Kind::kHyperplane;
 }
 
-// Gives an inner node what its two children add up to.
-void total_children(Tree& tree, Node& node) {
+// Gives an inner node what its two children add up to. `merged` is a workspace.
+void total_children(Tree& tree, Node& node, std::vector<ClassTotal>& merged) {
   const Node& left = tree.nodes[node.left];
   const Node& right = tree.nodes[node.left + 1];
   node.weight = left.weight + right.weight;
   const double right_part = node.weight > 0 ? right.weight / node.weight : 0.5;
   node.mean = left.mean + (right.mean - left.mean) * right_part;
 
-  std::vector<ClassTotal> merged;
+  merged.clear();
   Span<const ClassTotal> a = tree.classes_of(left), b = tree.classes_of(right);
   for (std::size_t i = 0, j = 0; i < a.size() || j < b.size();) {
     const bool from_a = j == b.size() || (i < a.size() && a[i].label <= b[j].label);
@@ -141,22 +141,30 @@ Split PackedTree::unpack_split(const SplitView& view) const {
   return split;
 }
 
-Tree PackedTree::unpack() const {
+Tree PackedTree::unpack_splits() const {
   Tree tree;
   tree.nodes.resize(n_nodes());
+  std::vector<std::uint8_t> has_parent(n_nodes());
+  for (std::uint32_t index = 0; index < n_nodes(); ++index) {
+    if (index > 0 && has_parent[index] == 0) throw DamagedModel();
+    if ((link(index) & TreeFormat::kSplitBit) == 0) continue;
+    const SplitView view = split_at(index);
+    if (has_parent[view.left] != 0 || has_parent[view.left + 1] != 0) throw DamagedModel();
+    has_parent[view.left] = has_parent[view.left + 1] = 1;
+    tree.nodes[index].left = view.left;
+    tree.nodes[index].split = unpack_split(view);
+  }
+  return tree;
+}
+
+Tree PackedTree::unpack() const {
+  Tree tree = unpack_splits();
   std::size_t next_weight = 1 + 2 * std::size_t{n_nodes()};
-  std::vector<bool> has_parent(n_nodes());
   std::vector<ClassTotal> classes;
   for (std::uint32_t index = 0; index < n_nodes(); ++index) {
     Node& node = tree.nodes[index];
-    if (index > 0 && !has_parent[index]) throw DamagedModel();
-    if ((link(index) & TreeFormat::kSplitBit) != 0) {
-      const SplitView view = split_at(index);
-      if (has_parent[view.left] || has_parent[view.left + 1]) throw DamagedModel();
-      has_parent[view.left] = has_parent[view.left + 1] = true;
-      node.left = view.left;
-      node.split = unpack_split(view);
-    } else if (format_->n_classes == 0) {
+    if (!node.is_leaf()) continue;
+    if (format_->n_classes == 0) {
       node.mean = mean(index);
       node.weight = bit_cast<float>(word(next_weight++));
     } else {
@@ -169,7 +177,7 @@ Tree PackedTree::unpack() const {
     }
   }
   for (std::uint32_t index = n_nodes(); index-- > 0;) {
-    if (!tree.nodes[index].is_leaf()) total_children(tree, tree.nodes[index]);
+    if (!tree.nodes[index].is_leaf()) total_children(tree, tree.nodes[index], classes);
   }
   return tree;
 }

@@ -103,6 +103,8 @@ class PackedTree {
   // from its leaves; counts, risks and gains are not stored. A subset lists only the levels that
   // go against the missing values.
   Tree unpack() const;
+  // The same with nothing in its nodes but their splits and children.
+  Tree unpack_splits() const;
 
  private:
   static double double_in(const Word* pair) {

@@ -74,6 +74,14 @@ importance.arboleda_cart <- function(x, ...) {
   new_importance(matrix(values, dimnames = list(names, "Improvement")))
 }
 
+#' @rawNamespace S3method(randomForest::importance, arboleda_unsupervised)
+#' @rawNamespace S3method(ranger::importance, arboleda_unsupervised)
+#' @export
+importance.arboleda_unsupervised <- function(x, ...) {
+  x$y <- factor(x$classes, x$classes)
+  importance.arboleda_ensemble(x, ...)
+}
+
 #' @rdname importance
 #' @rawNamespace S3method(randomForest::importance, arboleda_ensemble)
 #' @rawNamespace S3method(ranger::importance, arboleda_ensemble)

@@ -106,7 +106,7 @@ trial_error <- function(fit) {
   }
   error <- overall_errors(fit)[fit$ntree]
   if (!isTRUE(error >= 0)) {
-    abort("There is no out-of-bag error to tune by. It needs a response, and rows left out of bags.")
+    abort("There is no out-of-bag error to tune by. It needs a response, and rows left out.")
   }
   error
 }

@@ -1,9 +1,9 @@
 #' Unsupervised forests
 #'
-#' Without a response, as in `random_forest(x)` or `random_forest(~., data)`, a forest learns to tell
-#' the real rows from as many synthetic ones. These are drawn anew for each tree, each column on its
-#' own, so they have the real columns' distributions and none of their dependence. Rows that then
-#' share leaves are alike in whatever structure the data have.
+#' Without a response, as in `random_forest(x)` or `random_forest(~., data)`, a forest learns to
+#' tell real rows from as many synthetic ones. These are drawn anew for each tree, each column on
+#' its own, so they have the real columns' distributions and none of their dependence. Rows that
+#' then share leaves are alike in whatever structure the data have.
 #'
 #' The result has the class `arboleda_unsupervised`, and works with [proximity()], [outliers()],
 #' [prototypes()], [mds()], [importance()], [print()], [summary()] and [update()]. `plot()` draws
@@ -85,14 +85,6 @@ abort_unsupervised <- function() {
 #' @export
 predict.arboleda_unsupervised <- function(object, ...) {
   abort_unsupervised()
-}
-
-#' @rawNamespace S3method(randomForest::importance, arboleda_unsupervised)
-#' @rawNamespace S3method(ranger::importance, arboleda_unsupervised)
-#' @export
-importance.arboleda_unsupervised <- function(x, ...) {
-  x$y <- factor(x$classes, x$classes)
-  importance.arboleda_ensemble(x, ...)
 }
 
 #' @export

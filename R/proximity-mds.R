@@ -132,7 +132,8 @@ plot.arboleda_mds <- function(x, dimensions = seq_len(min(ncol(x$points), 2L)), 
   }
   dimensions <- vapply(dimensions, check_count, 0L, "dimensions", max = ncol(x$points))
   is_plane <- length(dimensions) == 2L
-  points <- cbind(Row = if (!is_plane) seq_len(nrow(x$points)), x$points[, dimensions, drop = FALSE])
+  points <- x$points[, dimensions, drop = FALSE]
+  points <- cbind(Row = if (!is_plane) seq_len(nrow(points)), points)
   open_plot(list(
     xlim = range(points[, 1L]), ylim = range(points[, 2L]), asp = if (is_plane) 1,
     xlab = colnames(points)[1L], ylab = colnames(points)[2L]

@@ -23,8 +23,8 @@
 #'
 #' | Kind | Printed as | Made from |
 #' |---|---|---|
-#' | Hyperplane | `0.5 (a - 3) - 2 (b - 1) < 0.1` | The ridge regression of the response or of a class |
-#' | Ball | `norm(0.5 (a - 3), 2 (b - 1)) < 1.2` | The centre of a class, or of the high or low rows |
+#' | Hyperplane | `0.5 (a - 3) - 2 (b - 1) < 0.1` | A ridge regression of the response |
+#' | Ball | `norm(0.5 (a - 3), 2 (b - 1)) < 1.2` | The centre of a class, or of high or low rows |
 #'
 #' `norm()` is the Euclidean length. With two classes, the regression gives the regularised linear
 #' discriminant; with more, each of the node's four heaviest classes gets a candidate.
@@ -127,7 +127,7 @@ check_not_in_terms <- function(columns, transforms) {
   for (term in names(transforms)) {
     shared <- intersect(columns, names(transforms[[term]]$inputs))
     if (length(shared) > 0L) {
-      abort("{.field {shared}} cannot be monotone, since the term {.code {term}} depends on it too.")
+      abort("{.field {shared}} cannot be monotone, since {.code {term}} depends on it too.")
     }
   }
 }

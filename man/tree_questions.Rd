@@ -30,8 +30,8 @@ nor part of a hyperplane or a ball, and no other term of the formula may be comp
 \code{questions = "hyperplane"}, \code{"ball"} or both, in \code{\link[=cart]{cart()}} or any ensemble, lets each node try
 these beside its ordinary splits. The one that gains most is taken.\tabular{lll}{
    Kind \tab Printed as \tab Made from \cr
-   Hyperplane \tab \code{0.5 (a - 3) - 2 (b - 1) < 0.1} \tab The ridge regression of the response or of a class \cr
-   Ball \tab \code{norm(0.5 (a - 3), 2 (b - 1)) < 1.2} \tab The centre of a class, or of the high or low rows \cr
+   Hyperplane \tab \code{0.5 (a - 3) - 2 (b - 1) < 0.1} \tab A ridge regression of the response \cr
+   Ball \tab \code{norm(0.5 (a - 3), 2 (b - 1)) < 1.2} \tab The centre of a class, or of high or low rows \cr
 }
 
 

@@ -4,10 +4,10 @@
 \alias{unsupervised_forest}
 \title{Unsupervised forests}
 \description{
-Without a response, as in \code{random_forest(x)} or \code{random_forest(~., data)}, a forest learns to tell
-the real rows from as many synthetic ones. These are drawn anew for each tree, each column on its
-own, so they have the real columns' distributions and none of their dependence. Rows that then
-share leaves are alike in whatever structure the data have.
+Without a response, as in \code{random_forest(x)} or \code{random_forest(~., data)}, a forest learns to
+tell real rows from as many synthetic ones. These are drawn anew for each tree, each column on
+its own, so they have the real columns' distributions and none of their dependence. Rows that
+then share leaves are alike in whatever structure the data have.
 }
 \details{
 The result has the class \code{arboleda_unsupervised}, and works with \code{\link[=proximity]{proximity()}}, \code{\link[=outliers]{outliers()}},

@@ -1,6 +1,6 @@
 # Predictions of a mean, or of the positive class's probability.
 monotone_scores <- function(fit, data) {
-  if (is.null(fit$classes)) predict(fit, data) else predict(fit, data, type = "prob")[, fit$positive]
+  if (is.null(fit$classes)) predict(fit, data) else predict(fit, data, "prob")[, fit$positive]
 }
 
 # Every step of the prediction as one variable goes through `values`, for each row of `data`.
@@ -49,7 +49,8 @@ walk_projections <- function(fit, data) {
     while (!nodes$is_leaf[node]) {
       split <- nodes$split[node]
       is_below <- value(split, row) < fit$splits[split, "index"]
-      node <- if (is_below == (fit$splits[split, "ncat"] < 0)) nodes$left[node] else nodes$right[node]
+      goes_left <- is_below == (fit$splits[split, "ncat"] < 0)
+      node <- if (goes_left) nodes$left[node] else nodes$right[node]
     }
     node
   }))

@@ -162,7 +162,7 @@ test_that("printing shows one row's reasons, or the mean sizes", {
   d <- explain_data(missing = 0)
   fit <- random_forest(d$x, d$three, ntree = 5L)
   expect_output(print(shap(fit, d$x[1L, ])), "low +mid +high.*Baseline.*flag = (TRUE|FALSE).*Score")
-  expect_output(print(shap(fit, d$x[1L, ], "low"), n = 2L), "probability of class low.*Other predictors")
+  expect_output(print(shap(fit, d$x[1L, ], "low"), n = 2L), "of class low.*Other predictors")
   expect_output(print(shap(fit, d$x)), "150 rows.*Mean absolute values")
 })
 

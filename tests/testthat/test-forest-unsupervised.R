@@ -17,7 +17,8 @@ test_that("only columns that depend on others matter", {
   withr::local_seed(1L)
   x <- matrix(rnorm(1200L), 300L)
   x[, 2L] <- x[, 1L] + rnorm(300L, sd = 0.1)
-  rises <- importance(random_forest(x, ntree = 100L, importance = TRUE), "permutation", scale = FALSE)
+  measured <- random_forest(x, ntree = 100L, importance = TRUE)
+  rises <- importance(measured, "permutation", scale = FALSE)
   expect_gt(min(rises[1:2]), 0.1 + max(rises[3:4]))
 })
 

@@ -1,6 +1,7 @@
 test_that("medians and commonest levels keep each column's type", {
   data <- data.frame(
-    number = c(1, 2, Inf, 9, NA), count = c(1L, 2L, 4L, 9L, NA), flag = c(NA, TRUE, TRUE, FALSE, NA),
+    number = c(1, 2, Inf, 9, NA), count = c(1L, 2L, 4L, 9L, NA),
+    flag = c(NA, TRUE, TRUE, FALSE, NA),
     tied = factor(c("a", "c", "a", "c", NA), c("z", "c", "a")), text = c("b", "a", "b", " ", NA),
     grade = ordered(c(1, 1, 2, 3, NA)), day = .Date(c(1, 2, 5, 9, NA)),
     time = .POSIXct(c(1, 2, 3, 9, NA), "UTC"), lag = as.difftime(c(1, 2, 3, 9, NA), units = "days"),

@@ -10,7 +10,8 @@ test_that("a round gives the donors' mean, weighted by out-of-bag meetings", {
 
   holes <- is.na(firms$b)
   donors <- is.finite(firms$b)
-  expect_equal(filled$b[holes], apply(meetings[holes, donors], 1L, weighted.mean, x = firms$b[donors]))
+  means <- apply(meetings[holes, donors], 1L, weighted.mean, x = firms$b[donors])
+  expect_equal(filled$b[holes], means)
   expect_identical(filled$b[!holes], firms$b[!holes])
   nearest <- apply(meetings[20:35, ], 1L, function(w) which.max(tapply(w, firms$s, mean)))
   expect_identical(as.integer(filled$s[20:35]), nearest)

@@ -17,7 +17,9 @@ test_that("a tree is monotone however it places missing values, and however it i
   for (positive in c("A", "B")) {
     d$y <- factor(ifelse(d$y == "B", positive, setdiff(c("A", "B"), positive)))
     parms <- list(prior = c(0.7, 0.3), loss = matrix(c(0, 3, 1, 0), 2L), split = "information")
-    fit <- grow_tree(monotone = mixed_directions, positive = positive, parms = parms, risk = "brier")
+    fit <- grow_tree(
+      monotone = mixed_directions, positive = positive, parms = parms, risk = "brier"
+    )
     expect_gte(least_step(fit), 0)
     d$y <- factor(ifelse(d$y == positive, "B", "A"))
   }
@@ -126,7 +128,7 @@ test_that("rows follow the documented formulas, in a tree and in an ensemble's m
   }
 })
 
-test_that("a missing value stands at its term's centre, and a row with none goes by the usual rule", {
+test_that("a missing value stands at its term's centre, unless all are missing", {
   withr::local_seed(1L)
   for (kind in both_kinds) {
     d <- shaped_data(1000L, kind)
@@ -188,7 +190,9 @@ test_that("oblique trees print, plot and give rules, and what cannot serve them 
   withr::local_seed(1L)
   draw_to_nowhere()
   term <- "[0-9.]+ \\([ab] [-+] [0-9.e-]+\\)"
-  patterns <- c(hyperplane = paste(term, "[-+]", term), ball = sprintf("norm\\(%s, %s\\)", term, term))
+  patterns <- c(
+    hyperplane = paste(term, "[-+]", term), ball = sprintf("norm\\(%s, %s\\)", term, term)
+  )
   for (kind in both_kinds) {
     d <- shaped_data(300L, kind)
     fit <- cart(y ~ a + b, d, questions = kind)

@@ -53,7 +53,7 @@ Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& pr
   const CartTree cart = cart_routes_from(tree, table.n_levels);
   RJob running(job);
   const std::vector<std::uint32_t> nodes = resting_nodes(cart.tree, table, running.execution());
-  Rcpp::IntegerVector result = Rcpp::no_init(static_cast<R_xlen_t>(nodes.size()));
+  auto result = allocate<Rcpp::IntegerVector>(nodes.size());
   std::transform(nodes.begin(), nodes.end(), result.begin(),
                  [&](std::uint32_t node) { return static_cast<int>(cart.row_of_node[node]) + 1; });
   return result;

@@ -20,8 +20,7 @@ Rcpp::List shap_to_r(const TreeSum& sum, const Table& table, const Rcpp::Integer
   std::vector<std::optional<std::uint32_t>> outputs;
   for (const int label : classes) outputs.emplace_back(label - 1);
   if (outputs.empty()) outputs.emplace_back();
-  Rcpp::NumericVector values(
-      static_cast<R_xlen_t>(table.n_rows * table.n_columns() * outputs.size()));
+  auto values = zeros<Rcpp::NumericVector>(table.n_rows * table.n_columns() * outputs.size());
   RJob running(job);
   const std::vector<double> baseline =
       shap(sum, table, outputs, span_of(values), running.vector_path(), running.execution());
@@ -62,8 +61,7 @@ Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::Lis
     axes.push_back({static_cast<std::uint32_t>(variables[i] - 1), doubles_in(grid[i])});
     n_scores *= axes.back().values.size();
   }
-  Rcpp::NumericMatrix scores(static_cast<int>(n_scores),
-                             static_cast<int>(ensemble.view().n_outputs()));
+  auto scores = zeros<Rcpp::NumericMatrix>(n_scores, ensemble.view().n_outputs());
   RJob running(job);
   score_on_grid(TreeSum(ensemble.view()), table.view(), axes, span_of(scores), running.execution());
   return scores;

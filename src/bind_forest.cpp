@@ -29,7 +29,7 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
 Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams) {
   const Sampling plan = sampling_from(sampling, doubles_in(weights));
   std::vector<Random> randoms = streams_from(streams);
-  Rcpp::IntegerMatrix draws(static_cast<int>(plan.n_rows), static_cast<int>(randoms.size()));
+  auto draws = allocate<Rcpp::IntegerMatrix>(plan.n_rows, randoms.size());
   int* cell = draws.begin();
   Bag bag(plan);
   for (Random& random : randoms) {
@@ -46,11 +46,10 @@ Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::Lis
   const RTrainingSet training(data);
   const REnsemble ensemble(forest, training.table().n_levels);
   const RBags bags(forest, sampling, training, ensemble);
-  const auto n_variables = static_cast<int>(training.table().n_columns());
-  const auto n_columns = static_cast<int>(training.n_classes()) + 1;
-  Rcpp::NumericMatrix mean(n_variables, n_columns);
-  Rcpp::NumericMatrix mean_square(n_variables, n_columns);
-  Rcpp::NumericMatrix local(n_variables, by_row ? static_cast<int>(training.view().n_rows()) : 0);
+  const std::size_t n_variables = training.table().n_columns();
+  auto mean = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
+  auto mean_square = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
+  auto local = zeros<Rcpp::NumericMatrix>(n_variables, by_row ? training.view().n_rows() : 0);
   RJob running(job);
   permutation_importance(ensemble.view(), training.view(), bags.sampling, bags.streams,
                          static_cast<std::uint32_t>(n_permutations),

@@ -18,7 +18,7 @@ class RRanking {
   const arboleda::Ranking* operator->() const { return &ranking_; }
 
   Rcpp::NumericVector placements() const {
-    Rcpp::NumericVector shares(Rcpp::no_init(n_rows()));
+    auto shares = arboleda::allocate<Rcpp::NumericVector>(static_cast<std::size_t>(n_rows()));
     ranking_.placements({shares.begin(), static_cast<std::size_t>(n_rows())});
     return shares;
   }
@@ -50,9 +50,9 @@ double core_auc(const Rcpp::List& scored) { return RRanking(scored)->area_under_
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_tally(const Rcpp::List& scored) {
   const arboleda::Tally tally = RRanking(scored)->tally();
-  return Rcpp::List::create(Rcpp::Named("score") = tally.scores,
-                            Rcpp::Named("positives") = tally.positives,
-                            Rcpp::Named("negatives") = tally.negatives);
+  return Rcpp::List::create(Rcpp::Named("score") = arboleda::copy_to_r(tally.scores),
+                            Rcpp::Named("positives") = arboleda::copy_to_r(tally.positives),
+                            Rcpp::Named("negatives") = arboleda::copy_to_r(tally.negatives));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -68,7 +68,7 @@ Rcpp::List core_roc(const Rcpp::List& scored, bool with_placements) {
   const std::size_t n_points = tally.scores.size() + 1;
   Rcpp::List curve;
   const auto column = [&](const char* name) {
-    Rcpp::NumericVector values(Rcpp::no_init(static_cast<R_xlen_t>(n_points)));
+    auto values = arboleda::allocate<Rcpp::NumericVector>(n_points);
     curve.push_back(values, name);
     return arboleda::Span<double>(values.begin(), n_points);
   };

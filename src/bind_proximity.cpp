@@ -77,8 +77,8 @@ std::vector<std::uint32_t> rows_from(SEXP numbers, std::size_t n_rows) {
 Rcpp::NumericMatrix core_proximity(const Rcpp::List& source, const Rcpp::List& job) {
   RJob running(job);
   const RProximities proximities(source, running);
-  Rcpp::NumericMatrix cells = Rcpp::no_init(static_cast<int>(proximities.view().n_rows()),
-                                            static_cast<int>(proximities.view().n_queries()));
+  auto cells =
+      allocate<Rcpp::NumericMatrix>(proximities.view().n_rows(), proximities.view().n_queries());
   write_matrix(proximities.view(), span_of(cells), running.execution());
   return cells;
 }
@@ -88,9 +88,9 @@ Rcpp::List core_nearest_rows(const Rcpp::List& source, const Rcpp::IntegerVector
                              const Rcpp::List& job) {
   RJob running(job);
   const RProximities proximities(source, running);
-  Rcpp::IntegerMatrix rows = Rcpp::no_init(static_cast<int>(queries.size()), k);
+  auto rows = allocate<Rcpp::IntegerMatrix>(queries.size(), k);
   std::fill(rows.begin(), rows.end(), NA_INTEGER);
-  Rcpp::NumericMatrix values(rows.nrow(), k);
+  auto values = zeros<Rcpp::NumericMatrix>(queries.size(), k);
   write_nearest(proximities.view(), rows_from(queries, proximities.view().n_queries()),
                 static_cast<std::size_t>(k), span_of(rows), span_of(values), running.execution());
   return Rcpp::List::create(Rcpp::Named("index") = rows, Rcpp::Named("proximity") = values);
@@ -102,7 +102,7 @@ Rcpp::NumericVector core_squares_in_class(const Rcpp::List& source,
                                           const Rcpp::List& job) {
   RJob running(job);
   const RProximities proximities(source, running);
-  Rcpp::NumericVector sums(labels.size());
+  auto sums = zeros<Rcpp::NumericVector>(labels.size());
   sum_squares_in_class(proximities.view(), proximities.checked_labels(labels), span_of(sums),
                        running.execution());
   return sums;
@@ -113,8 +113,8 @@ Rcpp::List core_nearest_in_class(const Rcpp::List& source, const Rcpp::IntegerVe
                                  const Rcpp::List& job) {
   RJob running(job);
   const RProximities proximities(source, running);
-  Rcpp::IntegerVector counts(labels.size());
-  Rcpp::NumericVector sums(labels.size());
+  auto counts = zeros<Rcpp::IntegerVector>(labels.size());
+  auto sums = zeros<Rcpp::NumericVector>(labels.size());
   count_nearest_in_class(proximities.view(), proximities.checked_labels(labels),
                          static_cast<std::size_t>(k), span_of(counts), span_of(sums),
                          running.execution());

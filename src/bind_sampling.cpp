@@ -18,7 +18,7 @@ std::vector<std::uint32_t> from_row_numbers(const Rcpp::IntegerVector& numbers) 
 }
 
 Rcpp::IntegerVector to_row_numbers(const std::vector<std::uint32_t>& rows) {
-  Rcpp::IntegerVector numbers(Rcpp::no_init(static_cast<R_xlen_t>(rows.size())));
+  auto numbers = allocate<Rcpp::IntegerVector>(rows.size());
   std::transform(rows.begin(), rows.end(), numbers.begin(), [](auto row) { return row + 1; });
   return numbers;
 }
@@ -28,7 +28,7 @@ Rcpp::List to_list(SyntheticRows made) {
   Rcpp::List columns(made.table.columns.size());
   for (R_xlen_t j = 0; j < columns.size(); ++j) {
     const std::vector<double> column = std::move(made.table.columns[j]);
-    columns[j] = Rcpp::NumericVector(column.begin(), column.end());
+    columns[j] = copy_to_r(column);
   }
   return Rcpp::List::create(Rcpp::Named("columns") = columns,
                             Rcpp::Named("seeds") = to_row_numbers(made.seeds));
@@ -79,7 +79,7 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   std::vector<std::vector<int>> members(labels.size());
   int row = 0;
   for (const int code : classes) members.at(code - 1).push_back(++row);
-  Rcpp::List named = Rcpp::wrap(members);
+  Rcpp::List named(arboleda::copy_to_r(members));
   named.names() = labels;
   return named;
 }
@@ -104,7 +104,7 @@ Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows,
     R_xlen_t length = rows.size();
     for (SEXP piece : pieces) length += XLENGTH(VECTOR_ELT(piece, places[j] - 1));
     const double* old = REAL_RO(columns[j]);
-    Rcpp::NumericVector column(Rcpp::no_init(length));
+    auto column = arboleda::allocate<Rcpp::NumericVector>(length);
     double* next = std::transform(rows.begin(), rows.end(), column.begin(),
                                   [old](int row) { return old[row - 1]; });
     for (SEXP piece : pieces) {

@@ -15,8 +15,7 @@ Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& pre
                                  const Rcpp::List& job) {
   const RTable table(predictors);
   const REnsemble ensemble(forest, table.view().n_levels);
-  Rcpp::NumericMatrix scores = Rcpp::no_init(static_cast<int>(table.view().n_rows),
-                                             static_cast<int>(ensemble.view().n_outputs()));
+  auto scores = allocate<Rcpp::NumericMatrix>(table.view().n_rows, ensemble.view().n_outputs());
   RJob running(job);
   score(ensemble.view(), {table.view(), {}, {}}, nullptr, {}, {span_of(scores), {}, {}, {}},
         running.execution());
@@ -36,12 +35,11 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
     const RBags bags(forest, sampling, rows, ensemble);
     out_of_bag.emplace(bags.sampling, bags.streams, running.execution());
   }
-  const auto n_rows = static_cast<int>(rows.view().n_rows());
-  const auto n_classes = static_cast<int>(rows.n_classes());
-  Rcpp::NumericMatrix scores = Rcpp::no_init(n_rows, std::max(n_classes, 1));
-  Rcpp::NumericMatrix votes = Rcpp::no_init(n_rows, n_classes);
-  Rcpp::IntegerVector n_trees = Rcpp::no_init(n_rows);
-  Rcpp::NumericMatrix curve(static_cast<int>(ensemble.view().trees.size()), 1 + n_classes);
+  const std::size_t n_rows = rows.view().n_rows();
+  auto scores = allocate<Rcpp::NumericMatrix>(n_rows, ensemble.view().n_outputs());
+  auto votes = allocate<Rcpp::NumericMatrix>(n_rows, rows.n_classes());
+  auto n_trees = allocate<Rcpp::IntegerVector>(n_rows);
+  auto curve = zeros<Rcpp::NumericMatrix>(ensemble.view().trees.size(), 1 + rows.n_classes());
   score(ensemble.view(), rows.view(), out_of_bag ? &*out_of_bag : nullptr,
         decision_from(decision, rows.n_classes()),
         {span_of(scores), span_of(votes), span_of(n_trees), span_of(curve)}, running.execution());
@@ -67,13 +65,13 @@ SEXP core_by_tree(const Rcpp::List& forest, const Rcpp::List& predictors, bool l
                   });
     return matrix;
   };
-  const auto n_rows = static_cast<int>(table.view().n_rows);
-  const auto n_trees = static_cast<int>(ensemble.trees.size());
+  const std::size_t n_rows = table.view().n_rows;
+  const std::size_t n_trees = ensemble.trees.size();
   if (!leaf_numbers && ensemble.format.n_classes == 0) {
-    return fill(Rcpp::NumericMatrix(n_rows, n_trees),
+    return fill(allocate<Rcpp::NumericMatrix>(n_rows, n_trees),
                 [](const PackedTree& tree, std::uint32_t leaf) { return tree.mean(leaf); });
   }
-  return fill(Rcpp::IntegerMatrix(n_rows, n_trees),
+  return fill(allocate<Rcpp::IntegerMatrix>(n_rows, n_trees),
               [=](const PackedTree& tree, std::uint32_t leaf) {
                 return static_cast<int>(leaf_numbers ? leaf : tree.vote(leaf)) + 1;
               });
@@ -87,7 +85,7 @@ Rcpp::IntegerVector core_decide(const Rcpp::NumericMatrix& probabilities, const 
   const Decision decision = decision_from(rule, static_cast<std::uint32_t>(own.size()));
   const auto n_rows = static_cast<std::size_t>(probabilities.nrow());
   const double* const cells = probabilities.begin();
-  Rcpp::IntegerVector classes = Rcpp::no_init(probabilities.nrow());
+  auto classes = allocate<Rcpp::IntegerVector>(n_rows);
   const Span<int> decided = span_of(classes);
   for (std::size_t row = 0; row < n_rows; ++row) {
     for (std::size_t k = 0; k < own.size(); ++k) own[k] = cells[row + k * n_rows];

@@ -5,6 +5,7 @@
 
 #include <Rcpp/Lightest>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -46,6 +47,37 @@ class RJob final : public Monitor {
   VectorPath vector_path_;
   Rcpp::RObject progress_;
 };
+
+// R reports a failed allocation by a long jump, which would skip the destructors of whatever the
+// core holds. These three turn it into an exception, so results that grow with the data use them.
+
+// An R vector, not initialised.
+template <class Vector>
+Vector allocate(std::size_t length) {
+  return Vector(Rcpp::unwindProtect(
+      [=] { return Rf_allocVector(Vector::r_type::value, static_cast<R_xlen_t>(length)); }));
+}
+
+// An R matrix, not initialised.
+template <class Matrix>
+Matrix allocate(std::size_t n_rows, std::size_t n_columns) {
+  return Matrix(Rcpp::unwindProtect([=] {
+    return Rf_allocMatrix(Matrix::r_type::value, static_cast<int>(n_rows),
+                          static_cast<int>(n_columns));
+  }));
+}
+
+template <class T>
+Rcpp::RObject copy_to_r(const std::vector<T>& values) {
+  return Rcpp::unwindProtect([&] { return Rcpp::wrap(values); });
+}
+
+template <class Array, class... Extents>
+Array zeros(Extents... extents) {
+  auto array = allocate<Array>(extents...);
+  std::fill(array.begin(), array.end(), 0);
+  return array;
+}
 
 // The stream of a seed from the R function draw_seed().
 inline Random random_from(double seed) { return Random(static_cast<std::uint64_t>(seed)); }

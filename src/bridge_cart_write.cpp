@@ -41,7 +41,7 @@ std::vector<std::uint32_t> heap_numbers(const Tree& tree) {
 Rcpp::NumericMatrix class_columns(const Tree& tree, Span<const std::uint32_t> order,
                                   const Outcome& outcome) {
   const std::size_t n_classes = outcome.n_classes;
-  Rcpp::NumericMatrix columns(static_cast<int>(order.size()), static_cast<int>(2 * n_classes + 2));
+  auto columns = zeros<Rcpp::NumericMatrix>(order.size(), 2 * n_classes + 2);
   for (std::size_t row = 0; row < order.size(); ++row) {
     const Span<const ClassTotal> classes = tree.classes_of(tree.nodes[order[row]]);
     columns(row, 0) = outcome.best_class(classes) + 1;
@@ -145,7 +145,7 @@ Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, const Rcpp::L
   for (R_xlen_t variable = 0; variable < levels.size(); ++variable) {
     if (any_ordered || ordered[variable] == 0) width = std::max(width, n_levels(variable));
   }
-  Rcpp::IntegerMatrix csplit = Rcpp::no_init(static_cast<int>(on_factors.size()), width);
+  auto csplit = allocate<Rcpp::IntegerMatrix>(on_factors.size(), width);
   csplit.fill(kNoSide);
   for (int i = 0; i < csplit.nrow(); ++i) {
     const std::size_t row = on_factors[static_cast<std::size_t>(i)];
@@ -158,7 +158,7 @@ Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, const Rcpp::L
 }
 
 Rcpp::List splits_to_r(const std::vector<SplitRow>& rows, const Rcpp::List& schema) {
-  Rcpp::NumericMatrix splits(static_cast<int>(rows.size()), kColumns);
+  auto splits = zeros<Rcpp::NumericMatrix>(rows.size(), kColumns);
   Rcpp::IntegerVector variables(rows.size());
   Rcpp::List projections(rows.size());
   for (int row = 0; row < splits.nrow(); ++row) {

@@ -188,7 +188,7 @@ Rcpp::List members_to_r(std::vector<Member>& members) {
   std::vector<double> gains;
   for (int t = 0; t < trees.size(); ++t) {
     const Member member = std::move(members[static_cast<std::size_t>(t)]);
-    Rcpp::IntegerVector words = Rcpp::no_init(static_cast<R_xlen_t>(member.words.size()));
+    auto words = allocate<Rcpp::IntegerVector>(member.words.size());
     std::memcpy(words.begin(), member.words.data(), member.words.size() * sizeof(Word));
     trees[t] = words;
     for (const Member::Gain& gain : member.gains) {
@@ -197,8 +197,9 @@ Rcpp::List members_to_r(std::vector<Member>& members) {
       gains.push_back(gain.total);
     }
   }
-  return Rcpp::List::create(Rcpp::Named("trees") = trees, Rcpp::Named("tree") = tree_of_gain,
-                            Rcpp::Named("variable") = variables, Rcpp::Named("gain") = gains);
+  return Rcpp::List::create(
+      Rcpp::Named("trees") = trees, Rcpp::Named("tree") = copy_to_r(tree_of_gain),
+      Rcpp::Named("variable") = copy_to_r(variables), Rcpp::Named("gain") = copy_to_r(gains));
 }
 
 }  // namespace arboleda

@@ -37,6 +37,12 @@ check_count <- function(value, name, min = 1L, max = .Machine$integer.max) {
   as.integer(value)
 }
 
+#' @param digits What the user passed; R prints at most 22.
+#' @noRd
+check_digits <- function(digits) {
+  check_count(digits, "digits", max = 22L)
+}
+
 #' @inheritParams is_number_in
 #' @param above Whether `min` itself is excluded, a logical.
 #' @noRd

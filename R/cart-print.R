@@ -25,7 +25,7 @@ max_indented_depth <- 30L
 #' @export
 print.arboleda_cart <- function(x, cp = NULL, digits = getOption("digits"), spaces = 2L, ...) {
   fit <- if (is.null(cp)) x else prune.arboleda_cart(x, cp)
-  digits <- check_count(digits, "digits", max = 22L)
+  digits <- check_digits(digits)
   nodes <- node_table(fit)
   lines <- node_lines(fit, nodes, digits, check_count(spaces, "spaces", 0L, 20L))
   writeLines(c(tree_heading(fit, nodes), "", lines, tree_notes(fit, nodes)))
@@ -165,7 +165,7 @@ summary.arboleda_cart <- function(object, cp = NULL, digits = getOption("digits"
                                   ...) {
   check_dots_empty(...)
   fit <- if (is.null(cp)) object else prune.arboleda_cart(object, cp)
-  digits <- check_count(digits, "digits", max = 22L)
+  digits <- check_digits(digits)
   nodes <- node_table(fit)
   details <- if (is_member(fit)) member_details(fit, nodes) else cart_details(fit, nodes, digits)
   writeLines(c(tree_heading(fit, nodes), tree_notes(fit, nodes), details), file)

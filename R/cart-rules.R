@@ -19,7 +19,7 @@ rules <- function(fit, digits = getOption("digits")) {
   leaves <- which(nodes$is_leaf)
   columns <- list(
     node = nodes$number[leaves],
-    rule = leaf_rules(fit, nodes, check_count(digits, "digits", max = 22L)),
+    rule = leaf_rules(fit, nodes, check_digits(digits)),
     prediction = fit$frame$yval[leaves]
   )
   if (!is.null(fit$classes)) {
@@ -60,6 +60,7 @@ leaf_rules <- function(fit, nodes, digits) {
 
 #' @export
 print.arboleda_rules <- function(x, digits = 4L, ...) {
+  digits <- check_digits(digits)
   needed <- c("node", "rule", "prediction", "n", "share")
   if (is.null(attr(x, "response")) || !all(needed %in% names(x))) {
     return(NextMethod())

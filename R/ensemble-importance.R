@@ -134,6 +134,7 @@ new_importance <- function(values) {
 
 #' @export
 print.arboleda_importance <- function(x, digits = 4L, ...) {
+  digits <- check_digits(digits)
   print(unclass(x), digits = digits, ...)
   invisible(x)
 }

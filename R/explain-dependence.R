@@ -155,6 +155,7 @@ as.data.frame.arboleda_dependence <- function(x, ...) {
 
 #' @export
 print.arboleda_dependence <- function(x, n = 12L, digits = 4L, ...) {
+  digits <- check_digits(digits)
   say(
     paste("Partial dependence on", paste(printable(names(x$grid)), collapse = " and ")),
     paste("Scale:", x$scale)

@@ -148,6 +148,7 @@ as.matrix.arboleda_shap <- function(x, class = NULL, ...) {
 
 #' @export
 print.arboleda_shap <- function(x, n = 10L, digits = 3L, ...) {
+  digits <- check_digits(digits)
   n_rows <- nrow(x$values)
   say(paste("SHAP values for", count_of(n_rows, "row")), paste("Scale:", x$scale))
   if (n_rows == 0L) {

@@ -113,6 +113,7 @@ trial_error <- function(fit) {
 
 #' @export
 print.arboleda_mtry <- function(x, digits = 4L, ...) {
+  digits <- check_digits(digits)
   say(paste("Out-of-bag error is least at mtry =", attr(x, "best")))
   print(data.frame(mtry = x[, 1L], OOBError = x[, 2L]), digits = digits, row.names = FALSE)
   invisible(x)

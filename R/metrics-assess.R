@@ -195,6 +195,7 @@ assessment_heading <- function(about) {
 
 #' @export
 print.arboleda_assessment <- function(x, digits = 3L, ...) {
+  digits <- check_digits(digits)
   about <- attr(x, "about")
   # Tables that were bound together carry the heading of only the first.
   if (!is.null(about) && !anyDuplicated(x$metric)) {

@@ -21,6 +21,7 @@ compare_models <- function(fits, assess_one) {
 #' @param digits The number of decimals.
 #' @export
 print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
+  digits <- check_digits(digits)
   if (!all(c("model", "metric", "estimate", "lower", "upper") %in% names(x)) || nrow(x) == 0L) {
     return(NextMethod())
   }

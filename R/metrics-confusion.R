@@ -168,6 +168,7 @@ table_metrics <- function(margins, positive) {
 
 #' @export
 print.arboleda_confusion <- function(x, digits = 3L, ...) {
+  digits <- check_digits(digits)
   print(round(x$table, digits))
   if (is.null(x$positive)) {
     cat("\nEach class against the rest:\n")

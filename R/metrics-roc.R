@@ -141,6 +141,7 @@ compare_areas <- function(auc, placements, error_of, level) {
 
 #' @export
 print.arboleda_roc <- function(x, digits = 3L, ...) {
+  digits <- check_digits(digits)
   cat(sprintf("ROC analysis of %d rows, with %s%% intervals\n", x$n, format(100 * x$level)))
   cat("Positive class: ", x$positive, "\n\n", sep = "")
   figures <- cbind(auc = x$auc, rbind(x$ci), average_precision = x$average_precision, ks = x$ks)

@@ -111,6 +111,7 @@ orthonormal_to <- function(basis, directions) {
 
 #' @export
 print.arboleda_mds <- function(x, digits = 3L, ...) {
+  digits <- check_digits(digits)
   say(
     paste(
       "Scaling of the proximities of", count_of(nrow(x$points), "row"), "in",

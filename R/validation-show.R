@@ -1,5 +1,6 @@
 #' @export
 print.arboleda_cv <- function(x, digits = 3L, ...) {
+  digits <- check_digits(digits)
   say(validation_heading(x))
   if (nrow(x$grid) > 1L) {
     figures <- x$summary[x$summary$metric == x$metric, ]

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
+#include <optional>
 
 #include "core/ensemble/pool.h"
 #include "core/tree/router.h"
@@ -14,23 +15,44 @@ namespace {
 // one task, and has its own sums.
 constexpr std::size_t kMaxStripes = 64;
 
-std::size_t count_stripes(const Table& table) {
-  return std::min(count_blocks(table.n_rows), kMaxStripes);
+// Fewer walks than this are over before another thread could start.
+constexpr std::size_t kWalksPerThread = 8192;
+
+// Sums over rows are split as if for this many threads, so that they do not depend on how many run.
+constexpr std::size_t kNominalThreads = 4;
+
+std::size_t divide_up(std::size_t dividend, std::size_t divisor) {
+  return (dividend + divisor - 1) / divisor;
+}
+
+std::size_t count_stripes(const Table& table, std::size_t block_size) {
+  return std::min(divide_up(table.n_rows, block_size), kMaxStripes);
+}
+
+// The size of blocks that share some rows evenly among the threads that they can keep busy. It is
+// a multiple of 64, as OutOfBag asks.
+std::size_t block_size_for(const Ensemble& ensemble, std::size_t n_rows, std::size_t threads) {
+  if (n_rows == 0) return Router::kBlockRows;
+  threads = std::clamp<std::size_t>(n_rows * ensemble.trees.size() / kWalksPerThread, 1, threads);
+  const std::size_t n_blocks = threads * divide_up(n_rows, threads * Router::kBlockRows);
+  return 64 * divide_up(n_rows, 64 * n_blocks);
 }
 
 // Calls visit(stripe, first_row, router, execution) with a router turned to each block.
 template <class Visit>
-void for_each_block(const Table& table, const TreeFormat& format, const Execution& execution,
-                    const Visit& visit) {
-  const std::size_t n_blocks = count_blocks(table.n_rows);
-  const std::size_t n_stripes = count_stripes(table);
+void for_each_block(const Table& table, const TreeFormat& format, std::size_t block_size,
+                    const Execution& execution, const Visit& visit) {
+  const std::size_t n_blocks = divide_up(table.n_rows, block_size);
+  const std::size_t n_stripes = count_stripes(table, block_size);
+  std::vector<std::optional<Router>> routers(std::min(execution.threads(), n_stripes));
   execution.parallel_for(n_stripes, [&](std::size_t stripe, const Execution& task) {
-    Router router(table, format);
+    std::optional<Router>& router = routers[task.worker()];
+    if (!router) router.emplace(table, format);
     const std::size_t end = (stripe + 1) * n_blocks / n_stripes;
     for (std::size_t block = stripe * n_blocks / n_stripes; block < end; ++block) {
       task.checkpoint();
-      router.start_block(block * Router::kBlockRows);
-      visit(stripe, block * Router::kBlockRows, router, task);
+      router->start_block(block * block_size, block_size);
+      visit(stripe, block * block_size, *router, task);
     }
   });
 }
@@ -154,29 +176,32 @@ void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSu
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
            const Decision& decision, const Scores& wanted, const Execution& execution) {
   const bool with_curve = !wanted.error_curve.empty();
-  std::vector<std::vector<ErrorSum>> curves(with_curve ? count_stripes(rows.table) : 0);
+  const std::size_t block_size =
+      block_size_for(ensemble, rows.n_rows(), with_curve ? kNominalThreads : execution.threads());
+  std::vector<std::vector<ErrorSum>> curves(with_curve ? count_stripes(rows.table, block_size) : 0);
   for (auto& curve : curves) curve.resize(ensemble.trees.size() * ensemble.n_outputs());
   std::vector<std::unique_ptr<BlockScorer>> scorers(execution.threads());
-  for_each_block(rows.table, ensemble.format, execution,
-                 [&](std::size_t stripe, std::size_t begin, Router& router, const Execution& task) {
-                   std::unique_ptr<BlockScorer>& scorer = scorers[task.worker()];
-                   if (!scorer)
-                     scorer = std::make_unique<BlockScorer>(ensemble, rows, out_of_bag, decision,
-                                                            wanted);
-                   scorer->score(begin, router, with_curve ? curves[stripe].data() : nullptr);
-                 });
+  const auto score_block = [&](std::size_t stripe, std::size_t begin, Router& router,
+                               const Execution& task) {
+    std::unique_ptr<BlockScorer>& scorer = scorers[task.worker()];
+    if (!scorer) {
+      scorer = std::make_unique<BlockScorer>(ensemble, rows, out_of_bag, decision, wanted);
+    }
+    scorer->score(begin, router, with_curve ? curves[stripe].data() : nullptr);
+  };
+  for_each_block(rows.table, ensemble.format, block_size, execution, score_block);
   if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
 }
 
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
                    const LeafVisitor& visit) {
-  for_each_block(
-      table, ensemble.format, execution,
-      [&](std::size_t /*stripe*/, std::size_t begin, Router& router, const Execution& /*task*/) {
-        for (std::size_t t = 0; t < ensemble.trees.size(); ++t) {
-          visit(t, begin, {router.route(ensemble.trees[t]), router.block().n_rows});
-        }
-      });
+  const auto route_block = [&](std::size_t, std::size_t begin, Router& router, const Execution&) {
+    for (std::size_t t = 0; t < ensemble.trees.size(); ++t) {
+      visit(t, begin, {router.route(ensemble.trees[t]), router.block().n_rows});
+    }
+  };
+  const std::size_t block_size = block_size_for(ensemble, table.n_rows, execution.threads());
+  for_each_block(table, ensemble.format, block_size, execution, route_block);
 }
 
 }  // namespace arboleda

@@ -58,6 +58,7 @@ struct TreeFormat {
         slot_bits(bit_width(variable_levels.size() + kFirstVariableSlot - 1)) {}
 
   Word slot_mask() const { return (Word{1} << slot_bits) - 1; }
+  Word slot(Word link) const { return (link >> kSlotShift) & slot_mask(); }
   int gap_shift() const { return kSlotShift + slot_bits; }
 
   Span<const std::uint32_t> n_levels;  // by variable, zero if numeric

@@ -4,10 +4,14 @@
 #include <array>
 #include <cmath>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace arboleda {
 namespace {
+
+// Fewer rows do not repay the mispredicted end of a loop.
+constexpr std::uint32_t kLeastCrowd = 32;
 
 // One test, for NaN, finds every step that is not a plain comparison: factors, records and slots
 // that name no variable all read a column of NaN. A leaf reads a column of zeros.
@@ -25,6 +29,8 @@ Router::Router(const Table& table, const TreeFormat& format)
       format_(format),
       block_(table),
       column_of_slot_(format.slot_mask() + std::size_t{1}, constant_column(true)),
+      rows_(2 * kBlockRows),
+      crowds_(kBlockRows),
       walkers_(kBlockRows),
       spare_(kBlockRows),
       leaves_(kBlockRows) {
@@ -32,8 +38,8 @@ Router::Router(const Table& table, const TreeFormat& format)
   column_of_slot_[0] = constant_column(false);
 }
 
-void Router::start_block(std::size_t begin) {
-  block_.n_rows = std::min(kBlockRows, table_.n_rows - begin);
+void Router::start_block(std::size_t begin, std::size_t size) {
+  block_.n_rows = std::min(size, table_.n_rows - begin);
   for (std::uint32_t j = 0; j < table_.n_columns(); ++j)
     replace_column(j, table_.columns[j] + begin);
 }
@@ -46,13 +52,60 @@ const double* Router::replace_column(std::uint32_t variable, const double* value
 }
 
 const std::uint32_t* Router::route(const PackedTree& tree) {
-  for (std::uint32_t row = 0; row < block_.n_rows; ++row) walkers_[row] = {row, 0};
-  return route(tree, Span<Walker>(walkers_.data(), block_.n_rows));
+  std::iota(rows_.data(), rows_.data() + block_.n_rows, 0);
+  return route_crowd(tree, block_.n_rows);
 }
 
 const std::uint32_t* Router::route(const PackedTree& tree, Span<const std::uint32_t> rows) {
-  for (std::size_t i = 0; i < rows.size(); ++i) walkers_[i] = {rows[i], 0};
-  return route(tree, Span<Walker>(walkers_.data(), rows.size()));
+  std::copy(rows.begin(), rows.end(), rows_.begin());
+  return route_crowd(tree, rows.size());
+}
+
+const std::uint32_t* Router::route_crowd(const PackedTree& tree, std::size_t size) {
+  std::size_t n_walkers = 0;
+  std::size_t n_crowds = 0;
+  crowds_[n_crowds++] = {0, 0, static_cast<std::uint32_t>(size)};
+  while (n_crowds > 0) {
+    const Crowd crowd = crowds_[--n_crowds];
+    if (crowd.node >= tree.n_nodes()) throw DamagedModel();
+    const Word link = tree.nodes()[2 * std::size_t{crowd.node}];
+    const bool is_plain_split =
+        (link & TreeFormat::kSplitBit) != 0 && format_.slot(link) >= TreeFormat::kFirstVariableSlot;
+    if (crowd.size < kLeastCrowd || !is_plain_split) {
+      for (std::size_t i = 0; i < crowd.size; ++i) {
+        walkers_[n_walkers++] = {rows_[crowd.begin + i], crowd.node};
+      }
+      continue;
+    }
+    const std::uint32_t left = crowd.node + 1 + (link >> format_.gap_shift());
+    const std::uint32_t n_left = part(tree, crowd, left);
+    const std::uint32_t begin = crowd.begin ^ kBlockRows;
+    if (n_left < crowd.size) crowds_[n_crowds++] = {left + 1, begin + n_left, crowd.size - n_left};
+    if (n_left > 0) crowds_[n_crowds++] = {left, begin, n_left};
+  }
+  return route(tree, Span<Walker>(walkers_.data(), n_walkers));
+}
+
+// Each row is written to both ends of the free places, and keeps one of them.
+inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left) {
+  const Word* const words = tree.nodes() + 2 * std::size_t{crowd.node};
+  const double* const values = column_of_slot_[format_.slot(words[0])];
+  const double cut = bit_cast<float>(words[1]);
+  const std::uint32_t* const from = &rows_[crowd.begin];
+  std::uint32_t* const to = &rows_[crowd.begin ^ kBlockRows];
+  std::size_t n_left = 0;
+  for (std::size_t i = crowd.size; i-- > 0;) {
+    const std::uint32_t row = from[i];
+    to[n_left] = row;
+    to[n_left + i] = row;
+    const double value = values[row];
+    if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
+      n_left += static_cast<std::size_t>(tree.child(crowd.node, block_, row) == left);
+    } else {
+      n_left += static_cast<std::size_t>(!(value >= cut));
+    }
+  }
+  return static_cast<std::uint32_t>(n_left);
 }
 
 const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers) {
@@ -76,8 +129,8 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers)
       const Word split = link & (0 - is_split);
       const double value = columns[(split >> TreeFormat::kSlotShift) & slot_mask][row];
       const double cut = bit_cast<float>(nodes[2 * std::size_t{node} + 1]);
-      std::uint32_t child =
-          node + (split >> gap_shift) + 2 - static_cast<Word>(!std::isgreaterequal(value, cut));
+      const auto goes_left = static_cast<Word>(!std::isgreaterequal(value, cut));
+      std::uint32_t child = node + (split >> gap_shift) + 2 - goes_left;
       if (__builtin_expect(static_cast<long>(std::isunordered(value, cut)), 0) != 0 &&
           is_split != 0) {
         child = tree.child(node, block_, row);

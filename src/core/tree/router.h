@@ -5,33 +5,37 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/buffer.h"
 #include "core/data/table.h"
 #include "core/tree/packed_tree.h"
 
 namespace arboleda {
 
-// Takes a block of rows through packed trees, reading both in place. All rows advance one level at
-// a time, with no branch on the way they go, so the processor overlaps their loads. One router
-// serves one thread.
+// Takes a block of rows through packed trees, reading both in place, with no branch on the way that
+// a row goes. While many rows are at one node they are parted together. The rest of the way they
+// advance one level at a time, so that the processor overlaps their loads. One router serves one
+// thread.
 class Router {
  public:
   // Few enough rows that their values stay in cache from tree to tree.
-  static constexpr std::size_t kBlockRows = 256;
+  static constexpr std::size_t kBlockRows = 1024;
 
-  // A row of the block at a node, in one word so that one addition moves it.
-  struct Walker {
-    std::uint64_t word = 0;
-
+  // A row of the block at a node, in one word so that it moves as one.
+  class Walker {
+   public:
     Walker() = default;
-    Walker(std::uint32_t row, std::uint32_t node) : word(std::uint64_t{node} << 32 | row) {}
-    std::uint32_t row() const { return static_cast<std::uint32_t>(word); }
-    std::uint32_t node() const { return static_cast<std::uint32_t>(word >> 32); }
+    Walker(std::uint32_t row, std::uint32_t node) : word_(std::uint64_t{node} << 32 | row) {}
+    std::uint32_t row() const { return static_cast<std::uint32_t>(word_); }
+    std::uint32_t node() const { return static_cast<std::uint32_t>(word_ >> 32); }
+
+   private:
+    std::uint64_t word_;
   };
 
   Router(const Table& table, const TreeFormat& format);
 
-  // Turns to the block that starts at row `begin`.
-  void start_block(std::size_t begin);
+  // Turns to the block of at most `size` rows that starts at row `begin`.
+  void start_block(std::size_t begin, std::size_t size = kBlockRows);
   const Table& block() const { return block_; }
 
   // Reads this block's values of a variable from elsewhere, and returns where they were.
@@ -44,18 +48,26 @@ class Router {
   const std::uint32_t* route(const PackedTree& tree, Span<Walker> walkers);
 
  private:
+  // The rows at a node. They lie in one half of `rows_`, and a split moves them to the other.
+  struct Crowd {
+    std::uint32_t node;
+    std::uint32_t begin;
+    std::uint32_t size;
+  };
+
+  const std::uint32_t* route_crowd(const PackedTree& tree, std::size_t size);
+  std::uint32_t part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left);
+
   const Table& table_;
   const TreeFormat& format_;
   Table block_;
   std::vector<const double*> column_of_slot_;
-  std::vector<Walker> walkers_;
-  std::vector<Walker> spare_;
-  std::vector<std::uint32_t> leaves_;
+  Buffer<std::uint32_t> rows_;
+  Buffer<Crowd> crowds_;
+  Buffer<Walker> walkers_;
+  Buffer<Walker> spare_;
+  Buffer<std::uint32_t> leaves_;
 };
-
-inline std::size_t count_blocks(std::size_t n_rows) {
-  return (n_rows + Router::kBlockRows - 1) / Router::kBlockRows;
-}
 
 }  // namespace arboleda
 

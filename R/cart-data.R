@@ -82,7 +82,7 @@ training_again <- function(fit) {
 
 # partykit's own way to find the data would drop rows that the tree kept.
 #' @exportS3Method partykit::as.party
-as.party.arboleda_cart <- function(obj, ...) {
+as.party.arboleda_cart <- function(obj, ...) { # nolint: object_name_linter.
   if (!inherits(obj, "rpart")) {
     abort("Only a tree from {.fn cart} with ordinary splits can become a party object.")
   }

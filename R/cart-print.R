@@ -3,8 +3,8 @@ max_indented_depth <- 30L
 
 #' Print or summarise a tree
 #'
-#' `print()` gives a line for each node. `summary()` gives the pruning sequence, the variables'
-#' importance, and each node's competing and surrogate splits.
+#' `print()` gives a line for each node. `summary()` gives the pruning sequence, the importance of
+#' each variable, and each node's competing and surrogate splits.
 #'
 #' A split's `improve` is the fall in impurity that it brings; in regression, as a share of the
 #' node's squared error. A surrogate's `agree` is the share of weight that it sends the same way as

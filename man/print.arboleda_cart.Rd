@@ -26,8 +26,8 @@
 The tree, invisibly.
 }
 \description{
-\code{print()} gives a line for each node. \code{summary()} gives the pruning sequence, the variables'
-importance, and each node's competing and surrogate splits.
+\code{print()} gives a line for each node. \code{summary()} gives the pruning sequence, the importance of
+each variable, and each node's competing and surrogate splits.
 }
 \details{
 A split's \code{improve} is the fall in impurity that it brings; in regression, as a share of the

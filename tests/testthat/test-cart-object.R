@@ -77,12 +77,13 @@ test_that("rpart's own methods can read the object", {
 test_that("a damaged tree is an error", {
   fit <- pairs[[4]]$ours
   damages <- list(
-    frame = fit$frame[-2, ], splits = fit$splits[-1, ], csplit = fit$csplit[1, , drop = FALSE],
-    splits = `rownames<-`(fit$splits, rep("unknown", nrow(fit$splits)))
+    list(frame = fit$frame[-2, ]), list(splits = fit$splits[-1, ]),
+    list(csplit = fit$csplit[1, , drop = FALSE]),
+    list(splits = `rownames<-`(fit$splits, rep("unknown", nrow(fit$splits))))
   )
-  for (i in seq_along(damages)) {
-    expect_refusal(predict(replace(fit, names(damages)[i], damages[i]), rpart::solder), "damaged")
+  for (damage in damages) {
+    expect_refusal(predict(replace(fit, names(damage), damage), rpart::solder), "damaged")
   }
-  expect_refusal(print(replace(fit, "frame", damages[1])), "damaged")
+  expect_refusal(print(replace(fit, "frame", damages[[1]])), "damaged")
   expect_refusal(cart(y ~ ., list2DF(list(y = 1:3, `<leaf>` = 1:3))), "marks a tree's leaves")
 })

@@ -3,6 +3,9 @@
 #' @param fit What the user passed as `fit`.
 #' @noRd
 check_explainable <- function(fit) {
+  if (inherits(fit, "arboleda_unsupervised")) {
+    abort_unsupervised()
+  }
   if (!inherits(fit, c("arboleda_cart", "arboleda_ensemble"))) {
     abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
   }

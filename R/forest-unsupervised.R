@@ -27,7 +27,9 @@
 #' @name unsupervised_forest
 NULL
 
-needs_response <- c("classwt", "cutoff", "loss", "positive", "monotone", "xtest", "ytest")
+needs_response <- c(
+  "balance", "classwt", "cutoff", "loss", "positive", "monotone", "xtest", "ytest"
+)
 
 #' Rows without a response as two classes: themselves, then as many synthetic rows
 #'

@@ -40,3 +40,10 @@ test_that("what needs a response is refused", {
   expect_input_error(random_forest(mtcars, xtest = mtcars), "`xtest` needs a response")
   expect_input_error(tune_mtry(mtcars), "needs a response")
 })
+
+test_that("an unsupervised forest is neither rebalanced nor explained", {
+  expect_input_error(random_forest(mtcars, balance = "smote"), "`balance` needs a response")
+  fit <- withr::with_seed(1L, random_forest(mtcars, ntree = 2L))
+  expect_input_error(shap(fit, mtcars), "unsupervised")
+  expect_input_error(partial_dependence(fit, mtcars, "wt"), "unsupervised")
+})

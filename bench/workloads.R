@@ -24,6 +24,10 @@ workloads <- list(
   weighted = function() {
     c(train_and_test(noisy_normal(25000, 20)), list(w = stats::rexp(20000)))
   },
+  satellite = function() train_and_test(package_data("Satellite", "mlbench"), "classes"),
+  classes = function() train_and_test(many_classes(25000, 20, 100)),
+  sparse = function() train_and_test(sparse_indicators(25000, 300)),
+  rare = function() train_and_test(rare_class(50000, 20, 500)),
   scores_small = function() two_scores(500),
   scores_large = function() two_scores(5e6),
   rare_small = function() with_xy(rare_class(1000, 10, 100)),
@@ -73,6 +77,22 @@ many_factors <- function(n, p) {
   effects <- lapply(data[1:5], function(levels) stats::rnorm(nlevels(levels))[levels])
   signal <- Reduce(`+`, effects) + stats::rnorm(n)
   data$y <- factor(signal > stats::median(signal), labels = c("no", "yes"))
+  data
+}
+
+# Normal clouds around random centres.
+many_classes <- function(n, p, n_classes) {
+  y <- sample.int(n_classes, n, replace = TRUE)
+  data <- random_columns(n, p, function(n) stats::rnorm(n_classes)[y] + stats::rnorm(n))
+  data$y <- factor(y)
+  data
+}
+
+# Columns of zeros with 3% of ones, a third of which have an effect on two classes.
+sparse_indicators <- function(n, p) {
+  data <- random_columns(n, p, function(n) stats::rbinom(n, 1L, 0.03))
+  signal <- drop(as.matrix(data[seq_len(p / 3)]) %*% stats::rnorm(p / 3, sd = 2))
+  data$y <- factor(signal + stats::rnorm(n) > 0, labels = c("no", "yes"))
   data
 }
 

@@ -2,6 +2,7 @@
 #define ARBOLEDA_CORE_SPLIT_BINNING_H
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 
 #include "core/base/bits.h"
@@ -43,33 +44,34 @@ struct Binning {
   }
 };
 
-// Binning::bin_of() for a vector of lanes.
+// Cases are binned this many at a time, so that their bins stay in the nearest cache.
+constexpr std::size_t kChunk = 64;
+
+// Binning::bin_of() for the `size` cases from `begin`, in every lane: places[i] is set to `starts`
+// plus `step` times the bins of case begin + i.
 template <class Vectors>
-class LaneBinner {
- public:
+ARBOLEDA_INLINE inline void find_bins(const Batch& batch, std::size_t begin, std::size_t size,
+                                      const Binning& binning, Code step, const LaneCodes& starts,
+                                      std::array<LaneCodes, kChunk>& places) {
   using Words = typename Vectors::Words;
-  using Ints = typename Vectors::Ints;
-
-  ARBOLEDA_INLINE LaneBinner(const Binning& binning, std::size_t first) : first_(first) {
-    load(pivot_, &binning.pivot.at[first]);
-    load(shift_, &binning.shift.at[first]);
-    load(origin_, &binning.origin.at[first]);
-    slack_ = ((Words{} + 1) << shift_) - 1;
+  const LaneCodes* const codes = &batch.codes[begin];
+  for (std::size_t first = 0, n_lanes = batch.n_lanes; first < n_lanes; first += Vectors::kFloats) {
+    typename Vectors::Ints pivot, signed_codes;
+    Words shift, origin, start, words;
+    load(pivot, &binning.pivot.at[first]);
+    load(shift, &binning.shift.at[first]);
+    load(origin, &binning.origin.at[first]);
+    load(start, &starts.at[first]);
+    const Words slack = ((Words{} + 1) << shift) - 1;
+    for (std::size_t i = 0; i < size; ++i) {
+      load(signed_codes, &codes[i].at[first]);
+      load(words, &codes[i].at[first]);
+      words += (slack & reinterpret_cast<Words>(signed_codes > pivot)) - origin;
+      words = (words >> shift) * step + start;
+      store(&places[i].at[first], words);
+    }
   }
-
-  ARBOLEDA_INLINE void find(Words& bins, const LaneCodes& codes) const {
-    load(bins, &codes.at[first_]);
-    const auto past_pivot = reinterpret_cast<Words>(reinterpret_cast<Ints>(bins) > pivot_);
-    bins = (bins - origin_ + (slack_ & past_pivot)) >> shift_;
-  }
-
- private:
-  std::size_t first_;
-  Ints pivot_;
-  Words shift_;
-  Words origin_;
-  Words slack_;
-};
+}
 
 }  // namespace arboleda
 

@@ -33,8 +33,6 @@ class Histogram {
  private:
   // Finer bins take longer to sweep, and coarser ones leave more cases to sort.
   static constexpr std::size_t kCasesPerBin = 8;
-  // Cases are binned this many at a time, so that their bins stay in the nearest cache.
-  static constexpr std::size_t kChunk = 64;
 
   template <class Vectors>
   void choose_bins(const Batch& batch, std::size_t width, std::size_t most_codes);
@@ -88,21 +86,12 @@ ARBOLEDA_INLINE inline void Histogram::tally(const Batch& batch, const Criterion
   const std::size_t n_lanes = batch.n_lanes;
   const auto tally_bytes = static_cast<Code>(criterion.width() * sizeof(Quad));
   char* const tallies = reinterpret_cast<char*>(tallies_.data());
+  LaneCodes starts = first_tally_;
+  for (Code& start : starts.at) start *= sizeof(Quad);
   std::array<LaneCodes, kChunk> offsets;
   for (std::size_t begin = 0; begin < batch.cases.size(); begin += kChunk) {
     const Cases cases = batch.cases.subspan(begin, std::min(kChunk, batch.cases.size() - begin));
-    const LaneCodes* const codes = &batch.codes[begin];
-    for (std::size_t first = 0; first < n_lanes; first += Vectors::kFloats) {
-      const LaneBinner<Vectors> binner(binning_, first);
-      typename Vectors::Words start, words;
-      load(start, &first_tally_.at[first]);
-      start *= static_cast<Code>(sizeof(Quad));
-      for (std::size_t i = 0; i < cases.size(); ++i) {
-        binner.find(words, codes[i]);
-        words = words * tally_bytes + start;
-        store(&offsets[i].at[first], words);
-      }
-    }
+    find_bins<Vectors>(batch, begin, cases.size(), binning_, tally_bytes, starts, offsets);
     for (std::size_t i = 0; i < cases.size(); ++i) {
       typename Criterion::Item item{};
       criterion.describe(cases[i], item);

@@ -138,30 +138,17 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_
   greatest_bounds_.at[lane] = greatest;
 }
 
-Span<const Keyed> HistogramSearch::sort_promising_cases(const Batch& batch, std::size_t lane,
-                                                        double floor) {
-  const Binning binning = histogram_.binning();  // A copy cannot alias what the loops write.
-  std::array<std::uint8_t, Binning::kMaxBins> promising;
-  for (Code bin = 0; bin < binning.n_bins.at[lane]; ++bin) {
-    promising[bin] = static_cast<std::uint8_t>(bounds_[bin].at[lane] >= floor);
-  }
-  const Span<Keyed> found = scratch(promising_cases_, batch.cases.size());
-  std::size_t n_found = 0;
-  std::uint32_t position = 0;
-  for (const LaneCodes& codes : batch.codes) {
-    found[n_found].index = position++;
-    n_found += promising[binning.bin_of(codes.at[lane], lane)];
-  }
-  const Span<Keyed> cases = found.subspan(0, n_found);
-  for (Keyed& one : cases) one.key = batch.codes[one.index].at[lane];
-  radix_sort(cases, sort_buffer_);
-  return cases;
+auto HistogramSearch::is_promising(const Batch& batch, std::size_t lane) const {
+  return [bounds = bounds_.data(), lane, floor = floor_for(batch, lane)](Code bin) {
+    return bounds[bin].at[lane] >= floor;
+  };
 }
 
 template <class Criterion>
 ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t lane,
-                                                    Criterion& criterion, double floor) {
-  const Span<const Keyed> sorted = sort_promising_cases(batch, lane, floor);
+                                                    Criterion& criterion) {
+  const Span<const Keyed> sorted =
+      shortlist_.sort(batch, lane, histogram_.binning(), is_promising(batch, lane));
   const Quad* tallies = histogram_.tallies(lane);
   typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
   Cut best = batch.best[lane];
@@ -181,20 +168,28 @@ template <class Vectors, class CriterionOf>
 ARBOLEDA_INLINE inline void HistogramSearch::find_cuts(Batch& batch,
                                                        const CriterionOf& criterion_of) {
   if constexpr (kSweepsInVectors<std::decay_t<decltype(criterion_of(0))>>) {
-    for_each_lane_vector<Vectors>(batch, criterion_of(0),
-                                  [&](auto first, auto kind) ARBOLEDA_INLINE {
-                                    sweep_lanes<Vectors, kind>(batch, first, criterion_of);
-                                  });
+    const auto sweep = [&](std::size_t first, auto is_constrained) ARBOLEDA_INLINE {
+      sweep_lanes<Vectors, is_constrained>(batch, first, criterion_of);
+    };
+    for_each_lane_vector<Vectors>(batch, criterion_of(0), sweep);
   } else {
     batch.best = {};
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
       sweep_lane(batch, lane, criterion_of(lane));
     }
   }
+  const Binning& binning = histogram_.binning();
+  const auto has_promise = [&](std::size_t lane) {
+    return binning.shift.at[lane] > 0 && greatest_bounds_.at[lane] >= floor_for(batch, lane);
+  };
+  shortlist_.clear();
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-    if (histogram_.binning().shift.at[lane] == 0) continue;
-    const double floor = floor_for(batch, lane);
-    if (greatest_bounds_.at[lane] >= floor) refine(batch, lane, criterion_of(lane), floor);
+    if (has_promise(lane)) shortlist_.mark(lane, binning, is_promising(batch, lane));
+  }
+  if (shortlist_.marked_lanes().empty()) return;
+  shortlist_.find<Vectors>(batch, binning);
+  for (const std::size_t lane : shortlist_.marked_lanes()) {
+    if (has_promise(lane)) refine(batch, lane, criterion_of(lane));
   }
 }
 
@@ -215,8 +210,9 @@ void HistogramSearch::search_present(Batch& batch, const Criterion& criterion, V
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
       const Span<Quad> tallies(histogram_.tallies(lane),
                                binning.n_bins.at[lane] * criterion.width());
-      if (binning.pivot.at[lane] == kMissingCode)
+      if (binning.pivot.at[lane] == kMissingCode) {
         std::fill_n(tallies.begin(), criterion.width(), Quad{});
+      }
       batch.n_present[lane] = present[lane].emplace(criterion).narrow(tallies);
       if (batch.n_present[lane] < 2) histogram_.empty_lane(lane);
     }

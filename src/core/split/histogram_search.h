@@ -5,10 +5,11 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/base/radix_sort.h"
+#include "core/base/buffer.h"
 #include "core/base/simd.h"
 #include "core/split/batch.h"
 #include "core/split/histogram.h"
+#include "core/split/shortlist.h"
 
 namespace arboleda {
 
@@ -39,14 +40,15 @@ class HistogramSearch {
   template <class Criterion>
   void sweep_lane(Batch& batch, std::size_t lane, Criterion& criterion);
   template <class Criterion>
-  void refine(Batch& batch, std::size_t lane, Criterion& criterion, double floor);
-  Span<const Keyed> sort_promising_cases(const Batch& batch, std::size_t lane, double floor);
+  void refine(Batch& batch, std::size_t lane, Criterion& criterion);
+
+  // Tells whether a lane's bin may hold a cut that is still of interest.
+  auto is_promising(const Batch& batch, std::size_t lane) const;
 
   Histogram histogram_;
   Buffer<Bounds> bounds_ = Buffer<Bounds>(Binning::kMaxBins);
   Bounds greatest_bounds_{};
-  Buffer<Keyed> promising_cases_;
-  Buffer<Keyed> sort_buffer_;
+  Shortlist shortlist_;
 };
 
 }  // namespace arboleda

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/base/simd.h"
+
 namespace arboleda {
 namespace {
 
@@ -54,9 +56,9 @@ PackedTree::PackedTree(Span<const Word> words, const TreeFormat& format)
     throw DamagedModel();
 }
 
-inline PackedTree::SplitView PackedTree::split_at(std::uint32_t node) const {
+ARBOLEDA_INLINE inline PackedTree::SplitView PackedTree::split_at(std::uint32_t node) const {
   const Word its_link = link(node);
-  const Word slot = (its_link >> TreeFormat::kSlotShift) & format_->slot_mask();
+  const Word slot = format_->slot(its_link);
   SplitView split{};
   split.missing = (its_link & TreeFormat::kMissingRightBit) != 0 ? Side::kRight : Side::kLeft;
   if (slot == TreeFormat::kRecordSlot) {
@@ -112,10 +114,9 @@ std::uint32_t PackedTree::child(std::uint32_t node, const Table& table, std::siz
   if (split.kind != Record::kSubset)
     return split.left + static_cast<std::uint32_t>(value >= split.cut);
 
-  bool against = std::binary_search(split.tail.begin(), split.tail.end(), value);
-  if (value >= 1 && value <= TreeFormat::kInlineLevels) {
-    against |= ((split.level_mask >> (static_cast<Word>(value) - 1)) & 1) != 0;
-  }
+  const bool is_inline = value >= 1 && value <= TreeFormat::kInlineLevels && split.tail.empty();
+  const bool against = is_inline ? ((split.level_mask >> (static_cast<Word>(value) - 1)) & 1) != 0
+                                 : std::binary_search(split.tail.begin(), split.tail.end(), value);
   return split.left + static_cast<std::uint32_t>(missing_right != against);
 }
 

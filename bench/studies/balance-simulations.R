@@ -9,19 +9,20 @@ simulate <- function(n) {
   log_odds <- -4.2 + x$V1 - 0.7 * x$V2 + 0.6 * x$V3 * x$V4 + (x$V5 > 1)
   cbind(x, y = stats::runif(n) < stats::plogis(log_odds))
 }
-fit <- function(model, data, balance) match.fun(model)(y ~ ., data, 100L, balance = balance)
+fit <- function(model, data, ...) match.fun(model)(y ~ ., data, ...)
 estimate <- function(figures, metric) figures$estimate[figures$metric == metric]
 settings <- expand.grid(balance = balances, model = ensembles, stringsAsFactors = FALSE)
 
 # With shuffled labels there is nothing to find, so every held-out AUC should be about 0.5.
 samplers <- c("downsample", "upsample", "rebalance", "smote", "rose")
 set.seed(1)
-areas <- replicate(10L, {
-  data <- simulate(1500L)
+areas <- replicate(60L, {
+  data <- simulate(1000L)
   data$y <- sample(data$y)
-  inside <- .mapply(function(...) estimate(assess(fit(data = data, ...)), "auc"), settings, NULL)
+  fits <- .mapply(fit, settings, list(data = data, ntree = 40L))
+  inside <- lapply(fits, function(model) estimate(assess(model), "auc"))
   outside <- cross_validate(y ~ ., data, random_forest, 5L,
-    ntree = 50L, grid = list(sampler = samplers), optimism = FALSE
+    ntree = 40L, grid = list(sampler = samplers), optimism = FALSE
   )
   c(unlist(inside), estimate(outside$summary, "auc"))
 })
@@ -37,7 +38,7 @@ train <- simulate(20000L)
 test <- simulate(100000L)
 settings <- rbind(data.frame(balance = "none", model = "random_forest"), settings)
 figures <- .mapply(dots = settings, MoreArgs = NULL, function(...) {
-  model <- fit(data = train, ...)
+  model <- fit(data = train, ntree = 100L, ...)
   risk <- predict(model, test, type = "prob")[, "TRUE"]
   log_odds <- stats::qlogis(pmin(pmax(risk, 1e-4), 1 - 1e-4))
   c(

@@ -3,7 +3,7 @@
 #
 #   Rscript bench/studies/wine.R
 #
-# Run it from the package's root. It takes a few minutes, and writes vignettes/wine-peers.csv.
+# Run it from the package's root. It takes about seven minutes, and writes vignettes/wine-peers.csv.
 
 library(arboleda)
 dropped <- c("alcohol", "flavanoids", "od280_od315", "proline", "color_intensity")

@@ -49,6 +49,19 @@ test_that("a row scores the same alone, in any batch, and with columns and level
   }
 })
 
+test_that("a few rows reach the leaves that they reach in a batch, in hundreds of trees", {
+  withr::local_seed(1L)
+  data <- mixed_rows(100L, 3L)
+  fit <- random_forest(y ~ ., data, 300L)
+  leaves <- predict(fit, data, "leaf")
+  scores <- predict(fit, data, "prob")
+  for (n_rows in 1:10) {
+    rows <- sample(100L, n_rows)
+    expect_identical(predict(fit, data[rows, ], "leaf"), leaves[rows, , drop = FALSE])
+    expect_identical(predict(fit, data[rows, ], "prob"), scores[rows, , drop = FALSE])
+  }
+})
+
 test_that("no rows give results of the right shape", {
   for (learner in ensembles) {
     fit <- learner(cultivar ~ ., wine, 2L)

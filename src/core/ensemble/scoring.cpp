@@ -86,10 +86,8 @@ class BlockScorer {
     Span<const std::uint32_t> met = scratch(met_, size);
     std::iota(met_.begin(), met_.end(), 0);
 
-    for (std::size_t t = 0; t < ensemble_.trees.size(); ++t) {
+    const auto add_tree = [&](std::size_t t, const std::uint32_t* leaves) {
       const PackedTree& tree = ensemble_.trees[t];
-      if (out_of_bag_ != nullptr) met = out_of_bag_->rows(t, begin, size, met_);
-      const std::uint32_t* leaves = router.route(tree, met);
       if (curve == nullptr) {
         pool_->add(tree, ensemble_.weight(t), met, leaves);
       } else {
@@ -97,11 +95,19 @@ class BlockScorer {
         pool_->add_and_judge(tree, ensemble_.weight(t), met, leaves, judging);
       }
       if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
-      if (curve == nullptr && wanted_.n_trees.empty()) continue;
+      if (curve == nullptr && wanted_.n_trees.empty()) return;
       for (const std::uint32_t row : met) ++n_trees_[row];
-      if (curve == nullptr) continue;
+      if (curve == nullptr) return;
       if (t == 0) group_rows(begin, size);
       add_errors(curve + t * ensemble_.n_outputs());
+    };
+    if (out_of_bag_ == nullptr) {
+      router.route_each(ensemble_.trees, add_tree);
+    } else {
+      for (std::size_t t = 0; t < ensemble_.trees.size(); ++t) {
+        met = out_of_bag_->rows(t, begin, size, met_);
+        add_tree(t, router.route(ensemble_.trees[t], met));
+      }
     }
 
     if (!wanted_.scores.empty()) pool_->write(&wanted_.scores[begin], rows_.table.n_rows);
@@ -196,9 +202,9 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
                    const LeafVisitor& visit) {
   const auto route_block = [&](std::size_t, std::size_t begin, Router& router, const Execution&) {
-    for (std::size_t t = 0; t < ensemble.trees.size(); ++t) {
-      visit(t, begin, {router.route(ensemble.trees[t]), router.block().n_rows});
-    }
+    router.route_each(ensemble.trees, [&](std::size_t t, const std::uint32_t* leaves) {
+      visit(t, begin, {leaves, router.block().n_rows});
+    });
   };
   const std::size_t block_size = block_size_for(ensemble, table.n_rows, execution.threads());
   for_each_block(table, ensemble.format, block_size, execution, route_block);

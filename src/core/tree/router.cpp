@@ -22,6 +22,14 @@ const double* constant_column(bool missing) {
   return missing ? nans.data() : zeros.data();
 }
 
+// A row and the tree that it is walking.
+struct Trip {
+  const PackedTree* tree;
+  const Word* nodes;
+  std::uint32_t n_nodes;
+  std::size_t row;
+};
+
 }  // namespace
 
 Router::Router(const Table& table, const TreeFormat& format)
@@ -111,6 +119,26 @@ inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, st
 const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers) {
   const Word* const nodes = tree.nodes();
   const std::uint32_t n_nodes = tree.n_nodes();
+  return walk(walkers, [=, &tree](std::uint32_t row) { return Trip{&tree, nodes, n_nodes, row}; });
+}
+
+// Each tree has kFewRows places in turn, as if the block held its rows once for each.
+const std::uint32_t* Router::route_few(Span<const PackedTree> trees) {
+  std::size_t n_walkers = 0;
+  for (std::size_t t = 0; t < trees.size(); ++t) {
+    for (std::size_t row = 0; row < block_.n_rows; ++row) {
+      walkers_[n_walkers++] = {static_cast<std::uint32_t>(t * kFewRows + row), 0};
+    }
+  }
+  return walk({walkers_.data(), n_walkers}, [=](std::uint32_t place) {
+    const PackedTree& tree = trees[place / kFewRows];
+    return Trip{&tree, tree.nodes(), tree.n_nodes(), place % kFewRows};
+  });
+}
+
+// trip_of(place) names the tree and the row of the walker that has this place among the leaves.
+template <class TripOf>
+const std::uint32_t* Router::walk(Span<Walker> walkers, const TripOf& trip_of) {
   const double* const* const columns = column_of_slot_.data();
   const Word slot_mask = format_.slot_mask();
   const int gap_shift = format_.gap_shift();
@@ -120,10 +148,10 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers)
   while (!walkers.empty()) {
     Walker* moving = spare;
     for (const Walker walker : walkers) {
-      const std::uint32_t row = walker.row();
+      const auto [tree, nodes, n_nodes, row] = trip_of(walker.row());
       const std::uint32_t node = walker.node();
       if (node >= n_nodes) throw DamagedModel();
-      leaves[row] = node;
+      leaves[walker.row()] = node;
       const Word link = nodes[2 * std::size_t{node}];
       const Word is_split = link & TreeFormat::kSplitBit;
       const Word split = link & (0 - is_split);
@@ -133,10 +161,10 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers)
       std::uint32_t child = node + (split >> gap_shift) + 2 - goes_left;
       if (__builtin_expect(static_cast<long>(std::isunordered(value, cut)), 0) != 0 &&
           is_split != 0) {
-        child = tree.child(node, block_, row);
+        child = tree->child(node, block_, row);
       }
       __builtin_prefetch(nodes + 2 * std::size_t{child});
-      *moving = {row, child};
+      *moving = {walker.row(), child};
       moving += is_split;
     }
     const auto n_moving = static_cast<std::size_t>(moving - spare);

@@ -1,6 +1,7 @@
 #ifndef ARBOLEDA_CORE_TREE_ROUTER_H
 #define ARBOLEDA_CORE_TREE_ROUTER_H
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -13,8 +14,8 @@ namespace arboleda {
 
 // Takes a block of rows through packed trees, reading both in place, with no branch on the way that
 // a row goes. While many rows are at one node they are parted together. The rest of the way they
-// advance one level at a time, so that the processor overlaps their loads. One router serves one
-// thread.
+// advance one level at a time, so that the processor overlaps their loads; rows too few for that go
+// through several trees at once. One router serves one thread.
 class Router {
  public:
   // Few enough rows that their values stay in cache from tree to tree.
@@ -47,7 +48,24 @@ class Router {
   // From any nodes; the walkers are used up.
   const std::uint32_t* route(const PackedTree& tree, Span<Walker> walkers);
 
+  // Calls visit(t, leaves) for each tree in turn, with the leaves of all the block's rows.
+  template <class Visit>
+  void route_each(Span<const PackedTree> trees, const Visit& visit) {
+    if (block_.n_rows > kFewRows) {
+      for (std::size_t t = 0; t < trees.size(); ++t) visit(t, route(trees[t]));
+      return;
+    }
+    for (std::size_t first = 0; first < trees.size(); first += kTreesAtOnce) {
+      const std::size_t count = std::min(kTreesAtOnce, trees.size() - first);
+      const std::uint32_t* const leaves = route_few(trees.subspan(first, count));
+      for (std::size_t i = 0; i < count; ++i) visit(first + i, leaves + i * kFewRows);
+    }
+  }
+
  private:
+  static constexpr std::size_t kFewRows = 8;
+  static constexpr std::size_t kTreesAtOnce = kBlockRows / kFewRows;
+
   // The rows at a node. They lie in one half of `rows_`, and a split moves them to the other.
   struct Crowd {
     std::uint32_t node;
@@ -57,6 +75,9 @@ class Router {
 
   const std::uint32_t* route_crowd(const PackedTree& tree, std::size_t size);
   std::uint32_t part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left);
+  const std::uint32_t* route_few(Span<const PackedTree> trees);
+  template <class TripOf>
+  const std::uint32_t* walk(Span<Walker> walkers, const TripOf& trip_of);
 
   const Table& table_;
   const TreeFormat& format_;

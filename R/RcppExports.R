@@ -49,6 +49,10 @@ core_permutation_importance <- function(forest, data, sampling, n_permutations, 
     .Call(`_arboleda_core_permutation_importance`, forest, data, sampling, n_permutations, by_row, job)
 }
 
+core_any_blank <- function(names) {
+    .Call(`_arboleda_core_any_blank`, names)
+}
+
 core_columns_in_order <- function(columns, names, wanted) {
     .Call(`_arboleda_core_columns_in_order`, columns, names, wanted)
 }

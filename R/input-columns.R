@@ -137,7 +137,8 @@ expand_matrices <- function(variables, matrices) {
 learn_coding <- function(columns, types) {
   others <- which(types >= label_type)
   kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
-  marked_logical <- others[vapply(columns[others], is.logical, NA)] # As I() marks a term.
+  is_logical <- types == logical_type
+  is_logical[others] <- vapply(columns[others], is.logical, NA) # As I() marks a term.
   coded <- others[kinds != "numeric"]
   kinds <- kinds[kinds != "numeric"]
   levels <- vector("list", length(columns))
@@ -150,7 +151,7 @@ learn_coding <- function(columns, types) {
   })
   list(
     levels = levels, ordered = replace(logical(length(columns)), coded, kinds == "ordered"),
-    logical = sort(c(which(types == logical_type), marked_logical)), coded = coded, kinds = kinds, unused = unused
+    logical = which(is_logical), coded = coded, kinds = kinds, unused = unused
   )
 }
 

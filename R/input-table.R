@@ -29,7 +29,7 @@ new_table <- function(values, names, n_columns, n_rows) {
   named <- !is.null(names)
   if (!named) {
     names <- sprintf("V%d", seq_len(n_columns))
-  } else if (anyNA(names) || !all(nzchar(names))) {
+  } else if (core_any_blank(names)) {
     blank <- which(is.na(names) | !nzchar(names))
     names[blank] <- sprintf("V%d", blank)
   }

@@ -169,6 +169,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_any_blank
+bool core_any_blank(const Rcpp::CharacterVector& names);
+RcppExport SEXP _arboleda_core_any_blank(SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_any_blank(names));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_columns_in_order
 SEXP core_columns_in_order(const Rcpp::List& columns, const Rcpp::CharacterVector& names, const Rcpp::CharacterVector& wanted);
 RcppExport SEXP _arboleda_core_columns_in_order(SEXP columnsSEXP, SEXP namesSEXP, SEXP wantedSEXP) {
@@ -480,6 +490,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
+    {"_arboleda_core_any_blank", (DL_FUNC) &_arboleda_core_any_blank, 1},
     {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},

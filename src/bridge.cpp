@@ -1,42 +1,21 @@
 #include "bridge.h"
 
 #include <algorithm>
-#include <limits>
-#include <stdexcept>
 
 namespace arboleda {
 
 RTable::RTable(const Rcpp::List& predictors) {
-  SEXP values = predictors["values"];
+  const Rcpp::IntegerVector n_levels = predictors["n_levels"];
   table_.n_rows = Rcpp::as<std::size_t>(predictors["n_rows"]);
-  table_.n_levels = Rcpp::as<std::vector<std::uint32_t>>(predictors["n_levels"]);
-  const std::size_t n_columns = table_.n_levels.size();
-  table_.columns.resize(n_columns);
-  if (TYPEOF(values) != VECSXP) {
-    const double* matrix = doubles_of(values, table_.n_rows * n_columns);
-    for (std::size_t j = 0; j < n_columns; ++j) table_.columns[j] = matrix + j * table_.n_rows;
-    return;
-  }
-  if (static_cast<std::size_t>(Rf_xlength(values)) != n_columns) {
-    throw std::invalid_argument("The predictors do not match their description.");
-  }
-  for (std::size_t j = 0; j < n_columns; ++j) {
-    table_.columns[j] = doubles_of(VECTOR_ELT(values, static_cast<R_xlen_t>(j)), table_.n_rows);
-  }
+  table_.n_levels.assign(n_levels.begin(), n_levels.end());
+  table_.columns.reserve(table_.n_levels.size());
+  for_each_column(predictors, [&](auto column) { table_.columns.push_back(doubles_of(column)); });
 }
 
-const double* RTable::doubles_of(SEXP values, std::size_t expected_length) {
-  const bool is_whole = TYPEOF(values) == INTSXP || TYPEOF(values) == LGLSXP;
-  if ((!is_whole && TYPEOF(values) != REALSXP) ||
-      static_cast<std::size_t>(Rf_xlength(values)) != expected_length) {
-    throw std::invalid_argument("A predictor does not hold one number for each row.");
-  }
-  if (!is_whole) return REAL_RO(values);
-  const int* whole = INTEGER_RO(values);
-  std::vector<double>& doubles = converted_.emplace_back(expected_length);
-  std::transform(whole, whole + expected_length, doubles.begin(), [](int value) {
-    return value == NA_INTEGER ? std::numeric_limits<double>::quiet_NaN() : value;
-  });
+const double* RTable::doubles_of(Span<const int> column) {
+  std::vector<double>& doubles = converted_.emplace_back(column.size());
+  std::transform(column.begin(), column.end(), doubles.begin(),
+                 [](int cell) { return number_from(cell); });
   return doubles.data();
 }
 

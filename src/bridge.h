@@ -8,17 +8,55 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <stdexcept>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/simd.h"
+#include "core/base/span.h"
 #include "core/data/table.h"
 
 namespace arboleda {
 
-// The core's view of R's `list(values, n_rows, n_levels)`, where `values` is a matrix or a list
-// of columns. Doubles are read in place; integers and logicals are converted.
+// R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix or a list of
+// columns. Calls visit(column) for each column, as a span of doubles or of ints.
+template <class Visit>
+void for_each_column(const Rcpp::List& predictors, const Visit& visit) {
+  SEXP values = predictors["values"];
+  const auto n_rows = Rcpp::as<std::size_t>(predictors["n_rows"]);
+  const auto n_columns = static_cast<std::size_t>(Rf_xlength(predictors["n_levels"]));
+  const auto visit_columns = [&](SEXP block, std::size_t width) {
+    const int type = TYPEOF(block);
+    if ((type != REALSXP && type != INTSXP && type != LGLSXP) ||
+        static_cast<std::size_t>(XLENGTH(block)) != n_rows * width) {
+      throw std::invalid_argument("A predictor does not hold one number for each row.");
+    }
+    const auto cut_up = [&](auto* cells) {
+      using Column = Span<std::remove_pointer_t<decltype(cells)>>;
+      for (std::size_t j = 0; j < width; ++j) visit(Column(cells + j * n_rows, n_rows));
+    };
+    type == REALSXP ? cut_up(REAL_RO(block)) : cut_up(INTEGER_RO(block));
+  };
+  if (TYPEOF(values) != VECSXP) return visit_columns(values, n_columns);
+  if (static_cast<std::size_t>(Rf_xlength(values)) != n_columns) {
+    throw std::invalid_argument("The predictors do not match their description.");
+  }
+  for (std::size_t j = 0; j < n_columns; ++j) {
+    visit_columns(VECTOR_ELT(values, static_cast<R_xlen_t>(j)), 1);
+  }
+}
+
+// A cell of a column, as the core holds it.
+inline double number_from(double cell) { return cell; }
+inline double number_from(int cell) {
+  return cell == NA_INTEGER ? std::numeric_limits<double>::quiet_NaN() : cell;
+}
+
+// The core's view of R's predictors. Doubles are read in place; integers and logicals are
+// converted.
 class RTable {
  public:
   explicit RTable(const Rcpp::List& predictors);
@@ -26,7 +64,8 @@ class RTable {
   const Table& view() const { return table_; }
 
  private:
-  const double* doubles_of(SEXP values, std::size_t expected_length);
+  static const double* doubles_of(Span<const double> column) { return column.data(); }
+  const double* doubles_of(Span<const int> column);
 
   Table table_;
   std::vector<std::vector<double>> converted_;

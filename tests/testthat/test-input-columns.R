@@ -78,4 +78,10 @@ test_that("a fingerprint follows the values and not their storage", {
   expect_identical(print_of(data.frame(c(-0, 1, NaN), 3:5)), print_of(x))
   others <- list(x[3:1, ], x[, 2:1], matrix(x, 2), replace(x, 2, 1 + 2^-52), -x, x)
   expect_length(unique(lapply(others, print_of)), 6L)
+
+  long <- matrix(c(NA, 1:21), 11)
+  expect_identical(print_of(long), print_of(as.data.frame(long + 0)))
+  changed <- lapply(seq_along(long), function(cell) replace(long, cell, -1L))
+  others <- c(changed, list(long, long[c(2:1, 3:11), ], long[c(5:8, 1:4, 9:11), ]))
+  expect_length(unique(lapply(others, print_of)), length(others))
 })

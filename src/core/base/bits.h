@@ -22,10 +22,16 @@ inline int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __built
 
 inline constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
 
-// Takes one more value into a hash. All missing values are alike, and so are both zeros.
-inline std::uint64_t hash_value(std::uint64_t hash, double value) {
-  hash ^= std::isnan(value) ? ~std::uint64_t{0} : bit_cast<std::uint64_t>(value + 0.0);
+// Takes one more word into a hash.
+inline std::uint64_t hash_word(std::uint64_t hash, std::uint64_t word) {
+  hash ^= word;
   return (hash ^ (hash >> 32)) * kOddMultiplier;
+}
+
+// The same for a number. All missing values are alike, and so are both zeros.
+inline std::uint64_t hash_value(std::uint64_t hash, double value) {
+  return hash_word(hash,
+                   std::isnan(value) ? ~std::uint64_t{0} : bit_cast<std::uint64_t>(value + 0.0));
 }
 
 }  // namespace arboleda

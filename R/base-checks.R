@@ -60,10 +60,10 @@ check_number <- function(value, name, min = -Inf, max = Inf, above = FALSE) {
 #' @inheritParams abort_argument
 #' @noRd
 check_flag <- function(value, name) {
-  if (!isTRUE(value) && !isFALSE(value)) {
+  if (!is.logical(value) || length(value) != 1L || is.na(value)) {
     abort_argument(value, name, "TRUE or FALSE")
   }
-  isTRUE(value)
+  value[[1L]]
 }
 
 #' One of `choices`, which may be abbreviated; all of them, an untouched default, mean the first

@@ -128,10 +128,10 @@ variable_importance <- function(fit) {
 #' @param fit A tree.
 #' @noRd
 tree_for_core <- function(fit) {
+  fit <- unclass(fit)
   list(
-    frame = fit$frame, is_split = fit$frame$var != leaf_label,
-    splits = fit$splits, csplit = fit$csplit, projections = fit$projections,
-    variables = match(rownames(fit$splits), fit$schema$names), ordered = fit$schema$ordered,
+    frame = fit$frame, splits = fit$splits, csplit = fit$csplit, projections = fit$projections,
+    variables = match(dimnames(fit$splits)[[1L]], fit$schema$names), ordered = fit$schema$ordered,
     n_classes = length(fit$classes), usesurrogate = fit$control$usesurrogate %||% 2L
   )
 }

@@ -30,6 +30,7 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
                                   ..., threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_format(object)
+  object <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_cart_type(type, object)
   if (!is.null(read_na_action(na.action, parent.frame()))) {
     abort("{.arg na.action} must be {.fn na.pass}. Drop rows from {.arg newdata} beforehand.")
@@ -69,11 +70,11 @@ training_nodes <- function(fit) {
 #' @noRd
 node_predictions <- function(fit, nodes, type, row_names) {
   result <- switch(type,
-    vector = if (is.null(fit$classes)) fit$frame$yval else as.double(node_outcomes(fit)$class),
-    matrix = unname(fit$frame$yval2),
-    node_outcomes(fit)[[type]]
+    vector = as.double(if (is.null(fit$classes)) fit$frame$yval else node_classes(fit))[nodes],
+    matrix = take_rows(unname(fit$frame$yval2), nodes),
+    prob = take_rows(probabilities_of(fit, node_probabilities(fit)), nodes),
+    class = new_factor(node_classes(fit)[nodes], fit$classes)
   )
-  result <- take_rows(result, nodes)
   if (is.matrix(result)) {
     dimnames(result) <- list(row_names, colnames(result))
   } else {
@@ -86,11 +87,18 @@ node_predictions <- function(fit, nodes, type, row_names) {
 #' @param fit A classification tree.
 #' @noRd
 node_outcomes <- function(fit) {
-  scores <- node_probabilities(fit)
-  if (length(steps_of(fit)) > 0L) {
-    return(list(prob = probabilities_of(fit, scores), class = classes_of(fit, scores)))
-  }
-  list(prob = scores, class = new_factor(as.integer(fit$frame$yval), fit$classes))
+  list(
+    prob = probabilities_of(fit, node_probabilities(fit)),
+    class = new_factor(node_classes(fit), fit$classes)
+  )
+}
+
+#' The number of the class that each node predicts
+#' @param fit A classification tree.
+#' @noRd
+node_classes <- function(fit) {
+  is_as_grown <- length(steps_of(fit)) == 0L
+  as.integer(if (is_as_grown) fit$frame$yval else classes_of(fit, node_probabilities(fit)))
 }
 
 #' The rule that gives a tree's nodes the classes that they were grown with

@@ -52,13 +52,14 @@ predict.arboleda_ensemble <- function(object, newdata,
     result <- predict_out_of_bag(object, type, cutoff, norm.votes)
     return(if (proximity) with_proximity(result, object) else result)
   }
-  forest <- trees_of(object, ntree)
-  predictors <- read_predictors(object$schema, newdata)
+  fields <- unclass(object) # Each `$` would otherwise look for a method.
+  forest <- trees_of(fields, ntree)
+  predictors <- read_predictors(fields$schema, newdata)
   job <- new_job(threads)
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
-    present_scores(object, raw_scores(forest, predictors, job), type, cutoff, forest)
+    present_scores(fields, raw_scores(forest, predictors, job), type, cutoff, forest)
   )
   if (predict.all) {
     individual <- predict_by_tree(object, forest, predictors, job)

@@ -122,24 +122,27 @@ class QuestionReader {
   Rcpp::List projections_;
 };
 
-// Makes the nodes, with nothing in them but their children.
-CartTree shape_from(const Cells& is_split) {
+// Makes the nodes, with nothing in them but their children. `labels` is the frame's `var`.
+CartTree shape_from(SEXP labels) {
+  check(TYPEOF(labels) == STRSXP && XLENGTH(labels) > 0);
+  const Span<const SEXP> label(STRING_PTR_RO(labels), static_cast<std::size_t>(XLENGTH(labels)));
+  SEXP leaf_label = PRINTNAME(Rf_install("<leaf>"));  // R keeps one copy of each string.
   CartTree cart;
-  cart.tree.nodes.reserve(is_split.n_rows());
-  cart.tree.nodes.resize(1);
-  cart.row_of_node.resize(1);
+  cart.tree.nodes.resize(label.size());
+  cart.row_of_node.resize(label.size());
   std::vector<std::uint32_t> pending{0};
-  for (std::uint32_t row = 0; row < is_split.n_rows(); ++row) {
+  std::uint32_t left = 1;
+  for (std::uint32_t row = 0; row < label.size(); ++row) {
     check(!pending.empty());
     const std::uint32_t node = pending.back();
     pending.pop_back();
     cart.row_of_node[node] = row;
-    if (is_split.count(row) == 0) continue;
-    const auto left = static_cast<std::uint32_t>(cart.tree.nodes.size());
+    if (label[row] == leaf_label) continue;
+    check(label[row] != NA_STRING && left + 2 <= label.size());
     cart.tree.nodes[node].left = left;
-    cart.tree.nodes.resize(left + 2);
-    cart.row_of_node.resize(left + 2);
-    pending.insert(pending.end(), {left + 1, left});
+    pending.push_back(left + 1);
+    pending.push_back(left);
+    left += 2;
   }
   check(pending.empty());
   return cart;
@@ -206,7 +209,7 @@ CartTree cart_routes_from(const Rcpp::List& description, Span<const std::uint32_
   const Rcpp::List frame = element(description, "frame");
   const std::uint32_t use_surrogates = Cells(description, "usesurrogate").count(0);
   check(use_surrogates <= static_cast<std::uint32_t>(Fallback::kMajority));
-  CartTree cart = shape_from(Cells(description, "is_split"));
+  CartTree cart = shape_from(element(frame, "var"));
   read_splits(cart, frame, QuestionReader(description, n_levels),
               static_cast<Fallback>(use_surrogates));
   return cart;

@@ -9,7 +9,7 @@ namespace arboleda {
 namespace {
 
 constexpr std::size_t kRowsPerBlock = 256;
-constexpr std::size_t kRowsPerTask = 32 * kRowsPerBlock;
+constexpr std::size_t kMaxRowsPerTask = 32 * kRowsPerBlock;
 
 // A node, small enough that a whole tree stays in cache.
 struct Step {
@@ -76,11 +76,11 @@ std::vector<std::uint32_t> resting_nodes(const Tree& tree, const Table& table,
     if (question.reversed) steps[index].children = {node.left + 1, node.left};
   }
   std::vector<std::uint32_t> nodes(table.n_rows);
-  const std::size_t n_tasks = (table.n_rows + kRowsPerTask - 1) / kRowsPerTask;
+  const std::size_t n_tasks = (table.n_rows + kMaxRowsPerTask - 1) / kMaxRowsPerTask;
   execution.parallel_for(n_tasks, [&](std::size_t task, const Execution& /*own*/) {
-    const std::size_t end = std::min((task + 1) * kRowsPerTask, table.n_rows);
+    const std::size_t end = (task + 1) * table.n_rows / n_tasks;
     std::array<std::uint32_t, kRowsPerBlock> block;
-    for (std::size_t begin = task * kRowsPerTask; begin < end; begin += kRowsPerBlock) {
+    for (std::size_t begin = task * table.n_rows / n_tasks; begin < end; begin += kRowsPerBlock) {
       const Span<std::uint32_t> rows(block.data(), std::min(kRowsPerBlock, end - begin));
       std::iota(rows.begin(), rows.end(), static_cast<std::uint32_t>(begin));
       descend_together(tree, steps, table, rows, nodes.data());

@@ -24,11 +24,14 @@ progress_bar <- function(name, total, env = parent.frame()) {
     return(NULL)
   }
   bar <- NULL
+  # A bar that is interrupted half drawn fails as it closes, and that error would hide the cause.
   function(done) {
-    if (is.null(bar)) {
-      bar <<- cli::cli_progress_bar(name, total = total, auto_terminate = FALSE, .envir = env)
-    }
-    cli::cli_progress_update(id = bar, set = done, .envir = env)
+    suspendInterrupts({
+      if (is.null(bar)) {
+        bar <<- cli::cli_progress_bar(name, total = total, auto_terminate = FALSE, .envir = env)
+      }
+      cli::cli_progress_update(id = bar, set = done, .envir = env)
+    })
   }
 }
 
@@ -41,6 +44,13 @@ in_core <- function(expr) {
     "std::bad_alloc" = function(error) abort("There is not enough memory for this job."),
     "C++Error" = function(error) abort("{conditionMessage(error)}")
   )
+}
+
+#' Mark what is undefined as missing, whether it comes from the core or from 0 / 0
+#' @param values A vector or array of numbers.
+#' @noRd
+nan_to_na <- function(values) {
+  if (anyNA(values)) replace(values, is.na(values), NA) else values
 }
 
 #' One seed for the core's streams, drawn from R's generator so that `set.seed()` governs it

@@ -69,10 +69,5 @@ check_ensemble <- function(fit) {
 #' @noRd
 evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
   result <- in_core(core_evaluate(trees_of(fit), rows, sampling, rule, new_job(threads)))
-  for (name in c("scores", "votes", "curve")) {
-    if (anyNA(result[[name]])) {
-      result[[name]][is.na(result[[name]])] <- NA_real_
-    }
-  }
-  result
+  lapply(result, nan_to_na)
 }

@@ -168,7 +168,7 @@ final_errors <- function(fit, scores) {
   } else {
     weighted_mean((y - scores[judged, 1L])^2, weights)
   }
-  replace(errors, is.nan(errors), NA)
+  nan_to_na(errors)
 }
 
 #' @inheritParams drop_unshared_measures

@@ -24,7 +24,7 @@ read_cells <- function(data, names) {
 #' @param job A list from `new_job()`.
 #' @noRd
 typical_values <- function(rows, cells, job) {
-  in_core(core_typical_values(cells$coded, rows, job))
+  nan_to_na(in_core(core_typical_values(cells$coded, rows, job)))
 }
 
 #' Write the core's numbers into a column, which keeps its type

@@ -100,7 +100,7 @@ formula_variables <- function(names, table, env) {
   variables[!inside] <- mget(names[!inside], env, ifnotfound = list(NULL), inherits = TRUE)
   absent <- names[vapply(variables, function(found) is.null(found) || is.function(found), NA)]
   if (length(absent) > 0L) {
-    abort_absent(absent, "formula")
+    abort_absent(table, absent, "formula")
   }
   variables
 }

@@ -55,7 +55,7 @@
 #' |---|---|
 #' | Rows | 2^31 - 1 |
 #' | Classes | 1,000 |
-#' | A numeric response | At most `1e100` in size; constant, or varying by at least `1e-100` |
+#' | A numeric response | At most `1e50` in size; constant, or varying by at least `1e-50` |
 #' | One large result, such as a sampler's output | 8 GiB, or `options(arboleda.max_bytes = )` |
 #'
 #' Reading takes time and memory in proportion to the rows and to the columns.

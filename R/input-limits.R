@@ -2,8 +2,8 @@
 
 max_classes <- 1000L
 
-# Responses are squared and summed, which must neither overflow nor vanish.
-max_response <- 1e100
+# Standard errors sum the responses' fourth powers, which must neither overflow nor vanish.
+max_response <- 1e50
 
 default_max_bytes <- 8 * 2^30
 

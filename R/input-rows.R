@@ -21,9 +21,13 @@ choose_rows <- function(design, subset, action, row_names) {
   if (!is.null(sample$y)) {
     sample$y <- read_outcome(sample$y, design$response)
   }
+  is_empty <- anyNA(sample$y) && all(is.na(sample$y))
   sample <- drop_missing(sample, action, design$response)
   if (length(sample$rows) == 0L) {
-    abort("There are no rows to fit, as all were dropped for their missing values.")
+    abort(c(
+      "There are no rows to fit, as all were dropped for their missing values.",
+      if (is_empty) "The response {.var {printable(design$response)}} is missing in every row."
+    ))
   }
   if (is.double(sample$y)) {
     check_spread(sample$y, design$response)

@@ -55,7 +55,7 @@ table_columns <- function(table, names, needed_by = "formula") {
   }
   positions <- column_positions(table, names)
   if (anyNA(positions)) {
-    abort_absent(names[is.na(positions)], needed_by)
+    abort_absent(table, names[is.na(positions)], needed_by)
   }
   columns <- if (is.list(table$values)) {
     .subset(table$values, positions)
@@ -68,9 +68,16 @@ table_columns <- function(table, names, needed_by = "formula") {
 
 #' @inheritParams table_columns
 #' @noRd
-abort_absent <- function(names, needed_by) {
+abort_absent <- function(table, names, needed_by) {
   columns <- if (length(names) == 1L) "column" else "columns"
-  abort("{.arg {needed_by}} needs the {columns} {.var {some(names)}}, which the data lack.")
+  found <- table$names
+  # A file that was read with the wrong separator has one column, named after them all.
+  is_joined <- length(found) == 1L && grepl(names[1L], found, fixed = TRUE, useBytes = TRUE)
+  abort(c(
+    "{.arg {needed_by}} needs the {columns} {.var {some(names)}}, which the data lack.",
+    if (length(found) > 0L) "They have {.var {strtrim(some(found), 60L)}}.",
+    if (is_joined) "If their file has another separator, give {.arg sep} or use {.fn read.csv2}."
+  ))
 }
 
 #' @inheritParams table_columns

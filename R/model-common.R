@@ -42,6 +42,10 @@ check_format <- function(object) {
   if (format > model_format) {
     abort("This model has format {format}, from a later arboleda. Update the package to use it.")
   }
+  part <- damaged_part(object)
+  if (!is.null(part)) {
+    abort("The model is damaged, in its {part}.")
+  }
 }
 
 #' Print lines of text, wrapped to the console's width

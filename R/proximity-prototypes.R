@@ -95,8 +95,9 @@ new_prototypes <- function(cells, rows, job) {
     v <- v[is.finite(v)]
     if (length(v) > 0L) c(min(v), max(v)) else c(0, 0)
   }, numeric(2L))
-  widths <- limits[2L, ] - limits[1L, ]
-  positions <- (typical - limits[1L, ]) / widths
+  # Halves, since a range may be wider than the largest double.
+  widths <- limits[2L, ] / 2 - limits[1L, ] / 2
+  positions <- (typical / 2 - limits[1L, ] / 2) / widths
   positions[widths == 0, ] <- 0.5
   dimnames(positions) <- list(names(cells$columns), names(rows))
   structure(columns,

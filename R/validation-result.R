@@ -97,7 +97,7 @@ summarise_settings <- function(outcome, keys, scores, training, positive) {
     }
     fitted <- estimate * NA
     if (!is.null(training)) {
-      fitted <- colMeans(training[tasks, , drop = FALSE], na.rm = TRUE)
+      fitted <- nan_to_na(colMeans(training[tasks, , drop = FALSE], na.rm = TRUE))
     }
     lapply(FUN = unname, list(
       setting = rep(setting, length(metric)), metric = metric, estimate = estimate,
@@ -116,8 +116,7 @@ pooled_metrics <- function(outcome, rows, repetitions, positive) {
   metrics <- lapply(split(rows, repetitions[outcome$task[rows]]), function(rows) {
     outcome_metrics(lapply(outcome, take_rows, rows), positive)
   })
-  means <- colMeans(do.call(rbind, metrics), na.rm = TRUE)
-  replace(means, is.nan(means), NA)
+  nan_to_na(colMeans(do.call(rbind, metrics), na.rm = TRUE))
 }
 
 #' 1 where more is better, and -1 where less is

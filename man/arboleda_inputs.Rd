@@ -74,7 +74,7 @@ error, but a column of only \code{NA} suits any type.
    What \tab Limit \cr
    Rows \tab 2^31 - 1 \cr
    Classes \tab 1,000 \cr
-   A numeric response \tab At most \code{1e100} in size; constant, or varying by at least \code{1e-100} \cr
+   A numeric response \tab At most \code{1e50} in size; constant, or varying by at least \code{1e-50} \cr
    One large result, such as a sampler's output \tab 8 GiB, or \code{options(arboleda.max_bytes = )} \cr
 }
 

@@ -74,6 +74,8 @@ Rcpp::List core_roc(const Rcpp::List& scored, bool with_placements) {
   };
   trace_curve(tally, {column("cutoff"), column("sensitivity"), column("specificity"),
                       column("precision"), column("flagged"), column("score")});
+  // The first point flags no row, which R shows as NA rather than NaN.
+  for (const char* name : {"precision", "score"}) REAL(curve[name])[0] = NA_REAL;
   return Rcpp::List::create(
       Rcpp::Named("curve") = curve,
       Rcpp::Named("placements") = with_placements ? ranking.placements() : Rcpp::NumericVector());

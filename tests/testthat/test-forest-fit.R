@@ -43,6 +43,7 @@ test_that("a long fit shows a progress bar, except in a knitted document", {
   skip_if_not_installed("callr")
   shown <- callr::r(env = c(callr::rcmd_safe_env(), CLI_TICK_TIME = "10"), function() {
     options(cli.progress_show_after = 0)
+    compiler::enableJIT(0L) # The compiler would swallow a time limit that fell while it ran.
     x <- matrix(stats::rnorm(5e4), ncol = 10L)
     # The first word of progress ends the fit, or else a time limit does.
     first_message <- function(learner, seconds) {

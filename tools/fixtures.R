@@ -1,0 +1,65 @@
+# Saves a model of each kind, with its predictions, as fixtures: Rscript tools/fixtures.R
+# It uses the installed package. Run it once for a new format: the file of a format that has been
+# released is never written again, since it stands for the models that users have saved.
+
+library(arboleda)
+set.seed(1L)
+
+#' Made-up firms, with a column of each kind and missing values
+#' @param n The number of rows.
+make_firms <- function(n) {
+  firms <- data.frame(
+    cash = round(rnorm(n), 2L), debt = round(rexp(n), 2L), listed = runif(n) < 0.3,
+    sector = factor(sample(c("agri", "build", "retail", "energ\u00eda"), n, TRUE)),
+    region = factor(sample(sprintf("r%02d", 1:40), n, TRUE), sprintf("r%02d", 1:40)),
+    size = ordered(sample(1:4, n, TRUE)), founded = as.Date("2000-01-01") + sample(5000L, n, TRUE)
+  )
+  firms$risk <- firms$debt - firms$cash + 2 * (firms$sector == "retail") -
+    as.integer(firms$size) / 2 + rnorm(n, sd = 0.5)
+  firms$failed <- factor(ifelse(firms$risk > 1.5, "Yes", "No"))
+  firms$grade <- cut(firms$risk, c(-Inf, -0.5, 1, Inf), c("A", "B", "C"))
+  for (column in c("cash", "sector", "size")) firms[[column]][runif(n) < 0.1] <- NA
+  firms
+}
+
+training <- make_firms(300L)
+held <- make_firms(150L)
+newdata <- make_firms(25L)
+newdata$debt[1:2] <- c(Inf, NA)
+
+failure <- failed ~ . - risk - grade
+grade <- grade ~ . - risk - failed
+risk <- risk ~ . - failed - grade
+oblique <- c("hyperplane", "ball")
+loss <- matrix(c(0, 4, 1, 0), 2L)
+
+models <- list(
+  cart_classes = cart(grade, training),
+  cart_numbers = cart(risk ~ scale(cash) + log1p(debt) + sector + size, training),
+  cart_loss = cart(failure, training, parms = list(loss = loss), usesurrogate = 1L),
+  cart_oblique = cart(failure, training, questions = oblique),
+  cart_adjusted = cart(failure, training) |> calibrate(held) |> set_cutoff(newdata = held),
+  forest_classes = random_forest(grade, training, 4L),
+  forest_numbers = random_forest(risk, training, 4L, nodesize = 20L),
+  forest_matrix = random_forest(as.matrix(training[c("cash", "debt")]), training$failed, 4L),
+  forest_oblique = random_forest(failure, training, 4L, questions = oblique),
+  forest_balanced = random_forest(failure, training, 20L, balance = "smote"),
+  forest_calibrated = random_forest(grade, training, 4L) |> calibrate(held),
+  bagging_classes = bagging(failure, training, 4L, loss = loss),
+  bagging_numbers = bagging(risk, training, 4L, maxdepth = 4L, questions = oblique),
+  bagging_isotonic = bagging(failure, training, 4L, cutoff = 0.3) |> calibrate(held, "isotonic"),
+  adaboost_classes = adaboost(grade, training, 4L),
+  adaboost_m2 = adaboost(grade, training, 4L, algorithm = "M2"),
+  adaboost_numbers = adaboost(risk, training, 4L),
+  adaboost_oblique = adaboost(failure, training, 4L, questions = oblique),
+  adaboost_balanced = adaboost(failure, training, 6L, balance = "down")
+)
+
+saved <- lapply(models, function(model) {
+  types <- c("response", if (!is.null(model$classes)) "prob")
+  predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
+  list(model = model, predictions = predictions)
+})
+path <- sprintf("tests/testthat/fixtures/format-%d.rds", models[[1L]]$format)
+saveRDS(list(newdata = newdata, saved = saved), path, compress = "xz")
+cat(sprintf("%s: %d models, %d bytes\n", path, length(saved), file.size(path)))

@@ -13,8 +13,11 @@ namespace {
 
 using namespace rpart_layout;
 
+// Apart from check(), which is then small enough to be inlined.
+[[noreturn]] void refuse() { throw DamagedModel(); }
+
 void check(bool is_sound) {
-  if (!is_sound) throw DamagedModel();
+  if (!is_sound) refuse();
 }
 
 // A vector or matrix of R's, which is empty if absent and checks each index.

@@ -28,13 +28,14 @@ void descend_together(const Tree& tree, Span<const Step> steps, const Table& tab
       const std::uint32_t node = nodes[row];
       const Step& step = steps[node];
       const double value = step.values == nullptr ? std::nan("") : step.values[row];
-      const std::uint32_t after = std::isnan(value)
-                                      ? tree.next(node, table, row)
-                                      : step.children[static_cast<std::size_t>(value >= step.cut)];
+      std::uint32_t after = step.children[static_cast<std::size_t>(value >= step.cut)];
+      if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
+        after = tree.next(node, table, row);
+        if (after == node) continue;
+      }
       nodes[row] = after;
       rows[n_moving] = row;
-      n_moving += static_cast<std::size_t>(after != node) &
-                  static_cast<std::size_t>(steps[after].children[0] != 0);
+      n_moving += static_cast<std::size_t>(steps[after].children[0] != 0);
     }
     rows = rows.subspan(0, n_moving);
   }

@@ -21,7 +21,8 @@ class Router {
   // Few enough rows that their values stay in cache from tree to tree.
   static constexpr std::size_t kBlockRows = 1024;
 
-  // A row of the block at a node, in one word so that it moves as one.
+  // A row of the block at a node, in one word so that it moves as one. In route_few(), `row` also
+  // tells the tree.
   class Walker {
    public:
     Walker() = default;
@@ -63,6 +64,7 @@ class Router {
   }
 
  private:
+  // Up to this many rows, one tree has too few loads to overlap.
   static constexpr std::size_t kFewRows = 8;
   static constexpr std::size_t kTreesAtOnce = kBlockRows / kFewRows;
 

@@ -9,7 +9,8 @@ namespace arboleda {
 namespace {
 
 constexpr std::size_t kRowsPerBlock = 256;
-constexpr std::size_t kMaxRowsPerTask = 32 * kRowsPerBlock;
+// With fewer rows than this, a second thread costs more to start than it saves.
+constexpr std::size_t kMaxRowsPerTask = 64 * kRowsPerBlock;
 
 // A node, small enough that a whole tree stays in cache.
 struct Step {

@@ -21,7 +21,7 @@ peer_spellings <- list(
 #' @noRd
 check_dots_empty <- function(..., .known = names(formals(sys.function(sys.parent())))) {
   if (...length() > 0L) {
-    abort_unknown_argument(c(...names(), "")[1L], setdiff(.known, "..."))
+    abort_unknown_argument(c(...names(), "")[1L], .known)
   }
 }
 
@@ -32,6 +32,7 @@ abort_unknown_argument <- function(name, known) {
   if (is.na(name) || !nzchar(name)) {
     abort("An argument without a name was not expected. Name it, or leave it out.")
   }
+  known <- setdiff(known, "...")
   nearest <- nearest_argument(name, known)
   hint <- if (is.null(nearest)) {
     "The arguments are {toString(known)}."

@@ -74,7 +74,7 @@ read_control <- function(control, loose = list(), others = character()) {
     abort_argument(control, "control", "a list, as cart_control() gives")
   }
   settings <- c(loose, control)
-  check_known_names(settings, setdiff(c(names(formals(cart_control)), others), "..."))
+  check_known_names(settings, c(names(formals(cart_control)), others))
   do.call(cart_control, settings[!duplicated(names(settings))], quote = TRUE)
 }
 

@@ -44,7 +44,7 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
     abort_argument(recipe, "recipe", "a recipe, from recipes::recipe()")
   }
   for (name in setdiff(...names(), c("", NA))) {
-    abort_unknown_argument(name, setdiff(names(formals()), "..."))
+    abort_unknown_argument(name, names(formals()))
   }
   recipes::add_step(recipe, recipes::step(
     subclass = "rebalance", terms = rlang::enquos(...), method = method, ratio = ratio,

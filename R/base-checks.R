@@ -81,4 +81,17 @@ check_choice <- function(value, name, choices) {
   choices[found]
 }
 
-`%||%` <- function(value, default) if (is.null(value)) default else value
+#' @param values A list.
+#' @noRd
+is_named <- function(values) {
+  sum(nzchar(unique(names(values)))) == length(values)
+}
+
+#' @param level What the user passed.
+#' @noRd
+check_level <- function(level) {
+  if (!is_number_in(level, 0, 1) || level %in% c(0, 1)) {
+    abort_argument(level, "level", "a number between 0 and 1")
+  }
+  level
+}

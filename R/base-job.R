@@ -46,13 +46,6 @@ in_core <- function(expr) {
   )
 }
 
-#' Mark what is undefined as missing, whether it comes from the core or from 0 / 0
-#' @param values A vector or array of numbers.
-#' @noRd
-nan_to_na <- function(values) {
-  if (anyNA(values)) replace(values, is.na(values), NA) else values
-}
-
 #' One seed for the core's streams, drawn from R's generator so that `set.seed()` governs it
 #' @return A whole number below 2^52, as a double.
 #' @noRd

@@ -66,3 +66,52 @@ add_legend <- function(position, labels, ...) {
 margin_for <- function(labels) {
   max(graphics::strwidth(labels, units = "inches")) / graphics::par("csi") + 1.5
 }
+
+#' Open a plot with a line for each label, the first at the top
+#' @param labels A character vector.
+#' @param defaults A list, as `open_plot()` takes it.
+#' @param ... The user's graphical parameters.
+#' @return The heights of the lines.
+#' @noRd
+open_ranking <- function(labels, defaults, ...) {
+  labels <- strtrim(labels, 36L)
+  heights <- rev(seq_along(labels))
+  graphics::par(mar = c(4.1, margin_for(labels), 3.1, 1.6))
+  open_plot(c(defaults, list(ylim = c(0.4, length(labels) + 0.6), yaxt = "n", yaxs = "i")), ...)
+  graphics::axis(2L, heights, labels, las = 1L, tick = FALSE, gap.axis = -1)
+  heights
+}
+
+#' @param text A string for the margin above the plot, under any title.
+#' @noRd
+note_above <- function(text) {
+  graphics::mtext(text, side = 3L, line = 0.1, adj = 1, cex = 0.85 * graphics::par("cex"))
+}
+
+#' A legend in the margin above the plot
+#' @inheritParams add_legend
+#' @noRd
+legend_above <- function(labels, ...) {
+  corners <- graphics::par("usr")
+  graphics::legend(corners[2L], corners[4L], labels,
+    xjust = 1, yjust = 0.2, horiz = TRUE, bty = "n", cex = 0.85, xpd = NA, ...
+  )
+}
+
+#' A colour for each row by its class, grey where it has none, and a legend if it has room
+#' @param classes `NULL`, or a factor.
+#' @return A list of the `colours` and of a function that draws the `legend`.
+#' @noRd
+class_key <- function(classes) {
+  palette <- class_colours(max(nlevels(classes), 1L))
+  colours <- if (is.null(classes)) palette else replace(palette[classes], is.na(classes), "grey60")
+  list(colours = colours, legend = function(...) {
+    if (nlevels(classes) %in% 2:12) {
+      # Above the plot, where it covers no point.
+      graphics::legend("bottom", strtrim(levels(classes), 16L),
+        col = palette, ncol = min(nlevels(classes), 6L), inset = c(0, 1), xpd = TRUE, bty = "n",
+        cex = 0.85, ...
+      )
+    }
+  })
+}

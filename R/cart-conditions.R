@@ -159,13 +159,3 @@ projection_text <- function(projection, schema, digits, max_items) {
   joined <- ifelse(startsWith(terms, "-"), paste("-", substring(terms, 2L)), paste("+", terms))
   paste(c(terms[1L], joined[-1L]), collapse = " ")
 }
-
-#' @param items A character vector.
-#' @inheritParams condition_text
-#' @noRd
-first_items <- function(items, max_items) {
-  if (length(items) <= max_items) {
-    return(items)
-  }
-  c(items[seq_len(max_items - 1L)], sprintf("%d more", length(items) - max_items + 1L))
-}

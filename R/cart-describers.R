@@ -1,15 +1,6 @@
 # The `functions` of an rpart object, by which rpart's own methods describe a node. Each returns a
 # string a node. Their arguments are rpart's: `yval` is `frame$yval2` for classes.
 
-#' @param values A numeric vector or matrix.
-#' @param digits The number of significant digits.
-#' @return A character vector with each number on its own scale; none loses its whole digits.
-#' @noRd
-format_each <- function(values, digits) {
-  whole_digits <- pmin(floor(log10(pmax(abs(values), 1, na.rm = TRUE))) + 1, 15)
-  sprintf("%.*g", as.integer(pmax(digits, whole_digits, na.rm = TRUE)), as.double(values))
-}
-
 #' @param cells A character vector, the cells of a matrix.
 #' @param n_rows The number of rows of that matrix.
 #' @param sep A string.

@@ -169,19 +169,6 @@ run_tasks_on <- function(cluster, tasks, plan) {
   unsplit(results, worker)
 }
 
-#' An object in which each of the user's functions carries what it names, and nothing else
-#' @param value Any object. Plain lists are searched.
-#' @noRd
-portable <- function(value) {
-  if (is.list(value) && !is.object(value)) {
-    lapply(value, portable)
-  } else if (typeof(value) == "closure" && !isNamespace(environment(value))) {
-    copy_function(value, list())
-  } else {
-    value
-  }
-}
-
 #' Run some tasks on a worker, under the session's kind of generator, and put the worker's back
 #' @inheritParams run_tasks
 #' @param kinds The session's `RNGkind()`.

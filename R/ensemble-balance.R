@@ -130,16 +130,6 @@ tree_costs <- function(input, balance, prior, loss) {
   list()
 }
 
-#' What each class's first weights are multiplied by in boosting; `NULL` for ones
-#' @inheritParams tree_costs
-#' @noRd
-first_factors <- function(input, balance, loss) {
-  if (is.null(balance)) {
-    return(class_costs(input$y, input$weights, loss = loss)$mass_factors)
-  }
-  class_costs(input$y, input$weights, prior = rep(1, nlevels(input$y)))$mass_factors
-}
-
 #' Note the steps that `balance` asks for. The user's own rule becomes the last of them.
 #' @param fit An ensemble, with its `rules`.
 #' @param rule A list from `decision_rule()`.
@@ -156,46 +146,4 @@ ask_for_balance <- function(fit, rule = fit$decision) {
     built_in = list(list(sets = "calibration", method = "logistic"), c(sets = "decision", deciding))
   )
   fit
-}
-
-#' @inheritParams fit_adaboost
-#' @noRd
-fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads) {
-  folds <- deal_folds(list(truth = input$y, weights = input$weights, groups = input$groups))
-  plain <- decision_rule(levels(input$y), input$positive)
-  if (!is.null(judges)) {
-    judges$decision <- plain
-    judges$weights <- (judges$weights %||% 1) * first_factors(judges, rules$balance)[judges$y]
-  }
-  fit <- fit_adaboost(input, rules, plain, judges, call, threads)
-  fit$held_out <- list(
-    scores = cross_validated_scores(fit, input, folds, threads), groups = input$groups,
-    err.rate = matrix(0, 1L, nlevels(input$y) + 1L, dimnames = list(NULL, c("CV", fit$classes)))
-  )
-  refit_decision(ask_for_balance(fit, decision))
-}
-
-#' Each row's raw scores from boosting as long as `fit`, in which the row's fold had no weight
-#' @param fit A model from `fit_adaboost()`.
-#' @param folds A result of `deal_folds()`.
-#' @inheritParams fit_adaboost
-#' @noRd
-cross_validated_scores <- function(fit, input, folds, threads) {
-  rules <- replace(fit$rules, "ntree", fit$ntree)
-  weights <- input$weights %||% 1
-  scores <- matrix(NA_real_, length(folds), nlevels(input$y))
-  advance <- progress_bar("Cross-validating", max(folds) * fit$ntree)
-  for (fold in seq_len(max(folds))) {
-    held <- folds == fold
-    input$weights <- weights * !held
-    rules$class_factors <- first_factors(input, rules$balance)
-    rules$softmax <- softmax_for(input, NULL)
-    progress <- if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done)
-    job <- new_job(threads, progress)
-    boosted <- in_core(core_adaboost(input, rules, NULL, draw_seed(), job))
-    forest <- c(boosted_forest(boosted, rules), n_classes = nlevels(input$y))
-    votes <- raw_scores(forest, input$predictors, new_job(threads))[held, , drop = FALSE]
-    scores[held, ] <- soften(votes, forest)
-  }
-  scores
 }

@@ -46,6 +46,12 @@ fitted_curves.arboleda_bagged <- function(fit) {
   if (length(steps_of(fit)) > 0L && NROW(curves) > 1L) utils::head(curves, -1L) else curves
 }
 
+#' @export
+fitted_curves.arboleda_adaboost <- function(fit) {
+  rounds <- seq_len(max(fit$ntree, length(fit$validation.error)))
+  cbind(Training = fit$train.error[rounds], Validation = fit$validation.error)
+}
+
 #' @param curves A matrix with a row for each number of trees: one or two overall errors, and
 #'   perhaps the classes' own after them.
 #' @param classes A character vector, or `NULL` in regression.

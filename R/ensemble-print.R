@@ -104,12 +104,6 @@ print_figures <- function(figures, label) {
 
 max_printed_classes <- 30L
 
-#' @param share A number.
-#' @noRd
-percent <- function(share) {
-  if (is.na(share)) "not defined" else sprintf("%.2f%%", 100 * share)
-}
-
 #' @rdname print.arboleda_ensemble
 #' @export
 summary.arboleda_ensemble <- function(object, ...) {
@@ -146,4 +140,39 @@ print.arboleda_ensemble_summary <- function(x, ...) {
   cat("\nMost important predictors:\n")
   print(utils::head(x$importance, 10L), digits = 3L)
   invisible(x)
+}
+
+#' @export
+print_errors.arboleda_adaboost <- function(fit) {
+  if (!is.null(fit[["held_out"]])) {
+    say(describe_stop(fit))
+    print_figures(fit$held_out, "Cross-validated")
+    return(say(describe_cross_fitting(fit)))
+  }
+  measure <- if (is.factor(fit$y)) "error rate:" else "mean squared error:"
+  shown <- function(error) if (is.factor(fit$y)) percent(error) else format(error, digits = 4L)
+  say(
+    describe_stop(fit),
+    paste("Training", measure, shown(fit$train.error[fit$ntree])),
+    if (!is.null(fit$validation.error)) {
+      paste("Validation", measure, shown(fit$validation.error[fit$ntree]))
+    },
+    "These rows shaped the model. For its error on new ones, use assess() or cross_validate()."
+  )
+}
+
+#' Why boosting stopped early, or `NULL` if it did not
+#' @param fit A model from [adaboost()].
+#' @noRd
+describe_stop <- function(fit) {
+  after <- paste("Boosting stopped with", count_of(fit$ntree, "tree"))
+  switch(fit$stopped,
+    `no error` = paste0(after, ": the last makes no error on the training rows."),
+    validation = paste0(after, ": more did not lower the validation error."),
+    chance = paste0(
+      after, ": a tree was no better than chance. Deeper trees",
+      if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",',
+      " may go on."
+    )
+  )
 }

@@ -44,31 +44,6 @@ explained_row <- function(x, row) {
   if (is.na(found)) check_count(row, "row", max = nrow(x$values)) else found
 }
 
-#' Open a plot with a line for each label, the first at the top
-#' @param labels A character vector.
-#' @param defaults A list, as `open_plot()` takes it.
-#' @param ... The user's graphical parameters.
-#' @return The heights of the lines.
-#' @noRd
-open_ranking <- function(labels, defaults, ...) {
-  labels <- strtrim(labels, 36L)
-  heights <- rev(seq_along(labels))
-  graphics::par(mar = c(4.1, margin_for(labels), 3.1, 1.6))
-  open_plot(c(defaults, list(ylim = c(0.4, length(labels) + 0.6), yaxt = "n", yaxs = "i")), ...)
-  graphics::axis(2L, heights, labels, las = 1L, tick = FALSE, gap.axis = -1)
-  heights
-}
-
-#' A legend in the margin above the plot
-#' @inheritParams add_legend
-#' @noRd
-legend_above <- function(labels, ...) {
-  corners <- graphics::par("usr")
-  graphics::legend(corners[2L], corners[4L], labels,
-    xjust = 1, yjust = 0.2, horiz = TRUE, bty = "n", cex = 0.85, xpd = NA, ...
-  )
-}
-
 #' @inheritParams plot.arboleda_shap
 #' @noRd
 draw_reasons <- function(x, row, n, ...) {
@@ -92,12 +67,6 @@ draw_reasons <- function(x, row, n, ...) {
   graphics::text(pmax(starts, ends), heights, sprintf("%+.3g", steps), pos = 4L, cex = 0.8)
   marks <- c(Baseline = x$baseline, Score = ends[[1L]])
   note_above(paste(names(marks), format(marks, digits = 3L, trim = TRUE), collapse = ", "))
-}
-
-#' @param text A string for the margin above the plot, under any title.
-#' @noRd
-note_above <- function(text) {
-  graphics::mtext(text, side = 3L, line = 0.1, adj = 1, cex = 0.85 * graphics::par("cex"))
 }
 
 # More points than this only darken the picture.

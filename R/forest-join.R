@@ -170,35 +170,3 @@ final_errors <- function(fit, scores) {
   }
   nan_to_na(errors)
 }
-
-#' @inheritParams drop_unshared_measures
-#' @noRd
-pool_permutation_importance <- function(fit, fits) {
-  mean_in <- function(part) part$importance[, -ncol(part$importance), drop = FALSE]
-  rises <- list(
-    mean = mean_over_trees(fits, mean_in),
-    mean_square = mean_over_trees(fits, function(part) {
-      mean_in(part)^2 + part$ntree * part$importanceSD^2
-    })
-  )
-  if (fit$options$localImp) {
-    totals <- sum_over(fits, function(part) by_times_out(t(part$localImportance), part$oob.times))
-    rises$by_row <- t(totals / fit$oob.times)
-  }
-  with_rises(fit, rises)
-}
-
-#' @inheritParams join_trees
-#' @noRd
-pool_proximity <- function(fits) {
-  pooled <- fits[[1L]]$proximity
-  meetings <- 0
-  chances <- 0
-  for (fit in fits) {
-    judges <- if (fit$options$oob.prox) tcrossprod(bags_of(fit) == 0L) else fit$ntree
-    meetings <- meetings + round(unclass(fit$proximity) * judges)
-    chances <- chances + judges
-  }
-  pooled[] <- meetings / pmax(chances, 1)
-  `diag<-`(pooled, 1)
-}

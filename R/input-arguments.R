@@ -120,13 +120,3 @@ where_written <- function(written, frame, caller) {
   }
   where_written(written, caller, do.call(parent.frame, list(), envir = caller))
 }
-
-#' Evaluate the user's code, so that its failure is an error of our class
-#' @param expr The code.
-#' @param name A string that names it.
-#' @noRd
-explain_failure <- function(expr, name) {
-  withCallingHandlers(expr, error = function(error) {
-    abort("{.code {name}} could not be evaluated: {conditionMessage(error)}")
-  })
-}

@@ -25,14 +25,6 @@ read_classes <- function(values, name) {
   new_factor(codes, classes)
 }
 
-#' @param codes An integer vector.
-#' @param levels A character vector.
-#' @noRd
-new_factor <- function(codes, levels) {
-  attributes(codes) <- list(levels = levels, class = "factor")
-  codes
-}
-
 #' One vector, taken out of a one-column matrix or data frame if need be
 #' @inheritParams read_classes
 #' @noRd

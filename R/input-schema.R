@@ -167,3 +167,10 @@ data_classes <- function(schema, labels) {
   }
   stats::setNames(c(schema$response_class, classes), c(schema$response, labels))
 }
+
+#' The names of the columns from which the response is read
+#' @param schema A schema.
+#' @noRd
+response_columns <- function(schema) {
+  names(schema$response_transform$inputs) %||% schema$response
+}

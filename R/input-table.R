@@ -110,18 +110,9 @@ is_number_matrix <- function(values) {
   is.matrix(values) && (is.numeric(values) || is.logical(values))
 }
 
-#' Some rows of a vector, a matrix or a data frame
-#' @param values Such an object, or `NULL`.
-#' @param rows An integer vector.
+#' @param data Anything that `read_predictors()` takes.
+#' @return The row names, or `NULL`.
 #' @noRd
-take_rows <- function(values, rows) {
-  if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
-}
-
-#' As many values as a message can bear
-#' @param values A character vector.
-#' @noRd
-some <- function(values) {
-  shown <- printable(utils::head(values, 5L))
-  if (length(values) > 5L) c(shown, sprintf("%d more", length(values) - 5L)) else shown
+names_of_rows <- function(data) {
+  if (length(dim(data)) == 2L) table_row_names(read_table(data, "data"))
 }

@@ -45,13 +45,6 @@ freeze_call <- function(term, value, inputs, env) {
   stats::makepredictcall(value, term)
 }
 
-#' @param expr The user's code, which has already been run once in full.
-#' @return Its value, or `NULL` if it fails.
-#' @noRd
-try_quietly <- function(expr) {
-  tryCatch(suppressWarnings(expr), error = function(error) NULL)
-}
-
 #' Refuse a term like `rank(a)`, by computing it for a few rows on their own
 #' @param learnt A list from `learn_transform()`.
 #' @inheritParams learn_transform
@@ -131,46 +124,4 @@ transform_environment <- function(transforms, env) {
     setdiff(names_in(transform$call), names(transform$inputs))
   })
   copy_bindings(unique(unlist(needed)), env, new.env(hash = FALSE, parent = globalenv()))
-}
-
-#' The functions and variables that an expression names
-#' @param expression Any object.
-#' @noRd
-names_in <- function(expression) {
-  c(setdiff(all.names(expression), all.vars(expression)), free_names(expression))
-}
-
-#' Copy bindings, giving each of the user's functions only what it names in turn
-#' @param names A character vector.
-#' @param from,to Environments.
-#' @param enclosing A list of the functions being copied, each an `original` and its `copy`, which
-#'   ends the descent into a recursive function.
-#' @noRd
-copy_bindings <- function(names, from, to, enclosing = list()) {
-  for (name in names) {
-    value <- try_quietly(get(name, from))
-    if (is.null(value) || identical(value, baseenv()[[name]])) next
-    is_users <- typeof(value) == "closure" && !isNamespace(environment(value))
-    to[[name]] <- if (is_users) copy_function(value, enclosing) else value
-  }
-  to
-}
-
-#' @param original A closure.
-#' @inheritParams copy_bindings
-#' @noRd
-copy_function <- function(original, enclosing) {
-  for (known in enclosing) {
-    if (identical(known$original, original)) {
-      return(known$copy)
-    }
-  }
-  copy <- utils::removeSource(original)
-  environment(copy) <- new.env(hash = FALSE, parent = topenv(environment(original)))
-  names <- unlist(lapply(c(formals(original), list(body(original))), names_in))
-  copy_bindings(
-    setdiff(names, names(formals(original))), environment(original), environment(copy),
-    c(enclosing, list(list(original = original, copy = copy)))
-  )
-  copy
 }

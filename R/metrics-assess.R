@@ -120,12 +120,6 @@ new_assessment <- function(outcome, about) {
   structure(figures, about = about, outcome = outcome)
 }
 
-#' @param fit A fitted model.
-#' @noRd
-is_our_model <- function(fit) {
-  inherits(fit, c("arboleda_cart", "arboleda_forest", "arboleda_bagging", "arboleda_adaboost"))
-}
-
 #' The result of `predictions_of()`, with the `truth` that `newdata` holds
 #' @inheritParams assess
 #' @noRd

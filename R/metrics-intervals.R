@@ -1,30 +1,6 @@
 # Confidence intervals in closed form. Weights are sampling weights, and `level` is the confidence
 # level throughout.
 
-#' @param level What the user passed.
-#' @noRd
-check_level <- function(level) {
-  if (!is_number_in(level, 0, 1) || level %in% c(0, 1)) {
-    abort_argument(level, "level", "a number between 0 and 1")
-  }
-  level
-}
-
-#' @param values A numeric vector or matrix.
-#' @param low,high Numbers.
-#' @noRd
-clamp <- function(values, low, high) {
-  values[] <- pmin.int(pmax.int(values, low), high)
-  values
-}
-
-#' @param values A numeric vector.
-#' @param weights `NULL`, or a numeric vector of the same length.
-#' @noRd
-weighted_mean <- function(values, weights) {
-  if (is.null(weights)) mean.default(values) else sum(values * weights) / sum(weights)
-}
-
 #' The standard error of a weighted mean; `NA` for one value
 #' @inheritParams weighted_mean
 #' @noRd

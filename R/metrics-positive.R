@@ -30,16 +30,6 @@ classes_in_play <- function(y) {
   if (nlevels(y) == 2L) levels(y) else levels(y)[class_totals(y) > 0L]
 }
 
-#' The count, or total weight, of each level
-#' @inheritParams choose_positive
-#' @noRd
-class_totals <- function(y, weights = NULL) {
-  if (is.null(weights)) {
-    return(tabulate(y, nlevels(y)))
-  }
-  vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
-}
-
 #' @inheritParams choose_positive
 #' @param classes A character vector of labels.
 #' @noRd

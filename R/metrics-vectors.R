@@ -144,10 +144,3 @@ as_score_list <- function(score, classes) {
   labels[!nzchar(labels)] <- paste("score", which(!nzchar(labels)))
   stats::setNames(scores, make.unique(labels))
 }
-
-#' A quicker `list2DF()`, which allows matrix columns
-#' @param columns A named list with at least one element.
-#' @noRd
-as_data_frame <- function(columns) {
-  structure(columns, class = "data.frame", row.names = .set_row_names(NROW(columns[[1L]])))
-}

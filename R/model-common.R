@@ -48,16 +48,8 @@ check_format <- function(object) {
   }
 }
 
-#' Print lines of text, wrapped to the console's width
-#' @param ... Character vectors; each element is a paragraph.
+#' @param fit A fitted model.
 #' @noRd
-say <- function(...) {
-  writeLines(strwrap(c(...), exdent = 2L))
-}
-
-#' @param n A count.
-#' @param noun A string in the singular.
-#' @noRd
-count_of <- function(n, noun) {
-  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, if (n != 1L) "s")
+is_our_model <- function(fit) {
+  inherits(fit, c("arboleda_cart", "arboleda_forest", "arboleda_bagging", "arboleda_adaboost"))
 }

@@ -39,3 +39,26 @@ check_sampler_settings <- function(method, settings) {
   for (name in setdiff(names(settings), known)) abort_unknown_argument(name, known)
   settings
 }
+
+#' The `type` for which a model's `predict()` gives its class or its number
+#' @param fit A model.
+#' @noRd
+decided_type <- function(fit) {
+  if (is.null(fit$classes)) "response" else "class"
+}
+
+#' @param values A matrix.
+#' @return A list of its columns, under their names.
+#' @noRd
+matrix_columns <- function(values) {
+  columns <- lapply(seq_len(ncol(values)), function(j) as.vector(values[, j]))
+  stats::setNames(columns, colnames(values))
+}
+
+#' A data frame with no other class or attribute, and with distinct names
+#' @param columns A named list, whose `NULL` elements are left out.
+#' @noRd
+plain_table <- function(columns) {
+  columns <- Filter(Negate(is.null), lapply(columns, identity))
+  list2DF(stats::setNames(columns, make.unique(names(columns))))
+}

@@ -151,13 +151,6 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
 #' @export
 augment.arboleda_cart <- augment.arboleda_ensemble
 
-#' The `type` for which a model's `predict()` gives its class or its number
-#' @inheritParams model_row
-#' @noRd
-decided_type <- function(fit) {
-  if (is.null(fit$classes)) "response" else "class"
-}
-
 #' @param fit A forest.
 #' @param data Its training data.
 #' @return A list of `predicted` and `prob`, with a row for each row of `data`.
@@ -183,20 +176,4 @@ prediction_columns <- function(fit, prediction, rows) {
   has_response <- any(response_columns(fit$schema) %in% names(rows))
   residuals <- if (has_response) list(.resid = read_response(fit$schema, rows, NULL) - predicted)
   c(list(.pred = predicted), residuals)
-}
-
-#' @param values A matrix.
-#' @return A list of its columns, under their names.
-#' @noRd
-matrix_columns <- function(values) {
-  columns <- lapply(seq_len(ncol(values)), function(j) as.vector(values[, j]))
-  stats::setNames(columns, colnames(values))
-}
-
-#' A data frame with no other class or attribute, and with distinct names
-#' @param columns A named list, whose `NULL` elements are left out.
-#' @noRd
-plain_table <- function(columns) {
-  columns <- Filter(Negate(is.null), lapply(columns, identity))
-  list2DF(stats::setNames(columns, make.unique(names(columns))))
 }

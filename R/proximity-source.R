@@ -96,13 +96,6 @@ kept_proximity <- function(fit, needed) {
   ))
 }
 
-#' @param data Anything that `read_predictors()` takes.
-#' @return The row names, or `NULL`.
-#' @noRd
-names_of_rows <- function(data) {
-  if (length(dim(data)) == 2L) table_row_names(read_table(data, "data"))
-}
-
 #' The class of each row of a source
 #' @inheritParams read_proximities
 #' @param source The result of `read_proximities()`.
@@ -138,23 +131,5 @@ classes_in_data <- function(fit, data, n_rows) {
       ))
     }
     fit$y[match(seq_len(n_rows), rows)]
-  })
-}
-
-#' A colour for each row by its class, grey where it has none, and a legend if it has room
-#' @param classes `NULL`, or a factor.
-#' @return A list of the `colours` and of a function that draws the `legend`.
-#' @noRd
-class_key <- function(classes) {
-  palette <- class_colours(max(nlevels(classes), 1L))
-  colours <- if (is.null(classes)) palette else replace(palette[classes], is.na(classes), "grey60")
-  list(colours = colours, legend = function(...) {
-    if (nlevels(classes) %in% 2:12) {
-      # Above the plot, where it covers no point.
-      graphics::legend("bottom", strtrim(levels(classes), 16L),
-        col = palette, ncol = min(nlevels(classes), 6L), inset = c(0, 1), xpd = TRUE, bty = "n",
-        cex = 0.85, ...
-      )
-    }
   })
 }

@@ -33,13 +33,6 @@ read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)
   input
 }
 
-#' The names of the columns from which the response is read
-#' @param schema A schema.
-#' @noRd
-response_columns <- function(schema) {
-  names(schema$response_transform$inputs) %||% schema$response
-}
-
 #' The position of the majority class: the first of the largest
 #' @param sizes A numeric vector with the number of rows in each class.
 #' @noRd

@@ -122,12 +122,6 @@ read_grid <- function(grid) {
   list2DF(lapply(grid, function(values) if (is.factor(values)) as.character(values) else values))
 }
 
-#' @param values A list.
-#' @noRd
-is_named <- function(values) {
-  sum(nzchar(unique(names(values)))) == length(values)
-}
-
 #' For each row of the grid, its `sampler` and the arguments `for_sampler` and `for_learner`
 #' @param fixed A list, the arguments in `...`.
 #' @param grid The result of `read_grid()`.

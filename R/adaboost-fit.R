@@ -1,0 +1,106 @@
+# Running the rounds of boosting, and under `balance` its inner cross-validation.
+
+#' @param input A list from `supervised()`.
+#' @param rules The core's rules for the rounds and their trees.
+#' @param decision A list from `decision_rule()`.
+#' @param judges A list from `read_validation()`.
+#' @param call The call to keep.
+#' @param threads The number of threads.
+#' @noRd
+fit_adaboost <- function(input, rules, decision, judges, call, threads) {
+  if (is.factor(input$y)) {
+    rules$softmax <- softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
+  }
+  job <- new_job(threads, progress_bar("Boosting", rules$ntree))
+  boosted <- in_core(core_adaboost(input, rules, judges, draw_seed(), job))
+  importance <- impurity_importance(boosted$grown, input, boosted$weights)
+  forest <- boosted_forest(boosted, rules)
+  fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
+    algorithm = if (rules$scheme == "Breiman") "M1" else rules$scheme,
+    rules = rules,
+    weights = boosted$weights,
+    errors = boosted$errors,
+    validation.error = if (!is.null(judges)) boosted$validation_errors,
+    stopped = c("ntree", "no error", "chance", "validation")[boosted$ending],
+    importance = importance * if (any(importance > 0)) 100 / sum(importance) else 1
+  ))
+  fit$train.error <- evaluate(fit, input, threads)$curve[, 1L]
+  if (fit$stopped == "chance" && fit$ntree == 1L) {
+    warn(describe_stop(fit))
+  }
+  fit
+}
+
+#' @param boosted A list from `core_adaboost()`.
+#' @inheritParams fit_adaboost
+#' @noRd
+boosted_forest <- function(boosted, rules) {
+  list(
+    trees = boosted$grown$trees, weights = boosted$weights, softmax = rules$softmax,
+    pooling = switch(rules$scheme, M2 = "mean", R2 = "median", "vote")
+  )
+}
+
+#' How votes become probabilities, as the core takes it
+#'
+#' The limit on the votes is close to the scale of least held-out deviance on eleven public data
+#' sets with 2 to 11 classes, for 20 to 400 trees of depths 1 and 3.
+#' @inheritParams fit_adaboost
+#' @param class_factors `NULL`, or what each class's first weights were multiplied by.
+#' @noRd
+softmax_for <- function(input, class_factors) {
+  present <- class_totals(input$y, input$weights) > 0
+  list(max_total = 12 * sqrt(max(sum(present) - 1, 1)), factors = present / (class_factors %||% 1))
+}
+
+#' What each class's first weights are multiplied by in boosting; `NULL` for ones
+#' @inheritParams tree_costs
+#' @noRd
+first_factors <- function(input, balance, loss) {
+  if (is.null(balance)) {
+    return(class_costs(input$y, input$weights, loss = loss)$mass_factors)
+  }
+  class_costs(input$y, input$weights, prior = rep(1, nlevels(input$y)))$mass_factors
+}
+
+#' @inheritParams fit_adaboost
+#' @noRd
+fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads) {
+  folds <- deal_folds(list(truth = input$y, weights = input$weights, groups = input$groups))
+  plain <- decision_rule(levels(input$y), input$positive)
+  if (!is.null(judges)) {
+    judges$decision <- plain
+    judges$weights <- (judges$weights %||% 1) * first_factors(judges, rules$balance)[judges$y]
+  }
+  fit <- fit_adaboost(input, rules, plain, judges, call, threads)
+  fit$held_out <- list(
+    scores = cross_validated_scores(fit, input, folds, threads), groups = input$groups,
+    err.rate = matrix(0, 1L, nlevels(input$y) + 1L, dimnames = list(NULL, c("CV", fit$classes)))
+  )
+  refit_decision(ask_for_balance(fit, decision))
+}
+
+#' Each row's raw scores from boosting as long as `fit`, in which the row's fold had no weight
+#' @param fit A model from `fit_adaboost()`.
+#' @param folds A result of `deal_folds()`.
+#' @inheritParams fit_adaboost
+#' @noRd
+cross_validated_scores <- function(fit, input, folds, threads) {
+  rules <- replace(fit$rules, "ntree", fit$ntree)
+  weights <- input$weights %||% 1
+  scores <- matrix(NA_real_, length(folds), nlevels(input$y))
+  advance <- progress_bar("Cross-validating", max(folds) * fit$ntree)
+  for (fold in seq_len(max(folds))) {
+    held <- folds == fold
+    input$weights <- weights * !held
+    rules$class_factors <- first_factors(input, rules$balance)
+    rules$softmax <- softmax_for(input, NULL)
+    progress <- if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done)
+    job <- new_job(threads, progress)
+    boosted <- in_core(core_adaboost(input, rules, NULL, draw_seed(), job))
+    forest <- c(boosted_forest(boosted, rules), n_classes = nlevels(input$y))
+    votes <- raw_scores(forest, input$predictors, new_job(threads))[held, , drop = FALSE]
+    scores[held, ] <- soften(votes, forest)
+  }
+  scores
+}

@@ -1,0 +1,73 @@
+# Words and numbers as messages and printed results show them.
+
+#' Print lines of text, wrapped to the console's width
+#' @param ... Character vectors; each element is a paragraph.
+#' @noRd
+say <- function(...) {
+  writeLines(strwrap(c(...), exdent = 2L))
+}
+
+#' @param n A count.
+#' @param noun A string in the singular.
+#' @noRd
+count_of <- function(n, noun) {
+  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, if (n != 1L) "s")
+}
+
+#' @param share A number.
+#' @noRd
+percent <- function(share) {
+  if (is.na(share)) "not defined" else sprintf("%.2f%%", 100 * share)
+}
+
+#' @param items A character vector.
+#' @param max_items The most to give; the last of them then says how many more there are.
+#' @noRd
+first_items <- function(items, max_items) {
+  if (length(items) <= max_items) {
+    return(items)
+  }
+  c(items[seq_len(max_items - 1L)], sprintf("%d more", length(items) - max_items + 1L))
+}
+
+#' As many values as a message can bear
+#' @param values A character vector.
+#' @noRd
+some <- function(values) {
+  printable(first_items(values, 6L))
+}
+
+#' @param values A numeric vector or matrix.
+#' @param digits The number of significant digits.
+#' @return A character vector with each number on its own scale; none loses its whole digits.
+#' @noRd
+format_each <- function(values, digits) {
+  whole_digits <- pmin(floor(log10(pmax(abs(values), 1, na.rm = TRUE))) + 1, 15)
+  sprintf("%.*g", as.integer(pmax(digits, whole_digits, na.rm = TRUE)), as.double(values))
+}
+
+#' @param value A number.
+#' @inheritParams print_results
+#' @noRd
+format_figure <- function(value, digits = 3L) {
+  if (!is.finite(value)) {
+    format(value)
+  } else if (value != 0 && abs(value) < 10^(1L - digits)) {
+    format(value, digits = 2L)
+  } else {
+    formatC(value, format = "f", digits = if (abs(value) < 1000) digits else 0L)
+  }
+}
+
+#' Print a data frame of results without row names
+#'
+#' Each number is formatted alone, as one column may hold metrics of very different sizes.
+#' @param figures A data frame.
+#' @param digits The number of decimals; small numbers get more, to keep two significant digits.
+#' @noRd
+print_results <- function(figures, digits) {
+  columns <- lapply(figures, function(column) {
+    if (is.double(column)) vapply(column, format_figure, "", digits) else format(column)
+  })
+  print(list2DF(columns), row.names = FALSE)
+}

@@ -1,0 +1,59 @@
+# Small tools for vectors, matrices and data frames.
+
+`%||%` <- function(value, default) if (is.null(value)) default else value
+
+#' @param codes An integer vector.
+#' @param levels A character vector.
+#' @noRd
+new_factor <- function(codes, levels) {
+  attributes(codes) <- list(levels = levels, class = "factor")
+  codes
+}
+
+#' Some rows of a vector, a matrix or a data frame
+#' @param values Such an object, or `NULL`.
+#' @param rows An integer vector.
+#' @noRd
+take_rows <- function(values, rows) {
+  if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
+}
+
+#' A quicker `list2DF()`, which allows matrix columns
+#' @param columns A named list with at least one element.
+#' @noRd
+as_data_frame <- function(columns) {
+  structure(columns, class = "data.frame", row.names = .set_row_names(NROW(columns[[1L]])))
+}
+
+#' @param values A numeric vector or matrix.
+#' @param low,high Numbers.
+#' @noRd
+clamp <- function(values, low, high) {
+  values[] <- pmin.int(pmax.int(values, low), high)
+  values
+}
+
+#' Mark what is undefined as missing, whether it comes from the core or from 0 / 0
+#' @param values A vector or array of numbers.
+#' @noRd
+nan_to_na <- function(values) {
+  if (anyNA(values)) replace(values, is.na(values), NA) else values
+}
+
+#' @param values A numeric vector.
+#' @param weights `NULL`, or a numeric vector of the same length.
+#' @noRd
+weighted_mean <- function(values, weights) {
+  if (is.null(weights)) mean.default(values) else sum(values * weights) / sum(weights)
+}
+
+#' The count, or total weight, of each level
+#' @param y A factor.
+#' @param weights `NULL`, or a numeric vector with a weight for each element of `y`.
+#' @noRd
+class_totals <- function(y, weights = NULL) {
+  if (is.null(weights)) {
+    return(tabulate(y, nlevels(y)))
+  }
+  vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
+}

@@ -77,7 +77,7 @@ Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows) {
 // [[Rcpp::export(rng = false)]]
 std::string core_fingerprint(const Rcpp::List& predictors) {
   using namespace arboleda;
-  std::uint64_t hash = Rcpp::as<std::uint64_t>(predictors["n_rows"]);
+  std::uint64_t hash = hash_value(0, Rcpp::as<double>(predictors["n_rows"]));
   for_each_column(predictors, [&](auto column) {
     std::array<std::uint64_t, 4> chains{1, 2, 3, 4};
     std::size_t row = 0;

@@ -141,8 +141,9 @@ std::vector<Random> streams_from(const Rcpp::List& streams) {
   require(indices.size() == seeds.size(), "seeds");
   std::vector<Random> result;
   result.reserve(seeds.size());
-  for (std::size_t i = 0; i < seeds.size(); ++i)
+  for (std::size_t i = 0; i < seeds.size(); ++i) {
     result.push_back(random_from(seeds[i]).stream(indices[i]));
+  }
   return result;
 }
 

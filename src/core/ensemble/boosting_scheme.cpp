@@ -91,8 +91,9 @@ class PseudoLoss final : public BoostingScheme {
     if (std::count(present.begin(), present.end(), true) < 2) return;
     for (std::size_t row = 0; row < data.n_rows(); ++row) {
       for (std::uint32_t k = 0; k < n_classes; ++k) {
-        if (present[k] && k != data.label(row))
+        if (present[k] && k != data.label(row)) {
           pair_weights_[row * n_classes_ + k] = row_weights_[row];
+        }
       }
     }
     normalise(pair_weights_);
@@ -127,8 +128,9 @@ class PseudoLoss final : public BoostingScheme {
     for (std::size_t row = 0; row < leaves_.size(); ++row) {
       const double* factors = &shares_[leaves_[row] * n_classes_];
       const double own = 1 / factors[data_.label(row)];
-      for (std::size_t k = 0; k < n_classes_; ++k)
+      for (std::size_t k = 0; k < n_classes_; ++k) {
         pair_weights_[row * n_classes_ + k] *= factors[k] * own;
+      }
     }
     normalise(pair_weights_);
     for (std::size_t row = 0; row < leaves_.size(); ++row) {
@@ -208,8 +210,9 @@ std::unique_ptr<BoostingScheme> make_scheme(Algorithm algorithm, ResidualLoss lo
                                             const TrainingSet& data, std::uint32_t n_classes,
                                             std::vector<double> initial) {
   if (n_classes == 0) return std::make_unique<RelativeResidual>(loss, data, std::move(initial));
-  if (algorithm == Algorithm::kM2)
+  if (algorithm == Algorithm::kM2) {
     return std::make_unique<PseudoLoss>(data, n_classes, std::move(initial));
+  }
   return std::make_unique<Voting>(algorithm, data, n_classes, std::move(initial));
 }
 

@@ -63,8 +63,9 @@ class Planter {
   Tree prune_out_of_bag(const Tree& tree) const {
     std::vector<Case> judges;
     for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
-      if (bag_.is_for_pruning(row))
+      if (bag_.is_for_pruning(row)) {
         judges.push_back({row, 1, data_.weight(row), data_.response[row]});
+      }
     }
     if (judges.empty()) return tree;
     if (is_balanced()) equalise_classes(judges, format_.n_classes);

@@ -19,8 +19,9 @@ Member pack_member(const Tree& tree, const Outcome& outcome, const TreeFormat& f
     if (node.is_leaf()) continue;
     const Split& split = node.split;
     if (const Projection* projection = split.question.projection()) {
-      for (const Projection::Term& term : projection->terms)
+      for (const Projection::Term& term : projection->terms) {
         credit(term.variable, term.share * split.gain);
+      }
     } else {
       credit(split.question.variable, split.gain);
     }

@@ -128,8 +128,9 @@ class TreeStudy {
     donors_ = result_.rows;
     random.shuffle_front(Span<std::uint32_t>(donors_), donors_.size());
     turns_.resize(result_.variables.size() * n_permutations_);
-    for (std::uint32_t& turn : turns_)
+    for (std::uint32_t& turn : turns_) {
       turn = random.below(static_cast<std::uint32_t>(donors_.size()));
+    }
   }
 
   double error(const PackedTree& tree, std::uint32_t leaf, std::size_t row) const {

@@ -154,8 +154,9 @@ class Median {
     n_sorted_ = items_.size();
     const double half = tie_floor(weight_ / 2);
     while (at_ > 0 && below_ >= half) below_ -= items_[--at_].weight;
-    while (at_ + 1 < n_sorted_ && below_ + items_[at_].weight < half)
+    while (at_ + 1 < n_sorted_ && below_ + items_[at_].weight < half) {
       below_ += items_[at_++].weight;
+    }
     return items_[at_].value;
   }
 
@@ -191,8 +192,9 @@ class Median {
 
 std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
                                 const std::optional<Softmax>& softmax) {
-  if (n_classes > 0)
+  if (n_classes > 0) {
     return std::make_unique<ClassPool>(n_classes, pooling == Pooling::kVote, softmax);
+  }
   if (pooling == Pooling::kMedian) return std::make_unique<NumberPool<Median>>();
   return std::make_unique<NumberPool<Mean>>();
 }

@@ -112,8 +112,9 @@ class BlockScorer {
 
     if (!wanted_.scores.empty()) pool_->write(&wanted_.scores[begin], rows_.table.n_rows);
     if (votes_) votes_->write(&wanted_.votes[begin], rows_.table.n_rows);
-    if (!wanted_.n_trees.empty())
+    if (!wanted_.n_trees.empty()) {
       std::copy(n_trees_.begin(), n_trees_.end(), &wanted_.n_trees[begin]);
+    }
   }
 
  private:

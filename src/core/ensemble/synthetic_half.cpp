@@ -9,8 +9,9 @@ namespace {
 
 OwnedTable copy_of(const Table& table) {
   OwnedTable copy{table.n_rows, {}, table.n_levels};
-  for (const double* column : table.columns)
+  for (const double* column : table.columns) {
     copy.columns.emplace_back(column, column + copy.n_rows);
+  }
   return copy;
 }
 

@@ -225,8 +225,9 @@ std::vector<double> shap(const TreeSum& sum, const Table& table,
   std::vector<Workspace> workspaces(execution.threads());
   const auto prepare = [&](Tree tree, double weight) {
     PlannedTree planned{std::move(tree), {}};
-    for (const auto& label : outputs)
+    for (const auto& label : outputs) {
       planned.plans.emplace_back(planned.tree, weight, label, table);
+    }
     return planned;
   };
   const auto apply = [&](const PlannedTree& planned, std::size_t begin, std::size_t end,

@@ -14,8 +14,9 @@ void gather(const Batch& batch, const CodedTable& coded,
             const std::array<std::uint32_t, kLanes>& variables) {
   const CodeColumn layout = coded.column(0);
   std::array<const std::uint8_t*, kCount> firsts;
-  for (std::size_t lane = 0; lane < kCount; ++lane)
+  for (std::size_t lane = 0; lane < kCount; ++lane) {
     firsts[lane] = coded.column(variables[lane]).first;
+  }
   const auto gather_case = [&, codes = batch.codes.data(),
                             cases = batch.cases.data()](std::size_t i) {
     const std::size_t offset = cases[i].row * layout.stride;

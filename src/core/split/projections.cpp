@@ -57,8 +57,9 @@ Groups::Groups(const Sample& sample, const SplitRules& rules)
       memberships[i] = {std::max(residual, 0.0), std::max(-residual, 0.0)};
     } else {
       masses[i] = one.weight * rules.mass_factor(one.label());
-      for (std::size_t g = 0; g < size; ++g)
+      for (std::size_t g = 0; g < size; ++g) {
         memberships[i][g] = one.label() == heaviest[g].label ? 1 : 0;
+      }
     }
     mass += masses[i];
     for (std::size_t g = 0; g < size; ++g) totals[g] += masses[i] * memberships[i][g];
@@ -151,8 +152,9 @@ void add_hyperplanes(const Table& table, Cases cases, const Groups& groups,
   points.reserve(cases.size() * axes.size());
   targets.reserve(cases.size() * groups.size);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    for (const Axis& axis : axes)
+    for (const Axis& axis : axes) {
       points.push_back(axis.standard(table.at(cases[i].row, axis.variable)));
+    }
     const ByGroup& of = groups.memberships[i];
     if (groups.size == 2) {
       targets.push_back(of[0] - of[1]);  // two groups need one direction
@@ -202,13 +204,15 @@ std::vector<Projection> propose_projections(const Table& table, const Sample& sa
   std::vector<double> values(sample.cases.size());
   for (const std::uint32_t variable : variables) {
     if (table.is_factor(variable) || rules.direction(variable) != 0) continue;
-    for (std::size_t i = 0; i < values.size(); ++i)
+    for (std::size_t i = 0; i < values.size(); ++i) {
       values[i] = table.at(sample.cases[i].row, variable);
+    }
     if (const std::optional<Axis> axis = describe(variable, values, groups)) axes.push_back(*axis);
   }
   std::vector<Projection> projections;
-  if (rules.hyperplanes && axes.size() > 1)
+  if (rules.hyperplanes && axes.size() > 1) {
     add_hyperplanes(table, sample.cases, groups, most_telling(axes, groups), projections);
+  }
   if (rules.balls) add_balls(groups, axes, projections);
   return projections;
 }

@@ -194,8 +194,9 @@ void Splitter::search_lanes(Criterion& criterion, const Sample& sample) {
     histogram_search_.search(batch_, criterion, rules_.vector_path);
   }
   double bar = 0;
-  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane)
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
     bar = std::max(bar, batch_.best[lane].gain);
+  }
   bar = batch_.every_lane ? 0 : tie_floor(bar);
   for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
     if (batch_.best[lane].gain >= bar) note_cut(lane, sample);
@@ -217,8 +218,9 @@ void Splitter::load_lanes() {
     if (candidate.projection != nullptr) {
       const auto& projection = std::get<Projection>(**candidate.projection);
       projected_.clear();
-      for (const Case& one : batch_.cases)
+      for (const Case& one : batch_.cases) {
         projected_.push_back(projection.of(coded_.table(), one.row));
+      }
       lanes_[lane].largest = ranker_.rank(projected_, &batch_.codes[0].at[lane], kLanes).largest;
     }
     if (rules_.missing_values == MissingValues::kLearnSide && may_be_missing(candidate)) {
@@ -307,8 +309,9 @@ void Splitter::put_best_first() {
 const Code* Splitter::gathered_codes(std::uint32_t variable) const {
   for (std::size_t lane = 0; lane < n_gathered_; ++lane) {
     const Candidate& candidate = lanes_[lane].candidate;
-    if (candidate.variable == variable && candidate.projection == nullptr)
+    if (candidate.variable == variable && candidate.projection == nullptr) {
       return &batch_.codes[0].at[lane];
+    }
   }
   return nullptr;
 }

@@ -188,8 +188,9 @@ void Grower::add_children(const Task& parent, const Children& children) {
   if (node.split.missing == Side::kUnknown && rules_.fallback == Fallback::kMajority) {
     node.split.missing = heavier_side(left.totals.weight, right.totals.weight);
     // Only CART lets a row stop short of a leaf.
-    if (node.split.missing == Side::kUnknown && !alternative_search_)
+    if (node.split.missing == Side::kUnknown && !alternative_search_) {
       node.split.missing = Side::kLeft;
+    }
   }
 
   // The split costs alpha, and the sibling at least its risk as a leaf or another alpha.

@@ -52,8 +52,9 @@ struct PackedTree::SplitView {
 
 PackedTree::PackedTree(Span<const Word> words, const TreeFormat& format)
     : words_(words), format_(&format) {
-  if (words.size() < 3 || n_nodes() == 0 || n_nodes() > (words.size() - 1) / 2)
+  if (words.size() < 3 || n_nodes() == 0 || n_nodes() > (words.size() - 1) / 2) {
     throw DamagedModel();
+  }
 }
 
 ARBOLEDA_INLINE inline PackedTree::SplitView PackedTree::split_at(std::uint32_t node) const {
@@ -111,8 +112,9 @@ std::uint32_t PackedTree::child(std::uint32_t node, const Table& table, std::siz
                            : table.at(row, split.variable);
   const bool missing_right = split.missing == Side::kRight;
   if (std::isnan(value)) return split.left + static_cast<std::uint32_t>(missing_right);
-  if (split.kind != Record::kSubset)
+  if (split.kind != Record::kSubset) {
     return split.left + static_cast<std::uint32_t>(value >= split.cut);
+  }
 
   const bool is_inline = value >= 1 && value <= TreeFormat::kInlineLevels && split.tail.empty();
   const bool against = is_inline ? ((split.level_mask >> (static_cast<Word>(value) - 1)) & 1) != 0

@@ -74,8 +74,9 @@ class Packer {
         std::uint64_t{node.left - index - 1} << format_.gap_shift() |
         (TreeFormat::kFirstVariableSlot + question.variable) << TreeFormat::kSlotShift | flags;
     Span<const std::uint32_t> against;
-    if (const Subset* subset = question.subset())
+    if (const Subset* subset = question.subset()) {
       against = missing_right ? subset->left : subset->right;
+    }
 
     if (link <= std::numeric_limits<Word>::max()) {
       if (!question.shape && is_float(question.cut)) {

@@ -146,8 +146,9 @@ ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Ou
   }
   for (std::size_t node = 0; node < tree.nodes.size(); ++node) {
     const bool changed = changes[node].sum != 0 || changes[node].squares != 0;
-    if (changed && complexities[node] > 0)
+    if (changed && complexities[node] > 0) {
       path.steps.push_back({complexities[node], changes[node]});
+    }
   }
   std::stable_sort(path.steps.begin(), path.steps.end(),
                    [](const auto& a, const auto& b) { return a.complexity > b.complexity; });

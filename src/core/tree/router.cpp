@@ -48,8 +48,9 @@ Router::Router(const Table& table, const TreeFormat& format)
 
 void Router::start_block(std::size_t begin, std::size_t size) {
   block_.n_rows = std::min(size, table_.n_rows - begin);
-  for (std::uint32_t j = 0; j < table_.n_columns(); ++j)
+  for (std::uint32_t j = 0; j < table_.n_columns(); ++j) {
     replace_column(j, table_.columns[j] + begin);
+  }
 }
 
 const double* Router::replace_column(std::uint32_t variable, const double* values) {

@@ -132,6 +132,10 @@ draw_map <- function(x, axes, estimates, ...) {
   at <- lapply(axes, axis_positions)
   drawn <- lapply(at, function(positions) intersect(order(positions), which(is.finite(positions))))
   at <- Map(`[`, at, drawn)
+  # The outer cells reach half a step beyond the grid.
+  if (any(is.infinite(2 * unlist(at)))) {
+    abort("The grid's values are too large to draw. Give a narrower {.arg grid}.")
+  }
   estimates <- estimates[drawn[[1L]], drawn[[2L]], drop = FALSE]
   breaks <- pretty(estimates, 7L, min.n = 2L)
   colours <- tint(class_colours(1L), seq(0.08, 1, length.out = length(breaks) - 1L))

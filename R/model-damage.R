@@ -75,13 +75,14 @@ is_sound_calibration <- function(calibration, classes) {
     return(FALSE)
   }
   used <- calibration$used
-  is_map <- if (identical(calibration[["method"]], "isotonic")) {
+  method <- calibration[["method"]]
+  is_map <- if (identical(method, "isotonic")) {
     function(map) {
       is.list(map) && is.double(map$score) && is.double(map$prob) && length(map$prob) > 0L &&
         length(map$score) == length(map$prob)
     }
   } else {
-    function(map) identical(calibration[["method"]], "logistic") && is.double(map) && length(map) == 3L
+    function(map) identical(method, "logistic") && is.double(map) && length(map) == 3L
   }
   is_pair <- length(used) == 2L
   all(

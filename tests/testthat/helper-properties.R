@@ -4,7 +4,10 @@
 property_seeds <- function(n) seq_len(as.integer(Sys.getenv("ARBOLEDA_SEEDS", n)))
 
 has_nan <- function(value) {
-  if (is.list(value)) any(vapply(unclass(value), has_nan, NA)) else is.double(value) && any(is.nan(value))
+  if (is.list(value)) {
+    return(any(vapply(unclass(value), has_nan, NA)))
+  }
+  is.double(value) && any(is.nan(value))
 }
 
 # The function whose arguments a call may name: the method, for a generic.
@@ -83,7 +86,12 @@ model_uses <- function(fit, data, rows, call) {
     predict = function() call("predict", fit, newdata = rows(), valid = is_prediction),
     prob = function() call("predict", fit, newdata = rows(), type = "prob", valid = is_prediction),
     fitted = function() call("predict", fit),
-    augment = function() if (!inherits(fit, "arboleda_unsupervised")) call("augment", fit, newdata = rows()),
+    augment = function() {
+      is_valid <- function(result, arguments) !has_nan(result[startsWith(names(result), ".")])
+      if (!inherits(fit, "arboleda_unsupervised")) {
+        call("augment", fit, newdata = rows(), valid = is_valid)
+      }
+    },
     assess = function() seen("assess", fit, newdata = rows()),
     assess_held_out = function() seen("assess", fit),
     calibrate = function() used(call("calibrate", fit, newdata = one_of(NULL, rows()))),
@@ -96,7 +104,9 @@ model_uses <- function(fit, data, rows, call) {
       seen("partial_dependence", fit, data = rows(), variables = variables, n_points = 3L)
     },
     rules = function() seen("rules", if (is_tree) fit else call("get_tree", fit)),
-    prune = function() if (is_tree) used(call("prune", fit, rule = "min", newdata = one_of(NULL, rows()))),
+    prune = function() {
+      if (is_tree) used(call("prune", fit, rule = "min", newdata = one_of(NULL, rows())))
+    },
     residuals = function() if (is_tree) call("residuals", fit, type = "usual"),
     get_tree = function() if (!is_tree) seen("get_tree", fit),
     error_curve = function() seen("error_curve", fit, newdata = one_of(NULL, rows())),

@@ -11,8 +11,8 @@ random_column <- function(n) {
     rnorm(n), rnorm(n), rexp(n), rpois(n, 2), draw_from(c(TRUE, FALSE), n), rep(1, n),
     draw_from(c(-Inf, 0, 1, 2, Inf), n), runif(n, -1, 1) * 1.7e308, rnorm(n) * 1e-310,
     1 + draw_from(0:3, n) * .Machine$double.eps, draw_from(c(-1L, 1L) * .Machine$integer.max, n),
-    factor(draw_from(letters[1:3], n), letters[1:4]), factor(draw_from(1:70, n)), factor(rep("a", n)),
-    ordered(draw_from(1:4, n)), addNA(factor(draw_from(c("u", "v", NA), n))),
+    factor(draw_from(letters[1:3], n), letters[1:4]), factor(draw_from(1:70, n)),
+    factor(rep("a", n)), ordered(draw_from(1:4, n)), addNA(factor(draw_from(c("u", "v", NA), n))),
     draw_from(c("a\u00f1o", "{x}", "a,b", "%s", "`", ""), n),
     as.Date("2024-01-01") + draw_from(0:400, n), .POSIXct(1.7e9 + runif(n) * 1e6, "UTC"),
     as.difftime(rexp(n), units = "days")
@@ -36,7 +36,8 @@ random_response <- function(n) {
 # The response is `y`.
 random_frame <- function() {
   n <- if (happens(0.2)) one_of(0L, 1L, 2L, 3L, 5L) else one_of(12L, 33L, 64L, 150L)
-  names <- sample(c("a", "b", "debt/equity", "a\u00f1o", "2024 sales", "{z}", "%d"), one_of(1, 2, 5))
+  names <- c("a", "b", "debt/equity", "a\u00f1o", "2024 sales", "{z}", "%d")
+  names <- sample(names, one_of(1, 2, 5))
   data <- list2DF(lapply(stats::setNames(nm = names), function(name) random_column(n)), n)
   if (happens(0.1)) data$m <- matrix(rnorm(2L * n), n, 2L)
   data$y <- random_response(n)
@@ -49,7 +50,8 @@ random_rows <- function(data) {
     return(data)
   }
   data <- data[draw_from(seq_len(nrow(data)), min(nrow(data), one_of(0L, 1L, 2L, 20L))), ]
-  data[[1L]] <- one_of(data[[1L]], data[[1L]][rep(NA_integer_, nrow(data))], random_column(nrow(data)))
+  n <- nrow(data)
+  data[[1L]] <- one_of(data[[1L]], data[[1L]][rep(NA_integer_, n)], random_column(n))
   data
 }
 
@@ -79,7 +81,9 @@ sensible_value <- function(name, data) {
     classwt = rexp(k),
     cutoff = one_of(runif(1L), prop.table(rexp(k))),
     sampsize = one_of(1, ceiling(n / 2), rep(2, k)),
-    parms = one_of(list(split = "information"), list(prior = prop.table(rexp(k))), list(loss = loss())),
+    parms = one_of(
+      list(split = "information"), list(prior = prop.table(rexp(k))), list(loss = loss())
+    ),
     control = cart_control(minsplit = one_of(1, 5), cp = one_of(0, 0.1), xval = one_of(0, 3),
                            usesurrogate = one_of(0, 1, 2)),
     risk = "brier",
@@ -117,7 +121,8 @@ random_arguments <- function(definition, given, data) {
   chosen <- free[runif(length(free)) < min(0.3, 3 / length(free))]
   values <- lapply(stats::setNames(nm = chosen), function(name) {
     is_choice <- is.call(defaults[[name]]) && identical(defaults[[name]][[1L]], quote(c))
-    if (is_choice && name != "shares") draw_from(eval(defaults[[name]]), 1L) else sensible_value(name, data)
+    choices <- if (is_choice) eval(defaults[[name]])
+    if (is.character(choices)) draw_from(choices, 1L) else sensible_value(name, data)
   })
   arguments <- c(given, Filter(Negate(is.null), values))
   candidates <- setdiff(c(names(given), free), "")

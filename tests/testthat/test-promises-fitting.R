@@ -52,7 +52,8 @@ for (case in names(equivalents)) {
     expect_identical(scores_of(fit(y ~ ., data), data), scores_of(fit(y ~ ., firms), firms))
   })
   # impute() returns its columns filled in, so it asks for plain ones.
-  others <- setdiff(names(promised_readers), c(names(promised_models), if (!is.null(data[["m"]])) "impute"))
+  left_out <- c(names(promised_models), if (case == "a matrix column") "impute")
+  others <- setdiff(names(promised_readers), left_out)
   test_each(promised_readers[others], paste("takes, and leaves alone,", case), function(read) {
     before <- unserialize(serialize(data, NULL))
     expect_identical(NROW(read(y ~ ., data)), NROW(read(y ~ ., firms)))
@@ -69,10 +70,11 @@ test_each(promised_models, "shows odd names as they are", function(fit) {
   expect_silent(list(plot(model), plot(tree), plot(shap(model, odd_names))))
 })
 
-test_each(promised_models, "takes a matrix, logicals and ordered factors as numbers", function(fit) {
+test_each(promised_models, "takes logicals and ordered factors as numbers", function(fit) {
   numbers <- cbind(a = findInterval(firms$a, -1:1) + 1, b = firms$s == "retail", y = firms$b)
   typed <- data.frame(a = ordered(numbers[, "a"]), b = firms$s == "retail", y = firms$b)
-  expect_equal(unname(predict(fit(y ~ ., typed), typed)), unname(predict(fit(y ~ ., numbers), numbers)))
+  fitted <- function(data) unname(predict(fit(y ~ ., data), data))
+  expect_equal(fitted(typed), fitted(numbers))
 })
 
 test_each(promised_models, "computes terms for new rows as in training", function(fit) {

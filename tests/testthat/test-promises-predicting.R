@@ -51,7 +51,7 @@ for (model in names(fits)) {
   })
 }
 
-test_each(promised_models, "a value that was never missing follows the heavier child", function(fit) {
+test_each(promised_models, "a first missing value follows the heavier child", function(fit) {
   for (heavier in c("low", "high")) {
     y <- rep(c("low", "high"), if (heavier == "low") c(90L, 20L) else c(20L, 90L))
     model <- fit(y ~ ., data.frame(a = seq_along(y), y = y))
@@ -62,6 +62,8 @@ test_each(promised_models, "a value that was never missing follows the heavier c
 test_each(promised_models, "ties are broken by a fixed rule", function(fit) {
   tied <- data.frame(a = rep(1:2, each = 20L), y = gl(2L, 1L, 40L))
   model <- suppressWarnings(fit(y ~ ., tied))
-  classes <- lapply(1:5, function(seed) withr::with_seed(seed, predict(model, tied, type = "class")))
+  classes <- lapply(1:5, function(seed) {
+    withr::with_seed(seed, predict(model, tied, type = "class"))
+  })
   expect_length(unique(classes), 1L)
 })

@@ -58,7 +58,7 @@ test_that("groups stay together in bags, folds and splits", {
   expect_true(is_whole(rownames(firms) %in% rownames(parts$test)))
 })
 
-test_each(promised_models[2:3], "rows that are never out of bag are not passed over", function(fit) {
+test_each(promised_models[2:3], "rows never out of bag are not passed over", function(fit) {
   sizes <- c(No = 20L, Yes = sum(firms$y == "Yes"))
   model <- suppressWarnings(fit(y ~ ., firms, ntree = 30L, replace = FALSE, sampsize = sizes))
   expect_true(all(is.na(model$predicted[firms$y == "Yes"])))

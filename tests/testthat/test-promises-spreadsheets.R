@@ -35,7 +35,7 @@ for (case in names(readable)) {
 
 unreadable <- list(
   "semicolons" = list(read_saved(gsub(",", ";", plain)), "read.csv2"),
-  "a title above the header" = list(read_saved(c(paste0("Wines", strrep(",", 13L)), plain)), "`Wines`"),
+  "a title row" = list(read_saved(c(paste0("Wines", strrep(",", 13L)), plain)), "`Wines`"),
   "tabs" = list(read_saved(gsub(",", "\t", plain)), "`sep`"),
   "decimal commas" = list(read_saved(continental, sep = ";"), "`alcohol`.*\"14,23\".*`dec`"),
   "a stray space" = list(read_saved(replace(plain, 9L, paste0(plain[9L], " "))), "\"Barolo \""),

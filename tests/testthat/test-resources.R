@@ -72,7 +72,8 @@ test_that("jobs that exhaust memory or are stopped give it back, and leave R usa
         adaboost(x, x[, 1L] > stats::rnorm(1e5), 3000L)
       }
     )
-    messages <- replicate(2L, vapply(jobs, function(job) tryCatch(eval(job), error = conditionMessage), ""))
+    failure <- function(job) tryCatch(eval(job), error = conditionMessage)
+    messages <- replicate(2L, vapply(jobs, failure, ""))
     room <- sum(lengths(lapply(rep(1e5, 500L), raw)))
     rm(ballast)
     gc()

@@ -31,6 +31,13 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
 #' @noRd
 trees_of <- function(fit, ntree = NULL) {
   check_format(fit)
+  kept_trees(fit, ntree)
+}
+
+#' The same for a model that is new, or has just passed `check_format()`
+#' @inheritParams trees_of
+#' @noRd
+kept_trees <- function(fit, ntree = NULL) {
   forest <- fit[["forest"]]
   if (is.null(forest)) {
     abort("This model did not keep its trees. Fit it again with {.code keep.forest = TRUE}.")
@@ -68,6 +75,6 @@ check_ensemble <- function(fit) {
 #' @return A list of `scores`, `votes`, `n_trees` and `curve`, with `NA` where no tree counted.
 #' @noRd
 evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
-  result <- in_core(core_evaluate(trees_of(fit), rows, sampling, rule, new_job(threads)))
+  result <- in_core(core_evaluate(kept_trees(fit), rows, sampling, rule, new_job(threads)))
   lapply(result, nan_to_na)
 }

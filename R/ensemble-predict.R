@@ -53,7 +53,7 @@ predict.arboleda_ensemble <- function(object, newdata,
     return(if (proximity) with_proximity(result, object) else result)
   }
   fields <- unclass(object) # Each `$` would otherwise look for a method.
-  forest <- trees_of(fields, ntree)
+  forest <- kept_trees(fields, ntree)
   predictors <- read_predictors(fields$schema, newdata)
   job <- new_job(threads)
   result <- switch(type,

@@ -5,12 +5,14 @@
 #' @return A phrase for the first damaged part, or `NULL`.
 #' @noRd
 damaged_part <- function(fit) {
+  is_cart <- inherits(fit, "arboleda_cart")
+  fit <- unclass(fit) # Each `[[` would otherwise look for a method.
   calibration <- fit[["calibration"]]
   if (!is_sound_schema(fit[["schema"]])) {
     "description of the data"
   } else if (!has_sound_classes(fit)) {
     "classes"
-  } else if (!has_sound_trees(fit)) {
+  } else if (!has_sound_trees(fit, is_cart)) {
     "trees"
   } else if (!is.null(calibration) && !is_sound_calibration(calibration, fit[["classes"]])) {
     "calibration"
@@ -51,9 +53,10 @@ has_sound_classes <- function(fit) {
 }
 
 #' @inheritParams damaged_part
+#' @param is_cart Whether it is a single tree, a logical.
 #' @noRd
-has_sound_trees <- function(fit) {
-  if (!inherits(fit, "arboleda_cart")) {
+has_sound_trees <- function(fit, is_cart) {
+  if (!is_cart) {
     return(is_number_in(fit[["ntree"]], 1L, Inf))
   }
   frame <- fit[["frame"]]

@@ -13,11 +13,11 @@
 #' models of this package say so. Set the test rows aside first, or let the `balance` argument of an
 #' ensemble resample inside each tree.
 #'
-#' Models know a sampler's result by its attributes. Without them they still know rows that `subset`
-#' repeats, and a class with far more exact copies than the most varied class has; if such copies
-#' are real, `groups` says which rows belong together. The new values of [smote()] and [rose()]
-#' cannot be known once `subset()`, `merge()` or a choice of columns has dropped the attributes, so
-#' choose rows and columns first.
+#' Models know a sampler's result by a mark, which stays through `[`, `subset()`, `merge()`,
+#' `transform()`, `cbind()` and `as.matrix()`. Without it they still know rows that their `subset`
+#' argument repeats, and a class with far more exact copies than the most varied class has; if such
+#' copies are real, `groups` says which rows belong together. The new values of [smote()] and
+#' [rose()] cannot be known in a table rebuilt from its columns, or read back from a text file.
 #'
 #' @param formula A formula with the classes on its left, such as `y ~ .`. They may be a factor,
 #'   text, logicals or whole numbers.

@@ -1,4 +1,4 @@
-# A sampler's result has two attributes, which R keeps when rows are selected:
+# A sampler's result has two attributes, and a class whose only job is to keep them:
 #
 # * `arboleda_sampler`, the sampler's name, by which models know to distrust their own errors;
 # * `arboleda_rows`, which rows are synthetic. Nothing updates it when rows are moved, so it holds
@@ -11,8 +11,7 @@
 #'
 #' The answer stays right after rows are selected or reordered, as by `data[rows, ]`, since rows are
 #' recognised by their names or values. Where they cannot be, as when a tibble with copies in it was
-#' reordered, the result is an error. The record is kept in attributes, which `subset()`, `merge()`
-#' and the selection of columns by `[` discard.
+#' reordered, the result is an error.
 #'
 #' @param data A data frame that a sampler returned, or some of its rows.
 #' @return A logical vector with one element for each row.
@@ -87,10 +86,11 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   attributes(columns) <- list(
     names = names(columns),
     row.names = if (is_numbered) .set_row_names(length(numbers)) else row_names,
-    class = c(if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
+    class = c("arboleda_resample", if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
     arboleda_sampler = method,
     arboleda_rows = list(
       synthetic = c(recognise_rows(data)[kept], rep(TRUE, length(added))),
+      only_added = length(kept) == input$n_rows && is.null(sampler_of(data)),
       row_names = row_names, column = names(columns)[witness], witness = columns[[witness]]
     )
   )

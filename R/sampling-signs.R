@@ -1,5 +1,5 @@
 # How to know rows that were resampled, on which no held-out error is honest. A sampler marks its
-# result, but subset(), merge() and other packages' samplers leave no mark, so copies are also
+# result, but other packages' samplers leave no mark and a CSV file keeps none, so copies are also
 # looked for in the values.
 
 #' @param data What the user passed.

@@ -19,8 +19,7 @@ Tells the synthetic rows of \code{\link[=smote]{smote()}} and \code{\link[=rose]
 \details{
 The answer stays right after rows are selected or reordered, as by \code{data[rows, ]}, since rows are
 recognised by their names or values. Where they cannot be, as when a tibble with copies in it was
-reordered, the result is an error. The record is kept in attributes, which \code{subset()}, \code{merge()}
-and the selection of columns by \code{[} discard.
+reordered, the result is an error.
 }
 \examples{
 balanced <- smote(Species ~ ., iris[c(1:50, 51:60), ])

@@ -65,11 +65,11 @@ resampled data, whether out of bag or by cross-validation, is therefore far too 
 models of this package say so. Set the test rows aside first, or let the \code{balance} argument of an
 ensemble resample inside each tree.
 
-Models know a sampler's result by its attributes. Without them they still know rows that \code{subset}
-repeats, and a class with far more exact copies than the most varied class has; if such copies
-are real, \code{groups} says which rows belong together. The new values of \code{\link[=smote]{smote()}} and \code{\link[=rose]{rose()}}
-cannot be known once \code{subset()}, \code{merge()} or a choice of columns has dropped the attributes, so
-choose rows and columns first.
+Models know a sampler's result by a mark, which stays through \code{[}, \code{subset()}, \code{merge()},
+\code{transform()}, \code{cbind()} and \code{as.matrix()}. Without it they still know rows that their \code{subset}
+argument repeats, and a class with far more exact copies than the most varied class has; if such
+copies are real, \code{groups} says which rows belong together. The new values of \code{\link[=smote]{smote()}} and
+\code{\link[=rose]{rose()}} cannot be known in a table rebuilt from its columns, or read back from a text file.
 }
 
 \examples{

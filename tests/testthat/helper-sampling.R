@@ -43,4 +43,7 @@ samplers <- list(
 new_rows <- function(data) data[is_synthetic(data), ]
 
 # The data without a sampler's attributes.
-unmarked <- function(data) data[names(data)]
+unmarked <- function(data) {
+  class(data) <- setdiff(class(data), "arboleda_resample")
+  data[names(data)]
+}

@@ -4,8 +4,8 @@ test_that("every result is marked, and the mark reaches a model through a choice
   read <- function(formula, data) read_training()
   for (name in names(samplers)) {
     result <- samplers[[name]](y ~ ., d)
-    expect_identical(class(result), "data.frame")
-    expect_identical(read(y ~ ., result[c(9, 2, 5), ])$resampled, name)
+    expect_s3_class(result, "data.frame")
+    expect_identical(read(y ~ ., result[c(9, 2, nrow(result)), ])$resampled, name)
     expect_identical(is_synthetic(result), duplicated(result$a) | !result$a %in% d$a)
   }
 })

@@ -16,7 +16,7 @@ test_that("copies are counted as duplicated() counts them", {
 test_that("up-sampled rows are known without their mark", {
   mild <- upsample(y ~ ., rows, ratio = 2 * sum(rows$y == "Yes") / 400)[c("a", "b", "y")]
   merged <- merge(rebalance(y ~ ., rows), data.frame(s = c("p", "q", "r"), rate = 1:3))
-  for (data in list(copied, mild, merged)) {
+  for (data in lapply(list(copied, mild, merged), unmarked)) {
     expect_null(sampler_of(data))
     fit <- random_forest(y ~ ., data, ntree = 10)
     expect_output(print(fit), "repeated\\s+rows")
@@ -37,7 +37,7 @@ test_that("rows that subset repeats give no honest error, whatever the response"
 
 test_that("groups make copies honest", {
   shuffled <- transform(rare_rows(1500, -2), y = sample(y), id = 1:1500)
-  data <- subset(upsample(y ~ ., shuffled), TRUE)
+  data <- unmarked(upsample(y ~ ., shuffled))
   figures <- assess(random_forest(y ~ ., data, ntree = 40, groups = id))
   expect_lt(abs(figures$estimate[1] - 0.5), 0.08)
   expect_s3_class(cross_validate(y ~ a, data, cart, folds = 2, groups = id), "arboleda_cv")

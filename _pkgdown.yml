@@ -1,0 +1,84 @@
+template:
+  bootstrap: 5
+
+reference:
+  - title: Single trees
+    contents:
+      - cart
+      - cart_control
+      - prune.arboleda_cart
+      - predict.arboleda_cart
+      - print.arboleda_cart
+      - plot.arboleda_cart
+      - rules
+  - title: Forests, bagging and boosting
+    contents:
+      - random_forest
+      - bagging
+      - adaboost
+      - predict.arboleda_ensemble
+      - print.arboleda_ensemble
+      - plot.arboleda_ensemble
+      - grow
+      - tune_mtry
+      - tree_questions
+  - title: Unbalanced classes
+    contents:
+      - balance
+      - set_cutoff
+      - calibrate
+      - upsample
+      - smote
+      - rose
+      - is_synthetic
+  - title: Judging a model
+    contents:
+      - split_data
+      - assess
+      - cross_validate
+      - plot.arboleda_cv
+      - confusion
+      - auroc
+      - roc_analysis
+      - plot.arboleda_roc
+      - best_cutoff
+      - error_curve
+      - margins
+  - title: Explaining a model
+    contents:
+      - importance
+      - shap
+      - plot.arboleda_shap
+      - partial_dependence
+      - plot.arboleda_dependence
+      - get_tree
+  - title: Proximities
+    contents:
+      - proximity
+      - unsupervised_forest
+      - outliers
+      - prototypes
+      - mds
+      - impute
+  - title: Other packages and machines
+    contents:
+      - arboleda_engines
+      - step_rebalance
+      - caret_model
+      - tidy.arboleda_ensemble
+      - tidy.arboleda_cv
+      - arboleda_clusters
+  - title: Data
+    contents:
+      - arboleda_inputs
+      - wine
+
+articles:
+  - title: Guides
+    navbar: ~
+    contents:
+      - coming-from
+      - wine
+      - insolvency
+      - ecosystem
+      - performance

@@ -5,7 +5,7 @@
 //   case       a row as one tree sees it
 //   mass       a case's weight times the factor that priors and losses give its class
 //   gain       the fall in impurity, in units of mass, that a split brings
-//   candidate  a variable that is searched at a node
+//   candidate  a variable or projection that is searched at a node
 //   tally      the sums over some cases from which a criterion scores a split
 
 #include <cstddef>

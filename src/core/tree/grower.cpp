@@ -143,8 +143,9 @@ Grower::Children Grower::partition_by_threshold(const Task& parent, const Findin
       return threshold.place(code_of(i, row), row);
     });
   };
-  const Code* gathered = splitter_.gathered_codes(finding.split.question.variable);
-  const CodeColumn column = coded_.column(finding.split.question.variable);
+  const std::uint32_t variable = finding.split.question.variable;
+  const Code* gathered = splitter_.threshold_search().gathered_codes(variable);
+  const CodeColumn column = coded_.column(variable);
   const Children children =
       gathered != nullptr
           ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i * kLanes]; })

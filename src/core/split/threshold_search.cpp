@@ -1,0 +1,162 @@
+#include "core/split/threshold_search.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/split/network_search.h"
+
+namespace arboleda {
+
+// The network sorts the idle lanes too, and reads cases by their keys, so they start as zeros.
+ThresholdSearch::ThresholdSearch(const CodedTable& coded, const SplitRules& rules,
+                                 const Resolver& resolver, Findings& findings)
+    : coded_(coded),
+      rules_(rules),
+      resolver_(resolver),
+      findings_(findings),
+      lane_codes_(kNetworkCases, LaneCodes{}) {
+  batch_.has_directions = !rules.directions.empty();
+}
+
+inline bool ThresholdSearch::may_need_mirror(const Candidate& candidate) const {
+  return rules_.missing_values == MissingValues::kLearnSide &&
+         (candidate.projection != nullptr || coded_.coding(candidate.variable).has_missing);
+}
+
+template <class Criterion>
+void ThresholdSearch::search(Criterion& criterion, const Sample& sample,
+                             Span<const Candidate> candidates, const Execution& execution) {
+  batch_.cases = sample.cases;
+  batch_.codes = scratch(lane_codes_, sample.cases.size());
+  batch_.n_lanes = n_gathered_ = 0;
+  std::size_t lanes_needed = 0;
+  for (const Candidate& candidate : candidates) {
+    if (coded_.table().is_factor(candidate.variable)) continue;
+    if (sample.cases.size() >= kCheckpointCases) execution.checkpoint();
+    const bool mirrored = may_need_mirror(candidate);
+    if (lanes_needed + static_cast<std::size_t>(mirrored) >= kLanes) {
+      search_lanes(criterion, sample);
+      lanes_needed = 0;
+    }
+    lanes_needed += mirrored ? 2 : 1;
+    lanes_[batch_.n_lanes++] = {candidate, coded_.coding(candidate.variable).largest,
+                                Side::kUnknown};
+  }
+  if (batch_.n_lanes > 0) search_lanes(criterion, sample);
+}
+
+template <class Criterion>
+void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
+  load_lanes();
+  batch_.every_lane = findings_.wants_runners_up();
+  batch_.floor = findings_.floor();
+  Code largest = 0;
+  bool any_missing = false;
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    largest = std::max(largest, lanes_[lane].largest);
+    any_missing |= coded_.coding(lanes_[lane].candidate.variable).has_missing;
+  }
+  batch_.n_present.fill(sample.totals.count);
+  const std::size_t size = sample.cases.size();
+  const bool network_fits = size <= kNetworkCases && largest <= kNetworkCodes;
+  const bool network_is_faster = size < 2 * std::size_t{largest} + 8;
+  if (any_missing && rules_.missing_values == MissingValues::kLeaveOut) {
+    histogram_search_.search_present(batch_, criterion, rules_.vector_path);
+  } else if (network_fits &&
+             (rules_.kernel == Kernel::kFastest ? network_is_faster
+                                                : rules_.kernel == Kernel::kNetwork)) {
+    search_by_network(batch_, criterion, rules_.vector_path);
+  } else {
+    histogram_search_.search(batch_, criterion, rules_.vector_path);
+  }
+  double bar = 0;
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    bar = std::max(bar, batch_.best[lane].gain);
+  }
+  bar = batch_.every_lane ? 0 : tie_floor(bar);
+  for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
+    if (batch_.best[lane].gain >= bar) note_cut(lane);
+  }
+  batch_.n_lanes = 0;
+}
+
+void ThresholdSearch::load_lanes() {
+  const std::size_t n_lanes = batch_.n_lanes;
+  std::array<std::uint32_t, kLanes> variables{};
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+    variables[lane] = lanes_[lane].candidate.variable;
+    batch_.directions[lane] = rules_.direction(variables[lane]);
+  }
+  gather_codes(batch_, coded_, variables);
+  n_gathered_ = n_lanes;
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+    const Candidate& candidate = lanes_[lane].candidate;
+    if (candidate.projection != nullptr) {
+      const auto& projection = std::get<Projection>(**candidate.projection);
+      projected_.clear();
+      for (const Case& one : batch_.cases) {
+        projected_.push_back(projection.of(coded_.table(), one.row));
+      }
+      lanes_[lane].largest = ranker_.rank(projected_, &batch_.codes[0].at[lane], kLanes).largest;
+    }
+    if (may_need_mirror(candidate)) add_mirror_lane(lane);
+  }
+}
+
+void ThresholdSearch::add_mirror_lane(std::size_t lane) {
+  const std::size_t mirror = batch_.n_lanes;
+  const Code end = lanes_[lane].largest + 1;
+  bool any_missing = false;
+  for (LaneCodes& codes : batch_.codes) {
+    const bool missing = codes.at[lane] == kMissingCode;
+    any_missing |= missing;
+    codes.at[mirror] = (end - codes.at[lane]) * static_cast<Code>(!missing);
+  }
+  if (!any_missing) return;
+  lanes_[lane].missing = Side::kLeft;
+  lanes_[mirror] = {lanes_[lane].candidate, lanes_[lane].largest, Side::kRight};
+  batch_.directions[mirror] = -batch_.directions[lane];
+  ++batch_.n_lanes;
+}
+
+void ThresholdSearch::note_cut(std::size_t lane) {
+  const Cut& cut = batch_.best[lane];
+  const Lane& source = lanes_[lane];
+  Finding* finding = findings_.admit(source.candidate, cut.gain, batch_.n_present[lane]);
+  if (finding == nullptr) return;
+  // Missing values against all the rest is the same split from either end.
+  const bool from_the_right = source.missing == Side::kRight && cut.code != kMissingCode;
+  finding->code = from_the_right ? source.largest - cut.code : cut.code;
+  finding->split.missing =
+      source.missing == Side::kRight && !from_the_right ? Side::kLeft : source.missing;
+  if (source.candidate.projection == nullptr) return;
+
+  // A projection's codes last no longer than the batch, so its cut is found at once.
+  Threshold threshold(cut.code);
+  for (std::size_t i = 0; i < batch_.cases.size(); ++i) {
+    threshold.see(batch_.codes[i].at[lane], batch_.cases[i].row);
+  }
+  Question& question = finding->split.question;
+  question.shape = *source.candidate.projection;
+  double low = question.projection()->of(coded_.table(), threshold.left_row());
+  double high = question.projection()->of(coded_.table(), threshold.right_row());
+  if (from_the_right) std::swap(low, high);
+  question.cut = resolver_.cut_between_values(low, high);
+}
+
+const Code* ThresholdSearch::gathered_codes(std::uint32_t variable) const {
+  for (std::size_t lane = 0; lane < n_gathered_; ++lane) {
+    const Candidate& candidate = lanes_[lane].candidate;
+    if (candidate.variable == variable && candidate.projection == nullptr) {
+      return &batch_.codes[0].at[lane];
+    }
+  }
+  return nullptr;
+}
+
+template void ThresholdSearch::search(VarianceCriterion&, const Sample&, Span<const Candidate>,
+                                      const Execution&);
+template void ThresholdSearch::search(ClassCriterion&, const Sample&, Span<const Candidate>,
+                                      const Execution&);
+
+}  // namespace arboleda

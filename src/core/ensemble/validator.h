@@ -1,0 +1,35 @@
+#ifndef ARBOLEDA_CORE_ENSEMBLE_VALIDATOR_H
+#define ARBOLEDA_CORE_ENSEMBLE_VALIDATOR_H
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "core/data/training_set.h"
+#include "core/ensemble/pool.h"
+#include "core/ensemble/table_router.h"
+
+namespace arboleda {
+
+// The error on some rows of an ensemble that grows tree by tree.
+class Validator {
+ public:
+  Validator(const TrainingSet& rows, const TreeFormat& format, Pooling pooling,
+            Decision decision = {}, const std::optional<Softmax>& softmax = {});
+
+  // The weighted mean error once this tree has joined those before it.
+  double add(const PackedTree& tree, double weight);
+
+ private:
+  const TrainingSet& rows_;
+  Decision decision_;
+  TableRouter router_;
+  std::unique_ptr<Pool> pool_;
+  std::vector<std::uint32_t> all_rows_;
+  std::vector<double> errors_;
+};
+
+}  // namespace arboleda
+
+#endif

@@ -1,8 +1,13 @@
+// The figures of ROC analysis.
+
 #include <stdexcept>
 
 #include "bridge.h"
+#include "bridge_list.h"
 #include "core/metrics/ranking.h"
 #include "core/metrics/roc_curve.h"
+
+using namespace arboleda;
 
 namespace {
 
@@ -15,18 +20,18 @@ class RRanking {
         weights_(Rf_isNull(scored["weights"]) ? Rcpp::NumericVector() : scored["weights"]),
         ranking_(view()) {}
 
-  const arboleda::Ranking* operator->() const { return &ranking_; }
+  const Ranking* operator->() const { return &ranking_; }
 
   Rcpp::NumericVector placements() const {
-    auto shares = arboleda::allocate<Rcpp::NumericVector>(static_cast<std::size_t>(n_rows()));
-    ranking_.placements({shares.begin(), static_cast<std::size_t>(n_rows())});
+    auto shares = allocate<Rcpp::NumericVector>(static_cast<std::size_t>(n_rows()));
+    ranking_.placements(span_of(shares));
     return shares;
   }
 
  private:
   R_xlen_t n_rows() const { return scores_.size(); }
 
-  arboleda::ScoredRows view() const {
+  ScoredRows view() const {
     if (is_positive_.size() != n_rows() || (weights_.size() != 0 && weights_.size() != n_rows())) {
       throw std::invalid_argument("Scores, classes and weights differ in length.");
     }
@@ -39,7 +44,7 @@ class RRanking {
   Rcpp::NumericVector scores_;
   Rcpp::LogicalVector is_positive_;
   Rcpp::NumericVector weights_;
-  arboleda::Ranking ranking_;
+  Ranking ranking_;
 };
 
 }  // namespace
@@ -49,10 +54,10 @@ double core_auc(const Rcpp::List& scored) { return RRanking(scored)->area_under_
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_tally(const Rcpp::List& scored) {
-  const arboleda::Tally tally = RRanking(scored)->tally();
-  return Rcpp::List::create(Rcpp::Named("score") = arboleda::copy_to_r(tally.scores),
-                            Rcpp::Named("positives") = arboleda::copy_to_r(tally.positives),
-                            Rcpp::Named("negatives") = arboleda::copy_to_r(tally.negatives));
+  const Tally tally = RRanking(scored)->tally();
+  return Rcpp::List::create(Rcpp::Named("score") = copy_to_r(tally.scores),
+                            Rcpp::Named("positives") = copy_to_r(tally.positives),
+                            Rcpp::Named("negatives") = copy_to_r(tally.negatives));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -64,13 +69,13 @@ Rcpp::NumericVector core_placements(const Rcpp::List& scored) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_roc(const Rcpp::List& scored, bool with_placements) {
   const RRanking ranking(scored);
-  const arboleda::Tally tally = ranking->tally();
+  const Tally tally = ranking->tally();
   const std::size_t n_points = tally.scores.size() + 1;
   Rcpp::List curve;
   const auto column = [&](const char* name) {
-    auto values = arboleda::allocate<Rcpp::NumericVector>(n_points);
+    auto values = allocate<Rcpp::NumericVector>(n_points);
     curve.push_back(values, name);
-    return arboleda::Span<double>(values.begin(), n_points);
+    return span_of(values);
   };
   trace_curve(tally, {column("cutoff"), column("sensitivity"), column("specificity"),
                       column("precision"), column("flagged"), column("score")});

@@ -61,15 +61,6 @@ class RProximities {
   std::unique_ptr<Proximities> view_;
 };
 
-// R's row numbers, counted from 0.
-std::vector<std::uint32_t> rows_from(SEXP numbers, std::size_t n_rows) {
-  auto rows = Rcpp::as<std::vector<std::uint32_t>>(numbers);
-  for (std::uint32_t& row : rows) {
-    if (--row >= n_rows) throw std::invalid_argument("A row number is out of range.");
-  }
-  return rows;
-}
-
 }  // namespace
 
 // Rows by queries.

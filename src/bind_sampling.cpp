@@ -1,3 +1,5 @@
+// SMOTE and ROSE, and what it takes to join their rows to the user's.
+
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -8,44 +10,37 @@
 #include "core/sampling/rose.h"
 #include "core/sampling/smote.h"
 
-namespace arboleda {
+using namespace arboleda;
+
 namespace {
 
-std::vector<std::uint32_t> from_row_numbers(const Rcpp::IntegerVector& numbers) {
-  std::vector<std::uint32_t> rows(numbers.size());
-  std::transform(numbers.begin(), numbers.end(), rows.begin(), [](int row) { return row - 1; });
-  return rows;
-}
-
-Rcpp::IntegerVector to_row_numbers(const std::vector<std::uint32_t>& rows) {
+Rcpp::IntegerVector rows_to_r(const std::vector<std::uint32_t>& rows) {
   auto numbers = allocate<Rcpp::IntegerVector>(rows.size());
   std::transform(rows.begin(), rows.end(), numbers.begin(), [](auto row) { return row + 1; });
   return numbers;
 }
 
 // Each column is freed once it is copied, so the new rows are never held twice.
-Rcpp::List to_list(SyntheticRows made) {
+Rcpp::List synthetic_to_r(SyntheticRows made) {
   Rcpp::List columns(made.table.columns.size());
   for (R_xlen_t j = 0; j < columns.size(); ++j) {
     const std::vector<double> column = std::move(made.table.columns[j]);
     columns[j] = copy_to_r(column);
   }
   return Rcpp::List::create(Rcpp::Named("columns") = columns,
-                            Rcpp::Named("seeds") = to_row_numbers(made.seeds));
+                            Rcpp::Named("seeds") = rows_to_r(made.seeds));
 }
 
 }  // namespace
-}  // namespace arboleda
 
 // `count` new rows from the rows numbered `rows`: a list of their `columns` and `seeds`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count,
                       const Rcpp::List& settings, double seed, const Rcpp::List& job) {
-  using namespace arboleda;
-  RJob run(job);
+  RJob running(job);
   const RTable table(predictors);
   const RTable space(Rcpp::as<Rcpp::List>(settings["space"]));
-  const std::vector<std::uint32_t> others = from_row_numbers(settings["others"]);
+  const std::vector<std::uint32_t> others = rows_from(settings["others"], table.view().n_rows);
   SmoteOptions options;
   options.k = Rcpp::as<std::size_t>(settings["k"]);
   options.gap_per_column = Rcpp::as<bool>(settings["gap_per_column"]);
@@ -53,24 +48,23 @@ Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& r
   options.variant = static_cast<SmoteVariant>(Rcpp::as<int>(settings["variant"]));
   options.others = others;
   options.space = &space.view();
-  options.vector_path = run.vector_path();
-  return to_list(smote(table.view(), from_row_numbers(rows), count, options, random_from(seed),
-                       run.execution()));
+  options.vector_path = running.vector_path();
+  return synthetic_to_r(smote(table.view(), rows_from(rows, table.view().n_rows), count, options,
+                              random_from(seed), running.execution()));
 }
 
 // The same as core_smote(), by ROSE.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count,
                      const Rcpp::List& settings, double seed, const Rcpp::List& job) {
-  using namespace arboleda;
-  RJob run(job);
+  RJob running(job);
   const RTable table(predictors);
   RoseOptions options;
   options.hmult = Rcpp::as<double>(settings["hmult"]);
   options.keep_range = Rcpp::as<bool>(settings["keep_range"]);
   options.whole = Rcpp::as<std::vector<bool>>(settings["whole"]);
-  return to_list(rose(table.view(), from_row_numbers(rows), count, options, random_from(seed),
-                      run.execution()));
+  return synthetic_to_r(rose(table.view(), rows_from(rows, table.view().n_rows), count, options,
+                             random_from(seed), running.execution()));
 }
 
 // The positions of each class's rows, named by `labels`. No class may be missing.
@@ -79,7 +73,7 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   std::vector<std::vector<int>> members(labels.size());
   int row = 0;
   for (const int code : classes) members.at(code - 1).push_back(++row);
-  Rcpp::List named(arboleda::copy_to_r(members));
+  Rcpp::List named(copy_to_r(members));
   named.names() = labels;
   return named;
 }
@@ -104,7 +98,7 @@ Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows,
     R_xlen_t length = rows.size();
     for (SEXP piece : pieces) length += XLENGTH(VECTOR_ELT(piece, places[j] - 1));
     const double* old = REAL_RO(columns[j]);
-    auto column = arboleda::allocate<Rcpp::NumericVector>(length);
+    auto column = allocate<Rcpp::NumericVector>(length);
     double* next = std::transform(rows.begin(), rows.end(), column.begin(),
                                   [old](int row) { return old[row - 1]; });
     for (SEXP piece : pieces) {
@@ -120,7 +114,6 @@ Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVector& classes,
                              int n_classes) {
-  using namespace arboleda;
   const RTable table(predictors);
   const CopyCounts counts =
       count_copies(table.view(), {classes.begin(), table.view().n_rows}, n_classes);
@@ -132,10 +125,10 @@ Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVe
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_neighbours(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows,
                                     std::size_t n_queries, std::size_t k, const Rcpp::List& job) {
-  using namespace arboleda;
-  RJob run(job);
+  RJob running(job);
   const RTable table(predictors);
-  const Neighbours found = nearest_neighbours(table.view(), from_row_numbers(rows),
-                                              {n_queries, k, run.vector_path()}, run.execution());
-  return to_row_numbers(found.points);
+  const Neighbours found =
+      nearest_neighbours(table.view(), rows_from(rows, table.view().n_rows),
+                         {n_queries, k, running.vector_path()}, running.execution());
+  return rows_to_r(found.points);
 }

@@ -36,6 +36,14 @@ void RJob::report(std::size_t done) {
   progress(static_cast<double>(done));
 }
 
+std::vector<std::uint32_t> rows_from(const Rcpp::IntegerVector& numbers, std::size_t n_rows) {
+  std::vector<std::uint32_t> rows(numbers.begin(), numbers.end());
+  for (std::uint32_t& row : rows) {
+    if (--row >= n_rows) throw std::invalid_argument("A row number is out of range.");
+  }
+  return rows;
+}
+
 }  // namespace arboleda
 
 // The name of the vector path that a job takes.

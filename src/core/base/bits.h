@@ -20,10 +20,9 @@ To bit_cast(const From& from) {
 // The number of bits needed to write `value`; none for zero.
 inline int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
 
-inline constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
-
 // Takes one more word into a hash.
 inline std::uint64_t hash_word(std::uint64_t hash, std::uint64_t word) {
+  constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;
   hash ^= word;
   return (hash ^ (hash >> 32)) * kOddMultiplier;
 }

@@ -5,6 +5,9 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <utility>
+#include <vector>
 
 namespace arboleda {
 
@@ -59,6 +62,24 @@ class Execution {
   Monitor* monitor_ = nullptr;
   bool on_calling_thread_ = true;
   const std::atomic<bool>* stop_ = nullptr;
+};
+
+// A workspace for each thread of a loop, made when that thread first asks for it.
+template <class Workspace>
+class PerWorker {
+ public:
+  explicit PerWorker(const Execution& execution) : workspaces_(execution.threads()) {}
+
+  // The arguments are those of the workspace's constructor.
+  template <class... Arguments>
+  Workspace& of(const Execution& task, Arguments&&... arguments) {
+    std::unique_ptr<Workspace>& own = workspaces_[task.worker()];
+    if (!own) own = std::make_unique<Workspace>(std::forward<Arguments>(arguments)...);
+    return *own;
+  }
+
+ private:
+  std::vector<std::unique_ptr<Workspace>> workspaces_;
 };
 
 }  // namespace arboleda

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <stdexcept>
 
 namespace arboleda {
 namespace {
@@ -20,12 +19,8 @@ std::size_t bytes_for_codes(const Table& table) {
 Coding copy_levels(Span<const double> values, Code n_levels, Code* codes) {
   Coding coding{n_levels, false};
   for (std::size_t i = 0; i < values.size(); ++i) {
-    const bool missing = std::isnan(values[i]);
-    if (!missing && (values[i] < 1 || values[i] > n_levels)) {
-      throw std::invalid_argument("A factor holds a number that is none of its levels.");
-    }
-    coding.has_missing |= missing;
-    codes[i] = missing ? kMissingCode : static_cast<Code>(values[i]);
+    codes[i] = level_in(values[i], n_levels);
+    coding.has_missing |= codes[i] == kMissingCode;
   }
   return coding;
 }

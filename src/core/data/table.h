@@ -1,8 +1,10 @@
 #ifndef ARBOLEDA_CORE_DATA_TABLE_H
 #define ARBOLEDA_CORE_DATA_TABLE_H
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <stdexcept>
 #include <vector>
 
 namespace arboleda {
@@ -18,6 +20,15 @@ struct Table {
   bool is_factor(std::size_t column) const { return n_levels[column] > 0; }
   double at(std::size_t row, std::size_t column) const { return columns[column][row]; }
 };
+
+// The level in a cell of a factor, from 1, or zero if it is missing.
+inline std::uint32_t level_in(double cell, std::uint32_t n_levels) {
+  if (std::isnan(cell)) return 0;
+  if (cell < 1 || cell > n_levels) {
+    throw std::invalid_argument("A factor holds a number that is none of its levels.");
+  }
+  return static_cast<std::uint32_t>(cell);
+}
 
 // Columns that own their values, for rows that the core makes or rearranges.
 struct OwnedTable {

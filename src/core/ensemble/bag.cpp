@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/base/numbers.h"
+
 namespace arboleda {
 namespace {
 
@@ -40,8 +42,7 @@ void Bag::draw(Random& random) {
 }
 
 OutOfBag::OutOfBag(const Sampling& sampling, Span<const Random> streams, const Execution& execution)
-    : words_per_tree_((sampling.n_rows + std::size_t{63}) / 64),
-      bits_(words_per_tree_ * streams.size()) {
+    : words_per_tree_(divide_up(sampling.n_rows, 64)), bits_(words_per_tree_ * streams.size()) {
   std::vector<Bag> bags(execution.threads(), Bag(sampling));
   execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
     Bag& bag = bags[task.worker()];

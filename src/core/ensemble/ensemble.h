@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/ensemble/softmax.h"
 #include "core/tree/packed_tree.h"
 
 namespace arboleda {
@@ -15,17 +16,6 @@ enum class Pooling : std::uint8_t {
   kMean,    // of the leaves' means or class shares
   kVote,    // each tree votes for one class
   kMedian,  // of the leaves' means
-};
-
-// How boosting's votes become probabilities: a softmax, which is where its exponential loss is
-// least (Friedman, Hastie and Tibshirani 2000). Votes go on growing once the training rows are
-// fitted, and would then claim certainty, so their total is scaled down to at most `max_total`.
-struct Softmax {
-  double max_total;
-  std::vector<double> factors;  // by class: they undo altered priors, and are zero for no rows
-
-  // From each class's total of votes, in place.
-  void apply(Span<double> votes) const;
 };
 
 // A view of a fitted forest, bagging or boosting model.

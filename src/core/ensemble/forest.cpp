@@ -89,11 +89,9 @@ std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rule
                                 Span<const Random> streams, const Execution& execution) {
   const CodedTable coded(data.table, execution);
   std::vector<Member> members(streams.size());
-  std::vector<std::unique_ptr<Planter>> planters(execution.threads());
+  PerWorker<Planter> planters(execution);
   execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
-    std::unique_ptr<Planter>& planter = planters[task.worker()];
-    if (!planter) planter = std::make_unique<Planter>(data, coded, rules);
-    members[tree] = planter->plant(streams[tree], task);
+    members[tree] = planters.of(task, data, coded, rules).plant(streams[tree], task);
     task.advance();
   });
   return members;

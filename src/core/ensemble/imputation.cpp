@@ -4,23 +4,15 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
-#include <stdexcept>
 #include <utility>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
 
-constexpr double kUnknown = std::numeric_limits<double>::quiet_NaN();
-
 // Below this many cells, starting a thread takes longer than the work.
 constexpr std::size_t kCellsForThreads = 20000;
-
-// From 1; zero for a missing value.
-std::uint32_t level_of(double value, std::uint32_t n_levels) {
-  if (std::isnan(value)) return 0;
-  if (value < 1 || value > n_levels) throw std::invalid_argument("A factor has an invalid code.");
-  return static_cast<std::uint32_t>(value);
-}
 
 double median(const double* column, Span<const std::uint32_t> rows) {
   std::vector<double> donors;
@@ -28,7 +20,7 @@ double median(const double* column, Span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (std::isfinite(column[row])) donors.push_back(column[row]);
   }
-  if (donors.empty()) return kUnknown;
+  if (donors.empty()) return kNaN;
   const auto middle = donors.begin() + static_cast<std::ptrdiff_t>(donors.size() / 2);
   std::nth_element(donors.begin(), middle, donors.end());
   if (donors.size() % 2 == 1) return *middle;
@@ -37,9 +29,9 @@ double median(const double* column, Span<const std::uint32_t> rows) {
 
 double mode(const double* column, std::uint32_t n_levels, Span<const std::uint32_t> rows) {
   std::vector<std::uint32_t> counts(std::size_t{n_levels} + 1);
-  for (const std::uint32_t row : rows) ++counts[level_of(column[row], n_levels)];
+  for (const std::uint32_t row : rows) ++counts[level_in(column[row], n_levels)];
   const auto commonest = std::max_element(counts.begin() + 1, counts.end());
-  return *commonest == 0 ? kUnknown : static_cast<double>(commonest - counts.begin());
+  return *commonest == 0 ? kNaN : static_cast<double>(commonest - counts.begin());
 }
 
 // Some donors' values, each scaled so that no sum overflows.
@@ -80,7 +72,7 @@ std::vector<double> weighted_means(Span<const double> column, Span<const std::ui
       totals[i].add(of_leaf[index.leaf(tree, missing[i])]);
     }
   }
-  std::vector<double> means(missing.size(), kUnknown);
+  std::vector<double> means(missing.size(), kNaN);
   for (std::size_t i = 0; i < missing.size(); ++i) {
     if (totals[i].count == 0) continue;
     means[i] = std::clamp(totals[i].sum / totals[i].count * scale, lowest, highest);
@@ -144,7 +136,7 @@ std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_le
                                    const Execution& execution) {
   std::vector<std::uint32_t> levels;
   std::vector<double> n_donors(std::size_t{n_levels} + 1);
-  for (const double value : column) ++n_donors[levels.emplace_back(level_of(value, n_levels))];
+  for (const double value : column) ++n_donors[levels.emplace_back(level_in(value, n_levels))];
   LevelTally tally(n_levels);
   std::vector<LeafLevels> trees;
   for (std::size_t tree = 0; tree < index.n_trees(); ++tree) {
@@ -166,7 +158,7 @@ std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_le
     met.clear();
     tally.move_to(met);
     const auto best = std::min_element(met.begin(), met.end(), is_nearer);
-    chosen.push_back(met.empty() ? kUnknown : best->level);
+    chosen.push_back(met.empty() ? kNaN : best->level);
   }
   return chosen;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/base/numbers.h"
 #include "core/ensemble/scoring.h"
 
 namespace arboleda {
@@ -25,7 +26,7 @@ LeafIndex::LeafIndex(const Ensemble& ensemble, const Table& table, const OutOfBa
   execution.parallel_for(n_trees(), [&](std::size_t tree, const Execution& task) {
     Span<const std::uint32_t> rows = all_rows;
     if (is_out_of_bag_) {
-      rows = out_of_bag->rows(tree, 0, (n_rows_ + 63) / 64 * 64, buffers[task.worker()]);
+      rows = out_of_bag->rows(tree, 0, round_up(n_rows_, 64), buffers[task.worker()]);
       const std::uint32_t* end = std::lower_bound(rows.begin(), rows.end(), n_rows_);
       rows = rows.subspan(0, static_cast<std::size_t>(end - rows.begin()));
     }

@@ -17,7 +17,7 @@ struct Member {
   };
 
   std::vector<Word> words;
-  std::vector<Gain> gains;  // for each variable that it uses; a projection's are shared equally
+  std::vector<Gain> gains;  // for each variable that it uses; a projection's is shared out
 };
 
 // Prunes a grown tree at the rules' cp, if they have one, and packs it.

@@ -4,10 +4,10 @@
 #include <array>
 #include <cstddef>
 #include <limits>
-#include <memory>
 #include <utility>
 #include <vector>
 
+#include "core/base/numbers.h"
 #include "core/tree/router.h"
 
 namespace arboleda {
@@ -109,7 +109,7 @@ class TreeStudy {
       const Node& node = splits_.nodes[index];
       if (node.is_leaf()) continue;
       const Question& question = node.split.question;
-      const double cut = question.shape ? std::numeric_limits<double>::quiet_NaN() : question.cut;
+      const double cut = question.shape ? kNaN : question.cut;
       const std::uint32_t asked = question.projection() ? kSeveral : question.variable;
       ascents_[node.left] = {cut, index, asked, -1};
       ascents_[node.left + 1] = {cut, index, asked, 1};
@@ -286,17 +286,14 @@ void permutation_importance(const Ensemble& ensemble, const TrainingSet& data,
   const std::size_t n_variables = data.table.n_columns();
   const std::size_t wave =
       execution.threads() * (1 + kRowsPerWave / execution.threads() / data.n_rows());
-  std::vector<std::unique_ptr<TreeStudy>> studies(execution.threads());
+  PerWorker<TreeStudy> studies(execution);
   std::vector<std::uint32_t> times_out(data.n_rows());
   for (std::size_t first = 0; first < n_trees; first += wave) {
     std::vector<TreeResult> results(std::min(wave, n_trees - first));
     execution.parallel_for(results.size(), [&](std::size_t i, const Execution& task) {
-      std::unique_ptr<TreeStudy>& study = studies[task.worker()];
-      if (!study) {
-        study = std::make_unique<TreeStudy>(ensemble, data, sampling, n_permutations,
-                                            !wanted.by_row.empty());
-      }
-      results[i] = study->study(ensemble.trees[first + i], streams[first + i], task);
+      TreeStudy& own =
+          studies.of(task, ensemble, data, sampling, n_permutations, !wanted.by_row.empty());
+      results[i] = own.study(ensemble.trees[first + i], streams[first + i], task);
       task.advance();
     });
     for (const TreeResult& result : results) {

@@ -22,7 +22,7 @@ struct PermutationImportance {
 
 // How much each tree's out-of-bag error rises when one variable is permuted among its out-of-bag
 // rows (Breiman 2001, section 10), averaged over `n_permutations`. A row is routed again only for
-// the variables on its path, and only from the first node that asks for one, so the cost does not
+// the variables on its path, and only from the first node that turns it aside, so the cost does not
 // grow with the number of variables.
 void permutation_importance(const Ensemble& ensemble, const TrainingSet& data,
                             const Sampling& sampling, Span<const Random> streams,

@@ -2,15 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
 #include <vector>
 
+#include "core/base/numbers.h"
+
 namespace arboleda {
 namespace {
-
-constexpr double kNoScore = std::numeric_limits<double>::quiet_NaN();
 
 class ClassPool final : public Pool {
  public:
@@ -51,7 +50,7 @@ class ClassPool final : public Pool {
       const double* sums = &sums_[row * n_classes_];
       const double total = std::accumulate(sums, sums + n_classes_, 0.0);
       for (std::size_t k = 0; k < n_classes_; ++k) {
-        scores[row + k * stride] = total > 0 ? sums[k] / total : kNoScore;
+        scores[row + k * stride] = total > 0 ? sums[k] / total : kNaN;
       }
     }
   }
@@ -122,7 +121,7 @@ class Mean {
     sum_ += weight * value;
     weight_ += weight;
   }
-  double value() const { return weight_ > 0 ? sum_ / weight_ : kNoScore; }
+  double value() const { return weight_ > 0 ? sum_ / weight_ : kNaN; }
 
  private:
   double sum_ = 0;
@@ -143,7 +142,7 @@ class Median {
     weight_ += weight;
   }
   double value() {
-    if (items_.empty()) return kNoScore;
+    if (items_.empty()) return kNaN;
     if (items_.size() == n_sorted_ + 1) {
       insert_last();
     } else if (items_.size() > n_sorted_) {

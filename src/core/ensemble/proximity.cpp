@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <limits>
-#include <optional>
 #include <stdexcept>
 #include <utility>
 #include <vector>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
@@ -18,13 +19,12 @@ template <class Workspace, class Find>
 void visit_queries(Span<const std::uint32_t> queries, std::size_t n_rows,
                    const Execution& execution, const Proximities::Visitor& visit,
                    const Find& find) {
-  std::vector<std::optional<Workspace>> workspaces(execution.threads());
-  const std::size_t n_tasks = (queries.size() + kQueriesPerTask - 1) / kQueriesPerTask;
+  PerWorker<Workspace> workspaces(execution);
+  const std::size_t n_tasks = divide_up(queries.size(), kQueriesPerTask);
   execution.parallel_for(n_tasks, [&](std::size_t index, const Execution& task) {
-    std::optional<Workspace>& work = workspaces[task.worker()];
-    if (!work) work.emplace(n_rows);
+    Workspace& work = workspaces.of(task, n_rows);
     const std::size_t end = std::min(queries.size(), (index + 1) * kQueriesPerTask);
-    for (std::size_t i = index * kQueriesPerTask; i < end; ++i) visit(i, find(queries[i], *work));
+    for (std::size_t i = index * kQueriesPerTask; i < end; ++i) visit(i, find(queries[i], work));
   });
 }
 
@@ -96,7 +96,7 @@ class LeafProximities final : public Proximities {
   static constexpr std::size_t kChunk = 64;  // bytes, a multiple of any vector
   static constexpr std::size_t kMaxInByte = std::numeric_limits<std::uint8_t>::max();
 
-  static std::size_t padded(std::size_t n_rows) { return (n_rows + kChunk - 1) / kChunk * kChunk; }
+  static std::size_t padded(std::size_t n_rows) { return round_up(n_rows, kChunk); }
 
   struct LargeLeaf {
     const std::uint8_t* tags;
@@ -129,7 +129,7 @@ class LeafProximities final : public Proximities {
   }
 
   void list_trees_by_row(const Execution& execution) {
-    n_words_ = (rows_.n_trees() + 63) / 64;
+    n_words_ = divide_up(rows_.n_trees(), 64);
     trees_of_row_.resize(n_words_ * n_rows());
     execution.parallel_for(n_words_, [&](std::size_t word, const Execution&) {
       const std::size_t end = std::min(64 * (word + 1), rows_.n_trees());

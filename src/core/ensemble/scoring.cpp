@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <memory>
 #include <numeric>
-#include <optional>
 
+#include "core/base/numbers.h"
 #include "core/ensemble/pool.h"
 #include "core/tree/router.h"
 
@@ -20,10 +20,6 @@ constexpr std::size_t kWalksPerThread = 8192;
 
 // Sums over rows are split as if for this many threads, so that they do not depend on how many run.
 constexpr std::size_t kNominalThreads = 4;
-
-std::size_t divide_up(std::size_t dividend, std::size_t divisor) {
-  return (dividend + divisor - 1) / divisor;
-}
 
 std::size_t count_stripes(const Table& table, std::size_t block_size) {
   return std::min(divide_up(table.n_rows, block_size), kMaxStripes);
@@ -44,15 +40,14 @@ void for_each_block(const Table& table, const TreeFormat& format, std::size_t bl
                     const Execution& execution, const Visit& visit) {
   const std::size_t n_blocks = divide_up(table.n_rows, block_size);
   const std::size_t n_stripes = count_stripes(table, block_size);
-  std::vector<std::optional<Router>> routers(std::min(execution.threads(), n_stripes));
+  PerWorker<Router> routers(execution);
   execution.parallel_for(n_stripes, [&](std::size_t stripe, const Execution& task) {
-    std::optional<Router>& router = routers[task.worker()];
-    if (!router) router.emplace(table, format);
+    Router& router = routers.of(task, table, format);
     const std::size_t end = (stripe + 1) * n_blocks / n_stripes;
     for (std::size_t block = stripe * n_blocks / n_stripes; block < end; ++block) {
       task.checkpoint();
-      router->start_block(block * block_size, block_size);
-      visit(stripe, block * block_size, *router, task);
+      router.start_block(block * block_size, block_size);
+      visit(stripe, block * block_size, router, task);
     }
   });
 }
@@ -187,14 +182,11 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
       block_size_for(ensemble, rows.n_rows(), with_curve ? kNominalThreads : execution.threads());
   std::vector<std::vector<ErrorSum>> curves(with_curve ? count_stripes(rows.table, block_size) : 0);
   for (auto& curve : curves) curve.resize(ensemble.trees.size() * ensemble.n_outputs());
-  std::vector<std::unique_ptr<BlockScorer>> scorers(execution.threads());
+  PerWorker<BlockScorer> scorers(execution);
   const auto score_block = [&](std::size_t stripe, std::size_t begin, Router& router,
                                const Execution& task) {
-    std::unique_ptr<BlockScorer>& scorer = scorers[task.worker()];
-    if (!scorer) {
-      scorer = std::make_unique<BlockScorer>(ensemble, rows, out_of_bag, decision, wanted);
-    }
-    scorer->score(begin, router, with_curve ? curves[stripe].data() : nullptr);
+    BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, decision, wanted);
+    scorer.score(begin, router, with_curve ? curves[stripe].data() : nullptr);
   };
   for_each_block(rows.table, ensemble.format, block_size, execution, score_block);
   if (with_curve) write_curve(ensemble, curves, wanted.error_curve);

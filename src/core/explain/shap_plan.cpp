@@ -17,14 +17,6 @@ struct Summary {
 
 bool may_stop(const Node& node) { return node.split.missing == Side::kUnknown; }
 
-double value_of(const Tree& tree, const Node& node, std::optional<std::uint32_t> label) {
-  if (!label) return node.mean;
-  for (const ClassTotal& total : tree.classes_of(node)) {
-    if (total.label == *label) return total.share;
-  }
-  return 0;
-}
-
 std::vector<Summary> summarise(const Tree& tree, double weight,
                                std::optional<std::uint32_t> label) {
   std::vector<Summary> summaries(tree.nodes.size());
@@ -32,7 +24,8 @@ std::vector<Summary> summarise(const Tree& tree, double weight,
     const Node& node = tree.nodes[index];
     Summary& summary = summaries[index];
     if (node.is_leaf() || may_stop(node)) {
-      summary.expected = summary.own = weight * value_of(tree, node, label);
+      const double value = label ? share_of(tree.classes_of(node), *label) : node.mean;
+      summary.expected = summary.own = weight * value;
       if (node.is_leaf()) continue;
     }
     if (node.split.question.projection() != nullptr) {

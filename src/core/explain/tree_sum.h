@@ -12,6 +12,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/ensemble/ensemble.h"
 #include "core/tree/tree.h"
@@ -73,7 +74,7 @@ void apply_trees(const TreeSum& sum, std::size_t n_rows, const Execution& execut
     execution.parallel_for(plans.size(), [&](std::size_t i, const Execution& /*task*/) {
       plans[i].emplace(prepare(sum.tree_at(first + i), sum.weights[first + i]));
     });
-    const std::size_t n_tasks = std::max<std::size_t>((n_rows + kTaskRows - 1) / kTaskRows, 1);
+    const std::size_t n_tasks = std::max<std::size_t>(divide_up(n_rows, kTaskRows), 1);
     execution.parallel_for(n_tasks, [&](std::size_t i, const Execution& task) {
       for (const std::optional<Plan>& plan : plans) {
         apply(*plan, i * kTaskRows, std::min((i + 1) * kTaskRows, n_rows), task);

@@ -1,13 +1,11 @@
 #include "core/metrics/roc_curve.h"
 
 #include <cstddef>
-#include <limits>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
 // A cut-off that `upper` reaches and `lower` does not. Nothing lies between neighbouring doubles,
 // or halfway to minus infinity.
@@ -26,12 +24,12 @@ void trace_curve(const Tally& tally, const RocCurve& curve) {
     curve.cutoff[at] = cutoff;
     curve.sensitivity[at] = called.positive / total.positive;
     curve.specificity[at] = (total.negative - called.negative) / total.negative;
-    curve.precision[at] = flagged > 0 ? called.positive / flagged : kUndefined;
+    curve.precision[at] = flagged > 0 ? called.positive / flagged : kNaN;
     curve.flagged[at] = flagged / (total.positive + total.negative);
     curve.score[at] = score;
   };
   if (n_ties == 0) return;
-  write(0, {}, kUndefined, kInfinity);
+  write(0, {}, kNaN, kInfinity);
   for (std::size_t tie = 0; tie < n_ties; ++tie) {
     const double score = tally.scores[tie];
     const double cutoff =

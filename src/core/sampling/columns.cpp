@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
+#include "core/base/numbers.h"
+
 namespace arboleda {
 namespace {
-
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 // A task holds at least this many cells, so that a small job starts no thread.
 constexpr std::size_t kCellsPerTask = 1 << 15;
@@ -61,7 +61,7 @@ SyntheticRows synthesise(const Table& table, Span<const std::uint32_t> rows,
   for (const std::uint32_t seed : seeds) made.seeds.push_back(rows[seed]);
 
   const std::size_t width = 1 + kCellsPerTask / (rows.size() + seeds.size());
-  execution.parallel_for((n_columns + width - 1) / width, [&](std::size_t task, const Execution&) {
+  execution.parallel_for(divide_up(n_columns, width), [&](std::size_t task, const Execution&) {
     for (std::size_t j = task * width; j < std::min((task + 1) * width, n_columns); ++j) {
       made.table.columns[j].resize(seeds.size());
       fill(j, random.stream(j), made.table.columns[j]);

@@ -12,6 +12,7 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/numbers.h"
 #include "core/sampling/point_tree.h"
 
 namespace arboleda {
@@ -19,8 +20,6 @@ namespace {
 
 constexpr std::size_t kGroup = 16;
 constexpr std::size_t kGroupsPerTask = 16;
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-constexpr double kFarthest = std::numeric_limits<double>::infinity();
 
 using Lanes = std::array<float, kGroup>;
 
@@ -42,14 +41,14 @@ class GroupSearch {
         queries_(queries),
         k_(k),
         coordinates_(tree.n_coordinates()),
-        heaps_(queries.size() * k, {kFarthest, 0}) {
-    box_limits_.fill(-kInfinity);
-    point_limits_.fill(-kInfinity);
+        heaps_(queries.size() * k, {kInfinity, 0}) {
+    box_limits_.fill(-kFloatInfinity);
+    point_limits_.fill(-kFloatInfinity);
     for (std::size_t lane = 0; lane < queries.size(); ++lane) {
       for (std::size_t c = 0; c < coordinates_.size(); ++c) {
         coordinates_[c][lane] = tree.rough(queries[lane])[c];
       }
-      set_limits(lane, kFarthest);
+      set_limits(lane, kInfinity);
     }
   }
 
@@ -182,7 +181,7 @@ class GroupSearch {
   // so a crowd of equal rows is not searched through.
   void set_limits(std::size_t lane, double worst) {
     constexpr double kEpsilon = std::numeric_limits<float>::epsilon();
-    const double floor = worst > 0 ? std::numeric_limits<float>::min() / kEpsilon : -kFarthest;
+    const double floor = worst > 0 ? std::numeric_limits<float>::min() / kEpsilon : -kInfinity;
     const double error = 4 * kEpsilon * static_cast<double>(coordinates_.size() + 4);
     const double norm = tree_.norm(queries_[lane]);
     const double radius = std::sqrt(worst) * (1 + error) + 2 * kEpsilon * std::sqrt(norm);
@@ -223,7 +222,7 @@ Neighbours nearest_neighbours(const Table& table, Span<const std::uint32_t> rows
       group.write(found);
     }
   };
-  execution.parallel_for((queries.size() + kTask - 1) / kTask, search_task);
+  execution.parallel_for(divide_up(queries.size(), kTask), search_task);
   return found;
 }
 

@@ -2,21 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "core/base/bits.h"
+#include "core/base/numbers.h"
 #include "core/sampling/columns.h"
 
 namespace arboleda {
 namespace {
 
 constexpr std::uint32_t kLeafSize = 64;
-constexpr float kInfinity = std::numeric_limits<float>::infinity();
-
-std::size_t whole_blocks(std::size_t n_slots) {
-  return (n_slots + PointTree::kSlotBlock - 1) / PointTree::kSlotBlock * PointTree::kSlotBlock;
-}
 
 // Rounds off the last 20 bits. Distances that are equal but for rounding error then tie, and the
 // tie is broken in the same way whatever the units of the columns.
@@ -66,8 +61,8 @@ void PointTree::read_coordinates(const Table& table, Span<const std::uint32_t> r
 void PointTree::add_node(std::uint32_t begin, std::uint32_t end, const Execution& execution) {
   const std::size_t index = nodes_.size();
   nodes_.push_back({begin, end, 0});
-  boxes_.insert(boxes_.end(), n_coordinates_, kInfinity);
-  boxes_.insert(boxes_.end(), n_coordinates_, -kInfinity);
+  boxes_.insert(boxes_.end(), n_coordinates_, kFloatInfinity);
+  boxes_.insert(boxes_.end(), n_coordinates_, -kFloatInfinity);
   float* low = boxes_.data() + 2 * index * n_coordinates_;
   float* high = low + n_coordinates_;
   for (std::size_t slot = begin; slot < end; ++slot) {
@@ -81,7 +76,7 @@ void PointTree::add_node(std::uint32_t begin, std::uint32_t end, const Execution
 
   execution.checkpoint();
   const double* keys = exact_.data() + widest_coordinate(index);
-  const auto middle = static_cast<std::uint32_t>(begin + whole_blocks((end - begin) / 2));
+  const auto middle = static_cast<std::uint32_t>(begin + round_up((end - begin) / 2, kSlotBlock));
   std::nth_element(points_.begin() + begin, points_.begin() + middle, points_.begin() + end,
                    [&](std::uint32_t a, std::uint32_t b) {
                      return keys[a * n_coordinates_] < keys[b * n_coordinates_];
@@ -104,7 +99,7 @@ std::size_t PointTree::widest_coordinate(std::size_t node) const {
 }
 
 void PointTree::fill_slots() {
-  norms_.assign(whole_blocks(points_.size()), kInfinity);
+  norms_.assign(round_up(points_.size(), kSlotBlock), kFloatInfinity);
   rough_.resize(norms_.size() * n_coordinates_);
   for (std::size_t slot = 0; slot < points_.size(); ++slot) {
     const double* x = exact(slot);

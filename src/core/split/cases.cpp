@@ -35,6 +35,13 @@ Totals total_numbers(Cases cases) {
 
 }  // namespace
 
+double share_of(Span<const ClassTotal> classes, std::uint32_t label) {
+  const ClassTotal* own =
+      std::lower_bound(classes.begin(), classes.end(), label,
+                       [](const ClassTotal& one, std::uint32_t k) { return one.label < k; });
+  return own != classes.end() && own->label == label ? own->share : 0;
+}
+
 bool have_whole_weights(Cases cases) {
   constexpr double kHeaviest = 1 << 20;
   return std::all_of(cases.begin(), cases.end(), [=](const Case& one) {

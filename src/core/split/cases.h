@@ -33,6 +33,9 @@ struct ClassTotal {
   double share;  // the probability that the node gives the class; the search ignores it
 };
 
+// The share of one class, among totals that are in order of class.
+double share_of(Span<const ClassTotal> classes, std::uint32_t label);
+
 // The totals of a node. For classes, only `count` and `weight` are set.
 struct Totals {
   std::uint32_t count = 0;

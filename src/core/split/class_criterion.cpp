@@ -2,8 +2,9 @@
 
 #include <array>
 #include <cmath>
-#include <limits>
 #include <numeric>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
@@ -115,7 +116,7 @@ double ClassCriterion::bound_of(double left_mass, const Quad* bin) const {
     return bound;
   }
   // Cost-weighted Gini need not be concave, so nothing is ruled out.
-  if (impurity == Impurity::kCostGini) return std::numeric_limits<double>::infinity();
+  if (impurity == Impurity::kCostGini) return kInfinity;
   // A concave impurity only grows as a side takes in cases, so the best that can happen is that the
   // bin's cases add none.
   if (impurity == Impurity::kEntropy || impurity == Impurity::kMisclassification) {

@@ -4,7 +4,7 @@
 // What the criteria share. A criterion is made for one sample, and offers the searches:
 //
 //   width()             the number of Quads in a tally, whose first holds mass and count
-//   Item, add()         what one case adds to a tally
+//   describe(), add()   the Item that stands for one case, and its addition to a tally
 //   narrow(tallies)     turns to the cases in these tallies alone, and returns their count
 //   Sweep               the left side of a split, as it takes in cases and whole tallies
 //   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it

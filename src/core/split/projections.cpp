@@ -53,14 +53,13 @@ Groups::Groups(const Sample& sample, const SplitRules& rules)
     if (sample.classes.empty()) {
       const double residual =
           (one.response - sample.totals.mean()) / sample.totals.largest_residual;
-      masses[i] = one.weight;
       memberships[i] = {std::max(residual, 0.0), std::max(-residual, 0.0)};
     } else {
-      masses[i] = one.weight * rules.mass_factor(one.label());
       for (std::size_t g = 0; g < size; ++g) {
         memberships[i][g] = one.label() == heaviest[g].label ? 1 : 0;
       }
     }
+    masses[i] = rules.mass_of(one);
     mass += masses[i];
     for (std::size_t g = 0; g < size; ++g) totals[g] += masses[i] * memberships[i][g];
   }

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <memory>
 #include <variant>
 #include <vector>
 
+#include "core/base/numbers.h"
 #include "core/data/table.h"
 
 namespace arboleda {
@@ -54,7 +54,7 @@ struct Projection {
       is_known = true;
       sum += kind == Kind::kBall ? part * part : part;
     }
-    if (!is_known) return std::numeric_limits<double>::quiet_NaN();
+    if (!is_known) return kNaN;
     return kind == Kind::kBall ? std::sqrt(sum) : sum;
   }
   double of(const Table& table, std::size_t row) const;

@@ -3,10 +3,12 @@
 #include <cmath>
 #include <cstddef>
 
+#include "core/base/numbers.h"
+
 namespace arboleda {
 
 double Resolver::cut_between_values(double low, double high) const {
-  if (std::isnan(low)) return -std::numeric_limits<double>::infinity();
+  if (std::isnan(low)) return -kInfinity;
   return rules_.short_cuts ? short_cut_between(low, high) : cut_between(low, high);
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/simd.h"
+#include "core/split/cases.h"
 
 namespace arboleda {
 
@@ -49,6 +50,9 @@ struct SplitRules {
 
   double mass_factor(std::uint32_t label) const {
     return mass_factors.empty() ? 1 : mass_factors[label];
+  }
+  double mass_of(const Case& one) const {
+    return mass_factors.empty() ? one.weight : one.weight * mass_factors[one.label()];
   }
   int direction(std::uint32_t variable) const {
     return directions.empty() ? 0 : directions[variable];

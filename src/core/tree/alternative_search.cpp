@@ -23,7 +23,7 @@ bool AlternativeSearch::should_reverse(Cases cases, Span<const Side> sides) cons
   const double origin = has_classes ? 0 : cases[0].response;
   for (std::size_t i = 0; i < cases.size(); ++i) {
     const Case& one = cases[i];
-    const double own = one.weight * (has_classes ? rules_.split.mass_factor(one.label()) : 1);
+    const double own = rules_.split.mass_of(one);
     mass[static_cast<std::size_t>(sides[i])] += own;
     sum[static_cast<std::size_t>(sides[i])] += own * (one.response - origin);
   }

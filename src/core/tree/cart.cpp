@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <limits>
 
+#include "core/base/numbers.h"
 #include "core/tree/grower.h"
 #include "core/tree/pruning.h"
 
@@ -30,7 +31,7 @@ double weight_of(Cases cases) {
 double lightest_mass(Cases cases, const SplitRules& rules) {
   double lightest = std::numeric_limits<double>::max();
   for (const Case& one : cases) {
-    const double mass = one.weight * (rules.n_classes > 0 ? rules.mass_factor(one.label()) : 1);
+    const double mass = rules.mass_of(one);
     if (mass > 0) lightest = std::min(lightest, mass);
   }
   return lightest;
@@ -90,7 +91,7 @@ void add_validation(std::vector<Subtree>& subtrees, const std::vector<ErrorPath>
   for (std::size_t i = 1; i < subtrees.size(); ++i) {
     alphas.push_back(std::sqrt(subtrees[i - 1].cp) * std::sqrt(std::max(subtrees[i].cp, 0.0)));
   }
-  if (subtrees.size() == 1) alphas[0] = std::numeric_limits<double>::infinity();
+  if (subtrees.size() == 1) alphas[0] = kInfinity;
   std::vector<ErrorPath::Error> errors(subtrees.size());
   for (const ErrorPath& path : paths) path.add_to(errors, alphas);
   for (std::size_t i = 0; i < subtrees.size(); ++i) {

@@ -4,6 +4,7 @@
 #include <limits>
 #include <numeric>
 
+#include "core/base/numbers.h"
 #include "core/tree/monotone.h"
 
 namespace arboleda {
@@ -67,13 +68,7 @@ Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
   }
   if (alternative_search_) tree_.alternatives.emplace_back();
   const auto begin = static_cast<std::size_t>(sample.cases.data() - buffers_[depth % 2].data());
-  return {index,
-          depth,
-          begin,
-          sample.cases.size(),
-          sample.totals,
-          sample.is_pure(),
-          std::numeric_limits<double>::infinity()};
+  return {index, depth, begin, sample.cases.size(), sample.totals, sample.is_pure(), kInfinity};
 }
 
 Sample Grower::sample_of(const Task& task) const {

@@ -2,24 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 #include <vector>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
 
 struct Limits {
-  double floor = -std::numeric_limits<double>::infinity();
-  double ceiling = std::numeric_limits<double>::infinity();
+  double floor = -kInfinity;
+  double ceiling = kInfinity;
 
   double clamp(double value) const { return std::clamp(value, floor, ceiling); }
 };
 
 // The mean, or the share of the second class.
 double value_of(const Tree& tree, const Node& node) {
-  if (node.n_classes == 0) return node.mean;
-  const ClassTotal& last = tree.classes_of(node)[node.n_classes - 1];
-  return last.label == 1 ? last.share : 0;
+  return node.n_classes == 0 ? node.mean : share_of(tree.classes_of(node), 1);
 }
 
 void set_value(Tree& tree, Node& node, double value, const Outcome& outcome) {
@@ -48,7 +47,7 @@ void make_monotone(Tree& tree, const GrowthRules& rules) {
     limits[node.left] = limits[node.left + 1] = own;
     const Question& question = node.split.question;
     const int direction = rules.split.direction(question.variable);
-    const bool orders_values = question.cut != -std::numeric_limits<double>::infinity();
+    const bool orders_values = question.cut != -kInfinity;
     if (direction == 0 || !orders_values) continue;
     const Side lower = (direction > 0) != question.reversed ? Side::kLeft : Side::kRight;
     const double middle = own.clamp(value_of(tree, tree.nodes[node.left])) / 2 +

@@ -78,13 +78,7 @@ double NodeError::operator()(double response) const {
   if (outcome.n_classes == 0) return (response - mean_) * (response - mean_);
   const auto label = static_cast<std::uint32_t>(response);
   const double factor = outcome.prior_factor(label);
-  if (outcome.brier) {
-    const ClassTotal* own =
-        std::lower_bound(classes_.begin(), classes_.end(), label,
-                         [](const ClassTotal& one, std::uint32_t k) { return one.label < k; });
-    const double share = own != classes_.end() && own->label == label ? own->share : 0;
-    return factor * (1 - 2 * share + squared_shares_);
-  }
+  if (outcome.brier) return factor * (1 - 2 * share_of(classes_, label) + squared_shares_);
   if (outcome.loss.empty()) return label == best_class_ ? 0 : factor;
   return factor * outcome.loss[label + std::size_t{outcome.n_classes} * best_class_];
 }

@@ -3,10 +3,11 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <queue>
 #include <tuple>
 #include <utility>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
@@ -112,7 +113,7 @@ void ErrorPath::add_to(Span<Error> totals, Span<const double> alphas) const {
 double ErrorPath::best_alpha(Span<const double> complexities) const {
   double error = root.sum;
   double least = error;
-  double weakest = std::numeric_limits<double>::infinity();
+  double weakest = kInfinity;
   for (std::size_t i = 0; i < steps.size(); ++i) {
     error += steps[i].change.sum;
     const bool is_subtree = i + 1 == steps.size() || steps[i + 1].complexity < steps[i].complexity;

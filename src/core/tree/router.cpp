@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <utility>
+
+#include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
@@ -17,8 +18,7 @@ constexpr std::uint32_t kLeastCrowd = 32;
 // that name no variable all read a column of NaN. A leaf reads a column of zeros.
 const double* constant_column(bool missing) {
   static const std::vector<double> zeros(Router::kBlockRows);
-  static const std::vector<double> nans(Router::kBlockRows,
-                                        std::numeric_limits<double>::quiet_NaN());
+  static const std::vector<double> nans(Router::kBlockRows, kNaN);
   return missing ? nans.data() : zeros.data();
 }
 

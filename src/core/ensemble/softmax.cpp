@@ -1,4 +1,4 @@
-#include "core/ensemble/ensemble.h"
+#include "core/ensemble/softmax.h"
 
 #include <algorithm>
 #include <cmath>

@@ -189,6 +189,16 @@ test_that("a loss matrix alters the first weights, and the class is that of leas
   expect_equal(fit$train.error[6L], weighted.mean(predict(fit, rows$data) != fit$y, rows$weights))
 })
 
+test_that("an error curve follows the probabilities, and not the votes that a loss has tilted", {
+  rows <- boosting_rows(3L)
+  loss <- rbind(c(0, 1, 1), c(20, 0, 20), c(1, 1, 0))
+  fit <- adaboost(y ~ ., rows$data, 3L, control = any_size(1L), loss = loss)
+  likeliest <- leaders(predict(fit, rows$data, "prob"))
+  input <- list(predictors = read_predictors(fit$schema, rows$data), y = fit$y)
+  curve <- evaluate(fit, input, 1L, rule = decision_rule(fit$classes, NULL))$curve
+  expect_equal(curve[3L, 1L], mean(likeliest != as.integer(fit$y)))
+})
+
 test_that("rows of zero weight and unused levels change nothing", {
   withr::local_seed(1L)
   data <- mixed_rows(120L, 3L)

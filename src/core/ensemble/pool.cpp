@@ -26,11 +26,12 @@ class ClassPool final : public Pool {
     for (const std::uint32_t row : rows) add_leaf(tree, weight, row, leaves[row], [](auto...) {});
   }
 
-  // Sums only grow. So where the likeliest class wins, it is enough to follow the true class and
+  // Sums only grow. So where the greatest sum wins, it is enough to follow the true class and
   // its strongest rival, and to look at the others only when those two are close.
   void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                      const std::uint32_t* leaves, const Judging& judging) override {
-    const bool likeliest_wins = judging.decision.loss.empty() && judging.decision.cutoffs.empty();
+    const bool greatest_wins = judging.decision.loss.empty() && judging.decision.cutoffs.empty() &&
+                               (!softmax_ || softmax_->keeps_order());
     for (const std::uint32_t row : rows) {
       const auto truth = static_cast<std::uint32_t>(judging.truth[row]);
       double rival = rivals_[row];
@@ -39,7 +40,7 @@ class ClassPool final : public Pool {
       });
       rivals_[row] = rival;
       const double own = sums_[row * n_classes_ + truth];
-      const bool is_clear = likeliest_wins && std::abs(own - rival) > kTieTolerance * rival;
+      const bool is_clear = greatest_wins && std::abs(own - rival) > kTieTolerance * rival;
       const bool is_wrong = is_clear ? own < rival : decide(row, judging.decision) != truth;
       judging.errors[row] = static_cast<double>(is_wrong);
     }

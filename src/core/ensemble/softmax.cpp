@@ -20,4 +20,9 @@ void Softmax::apply(Span<double> votes) const {
   for (double& probability : votes) probability /= total;
 }
 
+bool Softmax::keeps_order() const {
+  return std::all_of(factors.begin(), factors.end(),
+                     [](double factor) { return factor == 0 || factor == 1; });
+}
+
 }  // namespace arboleda

@@ -16,6 +16,9 @@ struct Softmax {
 
   // From each class's total of votes, in place.
   void apply(Span<double> votes) const;
+
+  // Whether more votes always make a class with rows the likelier.
+  bool keeps_order() const;
 };
 
 }  // namespace arboleda

@@ -100,6 +100,9 @@ Vector allocate(std::size_t length) {
 // An R matrix, not initialised.
 template <class Matrix>
 Matrix allocate(std::size_t n_rows, std::size_t n_columns) {
+  if (std::max(n_rows, n_columns) > std::numeric_limits<int>::max()) {
+    throw std::length_error("The result has more rows or columns than an R matrix can hold.");
+  }
   return Matrix(Rcpp::unwindProtect([=] {
     return Rf_allocMatrix(Matrix::r_type::value, static_cast<int>(n_rows),
                           static_cast<int>(n_columns));

@@ -56,3 +56,10 @@ test_that("bad variables and grids are refused", {
   d$x$a <- NA
   refused("no finite value", "a")
 })
+
+test_that("a grid of more cells than a matrix has rows is refused before it is filled", {
+  fit <- random_forest(mpg ~ wt + hp, mtcars, ntree = 1L)
+  row <- list(values = list(3, 100), n_rows = 1L, n_levels = c(0L, 0L))
+  grid <- rep(list(as.double(seq_len(2L^16L))), 2L)
+  expect_refusal(in_core(core_score_on_grid(fit$forest, row, 1:2, grid, new_job(1L))), "R matrix")
+})

@@ -50,7 +50,8 @@ class Shortlist {
     n_found_ = n_found;
   }
 
-  // The codes and positions of the cases found in a lane's wanted bins, in order.
+  // The codes and positions of the cases in a lane's marked bins that are still wanted, in order.
+  // Of any other bin, only some cases may have been found.
   template <class IsWanted>
   Span<const Keyed> sort(const Batch& batch, std::size_t lane, const Binning& binning,
                          const IsWanted& is_wanted) {
@@ -59,7 +60,9 @@ class Shortlist {
     for (const std::uint32_t position : Span<std::uint32_t>(positions_.data(), n_found_)) {
       const Code code = batch.codes[position].at[lane];
       cases[n_cases] = {code, position};
-      n_cases += static_cast<std::size_t>(is_wanted(binning.bin_of(code, lane)));
+      const Code bin = binning.bin_of(code, lane);
+      n_cases +=
+          static_cast<std::size_t>(marks_[lane][bin]) & static_cast<std::size_t>(is_wanted(bin));
     }
     radix_sort(cases.subspan(0, n_cases), sort_buffer_);
     return cases.subspan(0, n_cases);

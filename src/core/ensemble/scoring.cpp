@@ -18,6 +18,9 @@ constexpr std::size_t kMaxStripes = 64;
 // Fewer walks than this are over before another thread could start.
 constexpr std::size_t kWalksPerThread = 8192;
 
+// A block may meet a million trees, so it is not too short a job to be cancelled.
+constexpr std::size_t kTreesPerCheckpoint = 1024;
+
 // Sums over rows are split as if for this many threads, so that they do not depend on how many run.
 constexpr std::size_t kNominalThreads = 4;
 
@@ -72,7 +75,7 @@ class BlockScorer {
         votes_(wanted.votes.empty() ? nullptr
                                     : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
 
-  void score(std::size_t begin, Router& router, ErrorSum* curve) {
+  void score(std::size_t begin, Router& router, ErrorSum* curve, const Execution& execution) {
     const std::size_t size = router.block().n_rows;
     pool_->reset(size);
     if (votes_) votes_->reset(size);
@@ -82,6 +85,7 @@ class BlockScorer {
     std::iota(met_.begin(), met_.end(), 0);
 
     const auto add_tree = [&](std::size_t t, const std::uint32_t* leaves) {
+      if ((t + 1) % kTreesPerCheckpoint == 0) execution.checkpoint();
       const PackedTree& tree = ensemble_.trees[t];
       if (curve == nullptr) {
         pool_->add(tree, ensemble_.weight(t), met, leaves);
@@ -186,7 +190,7 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
   const auto score_block = [&](std::size_t stripe, std::size_t begin, Router& router,
                                const Execution& task) {
     BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, decision, wanted);
-    scorer.score(begin, router, with_curve ? curves[stripe].data() : nullptr);
+    scorer.score(begin, router, with_curve ? curves[stripe].data() : nullptr, task);
   };
   for_each_block(rows.table, ensemble.format, block_size, execution, score_block);
   if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
@@ -194,8 +198,10 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
 
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
                    const LeafVisitor& visit) {
-  const auto route_block = [&](std::size_t, std::size_t begin, Router& router, const Execution&) {
+  const auto route_block = [&](std::size_t, std::size_t begin, Router& router,
+                               const Execution& task) {
     router.route_each(ensemble.trees, [&](std::size_t t, const std::uint32_t* leaves) {
+      if ((t + 1) % kTreesPerCheckpoint == 0) task.checkpoint();
       visit(t, begin, {leaves, router.block().n_rows});
     });
   };

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/numbers.h"
+
 namespace arboleda {
 namespace {
 
@@ -28,7 +30,7 @@ void descend_together(const Tree& tree, Span<const Step> steps, const Table& tab
     for (const std::uint32_t row : rows) {
       const std::uint32_t node = nodes[row];
       const Step& step = steps[node];
-      const double value = step.values == nullptr ? std::nan("") : step.values[row];
+      const double value = step.values == nullptr ? kNaN : step.values[row];
       std::uint32_t after = step.children[static_cast<std::size_t>(value >= step.cut)];
       if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
         after = tree.next(node, table, row);
@@ -78,7 +80,7 @@ std::vector<std::uint32_t> resting_nodes(const Tree& tree, const Table& table,
     if (question.reversed) steps[index].children = {node.left + 1, node.left};
   }
   std::vector<std::uint32_t> nodes(table.n_rows);
-  const std::size_t n_tasks = (table.n_rows + kMaxRowsPerTask - 1) / kMaxRowsPerTask;
+  const std::size_t n_tasks = divide_up(table.n_rows, kMaxRowsPerTask);
   execution.parallel_for(n_tasks, [&](std::size_t task, const Execution& /*own*/) {
     const std::size_t end = (task + 1) * table.n_rows / n_tasks;
     std::array<std::uint32_t, kRowsPerBlock> block;

@@ -25,6 +25,16 @@ check_dots_empty <- function(..., .known = names(formals(sys.function(sys.parent
   }
 }
 
+#' Refuse the first of some arguments' names that is not known
+#' @param given A character vector, in which an argument without a name is blank.
+#' @inheritParams abort_unknown_argument
+#' @noRd
+check_known_names <- function(given, known) {
+  if (!all(given %in% known)) {
+    abort_unknown_argument(setdiff(given, known)[1L], known)
+  }
+}
+
 #' @param name The unknown name, a string; empty for an unnamed argument.
 #' @param known A character vector of the valid names.
 #' @noRd

@@ -67,7 +67,7 @@ margin_for <- function(labels) {
   max(graphics::strwidth(labels, units = "inches")) / graphics::par("csi") + 1.5
 }
 
-#' Open a plot with a line for each label, the first at the top
+#' Open a plot with a line for each label, the first at the top. The caller restores `mar`.
 #' @param labels A character vector.
 #' @param defaults A list, as `open_plot()` takes it.
 #' @param ... The user's graphical parameters.

@@ -57,3 +57,33 @@ class_totals <- function(y, weights = NULL) {
   }
   vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
 }
+
+#' Lists with the same fields as one, in which each field holds those of all, end to end
+#' @param parts A list of lists or data frames.
+#' @noRd
+bind_fields <- function(parts) {
+  do.call(Map, c(list(c), unname(parts)))
+}
+
+#' One data frame of several, whose names go in a first column, `model`
+#' @param tables A named list of data frames, or of lists of columns.
+#' @noRd
+stack_by_model <- function(tables) {
+  sizes <- vapply(tables, function(table) length(table[[1L]]), 0L)
+  model <- new_factor(rep(seq_along(tables), sizes), names(tables))
+  as_data_frame(c(list(model = model), bind_fields(tables)))
+}
+
+#' A name that is not yet taken: `name` itself, or that with a suffix
+#' @param name A string.
+#' @param taken A character vector.
+#' @noRd
+unused_name <- function(name, taken) {
+  make.unique(c(taken, name))[length(taken) + 1L]
+}
+
+#' @param values A list or a vector.
+#' @noRd
+names_or_blanks <- function(values) {
+  names(values) %||% character(length(values))
+}

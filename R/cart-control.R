@@ -74,18 +74,8 @@ read_control <- function(control, loose = list(), others = character()) {
     abort_argument(control, "control", "a list, as cart_control() gives")
   }
   settings <- c(loose, control)
-  check_known_names(settings, c(names(formals(cart_control)), others))
+  check_known_names(names_or_blanks(settings), c(names(formals(cart_control)), others))
   do.call(cart_control, settings[!duplicated(names(settings))], quote = TRUE)
-}
-
-#' @param settings A list.
-#' @param known A character vector of the names that its elements may have.
-#' @noRd
-check_known_names <- function(settings, known) {
-  given <- names(settings) %||% character(length(settings))
-  if (!all(given %in% known)) {
-    abort_unknown_argument(setdiff(given, known)[1L], known)
-  }
 }
 
 #' Each row's fold

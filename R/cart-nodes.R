@@ -48,27 +48,24 @@ is_member <- function(fit) {
 #' Each split sends missing values to one side. Its leaves have the numbers that the ensemble's
 #' `predict(type = "leaf")` gives.
 #'
-#' @param fit A random forest, bagging or AdaBoost model.
+#' @param fit A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param k The number of the tree.
+#' @param ... Must be empty.
 #' @return An object of class `c("arboleda_tree", "arboleda_cart")`, which is not an rpart object.
 #' @examples
 #' forest <- random_forest(cultivar ~ ., wine, ntree = 10)
 #' get_tree(forest, 3)
 #' plot(get_tree(forest, 3))
 #' @export
-get_tree <- function(fit, k = 1L) {
-  if (!inherits(fit, "arboleda_ensemble")) {
-    abort_argument(fit, "fit", "a random forest, bagging or AdaBoost model")
-  }
-  check_format(fit)
-  if (is.null(fit[["forest"]])) {
-    abort("The model kept no trees. Fit it with {.code keep.forest = TRUE}.")
-  }
-  k <- check_count(k, "k", max = length(fit$forest$trees))
+get_tree <- function(fit, k = 1L, ...) {
+  check_dots_empty(...)
+  check_ensemble(fit)
+  forest <- trees_of(fit)
+  k <- check_count(k, "k", max = length(forest$trees))
   schema <- fit$schema
   no_rows <- new_predictors(schema, double(), 0L)
   rules <- list(loss = fit[["decision"]]$loss)
-  member <- in_core(core_member_tree(fit$forest, k, no_rows, schema, rules))
+  member <- in_core(core_member_tree(forest, k, no_rows, schema, rules))
   nodes <- member$tree$nodes
   parts <- tree_parts(member$tree, schema, nodes$index, is_oblique = TRUE)
   parts$frame[c("n", "dev")] <- list(NA_integer_, NA_real_)
@@ -81,7 +78,7 @@ get_tree <- function(fit, k = 1L) {
   about <- list(
     method = if (is.null(fit$classes)) "anova" else "class", format = model_format,
     schema = schema, classes = fit$classes, positive = fit[["positive"]],
-    member = c(k, length(fit$forest$trees))
+    member = c(k, length(forest$trees))
   )
   structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))
 }

@@ -51,7 +51,7 @@ read_parms <- function(parms, y) {
     found <- pmatch(names(parms), known)
     names(parms)[!is.na(found)] <- known[found[!is.na(found)]]
   }
-  check_known_names(parms, known)
+  check_known_names(names_or_blanks(parms), known)
   prior <- check_by_class(parms$prior, levels(y), "prior", zero = TRUE)
   if (!is.null(prior) && abs(sum(prior) - 1) > 1e-6) {
     abort("{.arg prior} must add up to 1, not {format(sum(prior))}.")

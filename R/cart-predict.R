@@ -52,7 +52,7 @@ check_cart_type <- function(type, object) {
   type <- type %||% if (has_classes) "prob" else "vector"
   type <- check_choice(type, "type", c("vector", "prob", "class", "matrix", "response"))
   if (!has_classes && type %in% c("prob", "class")) {
-    abort("{.code type = \"{type}\"} is for classification, but this is a regression tree.")
+    abort_regression(sprintf("`type = \"%s\"`", type))
   }
   if (!has_classes) "vector" else if (type == "response") "class" else type
 }

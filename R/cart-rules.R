@@ -5,13 +5,15 @@
 #'
 #' @param fit A tree from [cart()] or [get_tree()].
 #' @param digits The number of significant digits to which the conditions' cuts are rounded.
+#' @param ... Must be empty.
 #' @return A data frame of class `arboleda_rules`, with the leaf's `node` number, its `rule`, its
 #'   `prediction`, the `probability` of that class (in classification), its number of rows `n` (`NA`
 #'   in an ensemble's tree), and its `share` of the total weight.
 #' @examples
 #' rules(cart(cultivar ~ ., wine))
 #' @export
-rules <- function(fit, digits = getOption("digits")) {
+rules <- function(fit, digits = getOption("digits"), ...) {
+  check_dots_empty(...)
   if (!inherits(fit, "arboleda_cart")) {
     abort_argument(fit, "fit", "a tree from cart() or get_tree()")
   }

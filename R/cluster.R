@@ -151,7 +151,7 @@ grow_trees_on <- function(cluster, input, rules, sampling, streams, threads) {
   for (i in seq_along(parts)) {
     parts[[i]]$tree <- ranges[[i]][parts[[i]]$tree]
   }
-  do.call(Map, c(list(c), parts))
+  bind_fields(parts)
 }
 
 #' `run_tasks()`, dealt in turn so that each worker gets some of the dearer settings

@@ -9,11 +9,7 @@
 control_rules <- function(control, maxdepth = NULL, default = list()) {
   rules <- default
   if (!is.null(control)) {
-    if (!is.list(control)) {
-      abort_argument(control, "control", "a list from cart_control()")
-    }
-    rules <- do.call(cart_control, control)[c("minsplit", "minbucket", "maxdepth", "cp")]
-    rules$minbucket <- max(rules$minbucket, 1L)
+    rules <- read_control(control)[c("minsplit", "minbucket", "maxdepth", "cp")]
     # As in rpart, a negative cp keeps even the splits that lower no risk.
     rules$cp <- if (rules$cp >= 0) rules$cp
   }

@@ -8,7 +8,7 @@
 #' @param y The response, if `newdata` lacks it.
 #' @inheritParams arboleda_inputs
 #' @param x A result.
-#' @param ... Graphical parameters, such as `main`.
+#' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
 #' @return A data frame with the columns `ntree` and `error`, which is the error rate or the mean
 #'   squared error, and one more for the error rate in each class. `plot()` draws it.
 #' @examples
@@ -17,8 +17,9 @@
 #' fit <- adaboost(cultivar ~ ., wine[-held_out, ], maxdepth = 1)
 #' plot(error_curve(fit, wine[held_out, ]))
 #' @export
-error_curve <- function(fit, newdata = NULL, y = NULL,
+error_curve <- function(fit, newdata = NULL, y = NULL, ...,
                         threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
   check_ensemble(fit)
   curves <- if (is.null(newdata)) {
     check_out_of_bag(fit)
@@ -68,10 +69,12 @@ plot.arboleda_error_curve <- function(x, ...) {
 #' @examples
 #' plot(margins(bagging(cultivar ~ ., wine)))
 #' @export
-margins <- function(fit, newdata = NULL, y = NULL, threads = getOption("arboleda.threads", 2L)) {
+margins <- function(fit, newdata = NULL, y = NULL, ...,
+                    threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
   check_ensemble(fit)
   if (is.null(fit$classes)) {
-    abort("Margins are for classification, but this model predicts a number.")
+    abort_regression("A margin")
   }
   if (is.null(newdata)) {
     check_out_of_bag(fit)

@@ -144,21 +144,18 @@ print.arboleda_importance <- function(x, digits = 4L, ...) {
 plot.arboleda_importance <- function(x, n = 20L, ...) {
   n <- min(check_count(n, "n"), nrow(x))
   panels <- utils::tail(seq_len(ncol(x)), 2L)
-  shown <- rev(order(x[, panels[1L]], decreasing = TRUE)[seq_len(n)])
-  labels <- strtrim(rownames(x)[shown], 30L)
+  shown <- order(x[, panels[1L]], decreasing = TRUE)[seq_len(n)]
   old <- graphics::par(no.readonly = TRUE)[c(if (length(panels) > 1L) c("mfrow", "cex"), "mar")]
   on.exit(graphics::par(old))
   if (length(panels) > 1L) {
     graphics::par(mfrow = c(1L, 2L))
   }
-  graphics::par(mar = c(4.1, margin_for(labels), 2.6, 1.1))
   for (panel in panels) {
     values <- x[shown, panel]
-    limits <- list(xlim = range(0, values), ylim = c(0.5, n + 0.5))
-    open_plot(c(limits, yaxt = "n", yaxs = "i", xlab = colnames(x)[panel]), ...)
-    graphics::axis(2L, seq_len(n), labels, las = 1L, tick = FALSE, gap.axis = -1)
-    graphics::segments(0, seq_len(n), values, col = tint(class_colours(1L), 0.5), lwd = 2)
-    graphics::points(values, seq_len(n), pch = 19L, col = class_colours(1L))
+    defaults <- list(xlim = range(0, values), xlab = colnames(x)[panel])
+    heights <- open_ranking(rownames(x)[shown], defaults, ...)
+    graphics::segments(0, heights, values, col = tint(class_colours(1L), 0.5), lwd = 2)
+    graphics::points(values, heights, pch = 19L, col = class_colours(1L))
   }
   invisible(x)
 }

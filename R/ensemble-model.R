@@ -57,13 +57,7 @@ kept_trees <- function(fit, ntree = NULL) {
 #' @param fit What the user passed as `fit`.
 #' @noRd
 check_ensemble <- function(fit) {
-  if (inherits(fit, "arboleda_unsupervised")) {
-    abort_unsupervised()
-  }
-  if (!inherits(fit, "arboleda_ensemble")) {
-    abort_argument(fit, "fit", "a model from random_forest(), bagging() or adaboost()")
-  }
-  check_format(fit)
+  check_model(fit, "arboleda_ensemble", "random_forest(), bagging() or adaboost()")
 }
 
 #' Scores, votes and errors by tree, in one pass over rows whose response is known

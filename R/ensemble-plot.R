@@ -85,7 +85,9 @@ draw_error_curves <- function(curves, classes, ..., ntree = seq_len(nrow(curves)
   # Joined forests know their last error, but not those that would lead a line to it.
   last <- nrow(curves)
   lone <- which(is.na(curves[max(last - 1L, 1L), ]))
-  graphics::points(rep(last, length(lone)), curves[last, lone], pch = 19L, col = colours[lone])
+  graphics::points(rep(ntree[last], length(lone)), curves[last, lone],
+    pch = 19L, col = colours[lone]
+  )
   add_legend("topright", colnames(curves),
     col = colours, lwd = widths, ncol = ceiling(ncol(curves) / legend_rows)
   )

@@ -40,7 +40,7 @@ predict.arboleda_ensemble <- function(object, newdata,
   check_format(object)
   type <- check_choice(type, "type", c("response", "class", "prob", "vote", "leaf"))
   if (is.null(object[["classes"]]) && type %in% c("class", "prob", "vote")) {
-    abort("{.code type = \"{type}\"} is for classification, but this model predicts a number.")
+    abort_regression(sprintf("`type = \"%s\"`", type))
   }
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")
@@ -163,7 +163,7 @@ predict_out_of_bag <- function(object, type, cutoff, as_shares) {
   } else if (as_shares) {
     vote_shares(object)
   } else {
-    round(replace(object$votes, is.na(object$votes), 0) * object$oob.times)
+    round(by_times_out(object$votes, object$oob.times))
   }
   stats::napredict(object[["na.action"]], result)
 }

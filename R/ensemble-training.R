@@ -53,9 +53,7 @@ match_fingerprint <- function(fit, predictors) {
   if (max(rows) > predictors$n_rows) {
     return(NULL)
   }
-  values <- predictors$values
-  predictors$values <- if (is.list(values)) lapply(values, `[`, rows) else take_rows(values, rows)
-  predictors$n_rows <- length(rows)
+  predictors <- predictor_rows(predictors, rows)
   if (fingerprint(predictors) == fit$fingerprint) list(predictors = predictors, rows = rows)
 }
 

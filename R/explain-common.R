@@ -1,17 +1,5 @@
 # What shap() and partial_dependence() share.
 
-#' @param fit What the user passed as `fit`.
-#' @noRd
-check_explainable <- function(fit) {
-  if (inherits(fit, "arboleda_unsupervised")) {
-    abort_unsupervised()
-  }
-  if (!inherits(fit, c("arboleda_cart", "arboleda_ensemble"))) {
-    abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
-  }
-  check_format(fit)
-}
-
 #' The classes to explain: by default the positive one, or else all; `NULL` in regression
 #' @param fit A model.
 #' @param class What the user passed.
@@ -22,7 +10,7 @@ explained_classes <- function(fit, class) {
     return(fit[["positive"]] %||% classes)
   }
   if (is.null(classes)) {
-    abort("{.arg class} is for classification, but this model predicts a number.")
+    abort_regression("`class`")
   }
   check_class_labels(class, classes)
 }
@@ -49,26 +37,6 @@ model_scores <- function(fit, predictors, threads) {
   }
   by_node <- if (is.null(fit[["classes"]])) cbind(fit$frame$yval) else node_probabilities(fit)
   take_rows(by_node, resting_nodes(fit, predictors, threads))
-}
-
-#' One predictor's values in the type that it had in training
-#' @param schema A model's schema.
-#' @inheritParams model_scores
-#' @param j The predictor's number.
-#' @noRd
-predictor_column <- function(schema, predictors, j) {
-  values <- predictors$values
-  codes <- as.double(if (is.list(values)) values[[j]] else values[, j])
-  if (!is.null(schema$levels[[j]])) {
-    return(new_factor(as.integer(codes), schema$levels[[j]]))
-  }
-  kind <- c(schema$kinds[schema$coded == j], "numeric")[1L]
-  switch(kind,
-    numeric = if (j %in% schema$logical) as.logical(codes) else codes,
-    Date = .Date(codes),
-    POSIXct = .POSIXct(codes),
-    .difftime(codes, kind)
-  )
 }
 
 #' An array whose last dimension is for classes, without it if there is only one

@@ -52,14 +52,14 @@ partial_dependence <- function(fit, data, variables, class = NULL, ..., grid = N
                                n_points = NULL, individual = FALSE, scale = c("prob", "log"),
                                weights = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
-  check_explainable(fit)
+  check_model(fit)
   if (missing(data) || is.null(data) || missing(variables)) {
     abort("{.fn partial_dependence} needs {.arg data} to average over, and {.arg variables}.")
   }
   classes <- explained_classes(fit, class)
   scale <- check_choice(scale, "scale", c("prob", "log"))
   if (scale == "log" && is.null(classes)) {
-    abort("{.code scale = \"log\"} is for classification, but this model predicts a number.")
+    abort_regression("`scale = \"log\"`")
   }
   predictors <- read_predictors(fit$schema, data)
   weights <- averaging_weights(weights, predictors$n_rows)

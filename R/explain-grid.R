@@ -129,9 +129,7 @@ typed_like <- function(codes, column) {
 #' @noRd
 grid_scores <- function(fit, data, predictors, rows, axes, threads) {
   if (length(rows) < predictors$n_rows) {
-    values <- predictors$values
-    predictors$values <- if (is.list(values)) lapply(values, `[`, rows) else take_rows(values, rows)
-    predictors$n_rows <- length(rows)
+    predictors <- predictor_rows(predictors, rows)
   }
   if (!anyNA(axes$columns) && adds_plain_trees(fit)) {
     job <- new_job(threads, progress_bar("Following trees", fit$ntree))
@@ -139,7 +137,7 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
     return(in_core(core_score_on_grid(trees_of(fit), predictors, axes$columns, codes, job)))
   }
   if (anyNA(axes$columns)) {
-    needed <- needed_columns(fit$schema$variables %||% fit$schema$names, fit$schema$transforms)
+    needed <- source_columns(fit$schema)
     data <- lapply(table_columns(read_table(data, "data"), needed), take_rows, rows)
   }
   points <- expand.grid(axes$values, KEEP.OUT.ATTRS = FALSE)

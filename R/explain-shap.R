@@ -61,7 +61,7 @@
 #' @export
 shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
-  check_explainable(fit)
+  check_model(fit)
   if (missing(newdata) || is.null(newdata)) {
     abort("A model keeps no predictors, so {.fn shap} needs {.arg newdata}, the rows to explain.")
   }

@@ -64,7 +64,7 @@ error_figures <- function(fit, result, y, weights, label) {
   predicted <- classes_of(fit, result$scores)
   votes <- result$votes
   if (!fit$options$norm.votes) {
-    votes <- round(replace(votes, is.na(votes), 0) * result$n_trees)
+    votes <- round(by_times_out(votes, result$n_trees))
   }
   dimnames(votes) <- list(NULL, fit$classes)
   list(
@@ -104,4 +104,13 @@ class_errors <- function(y, predicted, weights) {
 #' @noRd
 overall_errors <- function(figures) {
   figures[["mse"]] %||% figures[["err.rate"]][, 1L]
+}
+
+#' Totals from means over the trees that left each row out
+#' @param means A matrix with a row for each training row, missing where there were no such trees.
+#' @param times An integer vector, the number of such trees.
+#' @noRd
+by_times_out <- function(means, times) {
+  means[times == 0L, ] <- 0
+  means * times
 }

@@ -122,6 +122,7 @@ pool_out_of_bag <- function(fits) {
   list(scores = scores, votes = votes, n_trees = n_trees, curve = curve)
 }
 
+#' Each row's out-of-bag votes as counts
 #' @inheritParams what_trees_share
 #' @noRd
 vote_totals <- function(fit) {
@@ -140,15 +141,6 @@ score_totals <- function(fit) {
     totals[whole] <- round(totals[whole])
   }
   totals
-}
-
-#' Totals from means over the trees that left each row out
-#' @param means A matrix with a row for each training row, missing where there were no such trees.
-#' @param times An integer vector, the number of such trees.
-#' @noRd
-by_times_out <- function(means, times) {
-  means[times == 0L, ] <- 0
-  means * times
 }
 
 #' The last row of an error curve

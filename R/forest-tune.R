@@ -58,14 +58,11 @@ check_forest_dots <- function(names) {
   if (sum(is_unnamed) + sum(names %in% c("formula", "data", "x", "y")) > 2L) {
     abort("Only the data may come without names. Name the others, as in {.code mtryStart = 4}.")
   }
-  known <- setdiff(c(names(formals(tune_mtry)), names(formals(random_forest))), c("...", "mtry"))
-  unknown <- setdiff(names[!is_unnamed], known)
-  if ("mtry" %in% unknown) {
+  if ("mtry" %in% names) {
     abort("{.arg mtry} is what is being chosen. Did you mean {.arg mtryStart}?")
   }
-  if (length(unknown) > 0L) {
-    abort_unknown_argument(unknown[1L], known)
-  }
+  known <- setdiff(c(names(formals(tune_mtry)), names(formals(random_forest))), "mtry")
+  check_known_names(names[!is_unnamed], known)
 }
 
 #' @param trial A function from a value of `mtry`, or `NULL`, to a forest.

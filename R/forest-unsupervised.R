@@ -48,10 +48,8 @@ with_synthetic_rows <- function(input, frame = parent.frame()) {
   input$real <- input$predictors
   n_rows <- input$real$n_rows
   input$predictors$n_rows <- check_row_count(2 * n_rows)
-  columns <- input$real$values
   input$predictors$values <- lapply(seq_along(input$real$n_levels), function(j) {
-    values <- if (is.list(columns)) columns[[j]] else columns[, j]
-    values[c(seq_len(n_rows), sample.int(n_rows, replace = TRUE))]
+    predictor_values(input$real, j)[c(seq_len(n_rows), sample.int(n_rows, replace = TRUE))]
   })
   input$y <- new_factor(rep(1:2, each = n_rows), c("real", "synthetic"))
   if (!is.null(input$groups)) {

@@ -151,6 +151,6 @@ fill_data <- function(data, cells, holes, values) {
 #' @noRd
 with_response <- function(x, response) {
   x <- as.data.frame(x)
-  names(response) <- utils::tail(make.unique(c(names(x), names(response))), 1L)
+  names(response) <- unused_name(names(response), names(x))
   cbind(list2DF(response), x)
 }

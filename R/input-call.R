@@ -14,7 +14,7 @@ max_inlined_bytes <- 4096
 #' @noRd
 stored_call <- function(call, frame = parent.frame()) {
   parts <- as.list(call)
-  names <- names(parts) %||% character(length(parts))
+  names <- names_or_blanks(parts)
   for (i in seq_along(parts)) {
     if (is_dots_element(parts[[i]]) && nzchar(names[i])) {
       parts[i] <- list(dots_expression(names[i], frame))

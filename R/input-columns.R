@@ -68,6 +68,20 @@ as_numbers <- function(column, kind, name) {
   if (inherits(column, "difftime")) as.double(column, units = kind) else as.double(column)
 }
 
+#' The inverse of `as_numbers()`
+#' @param numbers A numeric vector.
+#' @inheritParams as_numbers
+#' @param zone The time zone of date-times, a string; `NULL` for the session's.
+#' @noRd
+from_numbers <- function(numbers, kind, zone = NULL) {
+  switch(kind,
+    numeric = numbers,
+    Date = .Date(numbers),
+    POSIXct = .POSIXct(numbers, zone),
+    .difftime(numbers, kind)
+  )
+}
+
 #' The position of each value's label among `levels`, or `NA`
 #' @inheritParams column_kind
 #' @param levels A character vector.
@@ -208,22 +222,4 @@ warn_unseen <- function(unseen) {
       if (length(unseen) > 10L) "There are more in {length(unseen) - 10L} other column{?s}."
     ))
   }
-}
-
-#' @inheritParams encode_columns
-#' @param values A numeric matrix, or a list of numeric columns.
-#' @noRd
-new_predictors <- function(schema, values, n_rows) {
-  n_levels <- integer(length(schema$names))
-  coded <- schema$coded
-  n_levels[coded] <- lengths(schema$levels[coded]) * !schema$ordered[coded]
-  list(values = values, n_rows = n_rows, n_levels = n_levels)
-}
-
-#' A hash by which to recognise the training data
-#' @param predictors The `predictors` of `read_training()`, or the result of `read_predictors()`.
-#' @return A string.
-#' @noRd
-fingerprint <- function(predictors) {
-  in_core(core_fingerprint(predictors))
 }

@@ -174,3 +174,10 @@ data_classes <- function(schema, labels) {
 response_columns <- function(schema) {
   names(schema$response_transform$inputs) %||% schema$response
 }
+
+#' The names of the columns from which the predictors are read
+#' @inheritParams response_columns
+#' @noRd
+source_columns <- function(schema) {
+  needed_columns(schema$variables %||% schema$names, schema$transforms)
+}

@@ -62,6 +62,9 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   level <- check_level(level)
   is_several <- is.list(fit) && !is.object(fit)
   lapply(if (is_several) fit else list(fit), function(fit) {
+    if (inherits(fit, "arboleda_unsupervised")) {
+      abort_unsupervised()
+    }
     if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
       abort_argument(fit, "fit", "a fitted model")
     }

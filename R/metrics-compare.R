@@ -11,9 +11,7 @@ compare_models <- function(fits, assess_one) {
   if (length(unique(lapply(parts, function(part) attr(part, "about")$positive))) > 1L) {
     abort("The models differ in their positive class. Give one as {.arg positive}.")
   }
-  model <- new_factor(rep(seq_along(parts), vapply(parts, nrow, 0L)), names(parts))
-  figures <- as_data_frame(c(list(model = model), do.call(Map, c(list(c), unname(parts)))))
-  structure(figures, class = c("arboleda_comparison", "data.frame"), parts = parts)
+  structure(stack_by_model(parts), class = c("arboleda_comparison", "data.frame"), parts = parts)
 }
 
 #' @rdname assess

@@ -12,7 +12,6 @@ predictions_of <- function(fit, newdata) {
 
 #' @export
 predictions_of.arboleda_ensemble <- function(fit, newdata) {
-  check_format(fit)
   forest <- trees_of(fit)
   scores <- raw_scores(forest, read_predictors(fit$schema, newdata), new_job())
   list(
@@ -24,7 +23,7 @@ predictions_of.arboleda_ensemble <- function(fit, newdata) {
 #' @export
 predictions_of.arboleda_cart <- function(fit, newdata) {
   check_format(fit)
-  nodes <- resting_nodes(fit, read_predictors(fit$schema, newdata), new_job()$threads)
+  nodes <- resting_nodes(fit, read_predictors(fit$schema, newdata))
   list(
     predicted = node_predictions(fit, nodes, check_cart_type("response", fit), NULL),
     prob = if (!is.null(fit$classes)) node_predictions(fit, nodes, "prob", NULL)

@@ -84,7 +84,7 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     ci = if (several) ci else ci[1L, ],
     average_precision = vapply(curves, average_precision, 0),
     ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
-    curve = if (several) stack_curves(curves) else as_data_frame(curves[[1L]]),
+    curve = if (several) stack_by_model(curves) else as_data_frame(curves[[1L]]),
     comparison = if (several) compare_areas(auc, placements, error_of, level),
     positive = rows$positive, level = level, n = length(rows$score)
   )
@@ -108,14 +108,6 @@ area_under <- function(curve) {
 #' @noRd
 average_precision <- function(curve) {
   sum(diff(curve$sensitivity) * curve$precision[-1L])
-}
-
-#' @param curves A named list of the results of `roc_curve()`.
-#' @noRd
-stack_curves <- function(curves) {
-  sizes <- vapply(curves, function(curve) length(curve$cutoff), 0L)
-  model <- new_factor(rep(seq_along(curves), sizes), names(curves))
-  as_data_frame(c(list(model = model), do.call(Map, c(list(c), unname(curves)))))
 }
 
 #' DeLong's paired test for every pair of scores

@@ -140,7 +140,7 @@ as_score_list <- function(score, classes) {
     return(list(score))
   }
   scores <- as.list(if (is.matrix(score)) as.data.frame(score) else score)
-  labels <- names(scores) %||% character(length(scores))
+  labels <- names_or_blanks(scores)
   labels[!nzchar(labels)] <- paste("score", which(!nzchar(labels)))
   stats::setNames(scores, make.unique(labels))
 }

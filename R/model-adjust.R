@@ -106,15 +106,12 @@ calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), .
 #' @param fit What the user passed.
 #' @noRd
 check_classifier <- function(fit) {
-  if (!is_our_model(fit)) {
-    abort_argument(fit, "fit", "a model from cart(), random_forest(), bagging() or adaboost()")
-  }
-  check_format(fit)
-  if (inherits(fit, "arboleda_tree")) {
+  check_model(fit)
+  if (is_member(fit)) {
     abort("A tree from an ensemble has no cut-off or calibration of its own. Give the ensemble.")
   }
   if (is.null(fit$classes)) {
-    abort("Cut-offs and calibration are for classification, but this model predicts a number.")
+    abort_regression("A cut-off or a calibration")
   }
 }
 

@@ -32,6 +32,34 @@ model_fields <- function(input) {
   )
 }
 
+#' @param fit Any object.
+#' @noRd
+is_our_model <- function(fit) {
+  inherits(fit, c("arboleda_cart", "arboleda_ensemble"))
+}
+
+#' Refuse anything but a sound model that predicts
+#' @param fit What the user passed as `fit`.
+#' @param classes A character vector, the classes that will do.
+#' @param makers A phrase, the functions that return those.
+#' @noRd
+check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),
+                        makers = "cart(), random_forest(), bagging() or adaboost()") {
+  if (inherits(fit, "arboleda_unsupervised")) {
+    abort_unsupervised()
+  }
+  if (!inherits(fit, classes)) {
+    abort_argument(fit, "fit", paste("a model from", makers))
+  }
+  check_format(fit)
+}
+
+#' @param what A phrase for something that only a model of classes has.
+#' @noRd
+abort_regression <- function(what) {
+  abort("{what} is for classification, but this model predicts a number.")
+}
+
 #' @param object A model.
 #' @noRd
 check_format <- function(object) {
@@ -46,10 +74,4 @@ check_format <- function(object) {
   if (!is.null(part)) {
     abort("The model is damaged, in its {part}.")
   }
-}
-
-#' @param fit A fitted model.
-#' @noRd
-is_our_model <- function(fit) {
-  inherits(fit, c("arboleda_cart", "arboleda_forest", "arboleda_bagging", "arboleda_adaboost"))
 }

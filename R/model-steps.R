@@ -92,7 +92,7 @@ refit_decision <- function(fit) {
 #' @inheritParams steps_of
 #' @noRd
 redo_steps <- function(fit) {
-  rows <- if (any(vapply(steps_of(fit), needs_held_out, NA))) held_out_rows(fit)
+  rows <- if (is_cross_fitted(fit)) held_out_rows(fit)
   # Dealing the folds refuses rows that are too few, before anything is learnt from them.
   folds <- if (!is.null(rows)) deal_folds(rows)
   restate_figures(take_steps(fit, rows), folds)

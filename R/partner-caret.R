@@ -55,7 +55,7 @@ caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"
       fit_for_caret(model, x, y, wts, sampler, c(param[names(param) != "parameter"], list(...)))
     },
     predict = function(modelFit, newdata, submodels = NULL) {
-      unname(stats::predict(modelFit, newdata, type = decided_type(modelFit)))
+      unname(stats::predict(modelFit, newdata, type = "response"))
     },
     prob = function(modelFit, newdata, submodels = NULL) {
       as.data.frame(stats::predict(modelFit, newdata, type = "prob"))
@@ -153,7 +153,7 @@ fit_for_caret <- function(model, x, y, weights, sampler, arguments) {
 #' @noRd
 with_outcome <- function(x, y) {
   data <- as.data.frame(x)
-  data[[make.unique(c(names(data), ".outcome"))[ncol(data) + 1L]]] <- y
+  data[[unused_name(".outcome", names(data))]] <- y
   data
 }
 

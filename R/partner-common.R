@@ -36,15 +36,8 @@ check_sampler_settings <- function(method, settings) {
     abort("The sampler's settings must be a list in which each has a name of its own.")
   }
   known <- setdiff(names(formals(method)), c("formula", "data", "..."))
-  for (name in setdiff(names(settings), known)) abort_unknown_argument(name, known)
+  check_known_names(names(settings), known)
   settings
-}
-
-#' The `type` for which a model's `predict()` gives its class or its number
-#' @param fit A model.
-#' @noRd
-decided_type <- function(fit) {
-  if (is.null(fit$classes)) "response" else "class"
 }
 
 #' @param values A matrix.

@@ -136,11 +136,7 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
   prediction <- if (is.null(newdata) && inherits(x, "arboleda_bagged")) {
     out_of_bag_predictions(x, data)
   } else {
-    list(
-      predicted = stats::predict(x, rows, type = decided_type(x)),
-      # Whatever the data call for has just been said.
-      prob = if (!is.null(x$classes)) suppressWarnings(stats::predict(x, rows, type = "prob"))
-    )
+    predictions_of(x, rows)
   }
   rows <- if (is.data.frame(rows)) rows else as.data.frame(rows)
   added <- prediction_columns(x, prediction, rows)

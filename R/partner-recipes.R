@@ -43,9 +43,7 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
   if (!inherits(recipe, "recipe")) {
     abort_argument(recipe, "recipe", "a recipe, from recipes::recipe()")
   }
-  for (name in setdiff(...names(), c("", NA))) {
-    abort_unknown_argument(name, names(formals()))
-  }
+  check_known_names(setdiff(...names(), c("", NA)), names(formals()))
   recipes::add_step(recipe, recipes::step(
     subclass = "rebalance", terms = rlang::enquos(...), method = method, ratio = ratio,
     neighbors = neighbors, options = options, role = role, trained = trained, column = column,

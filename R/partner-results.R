@@ -1,7 +1,8 @@
 #' Results as data frames
 #'
 #' `tidy()` gives the detail of a result as a plain data frame, and `glance()` its main figures in
-#' one row. For models, see [tidy.arboleda_ensemble()].
+#' one row, or a row for each `model` where several were compared. For a model itself,
+#' see [tidy.arboleda_ensemble()].
 #'
 #' | Result of | `tidy()` has a row for each | `glance()` has |
 #' |---|---|---|
@@ -39,7 +40,23 @@ glance.arboleda_cv <- function(x, ...) {
 #' @export
 tidy.arboleda_assessment <- function(x, ...) {
   check_dots_empty(...)
-  data.frame(metric = x$metric, estimate = x$estimate, conf.low = x$lower, conf.high = x$upper)
+  plain_table(list(
+    model = x[["model"]], metric = x$metric, estimate = x$estimate,
+    conf.low = x$lower, conf.high = x$upper
+  ))
+}
+
+#' @rdname tidy.arboleda_cv
+#' @export
+tidy.arboleda_comparison <- tidy.arboleda_assessment
+
+#' @rdname tidy.arboleda_cv
+#' @export
+glance.arboleda_comparison <- function(x, ...) {
+  check_dots_empty(...)
+  models <- droplevels(x$model)
+  estimates <- tapply(x$estimate, list(models, factor(x$metric, unique(x$metric))), identity)
+  plain_table(c(list(model = unique(sort(models))), matrix_columns(estimates)))
 }
 
 #' @rdname tidy.arboleda_cv
@@ -74,10 +91,13 @@ tidy.arboleda_roc <- function(x, ...) {
 #' @export
 glance.arboleda_roc <- function(x, ...) {
   check_dots_empty(...)
-  plain_table(list(
-    auc = x$auc, conf.low = x$ci[[1L]], conf.high = x$ci[[2L]],
-    average_precision = x$average_precision, ks = x$ks, positive = x$positive, nobs = x$n
-  ))
+  limits <- rbind(x$ci)
+  figures <- list(
+    model = unique(x$curve[["model"]]), auc = x$auc, conf.low = limits[, 1L],
+    conf.high = limits[, 2L], average_precision = x$average_precision, ks = x$ks,
+    positive = rep(x$positive, nrow(limits)), nobs = rep(x$n, nrow(limits))
+  )
+  plain_table(lapply(figures, unname))
 }
 
 #' @rdname tidy.arboleda_cv

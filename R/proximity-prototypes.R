@@ -72,7 +72,7 @@ described_columns <- function(x, data) {
   if (is.matrix(x)) {
     return(names)
   }
-  needed <- needed_columns(x$schema$variables %||% x$schema$names, x$schema$transforms)
+  needed <- source_columns(x$schema)
   if (all(needed %in% names)) needed else names
 }
 
@@ -120,18 +120,14 @@ plot.arboleda_prototypes <- function(x, n = 20L, ...) {
   n <- min(check_count(n, "n"), nrow(positions))
   lowest <- apply(positions, 1L, min)
   highest <- apply(positions, 1L, max)
-  shown <- rev(order(highest - lowest, decreasing = TRUE)[seq_len(n)])
-  labels <- strtrim(rownames(positions)[shown], 30L)
-  old <- graphics::par(mar = c(4.1, margin_for(labels), 4.1, 1.1))
-  on.exit(graphics::par(old))
-  open_plot(list(
-    xlim = c(0, 1), ylim = c(0.5, n + 0.5), yaxt = "n", yaxs = "i",
-    xlab = "Position in the column's range"
-  ), ...)
-  graphics::axis(2L, seq_len(n), labels, las = 1L, tick = FALSE, gap.axis = -1)
-  graphics::segments(lowest[shown], seq_len(n), highest[shown], col = "grey75", lwd = 2)
+  shown <- order(highest - lowest, decreasing = TRUE)[seq_len(n)]
+  old <- graphics::par("mar")
+  on.exit(graphics::par(mar = old))
+  defaults <- list(xlim = c(0, 1), xlab = "Position in the column's range")
+  heights <- open_ranking(rownames(positions)[shown], defaults, ...)
+  graphics::segments(lowest[shown], heights, highest[shown], col = "grey75", lwd = 2)
   key <- class_key(factor(colnames(positions), colnames(positions)))
-  graphics::matpoints(positions[shown, , drop = FALSE], seq_len(n), pch = 19L, col = key$colours)
+  graphics::matpoints(positions[shown, , drop = FALSE], heights, pch = 19L, col = key$colours)
   key$legend(pch = 19L)
   invisible(x)
 }

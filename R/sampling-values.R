@@ -7,7 +7,7 @@
 #' @noRd
 varied_columns <- function(input) {
   schema <- input$schema
-  names <- needed_columns(schema$variables %||% schema$names, schema$transforms)
+  names <- source_columns(schema)
   names <- names[!names %in% response_columns(schema)]
   table <- read_table(input$data, "data")
   columns <- table_columns(table, names)
@@ -97,13 +97,7 @@ decode <- function(numbers, column, levels) {
   if (typeof(column) == "integer") {
     numbers <- as.integer(pmin(pmax(numbers, -.Machine$integer.max), .Machine$integer.max))
   }
-  kind <- column_kind(column, "")
-  switch(kind,
-    numeric = numbers,
-    Date = .Date(numbers),
-    POSIXct = .POSIXct(numbers, attr(column, "tzone")[1L]),
-    .difftime(numbers, kind)
-  )
+  from_numbers(numbers, column_kind(column, ""), attr(column, "tzone")[1L])
 }
 
 #' Say that some classes have too few rows

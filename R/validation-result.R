@@ -86,7 +86,7 @@ score_tasks <- function(outcome, keys, positive) {
 summarise_settings <- function(outcome, keys, scores, training, positive) {
   metric <- colnames(scores$metrics)
   rows_of <- split(seq_along(outcome$task), keys$setting[outcome$task])
-  do.call(Map, c(list(c), lapply(unique(keys$setting), function(setting) {
+  bind_fields(lapply(unique(keys$setting), function(setting) {
     tasks <- which(keys$setting == setting & scores$n > 0L)
     by_fold <- scores$metrics[tasks, , drop = FALSE]
     estimate <- apply(by_fold, 2L, weighted_mean, scores$weight[tasks])
@@ -104,7 +104,7 @@ summarise_settings <- function(outcome, keys, scores, training, positive) {
       sd = apply(by_fold, 2L, stats::sd), training = fitted,
       optimism = (fitted - estimate) * direction_of(metric), pooled = pooled
     ))
-  })))
+  }))
 }
 
 #' The mean over the repetitions of the metrics of each one's predictions

@@ -147,7 +147,7 @@ resample_rows <- function(task, formula, data, rows) {
     columns <- intersect(all.vars(formula[[3L]]), c(".", names(data)))
     formula[[3L]] <- sum_of(lapply(columns, as.name))
   }
-  tracer <- make.unique(c(names(data), ".row"))[length(data) + 1L]
+  tracer <- unused_name(".row", names(data))
   if (!is.null(rows)) {
     data[[tracer]] <- rows
     formula[[3L]] <- call("-", formula[[3L]], as.name(tracer))

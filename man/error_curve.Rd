@@ -9,6 +9,7 @@ error_curve(
   fit,
   newdata = NULL,
   y = NULL,
+  ...,
   threads = getOption("arboleda.threads", 2L)
 )
 
@@ -22,11 +23,11 @@ left out. Without \code{newdata}, forests and bagging use their out-of-bag predi
 
 \item{y}{The response, if \code{newdata} lacks it.}
 
+\item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
+
 \item{threads}{The number of threads. Results never depend on it.}
 
 \item{x}{A result.}
-
-\item{...}{Graphical parameters, such as \code{main}.}
 }
 \value{
 A data frame with the columns \code{ntree} and \code{error}, which is the error rate or the mean

@@ -4,12 +4,14 @@
 \alias{get_tree}
 \title{One tree of an ensemble}
 \usage{
-get_tree(fit, k = 1L)
+get_tree(fit, k = 1L, ...)
 }
 \arguments{
-\item{fit}{A random forest, bagging or AdaBoost model.}
+\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
 
 \item{k}{The number of the tree.}
+
+\item{...}{Must be empty.}
 }
 \value{
 An object of class \code{c("arboleda_tree", "arboleda_cart")}, which is not an rpart object.

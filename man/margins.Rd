@@ -9,6 +9,7 @@ margins(
   fit,
   newdata = NULL,
   y = NULL,
+  ...,
   threads = getOption("arboleda.threads", 2L)
 )
 
@@ -22,11 +23,11 @@ use their out-of-bag votes.}
 
 \item{y}{The response, if \code{newdata} lacks it.}
 
+\item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
+
 \item{threads}{The number of threads. Results never depend on it.}
 
 \item{x}{A result.}
-
-\item{...}{Graphical parameters, such as \code{main}.}
 }
 \value{
 A numeric vector with an element for each row, missing where the response is. \code{plot()}

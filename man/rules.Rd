@@ -4,12 +4,14 @@
 \alias{rules}
 \title{A tree as if-then rules}
 \usage{
-rules(fit, digits = getOption("digits"))
+rules(fit, digits = getOption("digits"), ...)
 }
 \arguments{
 \item{fit}{A tree from \code{\link[=cart]{cart()}} or \code{\link[=get_tree]{get_tree()}}.}
 
 \item{digits}{The number of significant digits to which the conditions' cuts are rounded.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A data frame of class \code{arboleda_rules}, with the leaf's \code{node} number, its \code{rule}, its

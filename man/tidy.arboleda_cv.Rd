@@ -4,6 +4,8 @@
 \alias{tidy.arboleda_cv}
 \alias{glance.arboleda_cv}
 \alias{tidy.arboleda_assessment}
+\alias{tidy.arboleda_comparison}
+\alias{glance.arboleda_comparison}
 \alias{glance.arboleda_assessment}
 \alias{tidy.arboleda_confusion}
 \alias{glance.arboleda_confusion}
@@ -19,6 +21,10 @@
 \method{glance}{arboleda_cv}(x, ...)
 
 \method{tidy}{arboleda_assessment}(x, ...)
+
+\method{tidy}{arboleda_comparison}(x, ...)
+
+\method{glance}{arboleda_comparison}(x, ...)
 
 \method{glance}{arboleda_assessment}(x, ...)
 
@@ -46,7 +52,8 @@ A data frame.
 }
 \description{
 \code{tidy()} gives the detail of a result as a plain data frame, and \code{glance()} its main figures in
-one row. For models, see \code{\link[=tidy.arboleda_ensemble]{tidy.arboleda_ensemble()}}.
+one row, or a row for each \code{model} where several were compared. For a model itself,
+see \code{\link[=tidy.arboleda_ensemble]{tidy.arboleda_ensemble()}}.
 }
 \details{
 \tabular{lll}{

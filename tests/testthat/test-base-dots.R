@@ -13,3 +13,11 @@ test_that("a peer's name is translated to what the function has", {
   expect_identical(nearest_argument("min_n", c("cp", "minsplit")), "minsplit")
   expect_null(nearest_argument("mfinal", "cp"))
 })
+
+test_that("the functions that look inside a model offer the nearest argument", {
+  fit <- bagging(cultivar ~ ., wine, ntree = 2L)
+  expect_refusal(error_curve(fit, data = wine), "Did you mean `newdata`")
+  expect_refusal(margins(fit, data = wine), "Did you mean `newdata`")
+  expect_refusal(get_tree(fit, K = 1L), "Did you mean `k`")
+  expect_refusal(rules(get_tree(fit), digts = 1L), "Did you mean `digits`")
+})

@@ -37,3 +37,17 @@ test_that("explanations become long tables", {
   dependence <- partial_dependence(fit, firms, "debt")
   expect_identical(tidy(dependence), as.data.frame(dependence))
 })
+
+test_that("several scores or models get a row each, with their own figures", {
+  scores <- list(economy = mtcars$mpg, lightness = -mtcars$wt)
+  alone <- lapply(scores, function(score) glance(roc_analysis(mtcars$am, score)))
+  together <- glance(roc_analysis(mtcars$am, scores))
+  expect_identical(as.character(together$model), names(scores))
+  expect_equal(together[-1L], do.call(rbind, unname(alone)))
+
+  fits <- list(tree = cart(mpg ~ ., mtcars), line = lm(mpg ~ wt, mtcars))
+  both <- assess(fits, mtcars)
+  line <- assess(fits$line, mtcars)
+  expect_equal(tidy(both)[both$model == "line", -1L], tidy(line), ignore_attr = "row.names")
+  expect_equal(unlist(glance(both)[2L, -1L]), estimates_of(line))
+})

@@ -1,0 +1,52 @@
+# Predictors are the core's view of some rows: their `values`, `n_rows`, and each column's
+# `n_levels`, which is zero unless it is an unordered factor.
+
+#' @inheritParams encode_columns
+#' @param values A numeric matrix, or a list of numeric columns.
+#' @noRd
+new_predictors <- function(schema, values, n_rows) {
+  n_levels <- integer(length(schema$names))
+  coded <- schema$coded
+  n_levels[coded] <- lengths(schema$levels[coded]) * !schema$ordered[coded]
+  list(values = values, n_rows = n_rows, n_levels = n_levels)
+}
+
+#' A hash by which to recognise the training data
+#' @param predictors The `predictors` of `read_training()`, or the result of `read_predictors()`.
+#' @return A string.
+#' @noRd
+fingerprint <- function(predictors) {
+  in_core(core_fingerprint(predictors))
+}
+
+#' Some rows of the predictors
+#' @inheritParams fingerprint
+#' @param rows An integer vector.
+#' @noRd
+predictor_rows <- function(predictors, rows) {
+  values <- predictors$values
+  predictors$values <- if (is.list(values)) lapply(values, `[`, rows) else take_rows(values, rows)
+  predictors$n_rows <- length(rows)
+  predictors
+}
+
+#' One predictor as the core reads it
+#' @inheritParams fingerprint
+#' @param j Its number.
+#' @noRd
+predictor_values <- function(predictors, j) {
+  if (is.list(predictors$values)) predictors$values[[j]] else predictors$values[, j]
+}
+
+#' One predictor's values in the type that it had in training
+#' @param schema A model's schema.
+#' @inheritParams predictor_values
+#' @noRd
+predictor_column <- function(schema, predictors, j) {
+  codes <- as.double(predictor_values(predictors, j))
+  if (!is.null(schema$levels[[j]])) {
+    return(new_factor(as.integer(codes), schema$levels[[j]]))
+  }
+  kind <- c(schema$kinds[schema$coded == j], "numeric")[1L]
+  if (j %in% schema$logical) as.logical(codes) else from_numbers(codes, kind)
+}

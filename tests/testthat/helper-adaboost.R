@@ -48,7 +48,7 @@ plain_voting <- function(y, weights, learn, ntree, coeflearn, rate = 1) {
 }
 
 plain_m2 <- function(y, weights, learn, ntree, rate = 1) {
-  is_true <- response_columns(y)
+  is_true <- response_matrix(y)
   pairs <- weights * (1 - is_true)
   rounds <- list()
   for (round in seq_len(ntree)) {

@@ -20,4 +20,3 @@ expect_class_follows_cutoff <- function(fit, ...) {
 }
 
 balances <- c("down", "up", "smote", "rose")
-ensembles <- list(forest = random_forest, bagging = bagging, adaboost = adaboost)

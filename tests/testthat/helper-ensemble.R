@@ -14,7 +14,7 @@ mixed_rows <- function(n, n_classes, missing = 0.1, n_noise = 0L) {
 }
 
 # A column for each class, or the number itself: Gini is the sum of these columns' variances.
-response_columns <- function(y) {
+response_matrix <- function(y) {
   if (is.factor(y)) diag(nlevels(y))[y, , drop = FALSE] else cbind(y)
 }
 
@@ -31,7 +31,7 @@ all_partings <- function(x) {
 
 # The fall in weighted impurity for each column of `left`.
 parting_gains <- function(left, y, weights) {
-  columns <- response_columns(y)
+  columns <- response_matrix(y)
   explained <- function(side) {
     rowSums(crossprod(side, weights * columns)^2) / drop(crossprod(side, weights))
   }
@@ -98,7 +98,7 @@ with_kernel <- function(fit, data, kernel, baseline) {
 
 # The weighted mean of the response's columns in each row's leaf.
 leaf_means <- function(leaf, y, weights, new_leaf = leaf) {
-  means <- rowsum(weights * response_columns(y), leaf) / drop(rowsum(weights, leaf))
+  means <- rowsum(weights * response_matrix(y), leaf) / drop(rowsum(weights, leaf))
   unname(means[as.character(new_leaf), , drop = FALSE])
 }
 
@@ -135,13 +135,7 @@ plain_errors <- function(scores, y, weights = 1, decide = leaders) {
 
 plain_curve <- function(means, ...) do.call(rbind, lapply(means, plain_errors, ...))
 
-printed <- function(object) {
-  gsub("\\s+", " ", paste(capture.output(print(object)), collapse = " "))
-}
-
 # What a fit has learnt, without the call that says how it was asked for.
 learnt <- function(fit) unclass(fit)[setdiff(names(fit), c("call", "terms", "schema"))]
-
-seeded <- function(code) withr::with_seed(1L, code)
 
 ensembles <- list(forest = random_forest, bagging = bagging, adaboost = adaboost)

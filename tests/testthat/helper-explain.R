@@ -67,13 +67,6 @@ expect_adds_up <- function(explained, score) {
   expect_equal(explained$score, score, tolerance = 1e-12, ignore_attr = TRUE)
 }
 
-expect_draws <- function(code) {
-  withr::local_pdf(NULL)
-  margins <- par("mar")
-  expect_silent(code)
-  expect_identical(par("mar"), margins)
-}
-
 expect_matches_prediction <- function(fit, data, variables, ...) {
   found <- partial_dependence(fit, data, variables, individual = TRUE, ...)
   expected <- aperm(curves_by_prediction(fit, data, found$grid), c(1L, 3L, 2L))

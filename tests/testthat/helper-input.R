@@ -24,9 +24,3 @@ predictor_matrix <- function(predictors) {
 training_matrix <- function(input) predictor_matrix(input$predictors)
 
 new_matrix <- function(input, newdata) predictor_matrix(read_predictors(input$schema, newdata))
-
-expect_input_error <- function(code, pattern) {
-  expect_error(code, pattern, class = "arboleda_error")
-}
-
-serialized_size <- function(object) length(serialize(object, NULL))

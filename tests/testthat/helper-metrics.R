@@ -27,15 +27,3 @@ rare_event_data <- function(n = 200) {
 }
 
 estimates_of <- function(figures) setNames(figures$estimate, figures$metric)
-
-expect_refusal <- function(code, pattern) {
-  testthat::expect_error(code, pattern, class = "arboleda_error")
-}
-
-# The strings that a plot writes, read back from a PDF file.
-plotted_text <- function(code) {
-  path <- withr::local_tempfile(fileext = ".pdf")
-  withr::with_pdf(path, code, compress = FALSE, useKerning = FALSE)
-  lines <- grep("\\) Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
-  gsub("\\\\", "", sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines, useBytes = TRUE), useBytes = TRUE)
-}

@@ -10,8 +10,6 @@ firms_for_partners <- function(n = 240L) {
   firms
 }
 
-seeded <- function(expr, seed = 1L) withr::with_seed(seed, expr)
-
 but_for <- function(fit, ...) unclass(fit)[sort(setdiff(names(fit), c("call", ...)))]
 
 # Forests whose out-of-bag figures are each worked out in a way of their own.

@@ -23,10 +23,3 @@ proximity_firms <- function(n = 150L) {
   firms$b[c(2L, 9L)] <- NA
   firms
 }
-
-expect_draws <- function(code) {
-  withr::local_pdf(NULL)
-  before <- graphics::par("mar")
-  expect_silent(code)
-  expect_identical(graphics::par("mar"), before)
-}

@@ -173,7 +173,7 @@ test_that("probabilities are the softmax of the votes, scaled down to a limit", 
   probabilities <- predict(fit, new, "prob")
   expect_equal(probabilities, odds / rowSums(odds))
   expect_identical(as.integer(predict(fit, new)), max.col(probabilities, "first"))
-  brier <- function(shares) mean((shares - response_columns(new$y))^2)
+  brier <- function(shares) mean((shares - response_matrix(new$y))^2)
   expect_lt(brier(probabilities), brier(1 / 3))
 })
 

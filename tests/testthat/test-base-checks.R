@@ -2,7 +2,7 @@ test_that("a count is one whole number within its limits", {
   expect_identical(check_count(3, "ntree"), 3L)
   expect_identical(check_count(0, "depth", min = 0L), 0L)
   for (wrong in list(0, 1.5, NA, NaN, Inf, 2^31, "3", 1:2, NULL, TRUE, factor(1))) {
-    expect_error(check_count(wrong, "ntree"), "`ntree` must be a whole", class = "arboleda_error")
+    expect_refusal(check_count(wrong, "ntree"), "`ntree` must be a whole")
   }
 })
 
@@ -16,7 +16,7 @@ test_that("a number is finite and within its limits", {
 test_that("a flag is TRUE or FALSE", {
   expect_identical(check_flag(c(named = TRUE), "replace"), TRUE)
   for (wrong in list(NA, 1, "TRUE", c(TRUE, TRUE))) {
-    expect_error(check_flag(wrong, "replace"), "TRUE or FALSE", class = "arboleda_error")
+    expect_refusal(check_flag(wrong, "replace"), "TRUE or FALSE")
   }
 })
 
@@ -25,7 +25,7 @@ test_that("a choice may be abbreviated or left at its default", {
   expect_identical(check_choice(choices, "type", choices), "prob")
   expect_identical(check_choice("cl", "type", choices), "class")
   for (wrong in list("pro", "", NA_character_, 1, choices[1:2])) {
-    expect_error(check_choice(wrong, "type", choices), "one of \"prob\"", class = "arboleda_error")
+    expect_refusal(check_choice(wrong, "type", choices), "one of \"prob\"")
   }
 })
 

@@ -1,7 +1,7 @@
 test_that("an unknown argument is refused with the nearest right one", {
   fit <- function(newdata, ntree, nodesize, ...) check_dots_empty(...)
   expect_null(fit(1, ntree = 2))
-  expect_error(fit(ntrees = 1), "Did you mean `ntree`", class = "arboleda_error")
+  expect_refusal(fit(ntrees = 1), "Did you mean `ntree`")
   expect_error(fit(mfinal = 1), "Did you mean `ntree`")
   expect_error(fit(data = stop("evaluated")), "Did you mean `newdata`")
   expect_error(fit(min_n = 1), "Did you mean `nodesize`")

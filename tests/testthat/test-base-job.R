@@ -2,7 +2,7 @@ test_that("a job follows the options", {
   withr::local_options(arboleda.threads = 3, arboleda.baseline = TRUE)
   expect_identical(new_job()$threads, 3L)
   expect_identical(core_vector_path(new_job()), "baseline")
-  expect_error(new_job(0), "`threads`", class = "arboleda_error")
+  expect_refusal(new_job(0), "`threads`")
 })
 
 test_that("a progress bar starts at its first report and ends with its frame", {
@@ -26,7 +26,7 @@ test_that("there is no progress bar in a knitted document", {
 
 test_that("the core's exceptions become our errors", {
   damaged <- list(values = list(1), n_rows = 2L, n_levels = 0L)
-  expect_error(in_core(core_fingerprint(damaged)), "one number for each", class = "arboleda_error")
+  expect_refusal(in_core(core_fingerprint(damaged)), "one number for each")
 })
 
 test_that("seeds are whole numbers that follow set.seed()", {

@@ -47,7 +47,7 @@ test_that("what an ensemble's tree lacks is named", {
   withr::local_seed(3)
   forest <- random_forest(cultivar ~ ., wine, ntree = 2)
   expect_refusal(get_tree(forest, 3), "from 1 to 2")
-  expect_refusal(get_tree(cart(cultivar ~ ., wine)), "random forest")
+  expect_refusal(get_tree(cart(cultivar ~ ., wine)), "random_forest")
   expect_refusal(get_tree(update(forest, keep.forest = FALSE)), "keep.forest")
   expect_refusal(prune(get_tree(forest), cp = 0.1), "cannot be pruned")
   expect_refusal(predict(get_tree(forest)), "no training rows")

@@ -57,7 +57,7 @@ test_that("every difference from rpart on real data has a reason", {
   expect_all_explained(lapply(sets, with_costs), 0.5)
 })
 
-random_arguments <- function(n_classes) {
+random_settings <- function(n_classes) {
   n <- sample(80:250, 1)
   perhaps <- function(value) if (runif(1) < 0.4) value
   parms <- if (n_classes > 0) {
@@ -78,7 +78,7 @@ random_arguments <- function(n_classes) {
 
 test_that("every difference from rpart with weights, priors, losses and costs has a reason", {
   withr::local_seed(2)
-  cases <- lapply(rep(c(0, 2, 4), 10), random_arguments)
+  cases <- lapply(rep(c(0, 2, 4), 10), random_settings)
   expect_all_explained(lapply(cases, differences_from_rpart), 0.4)
 })
 

@@ -55,7 +55,7 @@ test_that("residuals are rpart's", {
 
 test_that("a request that cannot be met is named", {
   fit <- cart(mpg ~ wt, mtcars)
-  expect_refusal(predict(fit, type = "prob"), "regression tree")
+  expect_refusal(predict(fit, type = "prob"), "predicts a number")
   expect_refusal(predict(fit, data = mtcars), "newdata")
   expect_refusal(predict(fit, mtcars["hp"]), "wt")
   expect_refusal(predict(fit, mtcars, na.action = na.omit), "na.pass")

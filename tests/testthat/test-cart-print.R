@@ -1,5 +1,3 @@
-printed <- function(...) paste(trimws(capture.output(print(...))), collapse = " ")
-
 test_that("a tree prints a line for each node", {
   expect_snapshot(cart(Species ~ ., iris))
   expect_snapshot(print(cart(Ozone ~ ., airquality), cp = 0.05, digits = 4))

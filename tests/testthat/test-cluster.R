@@ -68,7 +68,7 @@ for (kind in c("parallel", "mirai")) {
       cross_validate(mpg ~ wt, mtcars, dying, folds = 2, cluster = cluster), "worker .* died",
       class = "arboleda_error"
     )
-    expect_error(bagging(mpg ~ ., mtcars, cluster = cluster), "worker", class = "arboleda_error")
+    expect_refusal(bagging(mpg ~ ., mtcars, cluster = cluster), "worker")
   })
 }
 
@@ -112,11 +112,11 @@ test_that("a worker's side of a cross-validation is as the session's would be", 
 
 test_that("a worker with another version refuses the work", {
   reply <- work_on_share(1, list(name = "identity", version = "0.0.1", ticket = "a"))
-  expect_error(read_reply(reply, "a"), "needs 0.0.1", class = "arboleda_error")
+  expect_refusal(read_reply(reply, "a"), "needs 0.0.1")
 })
 
 test_that("anything but a cluster is refused", {
-  expect_error(bagging(mpg ~ ., mtcars, cluster = 2), "makeCluster", class = "arboleda_error")
+  expect_refusal(bagging(mpg ~ ., mtcars, cluster = 2), "makeCluster")
   expect_error(cross_validate(mpg ~ ., mtcars, lm, cluster = list()), class = "arboleda_error")
 })
 

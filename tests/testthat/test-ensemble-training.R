@@ -23,12 +23,12 @@ test_that("the training rows are found again, whichever rows the fit used", {
 test_that("other data are refused", {
   firms <- input_firms()
   fit <- random_forest(y ~ log(b) + a, firms, ntree = 2L)
-  expect_input_error(read_training_again(fit), "keeps no predictors")
-  expect_input_error(read_training_again(fit, firms[40:1, ]), "same order")
-  expect_input_error(read_training_again(fit, firms[-1L, ]), "on which the model was fitted")
-  expect_input_error(read_training_again(fit, firms[-1L]), "`a`")
+  expect_refusal(read_training_again(fit), "keeps no predictors")
+  expect_refusal(read_training_again(fit, firms[40:1, ]), "same order")
+  expect_refusal(read_training_again(fit, firms[-1L, ]), "on which the model was fitted")
+  expect_refusal(read_training_again(fit, firms[-1L]), "`a`")
   firms$a[5L] <- 0
-  expect_input_error(read_training_again(fit, firms), "predictors differ")
+  expect_refusal(read_training_again(fit, firms), "predictors differ")
 })
 
 test_that("row numbers are stored in room that follows the gaps", {

@@ -79,10 +79,10 @@ test_that("results print and become data frames", {
 
 test_that("bad arguments are refused", {
   fit <- random_forest(mpg ~ ., mtcars, ntree = 2L)
-  expect_input_error(partial_dependence(fit, mtcars), "needs `data`")
-  expect_input_error(partial_dependence(fit, mtcars[0L, ], "wt"), "no rows")
-  expect_input_error(partial_dependence(fit, mtcars, "wt", scale = "log"), "predicts a number")
-  expect_input_error(partial_dependence(fit, mtcars, "wt", weights = 1:2), "must be 32 numbers")
+  expect_refusal(partial_dependence(fit, mtcars), "needs `data`")
+  expect_refusal(partial_dependence(fit, mtcars[0L, ], "wt"), "no rows")
+  expect_refusal(partial_dependence(fit, mtcars, "wt", scale = "log"), "predicts a number")
+  expect_refusal(partial_dependence(fit, mtcars, "wt", weights = 1:2), "must be 32 numbers")
   withr::local_options(arboleda.max_bytes = 1e3)
-  expect_input_error(partial_dependence(fit, mtcars, "wt", individual = TRUE), "curves would take")
+  expect_refusal(partial_dependence(fit, mtcars, "wt", individual = TRUE), "curves would take")
 })

@@ -45,7 +45,7 @@ test_that("terms are computed again from a column that moves", {
 test_that("bad variables and grids are refused", {
   d <- explain_data()
   fit <- random_forest(d$x, d$number, ntree = 2L)
-  refused <- function(pattern, ...) expect_input_error(partial_dependence(fit, d$x, ...), pattern)
+  refused <- function(pattern, ...) expect_refusal(partial_dependence(fit, d$x, ...), pattern)
   refused("one or two", c("a", "b", "s"))
   refused("does not use `z`", "z")
   refused("not a level of `s`", "s", grid = "z")

@@ -10,8 +10,8 @@ test_that("every kind of explanation is drawn, without touching the generator", 
     expect_identical(.Random.seed, seed)
   }
   expect_draws(plot(shap(random_forest(d$x, rep(1, 150L), ntree = 2L), d$x)))
-  expect_input_error(plot(explained, row = 151L), "from 1 to 150")
-  expect_input_error(plot(explained, class = "top"), "among")
+  expect_refusal(plot(explained, row = 151L), "from 1 to 150")
+  expect_refusal(plot(explained, class = "top"), "among")
 })
 
 test_that("a swarm piles equal values on both sides of its line", {

@@ -32,9 +32,9 @@ test_that("randomForest's form finds the data in the call, and draws no random n
   expect_identical(grow(bagging(firms[1:4], firms$risk, 3), 2)$ntree, 5L)
 
   local_rows$debt[1L] <- 99
-  expect_error(grow(fit, 5), "predictors differ", class = "arboleda_error")
+  expect_refusal(grow(fit, 5), "predictors differ")
   rm(local_rows)
-  expect_error(grow(fit, 5), "needs the `data`", class = "arboleda_error")
+  expect_refusal(grow(fit, 5), "needs the `data`")
 })
 
 test_that("figures of a test set do not outlive the trees that they describe", {

@@ -48,8 +48,8 @@ test_that("the cut-off is learnt from all the trees, as the first forest asked",
 test_that("a tree cannot be joined to itself", {
   fit <- function(ntree) seeded(random_forest(failed ~ debt, firms, ntree))
   other <- seeded(random_forest(failed ~ debt, firms, 4), seed = 2)
-  expect_error(c(fit(5), fit(8)), "5 trees in common", class = "arboleda_error")
-  expect_error(c(c(fit(5), other), grow(other, firms, 2)), "4 trees", class = "arboleda_error")
+  expect_refusal(c(fit(5), fit(8)), "5 trees in common")
+  expect_refusal(c(c(fit(5), other), grow(other, firms, 2)), "4 trees")
 })
 
 test_that("forests that were not fitted alike are refused, with the difference", {

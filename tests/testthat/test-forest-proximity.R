@@ -25,5 +25,5 @@ test_that("bagging keeps a matrix too, and boosting serves all but out-of-bag on
   expect_identical(bagged$proximity, proximity(bagged, firms, oob.prox = TRUE))
   boosted <- adaboost(y ~ ., firms, ntree = 10L)
   expect_equal(unname(proximity(boosted, firms)), oracle_proximity(boosted, firms))
-  expect_input_error(proximity(boosted, firms, oob.prox = TRUE), "Boosting leaves no rows out")
+  expect_refusal(proximity(boosted, firms, oob.prox = TRUE), "Boosting leaves no rows out")
 })

@@ -30,9 +30,9 @@ test_that("an error of zero ends the search", {
 })
 
 test_that("arguments that would be misread are refused", {
-  expect_input_error(tune_mtry(mpg ~ ., mtcars, 3L), "mtryStart")
-  expect_input_error(tune_mtry(mpg ~ ., mtcars, mtry = 3L), "mtryStart")
-  expect_input_error(tune_mtry(mpg ~ ., mtcars, ntree = 3L), "ntreeTry")
-  expect_input_error(tune_mtry(mpg ~ ., mtcars, stepfactor = 3L), "stepFactor")
-  expect_input_error(tune_mtry(mpg ~ ., mtcars, replace = FALSE, sampsize = 32L), "no out-of-bag")
+  expect_refusal(tune_mtry(mpg ~ ., mtcars, 3L), "mtryStart")
+  expect_refusal(tune_mtry(mpg ~ ., mtcars, mtry = 3L), "mtryStart")
+  expect_refusal(tune_mtry(mpg ~ ., mtcars, ntree = 3L), "ntreeTry")
+  expect_refusal(tune_mtry(mpg ~ ., mtcars, stepfactor = 3L), "stepFactor")
+  expect_refusal(tune_mtry(mpg ~ ., mtcars, replace = FALSE, sampsize = 32L), "no out-of-bag")
 })

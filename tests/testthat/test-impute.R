@@ -52,7 +52,7 @@ test_that("only the named columns change, and no row is lost", {
   firms$a <- NA
   expect_warning(filled <- impute(y ~ ., firms, ntree = 5L), "`a` has no value")
   expect_identical(filled$a, firms$a)
-  expect_input_error(impute(y ~ log(b), firms), "log\\(b\\)")
-  expect_input_error(impute(y ~ b, firms, iters = 2L), "`iter`")
-  expect_input_error(impute(a ~ b, firms), "response has no values")
+  expect_refusal(impute(y ~ log(b), firms), "log\\(b\\)")
+  expect_refusal(impute(y ~ b, firms, iters = 2L), "`iter`")
+  expect_refusal(impute(a ~ b, firms), "response has no values")
 })

@@ -13,10 +13,10 @@ test_that("x and y may be given by name or position", {
 
 test_that("mixed and empty calls are refused", {
   d <- input_firms()
-  expect_input_error(read_model(), "must be a formula")
-  expect_input_error(read_model(y ~ ., d, y = d$y), "Give either")
-  expect_input_error(read_model(x = d[1:2], y = d$y, 100), "Give either")
-  expect_input_error(read_model(d, y ~ .), "must come first")
+  expect_refusal(read_model(), "must be a formula")
+  expect_refusal(read_model(y ~ ., d, y = d$y), "Give either")
+  expect_refusal(read_model(x = d[1:2], y = d$y, 100), "Give either")
+  expect_refusal(read_model(d, y ~ .), "must come first")
 })
 
 test_that("by-row arguments are columns, names or values", {
@@ -29,8 +29,8 @@ test_that("by-row arguments are columns, names or values", {
   expect_equal(read_model(y ~ a, d, weights = outside)$weights, expected)
   expect_equal(read_model(d[1:2], d$y, weights = b)$weights, expected)
   expect_equal(do.call(read_model, list(y ~ a, d, weights = outside))$weights, expected)
-  expect_input_error(read_model(y ~ a, d, weights = "absent"), "`weights` needs.*`absent`")
-  expect_input_error(read_model(y ~ a, d, groups = absent), "`groups` could not be evaluated")
+  expect_refusal(read_model(y ~ a, d, weights = "absent"), "`weights` needs.*`absent`")
+  expect_refusal(read_model(y ~ a, d, groups = absent), "`groups` could not be evaluated")
 })
 
 test_that("forwarded arguments are evaluated where they were written", {

@@ -24,10 +24,10 @@ test_that("units are converted, and other scales refused", {
   units(d$wait) <- "mins"
   d$time <- as.POSIXlt(d$time, "Asia/Tokyo")
   expect_equal(new_matrix(input, d), training_matrix(input))
-  expect_input_error(new_matrix(input, replace(d, "day", 1)), "`day` must hold dates")
-  expect_input_error(new_matrix(input, replace(d, "wait", 1)), "`wait` must hold time differences")
+  expect_refusal(new_matrix(input, replace(d, "day", 1)), "`day` must hold dates")
+  expect_refusal(new_matrix(input, replace(d, "wait", 1)), "`wait` must hold time differences")
   d$time <- d$day
-  expect_input_error(new_matrix(input, d), "`time` must hold date-times")
+  expect_refusal(new_matrix(input, d), "`time` must hold date-times")
 })
 
 test_that("a column of NA suits any type", {
@@ -40,10 +40,10 @@ test_that("a column of NA suits any type", {
 test_that("columns that are not vectors are refused by name", {
   d <- input_firms()
   d$notes <- as.list(d$a)
-  expect_input_error(read_model(y ~ ., d), "`notes` is a list column")
+  expect_refusal(read_model(y ~ ., d), "`notes` is a list column")
   expect_identical(read_model(y ~ . - notes, d)$schema$names, c("a", "b", "s"))
   d$notes <- complex(40)
-  expect_input_error(read_model(y ~ ., d), "`notes` is a complex column")
+  expect_refusal(read_model(y ~ ., d), "`notes` is a complex column")
 })
 
 test_that("levels match by label, in any order, type or encoding", {

@@ -14,12 +14,12 @@ test_that("terms are those of terms()", {
 test_that("no term is dropped silently", {
   d <- input_firms()
   for (formula in list(y ~ a:b, y ~ a * b, y ~ .^2, y ~ a / b, y ~ a | s, y ~ a %in% s)) {
-    expect_input_error(read_model(formula, d), "interaction")
+    expect_refusal(read_model(formula, d), "interaction")
   }
-  expect_input_error(read_model(y ~ a + offset(b), d), "no offset")
-  expect_input_error(read_model(y ~ a + stats::offset(b), d), "no offset")
-  expect_input_error(read_model(y ~ a + "b", d), "must be a name or a call")
-  expect_input_error(read_model(y ~ . - misspelt, d), "`misspelt`")
+  expect_refusal(read_model(y ~ a + offset(b), d), "no offset")
+  expect_refusal(read_model(y ~ a + stats::offset(b), d), "no offset")
+  expect_refusal(read_model(y ~ a + "b", d), "must be a name or a call")
+  expect_refusal(read_model(y ~ . - misspelt, d), "`misspelt`")
 })
 
 test_that("names are never parsed or evaluated", {
@@ -31,7 +31,7 @@ test_that("names are never parsed or evaluated", {
   expect_identical(input$schema$response, "the class")
   expect_identical(new_matrix(input, rev(d)), diag(7))
   expect_named(model.frame(full_terms(input$schema), d), c("the class", odd))
-  expect_input_error(read_predictors(input$schema, d[-5]), "\\{stop")
+  expect_refusal(read_predictors(input$schema, d[-5]), "\\{stop")
   expect_identical(read_model(`the class` ~ `2024 sales`, d)$schema$names, "2024 sales")
 })
 

@@ -4,7 +4,7 @@ test_that("classes become a plain factor", {
   expect_identical(read_classes(c(10, 9, NA), "y"), factor(c(10, 9, NA)))
   declared <- ordered(c("b", "", NA), c("b", "", "unused", NA), exclude = NULL)
   expect_identical(read_classes(declared, "y"), factor(c("b", NA, NA), c("b", "unused")))
-  expect_input_error(read_classes(list("a"), "truth"), "`truth` must be one vector")
+  expect_refusal(read_classes(list("a"), "truth"), "`truth` must be one vector")
 })
 
 test_that("a numeric response is a bare double vector", {
@@ -13,15 +13,15 @@ test_that("a numeric response is a bare double vector", {
     expect_identical(read_model(x, y)$y, c(1, 2, 3))
   }
   expect_identical(read_model(x, 1e9 + 1:3 / 1e6)$y, 1e9 + 1:3 / 1e6)
-  expect_input_error(read_model(x, diag(3)), "one vector")
-  expect_input_error(read_model(x, Sys.Date() + 1:3), "one vector")
+  expect_refusal(read_model(x, diag(3)), "one vector")
+  expect_refusal(read_model(x, Sys.Date() + 1:3), "one vector")
 })
 
 test_that("a response that cannot be squared is refused", {
   x <- diag(3)
-  expect_input_error(read_model(x, c(1, NA, -Inf)), "must be finite.*-Inf")
-  expect_input_error(read_model(x, c(1, 2, 1e101)), "must be finite")
-  expect_input_error(read_model(x, 1:3 * 1e-120), "varies by only")
+  expect_refusal(read_model(x, c(1, NA, -Inf)), "must be finite.*-Inf")
+  expect_refusal(read_model(x, c(1, 2, 1e101)), "must be finite")
+  expect_refusal(read_model(x, 1:3 * 1e-120), "varies by only")
   expect_identical(read_model(x, rep(1e-120, 3))$y, rep(1e-120, 3))
   expect_identical(read_model(x, c(1, 2, Inf), subset = 1:2)$y, c(1, 2))
 })
@@ -33,9 +33,9 @@ test_that("new data's response is matched to the classes by label", {
   yes <- match("Yes", d$y)
   expect_identical(read_response(schema, d), d$y)
   expect_identical(read_response(schema, newdata, c("No", "Yes")), d$y[c(yes, NA, NA)])
-  expect_input_error(read_response(schema, d, c("No", "Maybe")), "\"Yes\", which the model")
-  expect_input_error(read_response(schema, d[1:3]), "must hold the response, `y`")
-  expect_input_error(read_response(read_model(~., d)$schema, d), "without a response")
+  expect_refusal(read_response(schema, d, c("No", "Maybe")), "\"Yes\", which the model")
+  expect_refusal(read_response(schema, d[1:3]), "must hold the response, `y`")
+  expect_refusal(read_response(read_model(~., d)$schema, d), "without a response")
 })
 
 test_that("a computed response is computed as in training", {
@@ -43,7 +43,7 @@ test_that("a computed response is computed as in training", {
   expect_identical(read_response(read_model(log(b) ~ a, d)$schema, d[3, ]), log(d$b[3]))
   input <- read_model(I(b > median(b)) ~ a, d)
   expect_identical(read_response(input$schema, d[1:3, ]), input$y[1:3])
-  expect_input_error(read_response(read_model(b ~ a, d)$schema, list(b = "u")), "must hold numbers")
+  expect_refusal(read_response(read_model(b ~ a, d)$schema, list(b = "u")), "must hold numbers")
 })
 
 test_that("after a fit to x and y, no predictor is taken for the response", {
@@ -51,5 +51,5 @@ test_that("after a fit to x and y, no predictor is taken for the response", {
   expect_identical(read_response(read_model(d[1:2], d$y)$schema, d), d$y)
   places <- data.frame(x = d$a, y = d$b)
   schema <- read_model(places, factor(d$s))$schema
-  expect_input_error(read_response(schema, places), "must hold the response")
+  expect_refusal(read_response(schema, places), "must hold the response")
 })

@@ -18,7 +18,7 @@ test_that("subset takes conditions, numbers and names", {
   expect_identical(read_model(y ~ a, d, subset = c(NA, TRUE, logical(6)))$rows, 2L)
   expect_identical(read_model(y ~ s, d, subset = s == "agri")$schema$levels, list("agri"))
   for (wrong in list(9, 1.5, "z", c(-1, 2), c(TRUE, FALSE), factor(1), logical(8))) {
-    expect_input_error(read_model(y ~ a, d, subset = wrong), "subset")
+    expect_refusal(read_model(y ~ a, d, subset = wrong), "subset")
   }
 })
 
@@ -30,8 +30,8 @@ test_that("by default only rows without a response are dropped", {
     expect_identical(input$na.action, structure(c(b = 2L), class = "omit"))
     expect_identical(input$n_dropped, 1L)
   }
-  expect_input_error(read_model(y ~ ., d[2, ]), "all were dropped")
-  expect_input_error(read_model(y ~ ., d[0, ]), "no rows")
+  expect_refusal(read_model(y ~ ., d[2, ]), "all were dropped")
+  expect_refusal(read_model(y ~ ., d[0, ]), "no rows")
 })
 
 test_that("the standard actions do what they do in model.frame()", {
@@ -46,7 +46,7 @@ test_that("the standard actions do what they do in model.frame()", {
   }
   x <- as.matrix(d[1:2])
   expect_identical(read_model(x, d$y, na.action = na.omit)$rows, c(1L, 3L, 5:8))
-  expect_input_error(read_model(y ~ ., d, na.action = na.fail), "`y`, `a`,? and `s` have missing")
+  expect_refusal(read_model(y ~ ., d, na.action = na.fail), "`y`, `a`,? and `s` have missing")
   expect_identical(read_model(b ~ I(b > 1), d, na.action = na.fail)$n_dropped, 0L)
 })
 
@@ -55,8 +55,8 @@ test_that("the user's own action may fill in values", {
   fill <- function(frame) replace(frame, "a", list(replace(frame$a, is.na(frame$a), 99)))
   input <- read_model(y ~ a, d, na.action = fill)
   expect_identical(training_matrix(input), matrix(replace(d$a, 4, 99)[-2]))
-  expect_input_error(read_model(y ~ a, d, na.action = nrow), "must return the data frame")
-  expect_input_error(read_model(y ~ a, d, na.action = "absent"), "must be a function")
+  expect_refusal(read_model(y ~ a, d, na.action = nrow), "must return the data frame")
+  expect_refusal(read_model(y ~ a, d, na.action = "absent"), "must be a function")
 })
 
 test_that("weights have mean 1 whatever their scale", {
@@ -64,12 +64,12 @@ test_that("weights have mean 1 whatever their scale", {
   weights_of <- function(weights) read_model(y ~ a, d, weights = weights)$weights
   expect_identical(weights_of(rep(1 / 49, 4)), rep(1, 4))
   expect_identical(weights_of(c(0, 1, 1, 2) * 8e307), c(0, 1, 1, 2))
-  expect_input_error(weights_of(c(1, -1, 1, 1)), "not negative")
-  expect_input_error(weights_of(c(1, Inf, 1, 1)), "finite")
-  expect_input_error(weights_of(c(1, NA, 1, 1)), "row 2")
-  expect_input_error(weights_of(numeric(4)), "all be zero")
-  expect_input_error(weights_of(1:3), "each of 4 rows")
-  expect_input_error(weights_of(letters[1:4]), "must be numbers")
+  expect_refusal(weights_of(c(1, -1, 1, 1)), "not negative")
+  expect_refusal(weights_of(c(1, Inf, 1, 1)), "finite")
+  expect_refusal(weights_of(c(1, NA, 1, 1)), "row 2")
+  expect_refusal(weights_of(numeric(4)), "all be zero")
+  expect_refusal(weights_of(1:3), "each of 4 rows")
+  expect_refusal(weights_of(letters[1:4]), "must be numbers")
 })
 
 test_that("groups are numbered and strata are a factor, for the kept rows", {
@@ -77,6 +77,6 @@ test_that("groups are numbered and strata are a factor, for the kept rows", {
   input <- read_model(y ~ a, d, subset = s != "retail", groups = s, strata = s)
   expect_identical(input$groups, c(1L, 2L, 1L, 2L))
   expect_identical(input$strata, factor(c("agri", "build", "agri", "build")))
-  expect_input_error(read_model(y ~ a, d, groups = c(1:5, NA)), "no missing values")
-  expect_input_error(read_model(y ~ a, d, groups = c(1:5, "")), "blank")
+  expect_refusal(read_model(y ~ a, d, groups = c(1:5, NA)), "no missing values")
+  expect_refusal(read_model(y ~ a, d, groups = c(1:5, "")), "blank")
 })

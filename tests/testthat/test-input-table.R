@@ -8,15 +8,15 @@ test_that("columns without names are named after their position", {
 
 test_that("repeated names are refused where they matter", {
   d <- input_firms()
-  expect_input_error(read_model(y ~ ., cbind(d, a = 1)), "`a` is repeated")
+  expect_refusal(read_model(y ~ ., cbind(d, a = 1)), "`a` is repeated")
   input <- read_model(y ~ a, d)
-  expect_input_error(new_matrix(input, cbind(d, a = 1)), "`a` is repeated")
+  expect_refusal(new_matrix(input, cbind(d, a = 1)), "`a` is repeated")
   expect_identical(new_matrix(input, cbind(d, b = 1)), training_matrix(input))
 })
 
 test_that("other objects are refused", {
-  expect_input_error(read_model(y ~ ., "firms.csv"), "`data` must be a data frame or a matrix")
-  expect_input_error(read_model(1:3, 1:3), "`x` must be a data frame or a matrix")
+  expect_refusal(read_model(y ~ ., "firms.csv"), "`data` must be a data frame or a matrix")
+  expect_refusal(read_model(1:3, 1:3), "`x` must be a data frame or a matrix")
 })
 
 test_that("a long list of names is cut short", {

@@ -25,7 +25,7 @@ test_that("every kind of table reads alike and is left unchanged", {
 test_that("only formulas are read where x and y are flags", {
   d <- input_firms()
   expect_identical(read_formula_only(y ~ a, d, x = TRUE)$y, d$y)
-  expect_input_error(read_formula_only(d[1:2], d$y), "must be a formula")
+  expect_refusal(read_formula_only(d[1:2], d$y), "must be a formula")
 })
 
 test_that("a sampler's mark is passed on", {

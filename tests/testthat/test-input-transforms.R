@@ -15,9 +15,9 @@ test_that("a term has its training value for a row alone", {
 test_that("a term that depends on other rows is refused", {
   d <- input_firms()
   for (formula in list(y ~ rank(a), y ~ cumsum(b), y ~ cut(a, 3), y ~ ave(a, s))) {
-    expect_input_error(read_model(formula, d), "depends on the other rows")
+    expect_refusal(read_model(formula, d), "depends on the other rows")
   }
-  expect_input_error(read_model(y ~ log(s), d), "`log\\(s\\)` could not be evaluated")
+  expect_refusal(read_model(y ~ log(s), d), "`log\\(s\\)` could not be evaluated")
 })
 
 test_that("a term's inputs are held to their training types", {
@@ -27,14 +27,14 @@ test_that("a term's inputs are held to their training types", {
   changed <- transform(d, s = factor(s, rev(levels(s))))
   units(changed$wait) <- "mins"
   expect_equal(new_matrix(input, changed), training_matrix(input))
-  expect_input_error(new_matrix(input, transform(d, a = "high")), "`a` must hold numbers")
+  expect_refusal(new_matrix(input, transform(d, a = "high")), "`a` must hold numbers")
 })
 
 test_that("new data never borrow a column from the environment", {
   d <- input_firms()
   outside <- d$b
   input <- read_model(y ~ a + log(outside), d)
-  expect_input_error(new_matrix(input, d), "needs the column `outside`")
+  expect_refusal(new_matrix(input, d), "needs the column `outside`")
   expect_identical(new_matrix(input, cbind(d, outside)), training_matrix(input))
 })
 

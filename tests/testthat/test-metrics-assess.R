@@ -53,7 +53,7 @@ test_that("without new data, the model's held-out scores are used", {
     prob = cbind(a = c(1, 0.3, 0.4, 0), b = c(0, 0.7, 0.6, 1))
   )
   registerS3method("held_out", "mock_forest", function(fit) scores, asNamespace("arboleda"))
-  fit <- structure(list(positive = "a"), class = c("mock_forest", "arboleda_forest"))
+  fit <- structure(list(positive = "a"), class = c("mock_forest", "arboleda_ensemble"))
   expect_equal(estimates_of(assess(fit))[c("auc", "sensitivity")], c(auc = 0.75, sensitivity = 0.5))
   expect_output(print(assess(fit)), "held-out training rows")
   expect_refusal(assess(fit, weights = 1:4), "needs? `newdata`")

@@ -1,5 +1,5 @@
 test_that("the metrics equal caret's, whose table is the other way round", {
-  skip_if_not_installed("caret")
+  skip_without_partners("caret")
   set.seed(1)
   columns <- c("Sensitivity", "Specificity", "Precision", "Neg Pred Value", "F1")
   for (k in c(2, 4)) {

@@ -15,8 +15,8 @@ test_that("only two classes have a positive one", {
   expect_null(choose_positive(iris$Species))
   expect_null(choose_positive(factor("a")))
   expect_null(choose_positive(c(0, 1)))
-  expect_error(choose_positive(iris$Species, "setosa"), "there are 3", class = "arboleda_error")
-  expect_error(choose_positive(c(0, 1), 1), "numeric", class = "arboleda_error")
+  expect_refusal(choose_positive(iris$Species, "setosa"), "there are 3")
+  expect_refusal(choose_positive(c(0, 1), 1), "numeric")
 })
 
 test_that("the user's choice is a label of any type", {

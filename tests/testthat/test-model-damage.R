@@ -39,7 +39,7 @@ test_each(models, "no use of a damaged model harms the session", function(model)
 })
 
 test_that("the damaged part is named", {
-  expect_input_error(predict(replace(models$cart, "classes", list(1)), firms), "in its classes")
-  expect_input_error(print(replace(models$forest, "calibration", 1)), "in its calibration")
-  expect_input_error(shap(replace(models$adaboost, "ntree", NA), firms), "in its trees")
+  expect_refusal(predict(replace(models$cart, "classes", list(1)), firms), "in its classes")
+  expect_refusal(print(replace(models$forest, "calibration", 1)), "in its calibration")
+  expect_refusal(shap(replace(models$adaboost, "ntree", NA), firms), "in its trees")
 })

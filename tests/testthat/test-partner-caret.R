@@ -18,7 +18,7 @@ test_that("every model trains under caret, and ends as the model that its settin
         list(y ~ ., cbind(x, y), weights = firms$age), settings_used
       )))
       expect_false(anyNA(trained$results[[trained$metric]]))
-      expect_identical(predict(trained, x), unname(predict(direct, x, type = decided_type(direct))))
+      expect_identical(predict(trained, x), unname(predict(direct, x, type = "response")))
       if (is.factor(y)) {
         expect_equal(predict(trained, x, "prob")$yes, unname(predict(direct, x, "prob")[, "yes"]))
       }
@@ -63,8 +63,8 @@ test_that("every sampler gives caret the rows that it gives by itself", {
   }
   halved <- caret_sampler("downsample", ratio = 0.5)$func(as.matrix(x[1:3]), firms$failed)
   expect_identical(dim(halved$x), c(144L, 3L))
-  expect_error(caret_sampler("smote", neighbors = 3), "`k`", class = "arboleda_error")
-  expect_error(caret_model("rf"), "random_forest", class = "arboleda_error")
+  expect_refusal(caret_sampler("smote", neighbors = 3), "`k`")
+  expect_refusal(caret_model("rf"), "random_forest")
 })
 
 test_that("a sampler serves any model under caret, and ours know of it", {
@@ -80,10 +80,10 @@ test_that("a sampler serves any model under caret, and ours know of it", {
     )$finalModel
   }
   for (sampling in list(caret_sampler("rose"), "up")) {
-    expect_error(assess(train_bag(sampling)), "sampler's output", class = "arboleda_error")
+    expect_refusal(assess(train_bag(sampling)), "sampler's output")
   }
   expect_s3_class(assess(seeded(train_bag(NULL))), "arboleda_assessment")
-  expect_error(train_bag("up", weights = firms$age), "not resample", class = "arboleda_error")
+  expect_refusal(train_bag("up", weights = firms$age), "not resample")
 
   control <- caret::trainControl("none", sampling = caret_sampler("upsample"))
   recipe <- recipes::recipe(failed ~ debt + cash, firms)

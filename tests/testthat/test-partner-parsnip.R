@@ -59,8 +59,8 @@ test_that("engine arguments reach the model, and no argument is dropped in silen
   boost <- function(..., rows = NULL) {
     engine_fit(parsnip::boost_tree("regression", ...), risk ~ debt, validation = rows)$fit
   }
-  expect_error(boost(mtry = 2), "mtry", class = "arboleda_error")
-  expect_error(boost(stop_iter = 2), "validation", class = "arboleda_error")
+  expect_refusal(boost(mtry = 2), "mtry")
+  expect_refusal(boost(stop_iter = 2), "validation")
   others <- seeded(firms_for_partners(), seed = 2)
   expect_identical(boost(stop_iter = 1, rows = others)$stopped, "validation")
 })

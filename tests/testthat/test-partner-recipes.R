@@ -44,7 +44,7 @@ test_that("the step prints, tidies and objects as steps do", {
   expect_identical(nrow(recipes::bake(recipes::prep(step_rebalance(base)), NULL)), 240L)
   expect_error(recipes::prep(step_rebalance(base, failed, sector)), "one column")
   expect_error(recipes::prep(step_rebalance(base, failed, options = list(varian = 1))), "variant")
-  expect_error(step_rebalance(base, failed, over_ratio = 1), "`ratio`", class = "arboleda_error")
+  expect_refusal(step_rebalance(base, failed, over_ratio = 1), "`ratio`")
 })
 
 test_that("a workflow tunes, on held-out rows that no sampler touched", {

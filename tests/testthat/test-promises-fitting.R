@@ -24,7 +24,7 @@ refusals <- list(
 for (case in names(refusals)) {
   test_each(promised_readers, paste("refuses", case), function(read) {
     refusal <- c(refusals[[case]], y ~ .)
-    expect_input_error(read(refusal[[3L]], refusal[[1L]]), refusal[[2L]])
+    expect_refusal(read(refusal[[3L]], refusal[[1L]]), refusal[[2L]])
   })
 }
 
@@ -107,7 +107,7 @@ test_each(promised_models, "drops rows only for a missing response, and says so"
 })
 
 test_each(c(promised_models, promised_samplers), "names an empty response", function(read) {
-  expect_input_error(read(y ~ ., changed(y = NA)), "`y` is missing in every row")
+  expect_refusal(read(y ~ ., changed(y = NA)), "`y` is missing in every row")
 })
 
 test_each(promised_models, "takes Inf as an extreme value, but not as a response", function(fit) {
@@ -115,7 +115,7 @@ test_each(promised_models, "takes Inf as an extreme value, but not as a response
   huge <- changed(a = replace(firms$a, firms$a > 1, .Machine$double.xmax))
   model <- fit(y ~ ., infinite)
   expect_identical(scores_of(model, infinite), scores_of(fit(y ~ ., huge), huge))
-  expect_input_error(fit(a ~ ., infinite), "`a` must be finite")
+  expect_refusal(fit(a ~ ., infinite), "`a` must be finite")
 })
 
 test_each(promised_models, "fits factors of 60 and 5,000 levels to three classes", function(fit) {
@@ -147,7 +147,7 @@ test_each(promised_models, "ignores the scale of weights, and refuses bad ones",
   expect_equal(scores(weights * 1000), scores(weights))
   expect_equal(scores(rep(1 / n, n)), scores(NULL))
   for (bad in list(weights - 1, replace(weights, 1L, NA), weights * 0)) {
-    expect_input_error(scores(bad), "`weights`")
+    expect_refusal(scores(bad), "`weights`")
   }
 })
 

@@ -31,8 +31,8 @@ for (model in names(fits)) {
   })
 
   test_each(scorers, "an absent or mistyped column is named", function(score) {
-    expect_input_error(score(fit, firms[-2L]), "`b`")
-    expect_input_error(score(fit, transform(firms, b = as.character(b))), "`b` must hold numbers")
+    expect_refusal(score(fit, firms[-2L]), "`b`")
+    expect_refusal(score(fit, transform(firms, b = as.character(b))), "`b` must hold numbers")
   })
 
   test_each(scorers[1:3], "each row has its own result, in any batch", function(score) {

@@ -43,6 +43,6 @@ unreadable <- list(
 )
 for (case in names(unreadable)) {
   test_each(promised_readers, paste("names the cause with", case), function(read) {
-    expect_input_error(read(cultivar ~ ., unreadable[[case]][[1L]]), unreadable[[case]][[2L]])
+    expect_refusal(read(cultivar ~ ., unreadable[[case]][[1L]]), unreadable[[case]][[2L]])
   })
 }

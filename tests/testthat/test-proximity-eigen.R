@@ -13,5 +13,5 @@ test_that("repeated and zero eigenvalues, and every size, are handled", {
       expect_equal(pmax(mds(near, k = k)$eig, 0), pmax(expected[seq_len(k)], 0))
     }
   }
-  expect_input_error(mds(matrix(c(1, 0, 1, 1), 2L), k = 1L), "symmetric")
+  expect_refusal(mds(matrix(c(1, 0, 1, 1), 2L), k = 1L), "symmetric")
 })

@@ -32,6 +32,6 @@ test_that("columns keep their types, and strangers are no neighbours", {
     big = c(TRUE, FALSE), row.names = c("u", "w")
   ))
   expect_draws(plot(found))
-  expect_input_error(prototypes(near, data), "need classes")
-  expect_input_error(prototypes(near, data[1:3, ], 1:4), "`data`")
+  expect_refusal(prototypes(near, data), "need classes")
+  expect_refusal(prototypes(near, data[1:3, ], 1:4), "`data`")
 })

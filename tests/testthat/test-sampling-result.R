@@ -42,8 +42,8 @@ test_that("rows that lost their names are recognised by value, or not at all", {
   d <- unbalanced(no = 30, yes = 10)
   reversed <- function(data) `rownames<-`(data[rev(seq_len(nrow(data))), ], NULL)
   expect_identical(is_synthetic(reversed(smote(y ~ ., d))), rep(c(TRUE, FALSE), c(20, 40)))
-  expect_error(is_synthetic(reversed(upsample(y ~ ., d))), "recognised", class = "arboleda_error")
-  expect_error(is_synthetic(d), "sampler's result", class = "arboleda_error")
+  expect_refusal(is_synthetic(reversed(upsample(y ~ ., d))), "recognised")
+  expect_refusal(is_synthetic(d), "sampler's result")
 })
 
 test_that("synthetic rows stay so through a second sampler", {

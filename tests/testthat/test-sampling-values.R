@@ -58,7 +58,7 @@ test_that("columns outside the formula, and missing cells, come from the seed", 
     expect_identical(new$town %in% "", d$town[new$id] %in% "")
     expect_identical(new$notes, as.list(new$id))
     expect_identical(new$y, d$y[new$id])
-    expect_error(sampler(y ~ ., d), "`notes`", class = "arboleda_error")
+    expect_refusal(sampler(y ~ ., d), "`notes`")
   }
 })
 

@@ -64,15 +64,15 @@ test_that("a constraint that the data already obey changes nothing", {
 
 test_that("constraints and questions that cannot be met are refused", {
   d <- withr::with_seed(1L, mixed_data(50L))
-  expect_input_error(cart(y ~ ., d, monotone = 1), "as in c\\(cash = -1\\)")
-  expect_input_error(cart(y ~ ., d, monotone = c(a = 2)), "1 or -1")
-  expect_input_error(cart(y ~ ., d, monotone = c(a = NA_real_)), "1 or -1")
-  expect_input_error(cart(y ~ ., d, monotone = c(z = 1)), "not a predictor")
-  expect_input_error(bagging(y ~ ., d, monotone = c(g = 1)), "no order")
-  expect_input_error(random_forest(g ~ ., d, monotone = c(a = 1)), "needs two classes")
-  expect_input_error(cart(y ~ a + I(a^2), d, monotone = c(a = 1)), "I\\(a\\^2\\)` depends on it")
-  expect_input_error(cart(y ~ ., d, questions = "plane"), "hyperplane")
-  expect_input_error(adaboost(y ~ ., d, questions = TRUE), "any of")
+  expect_refusal(cart(y ~ ., d, monotone = 1), "as in c\\(cash = -1\\)")
+  expect_refusal(cart(y ~ ., d, monotone = c(a = 2)), "1 or -1")
+  expect_refusal(cart(y ~ ., d, monotone = c(a = NA_real_)), "1 or -1")
+  expect_refusal(cart(y ~ ., d, monotone = c(z = 1)), "not a predictor")
+  expect_refusal(bagging(y ~ ., d, monotone = c(g = 1)), "no order")
+  expect_refusal(random_forest(g ~ ., d, monotone = c(a = 1)), "needs two classes")
+  expect_refusal(cart(y ~ a + I(a^2), d, monotone = c(a = 1)), "I\\(a\\^2\\)` depends on it")
+  expect_refusal(cart(y ~ ., d, questions = "plane"), "hyperplane")
+  expect_refusal(adaboost(y ~ ., d, questions = TRUE), "any of")
 })
 
 test_that("a hyperplane is the ridge regression on the standardised predictors", {
@@ -201,11 +201,11 @@ test_that("oblique trees print, plot and give rules, and what cannot serve them 
       expect_output(print(tree), patterns[[kind]])
       expect_match(rules(tree)$rule, patterns[[kind]])
       expect_silent(plot(tree))
-      expect_input_error(shap(tree, d), "hyperplane or ball")
+      expect_refusal(shap(tree, d), "hyperplane or ball")
     }
   }
   skip_if_not_installed("partykit")
-  expect_input_error(partykit::as.party(fit), "ordinary splits")
+  expect_refusal(partykit::as.party(fit), "ordinary splits")
 })
 
 test_that("a conjunction in the formula is one question", {

@@ -1,5 +1,6 @@
 # Runs the linters: Rscript tools/lint.R [file ...]
-# Without files it takes all the code, and also checks that generated files are up to date.
+# Without files it takes all the code, and also checks that generated files are up to date and that
+# no name is defined twice.
 
 source("tools/setup.R")
 install_missing(lint_fields)
@@ -36,6 +37,18 @@ lint_cpp <- function(file) {
   )
 }
 
+#' Of two top-level definitions of one name in the package or its test helpers, R keeps the later
+lint_names <- function() {
+  files <- Sys.glob(c("R/*.R", "tests/testthat/helper-*.R"))
+  names <- lapply(files, function(file) {
+    assignments <- Filter(function(code) identical(as.list(code)[[1L]], quote(`<-`)), parse(file))
+    vapply(assignments, function(code) deparse1(code[[2L]]), "")
+  })
+  homes <- split(rep(files, lengths(names)), unlist(names))
+  homes <- homes[lengths(homes) > 1L]
+  sprintf("`%s` is defined more than once: %s.", names(homes), vapply(homes, toString, ""))
+}
+
 #' Generate the bindings and the help in a copy of the package, and compare
 lint_generated <- function() {
   copy <- file.path(tempfile(), "arboleda")
@@ -70,7 +83,7 @@ jobs <- list()
 if (length(files) == 0L) {
   folders <- c("src", "R", "tests", "tools", "bench", "inst", "vignettes", ".ci")
   files <- list.files(folders, "\\.(R|Rmd|cpp|h)$", recursive = TRUE, full.names = TRUE)
-  jobs <- list(lint_generated)
+  jobs <- list(lint_generated, lint_names)
 }
 files <- setdiff(files, generated)
 is_cpp <- grepl("\\.(cpp|h)$", files)

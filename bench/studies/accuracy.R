@@ -8,11 +8,11 @@
 # splits. arboleda is fitted five times to each split, to take its own noise out of the comparison.
 # tests/testthat/test-ensemble-accuracy.R is a quick version.
 
-library(arboleda)
+source("bench/studies/common.R")
 options(width = 120L)
 
 real_data <- function(name, package, response, n_rows = Inf) {
-  data <- as.data.frame(get(utils::data(list = name, package = package, envir = environment())))
+  data <- package_data(name, package)
   names(data)[names(data) == response] <- "y"
   data[sort(sample(nrow(data), min(n_rows, nrow(data)))), ]
 }

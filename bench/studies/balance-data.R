@@ -4,7 +4,7 @@
 # One class against the rest, thinned at random to at most this prevalence.
 rare <- function(name, package, response, class, prevalence = 1, drop = NULL) {
   function() {
-    data <- as.data.frame(get(utils::data(list = name, package = package, envir = environment())))
+    data <- package_data(name, package)
     y <- data[[response]] == class
     data <- cbind(data[setdiff(names(data), c(response, drop))], y = y)
     excess <- sum(y) - floor(sum(!y) * prevalence / (1 - prevalence))

@@ -5,6 +5,12 @@ library(arboleda)
 balances <- c("down", "up", "smote", "rose")
 ensembles <- c("random_forest", "bagging", "adaboost")
 
+#' A package's data set as a plain data frame
+#' @param name,package Strings.
+package_data <- function(name, package) {
+  as.data.frame(get(utils::data(list = name, package = package, envir = environment())))
+}
+
 #' Print a study's table, and save it in bench/results
 #' @param figures A data frame.
 #' @param name The file's name without its extension, a string.

@@ -6,7 +6,7 @@
 # `change` is the mean error over that of thresholds alone, less one, and `change_se` its standard
 # error from the paired differences. Splits of one real set overlap, so there it is too small.
 
-library(arboleda)
+source("bench/studies/common.R")
 
 seeds <- 1:20
 ntree <- 200L
@@ -32,7 +32,7 @@ shells <- function(n_classes) {
 
 real <- function(name, package, response, drop = NULL) {
   function() {
-    data <- as.data.frame(get(utils::data(list = name, package = package, envir = environment())))
+    data <- package_data(name, package)
     data <- cbind(data[setdiff(names(data), c(response, drop))], y = data[[response]])
     split_data(data[!is.na(data$y), ], c(train = 2 / 3, test = 1 / 3))
   }

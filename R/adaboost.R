@@ -25,6 +25,9 @@
 #'   diagonal, matched to the classes by name if it has names. It alters the rows' first weights as
 #'   it would a tree's priors, and the predicted class is the one of least expected loss.
 #'
+#' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
+#'   `"ball"` or both. See [tree_questions].
+#'
 #' @section The algorithms:
 #' Weights start as the case weights and are rescaled after each round. With \eqn{\epsilon} a tree's
 #' weighted error, \eqn{L = \log((1 - \epsilon) / \epsilon)} and \eqn{K} classes:
@@ -83,9 +86,8 @@
 adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = NULL, boos = FALSE,
                      control = NULL, ..., x, y, weights, subset, na.action, groups, loss = NULL,
                      cutoff = NULL, positive = NULL, balance = NULL, maxdepth = NULL,
-                     learning_rate = NULL,
-                     residual_loss = c("linear", "square", "exponential"), validation = NULL,
-                     patience = 20L, questions = "threshold",
+                     learning_rate = NULL, residual_loss = c("linear", "square", "exponential"),
+                     validation = NULL, patience = 20L, questions = "threshold",
                      threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()

@@ -3,6 +3,7 @@
 #'   on it.
 #' * `arboleda.baseline`: `TRUE` runs the vector code that every processor has, even where AVX2 is
 #'   available. Results never depend on this either.
+#' * `arboleda.max_bytes`: the limit on the size of one large result. See [arboleda_inputs].
 #' @section Names that other packages have too:
 #' [prune()], [importance()] and [grow()] work on this package's models and on those of rpart,
 #' randomForest and ranger, whichever was attached last. [tidy()], [glance()], [augment()] and
@@ -16,7 +17,7 @@
 #' | `prune` | dials, which `library(tidymodels)` attaches |
 #' | `bagging` | adabag, ipred |
 #' | `margins` | adabag |
-#' | `smote` | themis |
+#' | `smote` | themis, DMwR |
 #' | `impute` | e1071 |
 #' @keywords internal
 #' @useDynLib arboleda, .registration = TRUE

@@ -12,6 +12,7 @@
 #' @param prune Whether each tree is pruned to the subtree of its cost-complexity sequence with the
 #'   least error on out-of-bag rows. A random half of them prune it, and the other half give the
 #'   out-of-bag figures, which so stay honest.
+#' @param proximity Whether to keep the rows' [proximity()] matrix.
 #' @inheritSection random_forest Out-of-bag figures
 #' @return A list of class `arboleda_bagging`, with the fields and methods of a [random_forest()].
 #' @references Breiman, L. (1996). Bagging predictors. *Machine Learning*, 24, 123-140.
@@ -24,9 +25,8 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
                     ytest = NULL, weights, subset, na.action, groups, strata, replace = TRUE,
                     sampsize = NULL, classwt = NULL, cutoff = NULL, loss = NULL, positive = NULL,
                     balance = NULL, maxdepth = NULL, prune = FALSE, monotone = NULL,
-                    questions = "threshold",
-                    importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
-                    proximity = FALSE, oob.prox = proximity,
+                    questions = "threshold", importance = FALSE, localImp = FALSE, nPerm = 1L,
+                    norm.votes = TRUE, proximity = FALSE, oob.prox = proximity,
                     do.trace = FALSE, keep.forest = TRUE, keep.inbag = FALSE,
                     cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)

@@ -13,7 +13,7 @@
 #'   dashed line lies one standard error above the least error, and the ring marks the smallest
 #'   subtree below it.
 #' @param main A title.
-#' @param max_leaves The most boxes to draw; by default, as many as stay legible.
+#' @param max_leaves The most leaves and dashed boxes to draw; by default, as many as stay legible.
 #' @param digits The number of significant digits.
 #' @param cex The size of the text; by default, the largest that fits.
 #' @param ... For `"cp"`, arguments of [graphics::plot.default()]. Otherwise ignored, as are the

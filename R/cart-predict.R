@@ -18,7 +18,7 @@
 #'   regression all are the response less the prediction.
 #' @param na.action Only [na.pass()] is accepted, since every row gets a prediction.
 #' @param ... Must be empty.
-#' @param threads The number of threads.
+#' @inheritParams arboleda_inputs
 #' @return One value, or one row, for each row of the data, with its name.
 #' @examples
 #' fit <- cart(cultivar ~ ., wine)

@@ -23,7 +23,7 @@
 #' @param n How many predictors to draw, the most important first.
 #' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
 #' @return A matrix with a row for each predictor, which `plot()` draws.
-#' @references Breiman, L. (2001). Random forests. *Machine Learning*, 45, 5-32.
+#' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, importance = TRUE)
 #' importance(fit, "permutation")

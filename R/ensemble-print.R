@@ -4,7 +4,7 @@
 #' adds the sizes of the trees and the most important predictors.
 #'
 #' @param x,object A model from [random_forest()], [bagging()] or [adaboost()].
-#' @param ... Must be empty, but for `digits` and the like, which `print()` ignores.
+#' @param ... Ignored by `print()`; must be empty in `summary()`.
 #' @return `print()` returns the model. `summary()` returns a list of the `model`, the number of
 #'   `leaves` in each tree, and the overall `importance` of each predictor, from most to least.
 #' @examples

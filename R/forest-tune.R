@@ -19,7 +19,7 @@
 #' @return A matrix with the columns `mtry` and `OOBError`, the error rate or mean squared error, in
 #'   order of `mtry`. Its attribute `best` is the value with the least error, the smallest if tied.
 #'   With `doBest`, a forest.
-#' @inherit proximity references
+#' @inherit random_forest references
 #' @examples
 #' set.seed(1)
 #' trials <- tune_mtry(mpg ~ ., mtcars, ntreeTry = 200, improve = 0.01)

@@ -45,7 +45,8 @@
 #' @param oob.prox Whether that matrix judges a pair only by the trees that left out both rows.
 #' @param norm.votes Whether `$votes` holds shares rather than counts.
 #' @param do.trace A period, or `TRUE` for 1: the errors at every so many trees are printed.
-#' @param keep.forest Whether to keep the trees, which prediction needs.
+#' @param keep.forest Whether to keep the trees, which prediction needs. As in randomForest,
+#'   `random_forest()` given `xtest` drops them unless asked.
 #' @param keep.inbag Whether to keep how often each tree drew each row.
 #' @param cluster `NULL`, or a cluster whose workers share the trees: see [arboleda_clusters].
 #'
@@ -101,9 +102,9 @@
 random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = NULL, ...,
                           x, y, xtest = NULL, ytest = NULL, weights, subset, na.action, groups,
                           strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
-                          balance = NULL,
-                          loss = NULL, positive = NULL, maxnodes = NULL, maxdepth = NULL,
-                          minbucket = NULL, monotone = NULL, questions = "threshold",
+                          loss = NULL, positive = NULL, balance = NULL, maxnodes = NULL,
+                          maxdepth = NULL, minbucket = NULL, monotone = NULL,
+                          questions = "threshold",
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,

@@ -25,7 +25,7 @@
 #' @return The data, with the same rows, columns, types and levels. Integers and dates are rounded,
 #'   and blank text counts as missing. A column with no finite value is left as it is, with a
 #'   warning. Given `x` and `y`, the result is a data frame of `y` and then the columns of `x`.
-#' @inherit proximity references
+#' @inherit random_forest references
 #' @examples
 #' holed <- wine
 #' holed$alcohol[c(1, 70, 178)] <- NA

@@ -29,7 +29,7 @@
 #' @seealso `vignette("ecosystem", package = "arboleda")`
 #' @examplesIf requireNamespace("caret", quietly = TRUE)
 #' control <- caret::trainControl("cv", number = 3, sampling = caret_sampler("smote", k = 3))
-#' caret::train(wine[-1], wine$cultivar, caret_model("random_forest"),
+#' caret::train(wine[names(wine) != "cultivar"], wine$cultivar, caret_model("random_forest"),
 #'   trControl = control, tuneLength = 2, ntree = 50
 #' )
 #' @export

@@ -42,7 +42,7 @@ generics::var_imp
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 50, importance = TRUE)
 #' glance(fit)
 #' head(var_imp(fit))
-#' augment(fit, wine[c(1, 60, 178), ])[-(2:14)]
+#' augment(fit, wine[c(1, 60, 178), ])[-(1:13)]
 #' tidy(cart(cultivar ~ ., wine))
 #' @export
 tidy.arboleda_ensemble <- function(x, ...) {

@@ -14,7 +14,7 @@
 #' @inheritParams proximity
 #' @details Given a model and `data`, no matrix of pairs is made.
 #' @return A numeric vector with a score for each row, which is `NA` where the class is missing.
-#' @inherit proximity references
+#' @inherit random_forest references
 #' @examples
 #' mislabelled <- wine
 #' mislabelled$cultivar[10] <- wine$cultivar[178]

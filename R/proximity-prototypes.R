@@ -15,7 +15,7 @@
 #'
 #'   `plot()` places each prototype between the least and the greatest value of each column or, for
 #'   categories, between the first level and the last.
-#' @inherit proximity references
+#' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 100)
 #' typical <- prototypes(fit, wine)

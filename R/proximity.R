@@ -26,7 +26,7 @@
 #'   numbers in `data`, and their `proximity`. A row is not its own neighbour, and ties go to the
 #'   earlier row. If a row meets fewer than `k` others, the rest of its `index` is `NA`.
 #' @seealso [mds()] draws proximities; [outliers()], [prototypes()] and [impute()] build on them.
-#' @references Breiman, L. (2001). Random forests. *Machine Learning*, 45, 5-32.
+#' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 100)
 #' proximity(fit, wine[c(1, 2, 60, 178), ])

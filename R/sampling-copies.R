@@ -28,7 +28,7 @@
 #' @param N The number of rows wanted; by default, the number of rows that have a class.
 #' @param p The minority's share of those rows, a number from 0 to 1. With more than two classes,
 #'   each smaller class is to the largest as `p` is to `1 - p`, so 0.5 makes all equal.
-#' @param ... Nothing: an unknown argument is an error.
+#' @param ... Must be empty.
 #' @return A data frame (a tibble, if `data` is one) with the columns, types and levels of `data`:
 #'   the rows that were kept, in their order, and then the new ones, which [is_synthetic()] tells
 #'   apart. Draws follow [set.seed()]. A result over the size limit in [arboleda_inputs] is refused.

@@ -32,8 +32,7 @@ smote_variants <- c("standard", "borderline", "borderline2", "adasyn")
 #' | `"adasyn"` | In proportion to the rows of other classes among their `k` nearest of all rows |
 #'
 #' If a class has no such seeds, the borderline variants warn and leave it as it is, and ADASYN is
-#' an error. The packages themis and DMwR have functions of the same name; write `arboleda::smote()`
-#' if you attach them later.
+#' an error.
 #'
 #' @inheritParams upsample
 #' @inheritSection upsample Resample the training rows only
@@ -48,7 +47,7 @@ smote_variants <- c("standard", "borderline", "borderline2", "adasyn")
 #'   as by [rebalance()], to `perc.under` percent of the number of new rows.
 #' @param gap `"row"` for one gap a row, which puts it on the segment between the two rows, or
 #'   `"column"` for one a column, as in Chawla's pseudocode, which puts it in the box they span.
-#' @param threads The number of threads. Results never depend on it.
+#' @inheritParams arboleda_inputs
 #' @references
 #' Chawla, N. V., Bowyer, K. W., Hall, L. O. and Kegelmeyer, W. P. (2002). SMOTE: synthetic minority
 #' over-sampling technique. *Journal of Artificial Intelligence Research*, 16, 321-357.
@@ -58,7 +57,7 @@ smote_variants <- c("standard", "borderline", "borderline2", "adasyn")
 #'
 #' He, H., Bai, Y., Garcia, E. A. and Li, S. (2008). ADASYN: adaptive synthetic sampling approach
 #' for imbalanced learning. *IEEE International Joint Conference on Neural Networks*, 1322-1328.
-#' @seealso [rose()], [upsample()]
+#' @seealso [rose()], [upsample()]. Other packages have a `smote()` too: see [arboleda-package].
 #' @examples
 #' flowers <- iris[c(51:100, 101:115), ]
 #' balanced <- smote(Species ~ ., flowers)

@@ -99,7 +99,7 @@ model keeps the number of trees that has the least error on them.}
 \item{patience}{Boosting stops after this many rounds without a new least validation error.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
-\code{"ball"} or both. See \link{tree_questions}, which also describes \code{monotone}.}
+\code{"ball"} or both. See \link{tree_questions}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

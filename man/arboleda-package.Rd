@@ -15,6 +15,7 @@ Classification and regression trees with pruning and surrogate splits, bagging, 
 on it.
 \item \code{arboleda.baseline}: \code{TRUE} runs the vector code that every processor has, even where AVX2 is
 available. Results never depend on this either.
+\item \code{arboleda.max_bytes}: the limit on the size of one large result. See \link{arboleda_inputs}.
 }
 }
 
@@ -30,7 +31,7 @@ These names mean another function in another package. If that was attached later
    \code{prune} \tab dials, which \code{library(tidymodels)} attaches \cr
    \code{bagging} \tab adabag, ipred \cr
    \code{margins} \tab adabag \cr
-   \code{smote} \tab themis \cr
+   \code{smote} \tab themis, DMwR \cr
    \code{impute} \tab e1071 \cr
 }
 }

@@ -122,14 +122,14 @@ out-of-bag figures, which so stay honest.}
 
 \item{norm.votes}{Whether \verb{$votes} holds shares rather than counts.}
 
-\item{proximity}{Whether to keep the rows' \code{\link[=proximity]{proximity()}} matrix. By default only a forest without
-a response does: see \link{unsupervised_forest}.}
+\item{proximity}{Whether to keep the rows' \code{\link[=proximity]{proximity()}} matrix.}
 
 \item{oob.prox}{Whether that matrix judges a pair only by the trees that left out both rows.}
 
 \item{do.trace}{A period, or \code{TRUE} for 1: the errors at every so many trees are printed.}
 
-\item{keep.forest}{Whether to keep the trees, which prediction needs.}
+\item{keep.forest}{Whether to keep the trees, which prediction needs. As in randomForest,
+\code{random_forest()} given \code{xtest} drops them unless asked.}
 
 \item{keep.inbag}{Whether to keep how often each tree drew each row.}
 

@@ -47,7 +47,7 @@ It does not resample case weights along with the rows, so these models refuse we
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 control <- caret::trainControl("cv", number = 3, sampling = caret_sampler("smote", k = 3))
-caret::train(wine[-1], wine$cultivar, caret_model("random_forest"),
+caret::train(wine[names(wine) != "cultivar"], wine$cultivar, caret_model("random_forest"),
   trControl = control, tuneLength = 2, ntree = 50
 )
 \dontshow{\}) # examplesIf}

@@ -26,7 +26,7 @@ subtree below it.}
 
 \item{main}{A title.}
 
-\item{max_leaves}{The most boxes to draw; by default, as many as stay legible.}
+\item{max_leaves}{The most leaves and dashed boxes to draw; by default, as many as stay legible.}
 
 \item{digits}{The number of significant digits.}
 

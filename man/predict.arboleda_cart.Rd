@@ -38,7 +38,7 @@ regression all are the response less the prediction.}
 
 \item{...}{Must be empty.}
 
-\item{threads}{The number of threads.}
+\item{threads}{The number of threads. Results never depend on it.}
 }
 \value{
 One value, or one row, for each row of the data, with its name.

@@ -12,7 +12,7 @@
 \arguments{
 \item{x, object}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
 
-\item{...}{Must be empty, but for \code{digits} and the like, which \code{print()} ignores.}
+\item{...}{Ignored by \code{print()}; must be empty in \code{summary()}.}
 }
 \value{
 \code{print()} returns the model. \code{summary()} returns a list of the \code{model}, the number of

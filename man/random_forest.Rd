@@ -24,9 +24,9 @@ random_forest(
   sampsize = NULL,
   classwt = NULL,
   cutoff = NULL,
-  balance = NULL,
   loss = NULL,
   positive = NULL,
+  balance = NULL,
   maxnodes = NULL,
   maxdepth = NULL,
   minbucket = NULL,
@@ -95,16 +95,16 @@ act on splits and on the leaves' probabilities, so equal values balance the clas
 whose probability is the greatest multiple of its cut-off. With two classes, a single number is
 the least probability at which the positive class is predicted.}
 
-\item{balance}{\code{"down"}, \code{"up"}, \code{"smote"} or \code{"rose"}, to give the classes equal sizes in each
-tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
-classes alike: see \link{balance}.}
-
 \item{loss}{A matrix of the cost of each mistake, with the true classes in rows and zeros on the
 diagonal, matched to the classes by name if it has names. It acts on splits, through altered
 priors, and on the predicted class, which is the one of least expected loss unless there is a
 \code{cutoff}.}
 
 \item{positive}{With two classes, the class of interest: by default the rarer.}
+
+\item{balance}{\code{"down"}, \code{"up"}, \code{"smote"} or \code{"rose"}, to give the classes equal sizes in each
+tree's own sample. Probabilities are then calibrated, and the predicted class weighs all
+classes alike: see \link{balance}.}
 
 \item{maxnodes}{The most leaves that a tree may have. Trees then grow level by level.}
 
@@ -133,7 +133,8 @@ a response does: see \link{unsupervised_forest}.}
 
 \item{do.trace}{A period, or \code{TRUE} for 1: the errors at every so many trees are printed.}
 
-\item{keep.forest}{Whether to keep the trees, which prediction needs.}
+\item{keep.forest}{Whether to keep the trees, which prediction needs. As in randomForest,
+\code{random_forest()} given \code{xtest} drops them unless asked.}
 
 \item{keep.inbag}{Whether to keep how often each tree drew each row.}
 

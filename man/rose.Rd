@@ -34,7 +34,7 @@ logical. Values past a limit are reflected at it, so that amounts stay positive,
 
 \item{threads}{The number of threads. Results never depend on it.}
 
-\item{...}{Nothing: an unknown argument is an error.}
+\item{...}{Must be empty.}
 }
 \value{
 A data frame (a tibble, if \code{data} is one) of \code{N} rows with the columns, types and levels

@@ -40,7 +40,7 @@ as by \code{\link[=rebalance]{rebalance()}}, to \code{perc.under} percent of the
 
 \item{threads}{The number of threads. Results never depend on it.}
 
-\item{...}{Nothing: an unknown argument is an error.}
+\item{...}{Must be empty.}
 }
 \value{
 A data frame (a tibble, if \code{data} is one) with the columns, types and levels of \code{data}:
@@ -78,8 +78,7 @@ cell is missing only where its seed's is. \code{Inf} stands at the class's large
 
 
 If a class has no such seeds, the borderline variants warn and leave it as it is, and ADASYN is
-an error. The packages themis and DMwR have functions of the same name; write \code{arboleda::smote()}
-if you attach them later.
+an error.
 }
 \section{Resample the training rows only}{
 
@@ -116,5 +115,5 @@ He, H., Bai, Y., Garcia, E. A. and Li, S. (2008). ADASYN: adaptive synthetic sam
 for imbalanced learning. \emph{IEEE International Joint Conference on Neural Networks}, 1322-1328.
 }
 \seealso{
-\code{\link[=rose]{rose()}}, \code{\link[=upsample]{upsample()}}
+\code{\link[=rose]{rose()}}, \code{\link[=upsample]{upsample()}}. Other packages have a \code{smote()} too: see \link{arboleda-package}.
 }

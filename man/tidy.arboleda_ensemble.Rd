@@ -63,6 +63,6 @@ tables. For other results, see \code{\link[=tidy.arboleda_cv]{tidy.arboleda_cv()
 fit <- random_forest(cultivar ~ ., wine, ntree = 50, importance = TRUE)
 glance(fit)
 head(var_imp(fit))
-augment(fit, wine[c(1, 60, 178), ])[-(2:14)]
+augment(fit, wine[c(1, 60, 178), ])[-(1:13)]
 tidy(cart(cultivar ~ ., wine))
 }

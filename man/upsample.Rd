@@ -22,7 +22,7 @@ text, logicals or whole numbers.}
 With more than two classes, it raises each class against the largest, or lowers each against
 the smallest. Classes that already meet it are left alone.}
 
-\item{...}{Nothing: an unknown argument is an error.}
+\item{...}{Must be empty.}
 
 \item{N}{The number of rows wanted; by default, the number of rows that have a class.}
 

@@ -80,36 +80,36 @@ read_control <- function(control, loose = list(), others = character()) {
 
 #' Each row's fold
 #' @param xval The setting, from `check_xval()`.
-#' @param training A list from `read_training()`.
+#' @param input A list from `read_training()`.
 #' @return An integer vector of folds from 0; empty if there are fewer than two.
 #' @noRd
-cart_folds <- function(xval, training) {
-  labels <- if (length(xval) > 1L) labelled_folds(xval, training) else draw_folds(xval, training)
+cart_folds <- function(xval, input) {
+  labels <- if (length(xval) > 1L) labelled_folds(xval, input) else draw_folds(xval, input)
   if (max(labels) > min(labels)) labels - 1L else integer()
 }
 
 #' Without groups, this draws as rpart does, so one seed gives both the same folds
 #' @inheritParams cart_folds
 #' @noRd
-draw_folds <- function(xval, training) {
+draw_folds <- function(xval, input) {
   if (xval == 0L) {
     return(1L)
   }
-  groups <- training$groups
-  n_units <- if (is.null(groups)) length(training$rows) else max(groups)
+  groups <- input$groups
+  n_units <- if (is.null(groups)) length(input$rows) else max(groups)
   folds <- rep_len(seq_len(min(xval, n_units)), n_units)[sample.int(n_units)]
   if (is.null(groups)) folds else folds[groups]
 }
 
 #' @inheritParams cart_folds
 #' @noRd
-labelled_folds <- function(xval, training) {
-  n_rows <- length(training$rows)
-  if (training$n_dropped > 0L && length(xval) == n_rows + training$n_dropped) {
-    xval <- xval[-training$na.action]
+labelled_folds <- function(xval, input) {
+  n_rows <- length(input$rows)
+  if (input$n_dropped > 0L && length(xval) == n_rows + input$n_dropped) {
+    xval <- xval[-input$na.action]
   }
   check_length(xval, "xval", n_rows)
-  groups <- training$groups
+  groups <- input$groups
   if (!is.null(groups) && any(xval != xval[match(groups, groups)])) {
     abort("{.arg xval} puts the rows of one of the {.arg groups} in different folds.")
   }

@@ -1,24 +1,24 @@
 # The training data, for those who ask a tree to keep them and for the tools that need them again.
 
 #' @param fit A tree.
-#' @param training A list from `read_training()`.
+#' @param input A list from `read_training()`.
 #' @param keep A logical vector with the elements `model`, `x` and `y`.
 #' @noRd
-keep_data <- function(fit, training, keep) {
+keep_data <- function(fit, input, keep) {
   if (keep[["model"]]) {
-    fit$model <- training_frame(training, fit$terms)
+    fit$model <- training_frame(input, fit$terms)
   }
   if (keep[["x"]]) {
-    values <- as.double(unlist(training$predictors$values, use.names = FALSE))
-    names <- list(training$row_names, training$schema$names)
-    fit$x <- matrix(values, length(training$rows), dimnames = names)
-    fit$wt <- training$weights %||% rep(1, length(training$rows))
+    values <- as.double(unlist(input$predictors$values, use.names = FALSE))
+    names <- list(input$row_names, input$schema$names)
+    fit$x <- matrix(values, length(input$rows), dimnames = names)
+    fit$wt <- input$weights %||% rep(1, length(input$rows))
   }
   if (keep[["y"]]) {
-    fit$y <- if (is.factor(training$y)) {
-      as.integer(training$y)
+    fit$y <- if (is.factor(input$y)) {
+      as.integer(input$y)
     } else {
-      stats::setNames(training$y, training$row_names)
+      stats::setNames(input$y, input$row_names)
     }
   }
   fit
@@ -28,9 +28,9 @@ keep_data <- function(fit, training, keep) {
 #' @inheritParams keep_data
 #' @param terms The tree's terms.
 #' @noRd
-training_frame <- function(training, terms) {
-  schema <- training$schema
-  columns <- training$predictors$values
+training_frame <- function(input, terms) {
+  schema <- input$schema
+  columns <- input$predictors$values
   columns[schema$coded] <- Map(
     function(values, kind, levels) {
       switch(kind,
@@ -42,12 +42,12 @@ training_frame <- function(training, terms) {
     },
     columns[schema$coded], schema$kinds, schema$levels[schema$coded]
   )
-  columns <- stats::setNames(c(list(training$y), columns), c(schema$response, schema$names))
-  columns[["(weights)"]] <- training$weights
-  row_names <- training$row_names
+  columns <- stats::setNames(c(list(input$y), columns), c(schema$response, schema$names))
+  columns[["(weights)"]] <- input$weights
+  row_names <- input$row_names
   structure(
     columns,
-    class = "data.frame", terms = terms, na.action = training$na.action,
+    class = "data.frame", terms = terms, na.action = input$na.action,
     row.names = if (anyDuplicated(row_names)) make.unique(as.character(row_names)) else row_names
   )
 }
@@ -65,19 +65,19 @@ training_again <- function(fit) {
   read <- function(formula, data, weights, subset, na.action, groups) read_training(xy = FALSE)
   arguments <- as.list(fit$call)[intersect(names(fit$call), names(formals(read)))]
   arguments$formula <- fit$schema$terms
-  training <- tryCatch(
+  input <- tryCatch(
     apply_method(do.call(read, arguments, envir = environment(fit$terms)), fit$method),
     error = function(error) NULL
   )
-  is_same <- !is.null(training) && fingerprint(training$predictors) == fit$fingerprint &&
-    (is.null(fit$y) || identical(as.double(training$y), as.double(fit$y)))
+  is_same <- !is.null(input) && fingerprint(input$predictors) == fit$fingerprint &&
+    (is.null(fit$y) || identical(as.double(input$y), as.double(fit$y)))
   if (!is_same) {
     abort(c(
       "The data that the tree was fitted to cannot be found, or have changed.",
       "Fit it with {.code model = TRUE} to keep them."
     ))
   }
-  training
+  input
 }
 
 # partykit's own way to find the data would drop rows that the tree kept.

@@ -90,27 +90,27 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   control <- read_control(control, list(...), names(formals()))
   method <- check_method(method)
   keep <- c(model = check_flag(model, "model"), x = check_flag(x, "x"), y = check_flag(y, "y"))
-  training <- read_training(xy = FALSE)
-  training <- supervised(apply_method(training, method), positive)
-  parms <- read_parms(parms, training$y)
+  input <- read_training(xy = FALSE)
+  input <- supervised(apply_method(input, method), positive)
+  parms <- read_parms(parms, input$y)
   rules <- c(
     control[names(control) != "xval"],
-    criterion_rules(parms, training),
-    shape_rules(monotone, questions, training),
+    criterion_rules(parms, input),
+    shape_rules(monotone, questions, input),
     list(
-      brier = check_risk(risk, training$y) == "brier",
-      costs = check_by_class(cost, training$schema$names, "cost"),
+      brier = check_risk(risk, input$y) == "brier",
+      costs = check_by_class(cost, input$schema$names, "cost"),
       must_gain = TRUE, max_exhaustive_levels = 20L
     )
   )
-  folds <- cart_folds(control$xval, training)
+  folds <- cart_folds(control$xval, input)
   job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
-  grown <- in_core(core_fit_cart(training, rules, folds, job))
+  grown <- in_core(core_fit_cart(input, rules, folds, job))
 
-  fit <- new_cart(grown, training, rules, list(
-    call = stored_call(match.call()), control = control, parms = stored_parms(parms, training),
+  fit <- new_cart(grown, input, rules, list(
+    call = stored_call(match.call()), control = control, parms = stored_parms(parms, input),
     is_validated = length(folds) > 0L
   ))
-  fit$where <- stats::setNames(resting_nodes(fit, training$predictors, threads), training$row_names)
-  keep_data(fit, training, keep)
+  fit$where <- stats::setNames(resting_nodes(fit, input$predictors, threads), input$row_names)
+  keep_data(fit, input, keep)
 }

@@ -4,14 +4,14 @@ leaf_label <- "<leaf>"
 cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")
 
 #' @param grown The result of `core_fit_cart()`.
-#' @param training A list from `read_training()`, with the `positive` class.
+#' @param input A list from `read_training()`, with the `positive` class.
 #' @param rules The list of rules by which the tree was grown.
 #' @param settings A list of `call`, `control`, `parms` and whether the fit `is_validated`.
 #' @return The model, with `where` yet to be filled in.
 #' @noRd
-new_cart <- function(grown, training, rules, settings) {
-  schema <- training$schema
-  classes <- levels(training$y)
+new_cart <- function(grown, input, rules, settings) {
+  schema <- input$schema
+  classes <- levels(input$y)
   is_oblique <- isTRUE(rules$hyperplanes) || isTRUE(rules$balls)
   parts <- tree_parts(grown$tree, schema, grown$tree$nodes$number, is_oblique)
   cptable <- grown$cptable
@@ -26,16 +26,16 @@ new_cart <- function(grown, training, rules, settings) {
       numresp = if (is.null(classes)) 1L else length(classes) + 2L
     ),
     parts[-1L],
-    model_fields(training),
+    model_fields(input),
     list(
       ordered = stats::setNames(schema$ordered, schema$names),
       risk = if (rules$brier) "brier" else "error", has_prior = !is.null(rules$prior_factors),
-      weights = training$weights, groups = training$groups,
-      fingerprint = fingerprint(training$predictors)
+      weights = input$weights, groups = input$groups,
+      fingerprint = fingerprint(input$predictors)
     )
   )
   fit$variable.importance <- variable_importance(fit)
-  fit$na.action <- training$na.action
+  fit$na.action <- input$na.action
   is_factor <- lengths(schema$levels) > 0L
   attr(fit, "xlevels") <- stats::setNames(schema$levels[is_factor], schema$names[is_factor])
   attr(fit, "ylevels") <- classes

@@ -17,21 +17,21 @@ check_method <- function(method) {
 }
 
 #' Make the response the kind that `method` asks for
-#' @param training A list from `read_training()`.
+#' @param input A list from `read_training()`.
 #' @param method The result of `check_method()`.
 #' @noRd
-apply_method <- function(training, method) {
-  name <- training$schema$response
-  if (identical(method, "class") && is.numeric(training$y)) {
-    training$y <- read_classes(training$y, name)
-  } else if (identical(method, "anova") && is.factor(training$y)) {
-    if (training$schema$response_class != "logical") {
+apply_method <- function(input, method) {
+  name <- input$schema$response
+  if (identical(method, "class") && is.numeric(input$y)) {
+    input$y <- read_classes(input$y, name)
+  } else if (identical(method, "anova") && is.factor(input$y)) {
+    if (input$schema$response_class != "logical") {
       abort("{.code method = \"anova\"} needs numbers, but {.var {printable(name)}} holds classes.")
     }
-    training$y <- as.integer(training$y) - 1
-    training$schema$response_class <- "numeric"
+    input$y <- as.integer(input$y) - 1
+    input$schema$response_class <- "numeric"
   }
-  training
+  input
 }
 
 #' @param parms `NULL`, or what the user passed.
@@ -73,13 +73,13 @@ check_impurity <- function(split) {
 #' @param parms A list from `read_parms()`.
 #' @inheritParams apply_method
 #' @noRd
-criterion_rules <- function(parms, training) {
-  rules <- class_costs(training$y, training$weights, parms$prior, parms$loss)
+criterion_rules <- function(parms, input) {
+  rules <- class_costs(input$y, input$weights, parms$prior, parms$loss)
   rules$impurity <- parms$impurity
   # This impurity holds the loss itself, so the priors must not be altered by it as well.
   if (parms$impurity == "cost_gini") {
     rules$mass_factors <- rules$prior_factors
-    rules$loss <- parms$loss %||% (1 - diag(nlevels(training$y)))
+    rules$loss <- parms$loss %||% (1 - diag(nlevels(input$y)))
   }
   rules
 }
@@ -87,11 +87,11 @@ criterion_rules <- function(parms, training) {
 #' `parms` as an rpart object holds it
 #' @inheritParams criterion_rules
 #' @noRd
-stored_parms <- function(parms, training) {
-  y <- training$y
+stored_parms <- function(parms, input) {
+  y <- input$y
   if (is.factor(y)) {
     list(
-      prior = proportions(parms$prior %||% class_totals(y, training$weights)),
+      prior = proportions(parms$prior %||% class_totals(y, input$weights)),
       loss = parms$loss %||% (1 - diag(nlevels(y))),
       split = as.double(match(parms$impurity, impurities))
     )

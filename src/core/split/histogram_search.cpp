@@ -104,7 +104,8 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lanes(Batch& batch, std::size
     const auto is_inside = reach * heavier < largest_residual * balance;
     Doubles bound =
         scale * reach * (is_inside ? reach : largest_residual) / (is_inside ? balance : heavier);
-    bound = (count > 1) & (place != pivot) & (place <= last) ? bound : none;
+    const auto has_cuts = (count > 1) & (place != pivot) & (place <= last);
+    bound = has_cuts ? bound : none;
     greatest = bound > greatest ? bound : greatest;
     store(&bounds_[bin].at[first], bound);
   }

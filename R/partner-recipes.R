@@ -47,7 +47,8 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
   recipes::add_step(recipe, recipes::step(
     subclass = "rebalance", terms = rlang::enquos(...), method = method, ratio = ratio,
     neighbors = neighbors, options = options, role = role, trained = trained, column = column,
-    others = NULL, skip = skip, seed = check_count(seed, "seed", min = 0L), id = id
+    others = NULL, skip = check_flag(skip, "skip"), seed = check_count(seed, "seed", min = 0L),
+    id = id
   ))
 }
 

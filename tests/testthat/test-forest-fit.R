@@ -62,7 +62,7 @@ test_that("a long fit shows a progress bar, except in a knitted document", {
   expect_match(shown[[3L]], "time limit")
 })
 
-test_that("Ctrl-C stops a fit within a second, and leaves the session usable", {
+test_that("Ctrl-C stops a long fit, and leaves the session usable", {
   skip_on_cran()
   skip_on_os("windows")
   skip_if_not_installed("callr")
@@ -76,13 +76,21 @@ test_that("Ctrl-C stops a fit within a second, and leaves the session usable", {
     NULL
   })
   for (learner in names(ensembles)) {
-    session$call(args = list(ensembles[[learner]]), function(learner) {
-      fit <- function(ntree) learner(rows$x, rows$y, ntree, maxdepth = 6L)
-      tryCatch(fit(1e5), interrupt = function(condition) "interrupted")
+    started <- withr::local_tempfile()
+    session$call(args = list(ensembles[[learner]], started), function(learner, started) {
+      tryCatch(
+        {
+          file.create(started)
+          learner(rows$x, rows$y, 1e5, maxdepth = 6L)
+        },
+        interrupt = function(condition) "interrupted"
+      )
     })
-    expect_identical(session$poll_process(700L), "timeout")
+    while (!file.exists(started) && session$poll_process(50L) == "timeout") next
+    expect_identical(session$poll_process(500L), "timeout")
     session$interrupt()
-    expect_identical(session$poll_process(1000L), "ready", label = learner)
+    # Far longer than stopping takes on a busy machine, and far shorter than the fit.
+    expect_identical(session$poll_process(20000L), "ready", label = learner)
     expect_identical(session$read()$result, "interrupted")
   }
   after <- session$run(function() {

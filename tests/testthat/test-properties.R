@@ -69,3 +69,11 @@ test_that("adapters give a valid result or our error", {
     call("parsnip_fit", formula = y ~ ., data = data, learner = "random_forest", ntree = 2L)
   })
 })
+
+test_that("a recipe's step is made, or gives our error", {
+  skip_if_not_installed("recipes")
+  recipe <- recipes::recipe(cultivar ~ ., wine)
+  expect_no_faults(property_seeds(20L), function(data, call) {
+    call("step_rebalance", recipe = recipe, "cultivar", method = one_of("smote", "rose"))
+  })
+})

@@ -33,7 +33,7 @@ is_sound_schema <- function(schema) {
   is_typed && isTRUE(all(
     length(schema$levels) == n_columns, length(schema$ordered) == n_columns,
     length(schema$kinds) == length(coded), length(schema$unused) == length(coded),
-    coded >= 1L, coded <= n_columns
+    coded >= 1L, coded <= n_columns, !anyNA(schema$ordered)
   )) && is_list_of_lists(schema[["transforms"]])
 }
 

@@ -8,10 +8,13 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 #include <initializer_list>
+#include <limits>
 #include <optional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 #include <vector>
 
 #include "core/base/span.h"
@@ -29,10 +32,26 @@ inline SEXP element(const Rcpp::List& list, const char* name) {
 }
 
 template <class T>
-std::optional<T> optional_element(const Rcpp::List& list, const char* name) {
+constexpr bool kHoldsCounts = std::is_unsigned_v<T> && !std::is_same_v<T, bool>;
+template <class T>
+constexpr bool kHoldsCounts<std::vector<T>> = kHoldsCounts<T>;
+
+// Rcpp reads counts by a cast from double, which is undefined for NA and out of range.
+template <class T>
+T required_element(const Rcpp::List& list, const char* name) {
   SEXP value = element(list, name);
-  if (Rf_isNull(value)) return std::nullopt;
+  if constexpr (kHoldsCounts<T>) {
+    for (const double count : Rcpp::NumericVector(value)) {
+      require(count >= 0 && count <= std::numeric_limits<std::uint32_t>::max(), name);
+    }
+  }
   return Rcpp::as<T>(value);
+}
+
+template <class T>
+std::optional<T> optional_element(const Rcpp::List& list, const char* name) {
+  if (Rf_isNull(element(list, name))) return std::nullopt;
+  return required_element<T>(list, name);
 }
 
 // Leaves the setting as it is if the element is absent.

@@ -114,9 +114,9 @@ Sampling sampling_from(const Rcpp::List& description, Span<const double> weights
   sampling.weights = weights;
   require(weights.empty() || weights.size() == sampling.n_rows, "weights");
 
-  const auto n_draws = Rcpp::as<std::vector<std::uint32_t>>(element(description, "sizes"));
+  const auto n_draws = required_element<std::vector<std::uint32_t>>(description, "sizes");
   for (const std::uint32_t n : n_draws) sampling.pools.push_back({{}, n});
-  const auto n_units = Rcpp::as<std::uint32_t>(element(description, "n_units"));
+  const auto n_units = required_element<std::uint32_t>(description, "n_units");
   require(n_units <= sampling.n_rows, "groups");
   const auto pool_of_unit = sized_element<std::uint32_t>(description, "pool_of_unit", n_units);
   for (std::uint32_t unit = 0; unit < n_units; ++unit) {
@@ -137,7 +137,7 @@ Sampling sampling_from(const Rcpp::List& description, Span<const double> weights
 
 std::vector<Random> streams_from(const Rcpp::List& streams) {
   const Span<const double> seeds = doubles_in(element(streams, "seed"));
-  const auto indices = Rcpp::as<std::vector<std::uint32_t>>(element(streams, "index"));
+  const auto indices = required_element<std::vector<std::uint32_t>>(streams, "index");
   require(indices.size() == seeds.size(), "seeds");
   std::vector<Random> result;
   result.reserve(seeds.size());
@@ -148,7 +148,7 @@ std::vector<Random> streams_from(const Rcpp::List& streams) {
 }
 
 REnsemble::REnsemble(const Rcpp::List& forest, Span<const std::uint32_t> n_levels)
-    : format_(n_levels, Rcpp::as<std::uint32_t>(element(forest, "n_classes"))),
+    : format_(n_levels, required_element<std::uint32_t>(forest, "n_classes")),
       ensemble_{format_,
                 {},
                 doubles_in(element(forest, "weights")),

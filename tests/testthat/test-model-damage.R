@@ -39,6 +39,9 @@ test_each(models, "no use of a damaged model harms the session", function(model)
 })
 
 test_that("the damaged part is named", {
+  unnumbered <- models$forest
+  unnumbered$forest$index[1L] <- NA
+  expect_refusal(proximity(unnumbered, firms, oob.prox = TRUE), "in its index")
   expect_refusal(predict(replace(models$cart, "classes", list(1)), firms), "in its classes")
   expect_refusal(print(replace(models$forest, "calibration", 1)), "in its calibration")
   expect_refusal(shap(replace(models$adaboost, "ntree", NA), firms), "in its trees")

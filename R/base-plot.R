@@ -71,12 +71,13 @@ margin_for <- function(labels) {
 #' @param labels A character vector.
 #' @param defaults A list, as `open_plot()` takes it.
 #' @param ... The user's graphical parameters.
+#' @param top The lines of margin above the plot.
 #' @return The heights of the lines.
 #' @noRd
-open_ranking <- function(labels, defaults, ...) {
+open_ranking <- function(labels, defaults, ..., top = 3.1) {
   labels <- strtrim(labels, 36L)
   heights <- rev(seq_along(labels))
-  graphics::par(mar = c(4.1, margin_for(labels), 3.1, 1.6))
+  graphics::par(mar = c(4.1, margin_for(labels), top, 1.6))
   open_plot(c(defaults, list(ylim = c(0.4, length(labels) + 0.6), yaxt = "n", yaxs = "i")), ...)
   graphics::axis(2L, heights, labels, las = 1L, tick = FALSE, gap.axis = -1)
   heights

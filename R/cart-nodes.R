@@ -60,7 +60,7 @@ is_member <- function(fit) {
 get_tree <- function(fit, k = 1L, ...) {
   check_dots_empty(...)
   check_ensemble(fit)
-  forest <- trees_of(fit)
+  forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))
   schema <- fit$schema
   no_rows <- new_predictors(schema, double(), 0L)

@@ -124,7 +124,7 @@ plot.arboleda_prototypes <- function(x, n = 20L, ...) {
   old <- graphics::par("mar")
   on.exit(graphics::par(mar = old))
   defaults <- list(xlim = c(0, 1), xlab = "Position in the column's range")
-  heights <- open_ranking(rownames(positions)[shown], defaults, ...)
+  heights <- open_ranking(rownames(positions)[shown], defaults, ..., top = 4.1)
   graphics::segments(lowest[shown], heights, highest[shown], col = "grey75", lwd = 2)
   key <- class_key(factor(colnames(positions), colnames(positions)))
   graphics::matpoints(positions[shown, , drop = FALSE], heights, pch = 19L, col = key$colours)

@@ -41,7 +41,7 @@ lint_cpp <- function(file) {
 lint_names <- function() {
   files <- Sys.glob(c("R/*.R", "tests/testthat/helper-*.R"))
   names <- lapply(files, function(file) {
-    assignments <- Filter(function(code) identical(as.list(code)[[1L]], quote(`<-`)), parse(file))
+    assignments <- Filter(function(code) inherits(code, "<-"), parse(file))
     vapply(assignments, function(code) deparse1(code[[2L]]), "")
   })
   homes <- split(rep(files, lengths(names)), unlist(names))

@@ -82,7 +82,9 @@ suite(
       )
     ),
     # Neither takes factors, and oneDAL takes no missing values.
-    `scikit-learn` = python_forest("scikit-learn", "sklearn.ensemble", "F", c("million", "factors")),
+    `scikit-learn` = python_forest(
+      "scikit-learn", "sklearn.ensemble", "F", c("million", "factors")
+    ),
     oneDAL = python_forest("scikit-learn-intelex", "sklearnex.ensemble", "C", c("factors", "gappy"))
   ),
   targets = list(

@@ -9,6 +9,7 @@ namespace arboleda {
 namespace {
 
 constexpr std::chrono::milliseconds kPollPeriod{100};
+constexpr std::size_t kValuesPerThread = 16384;
 
 // Unwinds a task once another has failed. It never leaves the loop that set the flag.
 struct Stopped : std::exception {};
@@ -20,6 +21,12 @@ void Monitor::poll() {
   if (now - last_report_ < kPollPeriod) return;
   last_report_ = now;
   report(done_);
+}
+
+Execution Execution::for_values(std::size_t n_values) const {
+  Execution sized = *this;
+  sized.threads_ = std::clamp<std::size_t>(n_values / kValuesPerThread, 1, threads_);
+  return sized;
 }
 
 void Execution::checkpoint() const {

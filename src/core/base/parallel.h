@@ -40,6 +40,9 @@ class Execution {
 
   std::size_t threads() const { return threads_; }
 
+  // The same, with only as many threads as a pass over so many values repays starting.
+  Execution for_values(std::size_t n_values) const;
+
   // Inside a task, the number of its thread, below the caller's threads(): an index to workspaces.
   std::size_t worker() const { return worker_; }
 

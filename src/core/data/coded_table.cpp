@@ -67,7 +67,8 @@ CodedTable::CodedTable(const Table& table, const Execution& execution)
   std::fill(bytes_.end() - sizeof(Code), bytes_.end(), 0);
   std::vector<Ranker> rankers(execution.threads());
   std::vector<Buffer<Code>> buffers(execution.threads());
-  execution.parallel_for(table.n_columns(), [&](std::size_t j, const Execution& task) {
+  const Execution sized = execution.for_values(table.n_rows * table.n_columns());
+  sized.parallel_for(table.n_columns(), [&](std::size_t j, const Execution& task) {
     const Span<const double> values(table.columns[j], table.n_rows);
     const Span<Code> codes = scratch(buffers[task.worker()], table.n_rows);
     codings_[j] = table.is_factor(j) ? copy_levels(values, table.n_levels[j], codes.data())

@@ -44,7 +44,8 @@ void Bag::draw(Random& random) {
 OutOfBag::OutOfBag(const Sampling& sampling, Span<const Random> streams, const Execution& execution)
     : words_per_tree_(divide_up(sampling.n_rows, 64)), bits_(words_per_tree_ * streams.size()) {
   std::vector<Bag> bags(execution.threads(), Bag(sampling));
-  execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
+  const Execution sized = execution.for_values(sampling.n_rows * streams.size());
+  sized.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
     Bag& bag = bags[task.worker()];
     Random random = streams[tree];
     bag.draw(random);

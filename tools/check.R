@@ -11,6 +11,8 @@ writeLines(c(unlist(lapply(tools::makevars_user(), readLines)), "CXX17FLAGS += -
 Sys.setenv(
   NOT_CRAN = "true",
   R_MAKEVARS_USER = makevars,
+  # Partners look for the time zone as they load, and the search is noisy in a container.
+  TZ = "UTC",
   # These two ask servers whether the package is published and what time it is.
   `_R_CHECK_CRAN_INCOMING_REMOTE_` = "false",
   `_R_CHECK_SYSTEM_CLOCK_` = "false",

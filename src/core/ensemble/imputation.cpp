@@ -11,9 +11,6 @@
 namespace arboleda {
 namespace {
 
-// Below this many cells, starting a thread takes longer than the work.
-constexpr std::size_t kCellsForThreads = 20000;
-
 double median(const double* column, Span<const std::uint32_t> rows) {
   std::vector<double> donors;
   donors.reserve(rows.size());
@@ -168,7 +165,7 @@ std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_le
 std::vector<double> typical_values(const Table& table, Span<const std::uint32_t> rows,
                                    const Execution& execution) {
   std::vector<double> values(table.n_columns());
-  const Execution sized = rows.size() * values.size() < kCellsForThreads ? Execution() : execution;
+  const Execution sized = execution.for_values(rows.size() * values.size());
   sized.parallel_for(values.size(), [&](std::size_t j, const Execution&) {
     const double* column = table.columns[j];
     values[j] = table.is_factor(j) ? mode(column, table.n_levels[j], rows) : median(column, rows);

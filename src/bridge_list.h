@@ -32,9 +32,9 @@ inline SEXP element(const Rcpp::List& list, const char* name) {
 }
 
 template <class T>
-constexpr bool kHoldsCounts = std::is_unsigned_v<T> && !std::is_same_v<T, bool>;
+inline constexpr bool kHoldsCounts = std::is_unsigned_v<T> && !std::is_same_v<T, bool>;
 template <class T>
-constexpr bool kHoldsCounts<std::vector<T>> = kHoldsCounts<T>;
+inline constexpr bool kHoldsCounts<std::vector<T>> = kHoldsCounts<T>;
 
 // Rcpp reads counts by a cast from double, which is undefined for NA and out of range.
 template <class T>

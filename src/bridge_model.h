@@ -50,7 +50,7 @@ Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);
 std::optional<Softmax> softmax_from(SEXP description, std::uint32_t n_classes);
 
 // From the R function new_sampling().
-Sampling sampling_from(const Rcpp::List& sampling, Span<const double> weights);
+Sampling sampling_from(const Rcpp::List& description, Span<const double> weights);
 
 // From a list of `seed` and `index`, each with an element for each tree.
 std::vector<Random> streams_from(const Rcpp::List& streams);

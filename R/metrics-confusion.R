@@ -47,15 +47,16 @@ confusion <- function(truth, predicted, positive = NULL, weights = NULL, ...) {
     list(truth = with_levels(truth, classes), predicted = with_levels(predicted, classes)),
     read_weights(weights, length(truth))
   )
-  in_use <- which(class_totals(rows$truth) > 0L | class_totals(rows$predicted) > 0L)
-  new_confusion(rows, require_positive(new_factor(in_use, classes), positive))
+  counts <- count_pairs(rows)
+  in_use <- which(rowSums(counts) + colSums(counts) > 0)
+  new_confusion(rows, require_positive(new_factor(in_use, classes), positive), counts)
 }
 
 #' @param outcome A list of the factors `truth` and `predicted`, with equal levels, and `weights`.
 #' @param positive A string, or `NULL`.
+#' @param counts Its table from `count_pairs()`.
 #' @noRd
-new_confusion <- function(outcome, positive) {
-  counts <- count_pairs(outcome)
+new_confusion <- function(outcome, positive, counts = count_pairs(outcome)) {
   margins <- table_margins(counts)
   result <- list(
     table = counts, metrics = table_metrics(margins, positive),
@@ -98,6 +99,9 @@ shared_classes <- function(truth, predicted) {
 #' @param classes A character vector: its new levels, matched by label.
 #' @noRd
 with_levels <- function(values, classes) {
+  if (identical(levels(values), classes)) {
+    return(values)
+  }
   new_factor(match_levels(values, classes), classes)
 }
 

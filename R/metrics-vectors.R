@@ -52,7 +52,8 @@ require_positive <- function(truth, positive) {
 usable_rows <- function(columns, weights) {
   n <- NROW(columns[[1L]])
   kept <- if (!is.null(weights)) weights > 0 else TRUE
-  if (anyNA(columns, recursive = TRUE)) {
+  # On a factor, anyNA() would make the whole of is.na().
+  if (anyNA(lapply(columns, unclass), recursive = TRUE)) {
     complete <- do.call(stats::complete.cases, unname(columns[lengths(columns) > 0L]))
     if (any(complete & kept)) {
       warn("{sum(!complete)} of {n} rows lack a true value or a prediction, and were left out.")

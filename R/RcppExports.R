@@ -149,7 +149,3 @@ core_decide <- function(probabilities, rule) {
     .Call(`_arboleda_core_decide`, probabilities, rule)
 }
 
-core_vector_path <- function(job) {
-    .Call(`_arboleda_core_vector_path`, job)
-}
-

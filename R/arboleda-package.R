@@ -1,8 +1,9 @@
 #' @section Options:
 #' * `arboleda.threads`: the default of every `threads` argument, 2 if unset. Results never depend
 #'   on it.
-#' * `arboleda.baseline`: `TRUE` runs the vector code that every processor has, even where AVX2 is
-#'   available. Results never depend on this either.
+#' * `arboleda.baseline`: `TRUE` runs the vector code that every processor has, even where AVX2 or
+#'   AVX-512 is available. `arboleda.avx512 = FALSE` goes no further than AVX2. Results never depend
+#'   on these either.
 #' * `arboleda.max_bytes`: the limit on the size of one large result. See [arboleda_inputs].
 #' @section Names that other packages have too:
 #' [prune()], [importance()] and [grow()] work on this package's models and on those of rpart,

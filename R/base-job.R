@@ -6,9 +6,21 @@
 new_job <- function(threads = getOption("arboleda.threads", 2L), progress = NULL) {
   list(
     threads = check_count(threads, "threads", max = 1024L),
-    baseline = isTRUE(getOption("arboleda.baseline")),
+    widest_path = widest_path(),
     progress = progress
   )
+}
+
+#' The widest vectors that the options allow, numbered as the core's `VectorPath` is
+#' @noRd
+widest_path <- function() {
+  if (isTRUE(getOption("arboleda.baseline"))) {
+    0L
+  } else if (isFALSE(getOption("arboleda.avx512"))) {
+    1L
+  } else {
+    2L
+  }
 }
 
 #' A function that moves a progress bar, which lives as long as `env`

@@ -13,8 +13,9 @@ Classification and regression trees with pruning and surrogate splits, bagging, 
 \itemize{
 \item \code{arboleda.threads}: the default of every \code{threads} argument, 2 if unset. Results never depend
 on it.
-\item \code{arboleda.baseline}: \code{TRUE} runs the vector code that every processor has, even where AVX2 is
-available. Results never depend on this either.
+\item \code{arboleda.baseline}: \code{TRUE} runs the vector code that every processor has, even where AVX2 or
+AVX-512 is available. \code{arboleda.avx512 = FALSE} goes no further than AVX2. Results never depend
+on these either.
 \item \code{arboleda.max_bytes}: the limit on the size of one large result. See \link{arboleda_inputs}.
 }
 }

@@ -466,16 +466,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_vector_path
-std::string core_vector_path(const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_vector_path(SEXP jobSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_vector_path(job));
-    return rcpp_result_gen;
-END_RCPP
-}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
@@ -515,7 +505,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},
     {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
-    {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {NULL, NULL, 0}
 };
 

@@ -21,7 +21,8 @@ const double* RTable::doubles_of(Span<const int> column) {
 
 RJob::RJob(const Rcpp::List& job)
     : threads_(Rcpp::as<std::size_t>(job["threads"])),
-      vector_path_(Rcpp::as<bool>(job["baseline"]) ? VectorPath::kBaseline : widest_vector_path()),
+      vector_path_(std::min(static_cast<VectorPath>(Rcpp::as<int>(job["widest_path"])),
+                            widest_vector_path())),
       progress_(static_cast<SEXP>(job["progress"])) {}
 
 // R leaves by a long jump on an interrupt or a time limit. Rcpp turns the jump into an exception,
@@ -45,9 +46,3 @@ std::vector<std::uint32_t> rows_from(const Rcpp::IntegerVector& numbers, std::si
 }
 
 }  // namespace arboleda
-
-// The name of the vector path that a job takes.
-// [[Rcpp::export(rng = false)]]
-std::string core_vector_path(const Rcpp::List& job) {
-  return arboleda::RJob(job).vector_path() == arboleda::VectorPath::kAvx2 ? "avx2" : "baseline";
-}

@@ -26,3 +26,11 @@ printed <- function(object, ...) {
 }
 
 serialized_size <- function(object) length(serialize(object, NULL))
+
+vector_paths <- c("baseline", "avx2", "avx512")
+
+# Evaluates `code` on this vector path, or on the widest that the processor has.
+with_path <- function(path, code) {
+  paths <- list(arboleda.baseline = path == "baseline", arboleda.avx512 = path == "avx512")
+  withr::with_options(paths, code)
+}

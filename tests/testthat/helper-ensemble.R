@@ -88,11 +88,10 @@ expect_best_splits <- function(fit, data, weights = 1, minbucket = 1L, label = "
 }
 
 # The same forest, grown again with one search kernel on one vector path.
-with_kernel <- function(fit, data, kernel, baseline) {
-  withr::local_options(arboleda.baseline = baseline)
+with_kernel <- function(fit, data, kernel, path) {
   input <- read_training_again(fit, data)
   rules <- c(fit$rules, kernel = kernel)
-  fit$forest$trees <- grow_trees(input, rules, fit$sampling, fit$forest, 1L)$trees
+  fit$forest$trees <- with_path(path, grow_trees(input, rules, fit$sampling, fit$forest, 1L))$trees
   fit
 }
 

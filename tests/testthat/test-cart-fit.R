@@ -75,7 +75,7 @@ test_that("a tree is the same for any threads, vector path or order of rows", {
     }
     plain <- grown(threads = 1)
     expect_identical(grown(threads = 2), plain)
-    expect_identical(withr::with_options(list(arboleda.baseline = TRUE), grown()), plain)
+    for (path in vector_paths) expect_identical(with_path(path, grown()), plain)
     expect_equal(grown(sample(1500)), plain)
   }
 })

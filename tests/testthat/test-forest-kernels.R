@@ -1,8 +1,7 @@
 # The core's searches, which have no R file of their own.
 
 searches <- expand.grid(
-  kernel = c("fastest", "network", "histogram"), baseline = c(FALSE, TRUE),
-  stringsAsFactors = FALSE
+  kernel = c("fastest", "network", "histogram"), path = vector_paths, stringsAsFactors = FALSE
 )
 
 # The default search finds the best splits, and every other finds the same ones.
@@ -15,9 +14,9 @@ expect_exact_kernels <- function(data, weights = NULL, minbucket = 1L, ..., labe
   scaled <- if (is.null(weights)) 1 else weights / mean(weights)
   total <- expect_best_splits(fit, data, scaled, minbucket, label)
   expect_equal(sum(fit$importance), total, tolerance = 1e-6, label = paste("Importance", label))
-  leaves <- Map(function(kernel, baseline) {
-    predict(with_kernel(fit, data, kernel, baseline), data, type = "leaf")
-  }, searches$kernel, searches$baseline)
+  leaves <- Map(function(kernel, path) {
+    predict(with_kernel(fit, data, kernel, path), data, type = "leaf")
+  }, searches$kernel, searches$path)
   expect_length(unique(leaves), 1L)
 }
 
@@ -124,8 +123,8 @@ test_that("models are the same for any thread count and vector path", {
   for (n_classes in c(0L, 2L, 6L)) {
     data <- mixed_rows(2500L, n_classes, n_noise = 6L)
     weights <- random_weights(2500L)
-    fit_all <- function(threads, baseline) {
-      withr::local_options(arboleda.threads = threads, arboleda.baseline = baseline)
+    fit_all <- function(threads) {
+      withr::local_options(arboleda.threads = threads)
       fits <- seeded(list(
         random_forest(y ~ ., data, ntree = 5L, localImp = TRUE),
         bagging(y ~ ., data, ntree = 3L, weights = weights, prune = TRUE),
@@ -134,8 +133,7 @@ test_that("models are the same for any thread count and vector path", {
       ))
       lapply(fits, function(fit) list(learnt(fit), predict(fit, data), error_curve(fit, data)))
     }
-    expected <- fit_all(1L, FALSE)
-    expect_identical(fit_all(2L, FALSE), expected)
-    expect_identical(fit_all(2L, TRUE), expected)
+    expected <- fit_all(1L)
+    for (path in vector_paths) expect_identical(with_path(path, fit_all(2L)), expected)
   }
 })

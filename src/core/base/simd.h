@@ -2,9 +2,8 @@
 #define ARBOLEDA_CORE_BASE_SIMD_H
 
 // Vector code is written once, as a generic lambda over a set of vector types, and with_vectors()
-// builds it twice: for the 16-byte vectors that every processor has, and for AVX2. Results agree
-// to the bit provided that a kernel never adds across lanes, as neither build has fused
-// multiply-add unless both have.
+// builds it for the 16-byte vectors that every processor has, for AVX2 and, if asked, for AVX-512.
+// Results agree to the bit provided that a kernel never adds across lanes.
 //
 // Pass vectors by reference: by value, their calling convention differs between the two builds.
 
@@ -16,6 +15,18 @@
 #if defined(__x86_64__) && !defined(_WIN32)
 #define ARBOLEDA_AVX2 1
 #endif
+
+// AVX-512 brings fused multiply-add, which rounds once where the other paths round twice. Clang
+// fuses as it parses, and GCC after it has inlined.
+#ifdef __clang__
+#pragma clang fp contract(off)
+#define ARBOLEDA_UNFUSED
+#else
+#define ARBOLEDA_UNFUSED __attribute__((optimize("fp-contract=off")))
+#endif
+
+// Marks a function that uses the instructions of Avx512Vectors.
+#define ARBOLEDA_TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi2")))
 
 // Marks a function or lambda that must be compiled as part of its caller's vector path.
 #define ARBOLEDA_INLINE __attribute__((always_inline))
@@ -46,7 +57,20 @@ struct Avx2Vectors {
   static constexpr std::size_t kFloats = 8;
 };
 
-enum class VectorPath : std::uint8_t { kBaseline, kAvx2 };
+struct Avx512Vectors {
+  using Doubles = double __attribute__((vector_size(64)));
+  using Floats = float __attribute__((vector_size(64)));
+  using Ints = std::int32_t __attribute__((vector_size(64)));
+  using Words = std::uint32_t __attribute__((vector_size(64)));
+  using HalfInts = std::int32_t __attribute__((vector_size(32)));
+  using Bytes = std::uint8_t __attribute__((vector_size(64)));
+  using Ordered = Ints;
+  static constexpr std::size_t kDoubles = 8;
+  static constexpr std::size_t kFloats = 16;
+};
+
+// From the narrowest.
+enum class VectorPath : std::uint8_t { kBaseline, kAvx2, kAvx512 };
 
 // The widest path that this processor runs.
 VectorPath widest_vector_path();
@@ -66,13 +90,22 @@ template <class Kernel>
 __attribute__((target("avx2"))) void run_with_avx2(const Kernel& kernel) {
   kernel(Avx2Vectors{});
 }
+
+template <class Kernel>
+ARBOLEDA_TARGET_AVX512 ARBOLEDA_UNFUSED void run_with_avx512(const Kernel& kernel) {
+  kernel(Avx512Vectors{});
+}
 #endif
 
-// Runs a kernel of the form `[&](auto vectors) ARBOLEDA_INLINE { ... }` on the given path.
-template <class Kernel>
+// Runs a kernel of the form `[&](auto vectors) ARBOLEDA_INLINE { ... }` on the given path, or on
+// the widest that the kernel is built for.
+template <VectorPath kWidest = VectorPath::kAvx2, class Kernel>
 void with_vectors([[maybe_unused]] VectorPath path, const Kernel& kernel) {
 #ifdef ARBOLEDA_AVX2
-  if (path == VectorPath::kAvx2) return run_with_avx2(kernel);
+  if constexpr (kWidest == VectorPath::kAvx512) {
+    if (path == VectorPath::kAvx512) return run_with_avx512(kernel);
+  }
+  if (path != VectorPath::kBaseline) return run_with_avx2(kernel);
 #endif
   kernel(BaselineVectors{});
 }

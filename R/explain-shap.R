@@ -65,28 +65,37 @@ shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.
   if (missing(newdata) || is.null(newdata)) {
     abort("A model keeps no predictors, so {.fn shap} needs {.arg newdata}, the rows to explain.")
   }
-  classes <- explained_classes(fit, class)
-  predictors <- read_predictors(fit$schema, newdata)
-  extents <- c(predictors$n_rows, length(fit$schema$names))
+  fields <- unclass(fit) # Each `$` would otherwise look for a method.
+  schema <- fields$schema
+  classes <- explained_classes(fields, class)
+  predictors <- read_predictors(schema, newdata)
+  extents <- c(predictors$n_rows, length(schema$names))
   check_fits_in_memory(8 * prod(extents) * max(length(classes), 1L), "The SHAP values")
-  scale <- shap_scale(fit, classes)
-  outputs <- match(classes, fit[["classes"]])
+  outputs <- match(classes, fields[["classes"]])
   if (inherits(fit, "arboleda_cart")) {
     found <- in_core(core_cart_shap(tree_for_core(fit), predictors, outputs, new_job(threads)))
+    scores <- model_scores(fit, predictors, threads)
   } else {
-    job <- new_job(threads, progress_bar("Explaining trees", fit$ntree))
-    found <- in_core(core_ensemble_shap(trees_of(fit), predictors, outputs, job))
-    fit$forest$pooling <- sub("median", "mean", fit$forest$pooling, fixed = TRUE)
+    job <- new_job(threads, progress_bar("Explaining trees", fields$ntree))
+    forest <- kept_trees(fields, NULL)
+    found <- in_core(core_ensemble_shap(forest, predictors, outputs, job))
+    if (forest$pooling == "median") {
+      forest$pooling <- "mean"
+    }
+    job["progress"] <- list(NULL)
+    scores <- raw_scores(forest, predictors, job)
   }
-  score <- model_scores(fit, predictors, threads)[, if (is.null(classes)) 1L else outputs]
+  score <- scores[, if (is.null(classes)) 1L else outputs]
   rows <- rownames(newdata)
-  structure(list(
-    values = by_class(found$values, extents, list(rows, fit$schema$names), classes),
-    baseline = stats::setNames(found$baseline, if (length(classes) > 1L) classes),
+  result <- list(
+    values = by_class(found$values, extents, list(rows, schema$names), classes),
+    baseline = `names<-`(found$baseline, if (length(classes) > 1L) classes),
     score = by_class(score, extents[1L], list(rows), classes),
-    scale = scale, classes = classes, predictors = predictors,
-    schema = fit$schema[c("names", "levels", "logical", "coded", "kinds")]
-  ), class = "arboleda_shap")
+    scale = shap_scale(fit, classes), classes = classes, predictors = predictors,
+    schema = schema[c("names", "levels", "logical", "coded", "kinds")]
+  )
+  class(result) <- "arboleda_shap"
+  result
 }
 
 #' What the score is, as a phrase

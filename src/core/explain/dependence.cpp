@@ -28,7 +28,7 @@ struct GridNode {
 // Which cells reach a node depends on the splits on the axes alone, and not on the row.
 struct GridTree {
   Tree tree;
-  double weight;
+  double weight = 0;
   std::vector<GridNode> nodes;
   std::vector<Places> places;
 };
@@ -153,10 +153,10 @@ void score_on_grid(const TreeSum& sum, const Table& table, Span<const Axis> axes
   Table grid = table;
   for (const Axis& axis : axes) grid.columns[axis.variable] = axis.values.data();
   std::vector<GridRouter> routers(execution.threads(), GridRouter(table, axes, scores));
-  apply_trees(
+  apply_trees<GridTree>(
       sum, table.n_rows, execution,
-      [&](Tree tree, double weight) {
-        return lay_on_grid(std::move(tree), weight, table, grid, axes);
+      [&](GridTree& laid, const Summand& summand, const Execution& /*task*/) {
+        laid = lay_on_grid(summand.unpack(), summand.weight, table, grid, axes);
       },
       [&](const GridTree& laid, std::size_t begin, std::size_t end, const Execution& task) {
         routers[task.worker()].add(laid, begin, end);

@@ -20,8 +20,8 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
-#include <utility>
 
+#include "core/explain/quadrature.h"
 #include "core/explain/shap_plan.h"
 
 namespace arboleda {
@@ -43,7 +43,23 @@ struct Level {
   const ShapStep* step;
 };
 
+// The vector types for a lone row.
+struct OneLane {
+  using Doubles = double;
+  static constexpr std::size_t kDoubles = 1;
+};
+
 struct Workspace {
+  explicit Workspace(const Table& table) : planner(table) {}
+
+  Span<const QuadraturePoint> rule(std::size_t n_points) {
+    std::vector<QuadraturePoint>& points = scratch(rules, n_points + 1)[n_points];
+    if (points.size() != n_points) points = gauss_legendre(n_points);
+    return points;
+  }
+
+  ShapPlanner planner;
+  std::vector<std::vector<QuadraturePoint>> rules;  // by size
   std::vector<Level> levels;
   std::vector<ByRow> took;      // by ShapStep::branch(): 1 if the row took it and the earlier ones
   std::vector<ByRow> reach;     // by depth and point
@@ -56,7 +72,7 @@ class Traversal {
  public:
   static constexpr std::size_t kRows = kVectors * Vectors::kDoubles;
 
-  Traversal(const Tree& tree, const Table& table, std::size_t begin, std::size_t end,
+  Traversal(const Summand& tree, const Table& table, std::size_t begin, std::size_t end,
             Span<const QuadraturePoint> points, double* contributions, Workspace& work)
       : tree_(tree),
         table_(table),
@@ -87,14 +103,16 @@ class Traversal {
     for (std::size_t v = 0; v < kVectors; ++v) visit(v, v * Vectors::kDoubles);
   }
 
+  std::size_t n_rows() const { return kRows == 1 ? 1 : n_rows_; }
   ByRow* reach(std::uint32_t depth) const { return &work_.reach[depth * points_.size()]; }
   ByRow* expected(std::uint32_t branch) const { return &work_.expected[branch * points_.size()]; }
 
   ARBOLEDA_INLINE void open(const ShapStep& step, Level& level) {
     level.step = &step;
     ByRow& goes_left = work_.took[ShapStep::branch(step.depth, 0)];
-    for (std::size_t i = 0; i < n_rows_; ++i) {
-      goes_left.at[i] = step.asks_if_stops ? tree_.next(step.node, table_, begin_ + i) == step.node
+    const std::uint32_t node = step.fork.node();
+    for (std::size_t i = 0; i < n_rows(); ++i) {
+      goes_left.at[i] = step.asks_if_stops ? tree_.next(node, table_, begin_ + i) == node
                                            : step.fork.sends_left(tree_, table_, begin_ + i);
     }
     for (std::size_t q = 0; q < points_.size(); ++q) {
@@ -175,10 +193,10 @@ class Traversal {
     for_each_vector([&](std::size_t v, std::size_t row)
                         ARBOLEDA_INLINE { store(&given.at[row], pull[v] * integral[v]); });
     double* const totals = contributions_ + step.variable * table_.n_rows;
-    for (std::size_t i = 0; i < n_rows_; ++i) totals[i] += given.at[i];
+    for (std::size_t i = 0; i < n_rows(); ++i) totals[i] += given.at[i];
   }
 
-  const Tree& tree_;
+  const Summand& tree_;
   const Table& table_;
   std::size_t begin_;
   std::size_t n_rows_;
@@ -189,15 +207,15 @@ class Traversal {
 
 // Adds one tree's values for one output to a matrix of rows by variables.
 template <class Vectors>
-ARBOLEDA_INLINE inline void add_values(const Tree& tree, const ShapPlan& plan, const Table& table,
-                                       std::size_t begin, std::size_t end, double* contributions,
-                                       Workspace& work) {
+ARBOLEDA_INLINE inline void add_values(const ShapPlan& plan, const Table& table, std::size_t begin,
+                                       std::size_t end, double* contributions, Workspace& work) {
   using Wide = Traversal<Vectors, 4>;
   using Narrow = Traversal<Vectors, 1>;
   static_assert(Wide::kRows <= kMaxRows);
-  for (std::size_t first = 0; first < plan.points.size(); first += kMaxPoints) {
-    const Span<const QuadraturePoint> points(&plan.points[first],
-                                             std::min(kMaxPoints, plan.points.size() - first));
+  const Summand& tree = *plan.summand;
+  const Span<const QuadraturePoint> rule = work.rule(plan.n_points);
+  for (std::size_t first = 0; first < rule.size(); first += kMaxPoints) {
+    const auto points = rule.subspan(first, std::min(kMaxPoints, rule.size() - first));
     const std::size_t n_branches = 1 + 2 * plan.n_levels;
     scratch(work.levels, plan.n_levels);
     scratch(work.took, n_branches);
@@ -207,14 +225,13 @@ ARBOLEDA_INLINE inline void add_values(const Tree& tree, const ShapPlan& plan, c
     for (; row + Narrow::kRows < end; row += Wide::kRows) {
       Wide(tree, table, row, end, points, contributions, work).run(plan);
     }
-    if (row < end) Narrow(tree, table, row, end, points, contributions, work).run(plan);
+    if (row + 1 == end) {
+      Traversal<OneLane, 1>(tree, table, row, end, points, contributions, work).run(plan);
+    } else if (row < end) {
+      Narrow(tree, table, row, end, points, contributions, work).run(plan);
+    }
   }
 }
-
-struct PlannedTree {
-  Tree tree;
-  std::vector<ShapPlan> plans;  // by output
-};
 
 }  // namespace
 
@@ -222,28 +239,27 @@ std::vector<double> shap(const TreeSum& sum, const Table& table,
                          Span<const std::optional<std::uint32_t>> outputs,
                          Span<double> contributions, VectorPath path, const Execution& execution) {
   std::vector<double> baselines(outputs.size());
-  std::vector<Workspace> workspaces(execution.threads());
-  const auto prepare = [&](Tree tree, double weight) {
-    PlannedTree planned{std::move(tree), {}};
-    for (const auto& label : outputs) {
-      planned.plans.emplace_back(planned.tree, weight, label, table);
+  PerWorker<Workspace> workspaces(execution);
+  using Plans = std::vector<ShapPlan>;  // by output
+  const auto prepare = [&](Plans& plans, const Summand& summand, const Execution& task) {
+    plans.resize(outputs.size());
+    for (std::size_t k = 0; k < outputs.size(); ++k) {
+      workspaces.of(task, table).planner.make(plans[k], summand, outputs[k]);
     }
-    return planned;
   };
-  const auto apply = [&](const PlannedTree& planned, std::size_t begin, std::size_t end,
+  const auto apply = [&](const Plans& plans, std::size_t begin, std::size_t end,
                          const Execution& task) {
     for (std::size_t k = 0; k < outputs.size(); ++k) {
-      const ShapPlan& plan = planned.plans[k];
+      const ShapPlan& plan = plans[k];
       if (begin == 0) baselines[k] += plan.baseline;
       if (plan.steps.size() >= kStepsPerCheckpoint) task.checkpoint();
       double* const matrix = contributions.data() + k * table.n_rows * table.n_columns();
       with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-        add_values<decltype(vectors)>(planned.tree, plan, table, begin, end, matrix,
-                                      workspaces[task.worker()]);
+        add_values<decltype(vectors)>(plan, table, begin, end, matrix, workspaces.of(task, table));
       });
     }
   };
-  apply_trees(sum, table.n_rows, execution, prepare, apply);
+  apply_trees<Plans>(sum, table.n_rows, execution, prepare, apply);
   return baselines;
 }
 

@@ -7,65 +7,97 @@
 namespace arboleda {
 namespace {
 
-// What a subtree predicts.
-struct Summary {
-  double own = 0;  // for a row that rests at its root
-  double expected = 0;
-  double left_share = 0;
-  bool is_flat = true;
-};
-
-bool may_stop(const Node& node) { return node.split.missing == Side::kUnknown; }
-
-std::vector<Summary> summarise(const Tree& tree, double weight,
-                               std::optional<std::uint32_t> label) {
-  std::vector<Summary> summaries(tree.nodes.size());
-  for (std::size_t index = tree.nodes.size(); index-- > 0;) {
-    const Node& node = tree.nodes[index];
-    Summary& summary = summaries[index];
-    if (node.is_leaf() || may_stop(node)) {
-      const double value = label ? share_of(tree.classes_of(node), *label) : node.mean;
-      summary.expected = summary.own = weight * value;
-      if (node.is_leaf()) continue;
-    }
-    if (node.split.question.projection() != nullptr) {
-      throw std::invalid_argument(
-          "This model has hyperplane or ball splits, which have no exact SHAP values: each asks "
-          "about several predictors at once. Use partial_dependence() or importance().");
-    }
-    const Summary& left = summaries[node.left];
-    const Summary& right = summaries[node.left + 1];
-    const double total = tree.nodes[node.left].weight + tree.nodes[node.left + 1].weight;
-    summary.left_share = total > 0 ? tree.nodes[node.left].weight / total : 0.5;
-    summary.expected = right.expected + summary.left_share * (left.expected - right.expected);
-    summary.is_flat = left.is_flat && right.is_flat && left.expected == right.expected &&
-                      (!may_stop(node) || summary.own == left.expected);
-  }
-  return summaries;
-}
-
 // With d variables on a path the integrand has degree d - 1, so d / 2 points are exact. It is also
 // a Bernstein polynomial with bounded coefficients, on which the error of m points falls as
 // exp(-2 m^2 / d): beyond 80 variables, fewer points bring that below rounding.
 std::size_t points_needed(std::size_t n_variables) {
-  const double enough = std::ceil(std::sqrt(20 * static_cast<double>(n_variables)));
-  return std::min((n_variables + 1) / 2, static_cast<std::size_t>(enough));
+  if (n_variables <= 80) return (n_variables + 1) / 2;
+  return static_cast<std::size_t>(std::ceil(std::sqrt(20 * static_cast<double>(n_variables))));
 }
 
-// A step on the way to the one being made.
-struct Ancestor {
-  std::uint32_t variable;
-  std::uint32_t side;  // that the way takes
-  double cover;
-  double left_share;
-  std::size_t n_variables;  // distinct ones, down to here
-};
+double value_of(const Summand& summand, std::uint32_t leaf, std::optional<std::uint32_t> label) {
+  if (!label) return summand.packed->mean(leaf);
+  if (summand.votes) return summand.packed->vote(leaf) == *label ? 1 : 0;
+  double value = 0;
+  summand.packed->for_each_share(leaf, [&](std::uint32_t its_label, double share) {
+    if (its_label == *label) value = share;
+  });
+  return value;
+}
+
+}  // namespace
+
+inline void ShapPlanner::summarise_leaf(std::uint32_t node, double weight, double value) {
+  Summary& summary = summaries_[node];
+  summary.weight = weight;
+  summary.own = summary.expected = value;
+  summary.is_flat = true;
+  summary.has_parent = false;
+}
+
+// Its children come first, and so does its own value if a row may stop there.
+inline void ShapPlanner::summarise_split(const Split& split, std::uint32_t node,
+                                         std::uint32_t left_child, bool has_surrogates) {
+  if (split.question.projection() != nullptr) {
+    throw std::invalid_argument(
+        "This model has hyperplane or ball splits, which have no exact SHAP values: each asks "
+        "about several predictors at once. Use partial_dependence() or importance().");
+  }
+  Summary& summary = summaries_[node];
+  const Summary& left = summaries_[left_child];
+  const Summary& right = summaries_[left_child + 1];
+  summary.fork = Fork(split, node, left_child, has_surrogates, table_);
+  summary.variable = split.question.variable;
+  summary.may_stop = split.missing == Side::kUnknown;
+  summary.weight = left.weight + right.weight;
+  summary.left_share = summary.weight > 0 ? left.weight / summary.weight : 0.5;
+  summary.expected = right.expected + summary.left_share * (left.expected - right.expected);
+  summary.is_flat = left.expected == right.expected && left.is_flat && right.is_flat &&
+                    (!summary.may_stop || summary.own == left.expected);
+  summary.has_parent = false;
+}
+
+void ShapPlanner::summarise_tree(const Summand& summand, std::optional<std::uint32_t> label) {
+  const Tree& tree = *summand.tree;
+  for (auto index = static_cast<std::uint32_t>(tree.nodes.size()); index-- > 0;) {
+    const Node& node = tree.nodes[index];
+    const double value = label ? share_of(tree.classes_of(node), *label) : node.mean;
+    summarise_leaf(index, node.weight, summand.weight * value);
+    if (node.is_leaf()) continue;
+    summarise_split(node.split, index, node.left, !tree.alternatives.empty());
+    summaries_[index].weight = node.weight;  // with that of the rows that stopped here
+  }
+}
+
+// For a few rows, unpacking the tree would take longer than explaining it.
+void ShapPlanner::summarise_packed(const Summand& summand, std::optional<std::uint32_t> label) {
+  const PackedTree& tree = *summand.packed;
+  std::uint32_t n_leaves = tree.n_nodes() / 2 + 1;
+  std::uint32_t n_children = 0;
+  for (std::uint32_t node = tree.n_nodes(); node-- > 0;) {
+    if (tree.is_leaf(node)) {
+      const double value = summand.weight * value_of(summand, node, label);
+      summarise_leaf(node, tree.weight(node, --n_leaves), value);
+      continue;
+    }
+    const auto [split, left] = tree.branch(node);
+    if (summaries_[left].has_parent || summaries_[left + 1].has_parent) throw DamagedModel();
+    summaries_[left].has_parent = summaries_[left + 1].has_parent = true;
+    n_children += 2;
+    summarise_split(split, node, left, false);
+  }
+  if (n_children + 1 != tree.n_nodes()) throw DamagedModel();
+}
 
 // Links a step to the last branch above it on its variable, and makes it the end of the path.
-void extend(std::vector<Ancestor>& path, ShapStep& step) {
-  path.resize(step.depth);
-  if (!path.empty()) path.back().side = step.side;
-  std::size_t n_variables = path.empty() ? 1 : path.back().n_variables + 1;
+// Returns the number of distinct variables on that path.
+inline std::size_t ShapPlanner::extend_path(ShapStep& step) {
+  const Span<Ancestor> path = scratch(path_, step.depth + 1);
+  std::size_t n_variables = 1;
+  if (step.depth > 0) {
+    path[step.depth - 1].side = step.side;
+    n_variables += path[step.depth - 1].n_variables;
+  }
   for (std::uint32_t depth = step.depth; depth-- > 0;) {
     const Ancestor& above = path[depth];
     if (above.variable != step.variable) continue;
@@ -74,58 +106,48 @@ void extend(std::vector<Ancestor>& path, ShapStep& step) {
     --n_variables;
     break;
   }
-  path.push_back({step.variable, 0, step.cover, step.left_share, n_variables});
+  path[step.depth] = {step.variable, 0, step.cover, step.left_share, n_variables};
+  return n_variables;
 }
 
-struct Pending {
-  std::uint32_t node;
-  std::uint32_t depth;
-  std::uint8_t side;
-  bool asks_if_stops;
-};
-
-}  // namespace
-
-ShapPlan::ShapPlan(const Tree& tree, double weight, std::optional<std::uint32_t> label,
-                   const Table& table) {
-  const std::vector<Summary> summaries = summarise(tree, weight, label);
-  baseline = summaries[0].expected;
-  steps.reserve(static_cast<std::size_t>(std::count_if(
-      summaries.begin(), summaries.end(), [](const Summary& one) { return !one.is_flat; })));
-  std::vector<Pending> pending;
-  if (!summaries[0].is_flat) pending.push_back({0, 0, 0, may_stop(tree.nodes[0])});
-  std::vector<Ancestor> path;
-  std::size_t most_variables = 0;
-  while (!pending.empty()) {
-    const Pending next = pending.back();
-    pending.pop_back();
-    const Node& node = tree.nodes[next.node];
-    ShapStep& step = steps.emplace_back();
-    step.node = next.node;
-    step.variable = node.split.question.variable;
+void ShapPlanner::make(ShapPlan& plan, const Summand& summand, std::optional<std::uint32_t> label) {
+  const Span<const Summary> summaries = scratch(summaries_, summand.n_nodes());
+  summand.tree != nullptr ? summarise_tree(summand, label) : summarise_packed(summand, label);
+  plan.summand = &summand;
+  plan.baseline = summaries[0].expected;
+  plan.steps.clear();
+  std::size_t most_variables = 0, n_levels = 0, n_pending = 0;
+  const Span<Pending> pending = scratch(pending_, summaries.size());
+  if (!summaries[0].is_flat) pending[n_pending++] = {0, 0, 0, summaries[0].may_stop};
+  while (n_pending > 0) {
+    const Pending next = pending[--n_pending];
+    const Summary& summary = summaries[next.node];
+    ShapStep& step = plan.steps.emplace_back();
+    step.fork = summary.fork;
+    step.variable = summary.variable;
     step.depth = next.depth;
     step.side = next.side;
     step.asks_if_stops = next.asks_if_stops;
     if (step.asks_if_stops) {
       step.has_leaf[0] = true;
-      step.leaf_value[0] = summaries[next.node].own;
-      pending.push_back({next.node, next.depth + 1, 1, false});
+      step.leaf_value[0] = summary.own;
+      pending[n_pending++] = {next.node, next.depth + 1, 1, false};
     } else {
-      step.fork = Fork(tree, next.node, table);
-      step.left_share = summaries[next.node].left_share;
+      step.left_share = summary.left_share;
       for (std::uint8_t side = 2; side-- > 0;) {
-        const std::uint32_t child = node.left + side;
-        step.has_leaf[side] = summaries[child].is_flat;
-        step.leaf_value[side] = summaries[child].expected;
-        if (step.has_leaf[side]) continue;
-        pending.push_back({child, next.depth + 1, side, may_stop(tree.nodes[child])});
+        const std::uint32_t index = summary.fork.left() + side;
+        const Summary& child = summaries[index];
+        step.has_leaf[side] = child.is_flat;
+        step.leaf_value[side] = child.expected;
+        pending[n_pending] = {index, next.depth + 1, side, child.may_stop};
+        n_pending += static_cast<std::size_t>(!child.is_flat);
       }
     }
-    extend(path, step);
-    n_levels = std::max(n_levels, path.size());
-    most_variables = std::max(most_variables, path.back().n_variables);
+    most_variables = std::max(most_variables, extend_path(step));
+    n_levels = std::max(n_levels, std::size_t{step.depth} + 1);
   }
-  points = gauss_legendre(points_needed(most_variables));
+  plan.n_levels = n_levels;
+  plan.n_points = points_needed(most_variables);
 }
 
 }  // namespace arboleda

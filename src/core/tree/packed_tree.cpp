@@ -122,7 +122,7 @@ std::uint32_t PackedTree::child(std::uint32_t node, const Table& table, std::siz
   return split.left + static_cast<std::uint32_t>(missing_right != against);
 }
 
-Split PackedTree::unpack_split(const SplitView& view) const {
+ARBOLEDA_INLINE inline Split PackedTree::unpack_split(const SplitView& view) const {
   Split split;
   split.missing = view.missing;
   split.question.variable = view.variable;
@@ -144,6 +144,11 @@ Split PackedTree::unpack_split(const SplitView& view) const {
   return split;
 }
 
+std::pair<Split, std::uint32_t> PackedTree::branch(std::uint32_t node) const {
+  const SplitView view = split_at(node);
+  return {unpack_split(view), view.left};
+}
+
 Tree PackedTree::unpack_splits() const {
   Tree tree;
   tree.nodes.resize(n_nodes());
@@ -162,16 +167,15 @@ Tree PackedTree::unpack_splits() const {
 
 Tree PackedTree::unpack() const {
   Tree tree = unpack_splits();
-  std::size_t next_weight = 1 + 2 * std::size_t{n_nodes()};
+  std::uint32_t n_leaves = 0;
   std::vector<ClassTotal> classes;
   for (std::uint32_t index = 0; index < n_nodes(); ++index) {
     Node& node = tree.nodes[index];
     if (!node.is_leaf()) continue;
+    node.weight = weight(index, n_leaves++);
     if (format_->n_classes == 0) {
       node.mean = mean(index);
-      node.weight = bit_cast<float>(word(next_weight++));
     } else {
-      node.weight = bit_cast<float>(payload(index));
       classes.clear();
       for_each_share(index, [&](std::uint32_t label, double share) {
         classes.push_back({label, share * node.weight, share});

@@ -28,6 +28,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "core/base/bits.h"
@@ -82,6 +83,15 @@ class PackedTree {
 
   // The child to which a split sends a row, by whatever question.
   std::uint32_t child(std::uint32_t node, const Table& table, std::size_t row) const;
+
+  bool is_leaf(std::uint32_t node) const { return (link(node) & TreeFormat::kSplitBit) == 0; }
+  // A split, as unpack() gives it, and its left child.
+  std::pair<Split, std::uint32_t> branch(std::uint32_t node) const;
+  // The training weight of a leaf that comes after `n_before` other leaves.
+  double weight(std::uint32_t leaf, std::uint32_t n_before) const {
+    const std::size_t place = 1 + 2 * std::size_t{n_nodes()} + n_before;
+    return bit_cast<float>(format_->n_classes == 0 ? word(place) : payload(leaf));
+  }
 
   // What a leaf predicts.
   double mean(std::uint32_t leaf) const { return double_in(nodes() + 2 * std::size_t{leaf}); }

@@ -21,7 +21,22 @@ namespace {
 constexpr std::size_t kGroup = 16;
 constexpr std::size_t kGroupsPerTask = 16;
 
+constexpr double kEpsilon = std::numeric_limits<float>::epsilon();
+
 using Lanes = std::array<float, kGroup>;
+using Candidate = std::pair<double, std::uint32_t>;  // a squared distance and a slot
+
+// What std::pop_heap() and std::push_heap() would do, in one pass.
+ARBOLEDA_INLINE inline void replace_top(Span<Candidate> heap, const Candidate& item) {
+  std::size_t hole = 0;
+  for (std::size_t child = 1; child < heap.size(); child = 2 * hole + 1) {
+    if (child + 1 < heap.size() && heap[child] < heap[child + 1]) ++child;
+    if (!(item < heap[child])) break;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  heap[hole] = item;
+}
 
 template <class Ints>
 ARBOLEDA_INLINE inline bool any_lane(const Ints& mask) {
@@ -48,7 +63,7 @@ class GroupSearch {
       for (std::size_t c = 0; c < coordinates_.size(); ++c) {
         coordinates_[c][lane] = tree.rough(queries[lane])[c];
       }
-      set_limits(lane, kInfinity);
+      box_limits_[lane] = point_limits_[lane] = kFloatInfinity;
     }
   }
 
@@ -62,7 +77,7 @@ class GroupSearch {
       if (!std::equal(gaps.begin(), gaps.end(), box_limits_.begin(), std::greater<>())) {
         const PointTree::Node& node = tree_.node(index);
         if (node.right == 0) {
-          scan_leaf<Vectors>(node);
+          if (scan_leaf<Vectors>(node)) set_box_limits();
           continue;
         }
         std::pair near{index + 1, distances_to_box<Vectors>(index + 1)};
@@ -85,8 +100,6 @@ class GroupSearch {
   }
 
  private:
-  using Candidate = std::pair<double, std::uint32_t>;  // a squared distance and a slot
-
   template <class Vectors>
   ARBOLEDA_INLINE Lanes distances_to_box(std::size_t node) const {
     using Floats = typename Vectors::Floats;
@@ -114,9 +127,11 @@ class GroupSearch {
 
   // Scores a tile of queries by points at a time, whose sums fill eight registers. For a query x
   // and a point z, the score x.z - |z|^2 / 2 - mismatches / 2 is (|x|^2 - distance) / 2.
+  // Returns whether any point passed.
   template <class Vectors>
-  ARBOLEDA_INLINE void scan_leaf(const PointTree::Node& leaf) {
+  ARBOLEDA_INLINE bool scan_leaf(const PointTree::Node& leaf) {
     using Floats = typename Vectors::Floats;
+    using Words = typename Vectors::Words;
     constexpr std::size_t kWidth = Vectors::kFloats;
     constexpr std::size_t kVectors = kGroup / kWidth;
     constexpr std::size_t kTile = 8;
@@ -126,6 +141,7 @@ class GroupSearch {
     const Floats zero{};
     const Floats half = zero + 0.5F;
 
+    bool any_passed = false;
     for (std::size_t first = leaf.begin; first < leaf.end; first += kTile / kVectors) {
       const float* points = tree_.rough(first);
       Floats scores[kTile];  // NOLINT(modernize-avoid-c-arrays): std::array drops the alignment
@@ -146,47 +162,55 @@ class GroupSearch {
           scores[t] -= x == points[t / kVectors * n_coordinates + c] ? zero : half;
         }
       }
-      std::array<std::int32_t, kTile * kWidth> passes;
-      typename Vectors::Ints any{};
+      std::array<std::uint32_t, kGroup> passed;  // by lane, a bit for each of the tile's points
+      Words any{};
+#pragma GCC unroll 4
+      for (std::size_t v = 0; v < kVectors; ++v) {
+        load(x, &point_limits_[v * kWidth]);
+        Words bits{};
 #pragma GCC unroll 8
-      for (std::size_t t = 0; t < kTile; ++t) {
-        load(x, &point_limits_[t % kVectors * kWidth]);
-        const typename Vectors::Ints passed = -scores[t] < x;
-        store(&passes[t * kWidth], passed);
-        any |= passed;
+        for (std::uint32_t i = 0; i < kTile / kVectors; ++i) {
+          bits = scores[i * kVectors + v] > -x ? bits | (1U << i) : bits;
+        }
+        store(&passed[v * kWidth], bits);
+        any |= bits;
       }
       if (!any_lane(any)) continue;
+      any_passed = true;
       for (std::size_t lane = 0; lane < kGroup; ++lane) {
-        if (any[lane % kWidth] == 0) continue;
-        for (std::size_t i = 0; i < kTile / kVectors; ++i) {
-          if (passes[i * kGroup + lane] != 0) offer(lane, static_cast<std::uint32_t>(first + i));
+        for (std::uint32_t bits = passed[lane]; bits != 0; bits &= bits - 1) {
+          offer(lane, static_cast<std::uint32_t>(first + __builtin_ctz(bits)));
         }
       }
     }
+    return any_passed;
   }
 
   ARBOLEDA_INLINE void offer(std::size_t lane, std::uint32_t slot) {
     if (slot == queries_[lane]) return;
-    const double distance = tree_.distance(queries_[lane], slot);
-    Candidate* heap = &heaps_[lane * k_];
-    if (distance >= heap->first) return;
-    std::pop_heap(heap, heap + k_);
-    heap[k_ - 1] = {distance, slot};
-    std::push_heap(heap, heap + k_);
-    set_limits(lane, heap->first);
+    const Candidate offered{tree_.distance(queries_[lane], slot), slot};
+    const Span<Candidate> heap(&heaps_[lane * k_], k_);
+    if (offered.first >= heap[0].first) return;
+    replace_top(heap, offered);
+    const double worst = heap[0].first, norm = tree_.norm(queries_[lane]);
+    point_limits_[lane] =
+        static_cast<float>((worst - norm + error() * (worst + norm)) / 2 + floor_for(worst));
   }
 
-  // Lets through whatever may be nearer than `worst`. Such a point's norm is at most twice the sum
-  // of the query's norm and `worst`, which bounds the rounding errors. Nothing is nearer than zero,
-  // so a crowd of equal rows is not searched through.
-  void set_limits(std::size_t lane, double worst) {
-    constexpr double kEpsilon = std::numeric_limits<float>::epsilon();
-    const double floor = worst > 0 ? std::numeric_limits<float>::min() / kEpsilon : -kInfinity;
-    const double error = 4 * kEpsilon * static_cast<double>(coordinates_.size() + 4);
-    const double norm = tree_.norm(queries_[lane]);
-    const double radius = std::sqrt(worst) * (1 + error) + 2 * kEpsilon * std::sqrt(norm);
-    box_limits_[lane] = static_cast<float>(radius * radius + floor);
-    point_limits_[lane] = static_cast<float>((worst - norm + error * (worst + norm)) / 2 + floor);
+  void set_box_limits() {
+    for (std::size_t lane = 0; lane < queries_.size(); ++lane) {
+      const double worst = heaps_[lane * k_].first, norm = tree_.norm(queries_[lane]);
+      const double radius = std::sqrt(worst) * (1 + error()) + 2 * kEpsilon * std::sqrt(norm);
+      box_limits_[lane] = static_cast<float>(radius * radius + floor_for(worst));
+    }
+  }
+
+  // The limits let through whatever may be nearer than a lane's `worst` candidate. Such a point's
+  // norm is at most twice the sum of the query's norm and `worst`, which bounds the rounding
+  // errors. Nothing is nearer than zero, so a crowd of equal rows is not searched through.
+  double error() const { return 4 * kEpsilon * static_cast<double>(coordinates_.size() + 4); }
+  static double floor_for(double worst) {
+    return worst > 0 ? std::numeric_limits<float>::min() / kEpsilon : -kInfinity;
   }
 
   const PointTree& tree_;
@@ -217,8 +241,9 @@ Neighbours nearest_neighbours(const Table& table, Span<const std::uint32_t> rows
     for (std::size_t first = task * kTask; first < end; first += kGroup) {
       worker.checkpoint();
       GroupSearch group(tree, {&queries[first], std::min(kGroup, end - first)}, found.k);
-      with_vectors(search.vector_path,
-                   [&](auto vectors) ARBOLEDA_INLINE { group.walk<decltype(vectors)>(); });
+      with_vectors<VectorPath::kAvx512>(search.vector_path, [&](auto vectors) ARBOLEDA_INLINE {
+        group.walk<decltype(vectors)>();
+      });
       group.write(found);
     }
   };

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/base/bits.h"
 #include "core/base/numbers.h"
 #include "core/sampling/columns.h"
 
@@ -12,13 +11,6 @@ namespace arboleda {
 namespace {
 
 constexpr std::uint32_t kLeafSize = 64;
-
-// Rounds off the last 20 bits. Distances that are equal but for rounding error then tie, and the
-// tie is broken in the same way whatever the units of the columns.
-double without_noise(double value) {
-  constexpr std::uint64_t kLastKept = std::uint64_t{1} << 20;
-  return bit_cast<double>((bit_cast<std::uint64_t>(value) + kLastKept / 2) & ~(kLastKept - 1));
-}
 
 }  // namespace
 
@@ -30,15 +22,6 @@ PointTree::PointTree(const Table& table, Span<const std::uint32_t> rows, const E
   read_coordinates(table, rows);
   add_node(0, static_cast<std::uint32_t>(rows.size()), execution);
   fill_slots();
-}
-
-double PointTree::distance(std::size_t a, std::size_t b) const {
-  const double* x = exact(a);
-  const double* z = exact(b);
-  double sum = 0;
-  for (std::size_t c = 0; c < n_numeric_; ++c) sum += (x[c] - z[c]) * (x[c] - z[c]);
-  for (std::size_t c = n_numeric_; c < n_coordinates_; ++c) sum += x[c] != z[c] ? 1 : 0;
-  return without_noise(sum);
 }
 
 void PointTree::read_coordinates(const Table& table, Span<const std::uint32_t> rows) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/bits.h"
 #include "core/base/parallel.h"
 #include "core/base/span.h"
 #include "core/data/table.h"
@@ -39,7 +40,14 @@ class PointTree {
   std::uint32_t point_in(std::size_t slot) const { return points_[slot]; }
 
   // The squared distance between two slots.
-  double distance(std::size_t a, std::size_t b) const;
+  double distance(std::size_t a, std::size_t b) const {
+    const double* x = exact(a);
+    const double* z = exact(b);
+    double sum = 0;
+    for (std::size_t c = 0; c < n_numeric_; ++c) sum += (x[c] - z[c]) * (x[c] - z[c]);
+    for (std::size_t c = n_numeric_; c < n_coordinates_; ++c) sum += x[c] != z[c] ? 1 : 0;
+    return without_noise(sum);
+  }
 
   // In single precision: a slot's coordinates, the sum of the squares of its numeric ones, and the
   // corners of the box around a node.
@@ -49,6 +57,13 @@ class PointTree {
   const float* highs(std::size_t node) const { return lows(node) + n_coordinates_; }
 
  private:
+  // Rounds off the last 20 bits. Distances that are equal but for rounding error then tie, and the
+  // tie is broken in the same way whatever the units of the columns.
+  static double without_noise(double value) {
+    constexpr std::uint64_t kLastKept = std::uint64_t{1} << 20;
+    return bit_cast<double>((bit_cast<std::uint64_t>(value) + kLastKept / 2) & ~(kLastKept - 1));
+  }
+
   void read_coordinates(const Table& table, Span<const std::uint32_t> rows);
   void add_node(std::uint32_t begin, std::uint32_t end, const Execution& execution);
   std::size_t widest_coordinate(std::size_t node) const;

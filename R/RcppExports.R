@@ -89,8 +89,8 @@ core_nearest_rows <- function(source, queries, k, job) {
     .Call(`_arboleda_core_nearest_rows`, source, queries, k, job)
 }
 
-core_squares_in_class <- function(source, labels, job) {
-    .Call(`_arboleda_core_squares_in_class`, source, labels, job)
+core_outlier_scores <- function(source, labels, job) {
+    .Call(`_arboleda_core_outlier_scores`, source, labels, job)
 }
 
 core_nearest_in_class <- function(source, labels, k, job) {
@@ -99,6 +99,10 @@ core_nearest_in_class <- function(source, labels, k, job) {
 
 core_typical_values <- function(columns, rows, job) {
     .Call(`_arboleda_core_typical_values`, columns, rows, job)
+}
+
+core_missing_rows <- function(columns) {
+    .Call(`_arboleda_core_missing_rows`, columns)
 }
 
 core_values_from_leaves <- function(source, columns, job) {

@@ -1,12 +1,11 @@
 # Columns of any type as numbers for the core, and numbers back into those columns.
 
-#' @param data A data frame or a matrix.
+#' @param table A list from `read_table()`.
 #' @param names A character vector, the columns to read.
-#' @return A list of those `columns`, their `levels`, their `schema`, and `predictors` as a model
-#'   reads them. `coded` is the same, but with ordered factors as categories.
+#' @return A list of those `columns`, their `positions`, `levels` and `schema`, and `predictors` as
+#'   a model reads them. `coded` is the same, but with ordered factors as categories.
 #' @noRd
-read_cells <- function(data, names) {
-  table <- read_table(data, "data")
+read_cells <- function(table, names) {
   columns <- table_columns(table, names, "data")
   matrices <- check_variables(columns, table$n_rows)
   if (length(matrices) > 0L) {
@@ -15,7 +14,8 @@ read_cells <- function(data, names) {
   read <- code_predictors(list(), list(x = columns, rows = seq_len(table$n_rows)))
   levels <- read$schema$levels
   coded <- replace(read$predictors, "n_levels", list(lengths(levels)))
-  c(read, list(columns = columns, levels = levels, coded = coded))
+  positions <- match(names, table$names)
+  c(read, list(columns = columns, positions = positions, levels = levels, coded = coded))
 }
 
 #' Each column's median or commonest level; `NaN` if it has no finite value
@@ -36,6 +36,8 @@ typical_values <- function(rows, cells, job) {
 put_values <- function(column, rows, values, levels) {
   column[rows] <- if (!is.null(levels)) {
     levels[values]
+  } else if (is.double(column) && !is.object(column)) {
+    values
   } else if (is.logical(column)) {
     values > 0.5
   } else if (inherits(column, "POSIXlt")) {

@@ -43,7 +43,7 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
   iter <- check_count(iter, "iter")
   job <- new_job(threads)
   design <- read_imputation(environment(), parent.frame())
-  cells <- read_cells(design$data, design$labels)
+  cells <- read_cells(design$table, design$labels)
   typical <- typical_values(seq_len(cells$coded$n_rows), cells, job)
   holes <- find_holes(cells, typical)
   values <- as.list(typical)
@@ -53,17 +53,15 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
     }
     values <- Map(rep_len, values, lengths(holes))
     settings <- list(ntree = ntree, mtry = mtry, nodesize = nodesize, threads = threads)
-    for (round in seq_len(iter)) {
-      values <- refill(cells, holes, values, design$y, settings)
-    }
+    values <- refill(cells, holes, values, design$y, iter, settings)
   }
   filled <- fill_data(design$data, cells, holes, values)
   if (is.null(design$beside)) filled else with_response(filled, design$beside)
 }
 
 #' @inheritParams read_training
-#' @return A list of the `data`, the `labels` of the columns to fill and the response `y`. If that
-#'   came apart from the data, `beside` is a named list of it as it was given.
+#' @return A list of the `data` and their `table`, the `labels` of the columns to fill and the
+#'   response `y`. If that came apart from the data, `beside` is a named list of it as given.
 #' @noRd
 read_imputation <- function(frame, caller) {
   roles <- xy_arguments(frame)
@@ -84,7 +82,7 @@ read_imputation <- function(frame, caller) {
   }
   given <- design[["y"]]
   list(
-    data = data, labels = design$labels,
+    data = data, table = table, labels = design$labels,
     y = if (!is.null(given)) read_outcome(given, design$response),
     beside = if (!is.null(roles) && !is.null(given)) stats::setNames(list(given), design$response)
   )
@@ -95,7 +93,7 @@ read_imputation <- function(frame, caller) {
 #' @return A list, by column, of the rows to fill.
 #' @noRd
 find_holes <- function(cells, typical) {
-  holes <- lapply(cells$coded$values, function(values) if (anyNA(values)) which(is.na(values)))
+  holes <- in_core(core_missing_rows(cells$coded))
   is_empty <- is.na(typical) & lengths(holes) > 0L
   if (any(is_empty)) {
     warn("{.var {some(names(cells$columns)[is_empty])}} {?has/have} no value to fill the others.")
@@ -104,45 +102,74 @@ find_holes <- function(cells, typical) {
   holes
 }
 
-#' Grow a forest on the values so far, and take better ones from its leaves
+#' Grow a forest on the values so far and take better ones from its leaves, `iter` times
 #' @inheritParams typical_values
 #' @param holes A list from `find_holes()`.
 #' @param values A list like it, of the numbers in those holes.
 #' @param y `NULL`, or the response.
+#' @param iter A count.
 #' @param settings A list of `ntree`, `mtry`, `nodesize` and `threads`, as the user passed them.
 #' @noRd
-refill <- function(cells, holes, values, y, settings) {
-  columns <- cells$predictors$values
+refill <- function(cells, holes, values, y, iter, settings) {
   open <- which(lengths(holes) > 0L)
-  columns[open] <- Map(replace, columns[open], holes[open], values[open])
   factors <- which(cells$predictors$n_levels > 0L)
-  columns[factors] <- Map(new_factor, lapply(columns[factors], as.integer), cells$levels[factors])
-  x <- list2DF(columns)
   # A row without a response gets no weight, so it shapes no tree and still finds its leaves.
   known <- if (!is.null(y)) judged_rows(NULL, y)
-  fit <- do.call(random_forest, c(settings, list(
-    x = x, y = known$y, weights = known$weights, proximity = FALSE
-  )))
-  source <- leaf_source(fit, read_predictors(fit$schema, x), out_of_bag = TRUE)
-  found <- in_core(core_values_from_leaves(source, cells$coded, new_job(settings$threads)))
-  values[open] <- Map(function(new, old) ifelse(is.na(new), old, new), found[open], values[open])
+  for (round in seq_len(iter)) {
+    columns <- cells$predictors$values
+    for (j in open) columns[[j]][holes[[j]]] <- values[[j]]
+    for (j in factors) columns[[j]] <- new_factor(as.integer(columns[[j]]), cells$levels[[j]])
+    x <- as_data_frame(columns)
+    # Without a response, each forest needs synthetic rows of its own.
+    is_new <- round == 1L || is.null(y)
+    if (is_new) {
+      fit <- do.call(random_forest, c(settings, list(
+        x = x, y = known$y, weights = known$weights, proximity = FALSE
+      )))
+    }
+    predictors <- read_predictors(fit$schema, x)
+    if (!is_new) {
+      fit$forest <- regrown_forest(fit, predictors, settings$threads)
+    }
+    source <- leaf_source(fit, predictors, out_of_bag = TRUE)
+    found <- in_core(core_values_from_leaves(source, cells$coded, new_job(settings$threads)))
+    for (j in open) {
+      has_donors <- !is.na(found[[j]])
+      values[[j]][has_donors] <- found[[j]][has_donors]
+    }
+  }
   values
+}
+
+#' A model's `$forest` with new trees, which spares a whole fit its checks and out-of-bag figures
+#' @param fit A random forest.
+#' @param predictors A list from `read_predictors()`: other values for its training rows.
+#' @param threads The number of threads.
+#' @noRd
+regrown_forest <- function(fit, predictors, threads) {
+  rows <- list(predictors = predictors, y = fit[["y"]], weights = fit[["case_weights"]])
+  streams <- new_streams(fit$ntree)
+  parts <- c(grow_trees(rows, fit$rules, fit$sampling, streams, threads)["trees"], streams)
+  replace(fit$forest, names(parts), parts)
 }
 
 #' @param data A data frame or a matrix.
 #' @inheritParams refill
 #' @noRd
 fill_data <- function(data, cells, holes, values) {
-  positions <- column_positions(read_table(data, "data"), names(cells$columns))
   open <- which(lengths(holes) > 0L)
-  filled <- Map(put_values, cells$columns[open], holes[open], values[open], cells$levels[open])
+  filled <- cells$columns
+  for (j in open) {
+    filled[[j]] <- put_values(filled[[j]], holes[[j]], values[[j]], cells$levels[[j]])
+  }
+  filled <- filled[open]
   if (length(open) == 0L) {
     data
   } else if (is.matrix(data)) {
-    data[, positions[open]] <- unlist(filled, use.names = FALSE)
+    data[, cells$positions[open]] <- unlist(filled, use.names = FALSE)
     data
   } else {
-    `oldClass<-`(replace(unclass(data), positions[open], filled), oldClass(data))
+    `oldClass<-`(replace(unclass(data), cells$positions[open], filled), oldClass(data))
   }
 }
 

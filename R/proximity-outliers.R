@@ -32,26 +32,13 @@ outliers <- function(x, data = NULL, cls = NULL, ..., oob.prox = FALSE,
   source <- read_proximities(x, data, if (!missing(oob.prox)) oob.prox)
   classes <- classes_of_rows(x, data, source, cls)
   labels <- if (is.null(classes)) rep(1L, source$n_rows) else as.integer(classes)
-  raw <- source$n_rows / in_core(core_squares_in_class(source, labels, new_job(threads)))
-  scores <- rep(NA_real_, source$n_rows)
-  for (rows in split(seq_along(labels), classes %||% labels)) {
-    scores[rows] <- robust_scores(raw[rows])
-  }
-  names(scores) <- source$names %||% seq_along(scores)
-  structure(scores, classes = classes, class = c("arboleda_outliers", "numeric"))
-}
-
-#' @param values A numeric vector.
-#' @noRd
-robust_scores <- function(values) {
-  deviations <- values - stats::median(values)
-  # Equal sums that were added in different orders must not pass for a spread.
-  deviations[abs(deviations) < 1e-12 * values] <- 0
-  spread <- stats::mad(deviations, center = 0)
-  if (!isTRUE(spread > 0)) {
-    spread <- mean(abs(deviations)) * sqrt(pi / 2)
-  }
-  if (isTRUE(spread > 0)) deviations / spread else deviations
+  scores <- in_core(core_outlier_scores(source, labels, new_job(threads)))
+  scores[is.na(labels)] <- NA
+  attributes(scores) <- list(
+    names = source$names %||% seq_along(scores), classes = classes,
+    class = c("arboleda_outliers", "numeric")
+  )
+  scores
 }
 
 #' @inheritParams outliers

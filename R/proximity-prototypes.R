@@ -41,7 +41,8 @@ prototypes <- function(x, data, cls = NULL, ..., nNbr = NULL, oob.prox = FALSE,
   if (!is.null(source$rows)) {
     rows <- lapply(rows, function(members) source$rows[members])
   }
-  new_prototypes(read_cells(data, described_columns(x, data)), rows, job)
+  cells <- read_cells(read_table(data, "data"), described_columns(x, data))
+  new_prototypes(cells, rows, job)
 }
 
 #' @inheritParams proximity_matrix

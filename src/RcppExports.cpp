@@ -277,15 +277,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_squares_in_class
-Rcpp::NumericVector core_squares_in_class(const Rcpp::List& source, const Rcpp::IntegerVector& labels, const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_squares_in_class(SEXP sourceSEXP, SEXP labelsSEXP, SEXP jobSEXP) {
+// core_outlier_scores
+Rcpp::NumericVector core_outlier_scores(const Rcpp::List& source, const Rcpp::IntegerVector& labels, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_outlier_scores(SEXP sourceSEXP, SEXP labelsSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type labels(labelsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_squares_in_class(source, labels, job));
+    rcpp_result_gen = Rcpp::wrap(core_outlier_scores(source, labels, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -311,6 +311,16 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
     rcpp_result_gen = Rcpp::wrap(core_typical_values(columns, rows, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_missing_rows
+Rcpp::List core_missing_rows(const Rcpp::List& columns);
+RcppExport SEXP _arboleda_core_missing_rows(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_missing_rows(columns));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -490,9 +500,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_roc", (DL_FUNC) &_arboleda_core_roc, 2},
     {"_arboleda_core_proximity", (DL_FUNC) &_arboleda_core_proximity, 2},
     {"_arboleda_core_nearest_rows", (DL_FUNC) &_arboleda_core_nearest_rows, 4},
-    {"_arboleda_core_squares_in_class", (DL_FUNC) &_arboleda_core_squares_in_class, 3},
+    {"_arboleda_core_outlier_scores", (DL_FUNC) &_arboleda_core_outlier_scores, 3},
     {"_arboleda_core_nearest_in_class", (DL_FUNC) &_arboleda_core_nearest_in_class, 4},
     {"_arboleda_core_typical_values", (DL_FUNC) &_arboleda_core_typical_values, 3},
+    {"_arboleda_core_missing_rows", (DL_FUNC) &_arboleda_core_missing_rows, 1},
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},

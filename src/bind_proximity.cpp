@@ -1,6 +1,7 @@
 // Proximities, and what is worked out from them.
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <stdexcept>
@@ -88,15 +89,14 @@ Rcpp::List core_nearest_rows(const Rcpp::List& source, const Rcpp::IntegerVector
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector core_squares_in_class(const Rcpp::List& source,
-                                          const Rcpp::IntegerVector& labels,
-                                          const Rcpp::List& job) {
+Rcpp::NumericVector core_outlier_scores(const Rcpp::List& source, const Rcpp::IntegerVector& labels,
+                                        const Rcpp::List& job) {
   RJob running(job);
   const RProximities proximities(source, running);
-  auto sums = zeros<Rcpp::NumericVector>(labels.size());
-  sum_squares_in_class(proximities.view(), proximities.checked_labels(labels), span_of(sums),
-                       running.execution());
-  return sums;
+  auto scores = allocate<Rcpp::NumericVector>(labels.size());
+  score_outliers(proximities.view(), proximities.checked_labels(labels), span_of(scores),
+                 running.execution());
+  return scores;
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -118,6 +118,19 @@ std::vector<double> core_typical_values(const Rcpp::List& columns, const Rcpp::I
   const RTable table(columns);
   RJob running(job);
   return typical_values(table.view(), rows_from(rows, table.view().n_rows), running.execution());
+}
+
+// The numbers of the rows that each column lacks.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_missing_rows(const Rcpp::List& columns) {
+  std::vector<std::vector<int>> missing;
+  for_each_column(columns, [&](auto column) {
+    std::vector<int>& rows = missing.emplace_back();
+    for (std::size_t row = 0; row < column.size(); ++row) {
+      if (std::isnan(number_from(column[row]))) rows.push_back(static_cast<int>(row) + 1);
+    }
+  });
+  return Rcpp::List(copy_to_r(missing));
 }
 
 // `columns` has the missing cells that are filled in the source's `predictors`.

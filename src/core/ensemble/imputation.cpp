@@ -6,10 +6,13 @@
 #include <limits>
 #include <utility>
 
+#include "core/base/median.h"
 #include "core/base/numbers.h"
 
 namespace arboleda {
 namespace {
+
+constexpr std::size_t kTreesPerCheckpoint = 16;
 
 double median(const double* column, Span<const std::uint32_t> rows) {
   std::vector<double> donors;
@@ -17,11 +20,7 @@ double median(const double* column, Span<const std::uint32_t> rows) {
   for (const std::uint32_t row : rows) {
     if (std::isfinite(column[row])) donors.push_back(column[row]);
   }
-  if (donors.empty()) return kNaN;
-  const auto middle = donors.begin() + static_cast<std::ptrdiff_t>(donors.size() / 2);
-  std::nth_element(donors.begin(), middle, donors.end());
-  if (donors.size() % 2 == 1) return *middle;
-  return *std::max_element(donors.begin(), middle) / 2 + *middle / 2;
+  return median_of(donors);
 }
 
 double mode(const double* column, std::uint32_t n_levels, Span<const std::uint32_t> rows) {
@@ -43,7 +42,8 @@ struct Total {
 };
 
 std::vector<double> weighted_means(Span<const double> column, Span<const std::uint32_t> missing,
-                                   const LeafIndex& index, const Execution& execution) {
+                                   const LeafIndex& index, Span<const LeafRows> grouped,
+                                   const Execution& execution) {
   double lowest = std::numeric_limits<double>::max();
   double highest = -lowest;
   for (const double value : column) {
@@ -60,14 +60,11 @@ std::vector<double> weighted_means(Span<const double> column, Span<const std::ui
   std::vector<Total> totals(missing.size());
   std::vector<Total> of_leaf;
   for (std::size_t tree = 0; tree < index.n_trees(); ++tree) {
-    execution.checkpoint();
+    if (tree % kTreesPerCheckpoint == 0) execution.checkpoint();
+    const Span<const std::uint32_t> leaves = index.leaves(tree);
     of_leaf.assign(index.leaf_limit(tree), {});
-    for (const std::uint32_t row : index.rows_in(tree)) {
-      of_leaf[index.leaf(tree, row)].add(of_row[row]);
-    }
-    for (std::size_t i = 0; i < missing.size(); ++i) {
-      totals[i].add(of_leaf[index.leaf(tree, missing[i])]);
-    }
+    for (const std::uint32_t row : grouped[tree].all()) of_leaf[leaves[row]].add(of_row[row]);
+    for (std::size_t i = 0; i < missing.size(); ++i) totals[i].add(of_leaf[leaves[missing[i]]]);
   }
   std::vector<double> means(missing.size(), kNaN);
   for (std::size_t i = 0; i < missing.size(); ++i) {
@@ -107,11 +104,11 @@ class LevelTally {
 // The counts of a factor's levels among each leaf's donors.
 class LeafLevels {
  public:
-  LeafLevels(Span<const std::uint32_t> levels, const LeafIndex& index, std::size_t tree,
+  LeafLevels(Span<const std::uint32_t> levels, const LeafRows& rows, std::uint32_t leaf_limit,
              LevelTally& tally)
       : starts_{0} {
-    for (std::uint32_t leaf = 0; leaf < index.leaf_limit(tree); ++leaf) {
-      for (const std::uint32_t row : index.rows_in(tree, leaf)) {
+    for (std::uint32_t leaf = 0; leaf < leaf_limit; ++leaf) {
+      for (const std::uint32_t row : rows.of(leaf)) {
         if (levels[row] > 0) tally.add({levels[row], 1});
       }
       tally.move_to(counts_);
@@ -130,7 +127,7 @@ class LeafLevels {
 
 std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_levels,
                                    Span<const std::uint32_t> missing, const LeafIndex& index,
-                                   const Execution& execution) {
+                                   Span<const LeafRows> grouped, const Execution& execution) {
   std::vector<std::uint32_t> levels;
   std::vector<double> n_donors(std::size_t{n_levels} + 1);
   for (const double value : column) ++n_donors[levels.emplace_back(level_in(value, n_levels))];
@@ -138,7 +135,7 @@ std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_le
   std::vector<LeafLevels> trees;
   for (std::size_t tree = 0; tree < index.n_trees(); ++tree) {
     execution.checkpoint();
-    trees.emplace_back(levels, index, tree, tally);
+    trees.emplace_back(levels, grouped[tree], index.leaf_limit(tree), tally);
   }
 
   const auto is_nearer = [&](const LevelCount& a, const LevelCount& b) {
@@ -150,7 +147,7 @@ std::vector<double> nearest_levels(Span<const double> column, std::uint32_t n_le
   for (const std::uint32_t row : missing) {
     execution.checkpoint();
     for (std::size_t tree = 0; tree < trees.size(); ++tree) {
-      for (const LevelCount& item : trees[tree].of(index.leaf(tree, row))) tally.add(item);
+      for (const LevelCount& item : trees[tree].of(index.leaves(tree)[row])) tally.add(item);
     }
     met.clear();
     tally.move_to(met);
@@ -175,6 +172,10 @@ std::vector<double> typical_values(const Table& table, Span<const std::uint32_t>
 
 std::vector<std::vector<double>> values_from_leaves(const Table& table, const LeafIndex& index,
                                                     const Execution& execution) {
+  std::vector<LeafRows> grouped(index.n_trees());
+  index.for_pass(execution).parallel_for(grouped.size(), [&](std::size_t tree, const Execution&) {
+    grouped[tree] = LeafRows(index, tree);
+  });
   std::vector<std::vector<double>> values(table.n_columns());
   execution.parallel_for(values.size(), [&](std::size_t j, const Execution& task) {
     const Span<const double> column(table.columns[j], table.n_rows);
@@ -183,8 +184,9 @@ std::vector<std::vector<double>> values_from_leaves(const Table& table, const Le
       if (std::isnan(column[row])) missing.push_back(row);
     }
     if (missing.empty()) return;
-    values[j] = table.is_factor(j) ? nearest_levels(column, table.n_levels[j], missing, index, task)
-                                   : weighted_means(column, missing, index, task);
+    values[j] = table.is_factor(j)
+                    ? nearest_levels(column, table.n_levels[j], missing, index, grouped, task)
+                    : weighted_means(column, missing, index, grouped, task);
   });
   return values;
 }

@@ -1,8 +1,12 @@
 #include "core/ensemble/neighbourhood.h"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <numeric>
 #include <vector>
+
+#include "core/base/median.h"
 
 namespace arboleda {
 namespace {
@@ -23,6 +27,25 @@ Span<Neighbour> nearest(Span<Neighbour> neighbours, std::size_t k) {
   if (neighbours.size() <= k) return neighbours;
   std::nth_element(neighbours.begin(), neighbours.begin() + k, neighbours.end(), kIsNearer);
   return neighbours.subspan(0, k);
+}
+
+// Subtracts the median and divides by a robust standard deviation, if there is any spread.
+void standardise(Span<double> values) {
+  constexpr double kPerMedianDeviation = 1.4826;
+  constexpr double kPerMeanDeviation = 1.2533141373155001;  // the root of pi / 2
+  std::vector<double> sizes(values.begin(), values.end());
+  const double centre = median_of(sizes);
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    // Equal sums that were added in different orders must not pass for a spread.
+    values[i] = std::abs(values[i] - centre) < 1e-12 * values[i] ? 0 : values[i] - centre;
+    sizes[i] = std::abs(values[i]);
+  }
+  const double mean =
+      std::accumulate(sizes.begin(), sizes.end(), 0.0) / static_cast<double>(sizes.size());
+  if (mean == 0) return;
+  const double median = median_of(sizes);
+  const double spread = median > 0 ? kPerMedianDeviation * median : kPerMeanDeviation * mean;
+  for (double& value : values) value /= spread;
 }
 
 }  // namespace
@@ -49,16 +72,24 @@ void write_nearest(const Proximities& proximities, Span<const std::uint32_t> que
   });
 }
 
-void sum_squares_in_class(const Proximities& proximities, Span<const std::int32_t> labels,
-                          Span<double> sums, const Execution& execution) {
+void score_outliers(const Proximities& proximities, Span<const std::int32_t> labels,
+                    Span<double> scores, const Execution& execution) {
   for_all(proximities, execution, [&](std::size_t query, Span<Neighbour> neighbours) {
     double sum = 1;
     for (const Neighbour& neighbour : neighbours) {
       const auto in_class = static_cast<double>(labels[neighbour.row] == labels[query]);
       sum += in_class * neighbour.proximity * neighbour.proximity;
     }
-    sums[query] = sum;
+    scores[query] = static_cast<double>(scores.size()) / sum;
   });
+  std::map<std::int32_t, std::vector<std::size_t>> classes;
+  for (std::size_t row = 0; row < labels.size(); ++row) classes[labels[row]].push_back(row);
+  for (const auto& [label, rows] : classes) {
+    std::vector<double> values(rows.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) values[i] = scores[rows[i]];
+    standardise(values);
+    for (std::size_t i = 0; i < rows.size(); ++i) scores[rows[i]] = values[i];
+  }
 }
 
 void count_nearest_in_class(const Proximities& proximities, Span<const std::int32_t> labels,

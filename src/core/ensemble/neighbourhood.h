@@ -19,9 +19,10 @@ void write_matrix(const Proximities& proximities, Span<double> cells, const Exec
 void write_nearest(const Proximities& proximities, Span<const std::uint32_t> queries, std::size_t k,
                    Span<std::int32_t> rows, Span<double> values, const Execution& execution);
 
-// Each row's sum of squared proximities to the rows of its class, itself included.
-void sum_squares_in_class(const Proximities& proximities, Span<const std::int32_t> labels,
-                          Span<double> sums, const Execution& execution);
+// Breiman's measure: the number of rows over the sum of a row's squared proximities to the rows of
+// its class, itself included. Each class's scores are then centred and scaled robustly.
+void score_outliers(const Proximities& proximities, Span<const std::int32_t> labels,
+                    Span<double> scores, const Execution& execution);
 
 // How many of each row's k nearest are of its class, and the sum of their proximities.
 void count_nearest_in_class(const Proximities& proximities, Span<const std::int32_t> labels,

@@ -14,14 +14,16 @@ namespace {
 
 constexpr std::size_t kQueriesPerTask = 32;
 
-// Runs find(query, workspace) for each query, with one workspace for each thread.
+// Runs find(query, workspace) for each query, with one workspace for each thread. A query reads
+// `n_trees` leaves as well as its rows.
 template <class Workspace, class Find>
-void visit_queries(Span<const std::uint32_t> queries, std::size_t n_rows,
+void visit_queries(Span<const std::uint32_t> queries, std::size_t n_rows, std::size_t n_trees,
                    const Execution& execution, const Proximities::Visitor& visit,
                    const Find& find) {
   PerWorker<Workspace> workspaces(execution);
   const std::size_t n_tasks = divide_up(queries.size(), kQueriesPerTask);
-  execution.parallel_for(n_tasks, [&](std::size_t index, const Execution& task) {
+  const Execution sized = execution.for_values(queries.size() * (n_rows + n_trees) / 4);
+  sized.parallel_for(n_tasks, [&](std::size_t index, const Execution& task) {
     Workspace& work = workspaces.of(task, n_rows);
     const std::size_t end = std::min(queries.size(), (index + 1) * kQueriesPerTask);
     for (std::size_t i = index * kQueriesPerTask; i < end; ++i) visit(i, find(queries[i], work));
@@ -39,7 +41,7 @@ class MatrixProximities final : public Proximities {
   void for_each(Span<const std::uint32_t> queries, const Execution& execution,
                 const Visitor& visit) const override {
     visit_queries<std::vector<Neighbour>>(
-        queries, n_rows_, execution, visit,
+        queries, n_rows_, 0, execution, visit,
         [&](std::uint32_t query, std::vector<Neighbour>& found) { return find(query, found); });
   }
 
@@ -62,14 +64,25 @@ class MatrixProximities final : public Proximities {
 };
 
 // A query meets the rows of a small leaf one by one. Pure leaves often hold much of a class, so
-// each large leaf has a one-byte tag, and a vector instruction tests many rows for it.
+// each large leaf has a one-byte tag, and a vector instruction tests many rows for it. Where
+// the rows are so few that every leaf can have a tag, all count as large.
 class LeafProximities final : public Proximities {
  public:
   LeafProximities(const LeafIndex& queries, const LeafIndex& rows, VectorPath path,
                   const Execution& execution)
-      : queries_(queries), rows_(rows), path_(path), tags_(rows.n_trees()) {
-    execution.parallel_for(tags_.size(), [&](std::size_t tree, const Execution&) { tag(tree); });
-    if (rows.is_out_of_bag()) list_trees_by_row(execution);
+      : queries_(queries),
+        rows_(rows),
+        path_(path),
+        stride_(padded(rows.n_rows())),
+        grouped_(rows.n_rows() > kMaxInByte ? rows.n_trees() : 0),
+        tags_(stride_ * rows.n_trees()) {
+    for (std::size_t tree = 0; tree < rows.n_trees(); ++tree) {
+      first_leaf_.push_back(first_leaf_.back() + rows.leaf_limit(tree));
+    }
+    leaf_tags_.resize(first_leaf_.back());
+    const Execution sized = rows.for_pass(execution);
+    sized.parallel_for(rows.n_trees(), [&](std::size_t tree, const Execution&) { tag(tree); });
+    if (rows.is_out_of_bag()) list_trees_by_row(sized);
   }
 
   std::size_t n_queries() const override { return queries_.n_rows(); }
@@ -78,7 +91,7 @@ class LeafProximities final : public Proximities {
 
   void for_each(Span<const std::uint32_t> queries, const Execution& execution,
                 const Visitor& visit) const override {
-    visit_queries<Workspace>(queries, n_rows(), execution, visit,
+    visit_queries<Workspace>(queries, n_rows(), rows_.n_trees(), execution, visit,
                              [&](std::uint32_t query, Workspace& work) {
                                Span<Neighbour> found;
                                with_vectors(path_, [&](auto vectors) ARBOLEDA_INLINE {
@@ -92,7 +105,6 @@ class LeafProximities final : public Proximities {
  private:
   // A leaf is large if it holds more than one in this many rows, so a tree has fewer such leaves.
   static constexpr std::size_t kLargeShare = 64;
-  static constexpr std::size_t kLargeSize = 4;
   static constexpr std::size_t kChunk = 64;  // bytes, a multiple of any vector
   static constexpr std::size_t kMaxInByte = std::numeric_limits<std::uint8_t>::max();
 
@@ -100,7 +112,7 @@ class LeafProximities final : public Proximities {
 
   struct LargeLeaf {
     const std::uint8_t* tags;
-    std::uint8_t tag;
+    std::uint32_t tag;  // not a byte, whose stores might alias anything
   };
 
   struct Workspace {
@@ -113,19 +125,25 @@ class LeafProximities final : public Proximities {
     std::vector<Neighbour> found;
   };
 
-  bool is_large(Span<const std::uint32_t> leaf) const {
-    return leaf.size() > std::max(kLargeSize, rows_.n_rows() / kLargeShare);
-  }
-
   void tag(std::size_t tree) {
-    std::uint8_t n_large = 0;
-    for (std::uint32_t leaf = 0; leaf < rows_.leaf_limit(tree); ++leaf) {
-      const Span<const std::uint32_t> rows = rows_.rows_in(tree, leaf);
-      if (!is_large(rows)) continue;
-      tags_[tree].resize(padded(n_rows()));
-      ++n_large;
-      for (const std::uint32_t row : rows) tags_[tree][row] = n_large;
+    const Span<const std::uint32_t> leaves = rows_.leaves(tree);
+    const Span<std::uint8_t> of_leaf(&leaf_tags_[first_leaf_[tree]], rows_.leaf_limit(tree));
+    if (grouped_.empty()) {
+      for (const std::uint32_t leaf : leaves) of_leaf[leaf] = 1;
+      of_leaf[LeafIndex::kNowhere] = 0;
+    } else {
+      const LeafRows& rows = grouped_[tree] = LeafRows(rows_, tree);
+      for (std::uint32_t leaf = 0; leaf < of_leaf.size(); ++leaf) {
+        of_leaf[leaf] = rows.of(leaf).size() > leaves.size() / kLargeShare ? 1 : 0;
+      }
     }
+    std::uint8_t n_large = 0;
+    for (std::uint8_t& flag : of_leaf) {
+      n_large += flag;
+      flag *= n_large;
+    }
+    std::transform(leaves.begin(), leaves.end(), tags_.data() + tree * stride_,
+                   [of_leaf](std::uint32_t leaf) { return of_leaf[leaf]; });
   }
 
   void list_trees_by_row(const Execution& execution) {
@@ -136,8 +154,8 @@ class LeafProximities final : public Proximities {
       for (std::size_t row = 0; row < rows_.n_rows(); ++row) {
         std::uint64_t bits = 0;
         for (std::size_t tree = 64 * word; tree < end; ++tree) {
-          bits =
-              bits << 1 | static_cast<std::uint64_t>(rows_.leaf(tree, row) != LeafIndex::kNowhere);
+          bits = bits << 1 |
+                 static_cast<std::uint64_t>(rows_.leaves(tree)[row] != LeafIndex::kNowhere);
         }
         trees_of_row_[row * n_words_ + word] = bits;
       }
@@ -151,21 +169,22 @@ class LeafProximities final : public Proximities {
     std::uint32_t* const meetings = work.meetings.data();
     std::uint32_t* const met = work.met.data();
     std::size_t n_met = 0;
-    work.large.clear();
-    for (std::size_t tree = 0; tree < tags_.size(); ++tree) {
-      const Span<const std::uint32_t> rows = rows_.rows_in(tree, queries_.leaf(tree, query));
-      if (is_large(rows)) {
-        work.large.push_back({tags_[tree].data(), tags_[tree][rows[0]]});
-        continue;
-      }
-      for (const std::uint32_t row : rows) {
+    Span<LargeLeaf> large = scratch(work.large, rows_.n_trees());
+    std::size_t n_large = 0;
+    for (std::size_t tree = 0; tree < large.size(); ++tree) {
+      const std::uint32_t leaf = queries_.leaves(tree)[query];
+      const std::uint8_t tag = leaf_tags_[first_leaf_[tree] + leaf];
+      large[n_large] = {tags_.data() + tree * stride_, tag};
+      n_large += static_cast<std::size_t>(tag != 0);
+      if (grouped_.empty() || tag != 0) continue;
+      for (const std::uint32_t row : grouped_[tree].of(leaf)) {
         met[n_met] = row;
         n_met += static_cast<std::size_t>(meetings[row]++ == 0);
       }
     }
-    if (work.large.empty()) return n_met;
+    if (n_large == 0) return n_met;
 
-    const Span<const LargeLeaf> large = work.large;
+    large = large.subspan(0, n_large);
     for (std::size_t first = 0; first < large.size(); first += kMaxInByte) {
       const std::size_t count = std::min(kMaxInByte, large.size() - first);
       add_meetings(vectors, large.subspan(first, count), work.meetings);
@@ -188,11 +207,12 @@ class LeafProximities final : public Proximities {
       Bytes low{};
       Bytes high{};
       for (const LargeLeaf& leaf : leaves) {
+        const auto tag = static_cast<std::uint8_t>(leaf.tag);
         Bytes tags;
         load(tags, leaf.tags + first);
-        low -= reinterpret_cast<Bytes>(tags == leaf.tag);  // a match is all ones, or -1
+        low -= reinterpret_cast<Bytes>(tags == tag);  // a match is all ones, or -1
         load(tags, leaf.tags + first + kLanes);
-        high -= reinterpret_cast<Bytes>(tags == leaf.tag);
+        high -= reinterpret_cast<Bytes>(tags == tag);
       }
       std::array<std::uint8_t, 2 * kLanes> counts;
       store(counts.data(), low);
@@ -202,7 +222,7 @@ class LeafProximities final : public Proximities {
   }
 
   ARBOLEDA_INLINE std::size_t trees_in_common(std::size_t a, std::size_t b) const {
-    if (n_words_ == 0) return tags_.size();
+    if (n_words_ == 0) return rows_.n_trees();
     int count = 0;
     for (std::size_t word = 0; word < n_words_; ++word) {
       count += __builtin_popcountll(trees_of_row_[a * n_words_ + word] &
@@ -226,7 +246,11 @@ class LeafProximities final : public Proximities {
   const LeafIndex& queries_;
   const LeafIndex& rows_;
   VectorPath path_;
-  std::vector<std::vector<std::uint8_t>> tags_;  // by tree, then row; zero in a small leaf
+  std::size_t stride_;
+  std::vector<LeafRows> grouped_;           // by tree, unless every leaf is large
+  std::vector<std::uint8_t> tags_;          // by tree, then row; zero in a small leaf
+  std::vector<std::uint8_t> leaf_tags_;     // by tree, then leaf
+  std::vector<std::size_t> first_leaf_{0};  // by tree: its place there
   std::size_t n_words_ = 0;
   std::vector<std::uint64_t> trees_of_row_;  // out of bag: a bit for each tree that left it out
 };

@@ -25,6 +25,14 @@ core_member_tree <- function(forest, k, predictors, schema, rules) {
     .Call(`_arboleda_core_member_tree`, forest, k, predictors, schema, rules)
 }
 
+core_variable_importance <- function(fit) {
+    .Call(`_arboleda_core_variable_importance`, fit)
+}
+
+core_model_fault <- function(fit, known_format) {
+    .Call(`_arboleda_core_model_fault`, fit, known_format)
+}
+
 core_ensemble_shap <- function(forest, predictors, classes, job) {
     .Call(`_arboleda_core_ensemble_shap`, forest, predictors, classes, job)
 }
@@ -49,12 +57,32 @@ core_permutation_importance <- function(forest, data, sampling, n_permutations, 
     .Call(`_arboleda_core_permutation_importance`, forest, data, sampling, n_permutations, by_row, job)
 }
 
+core_sum_of <- function(expressions) {
+    .Call(`_arboleda_core_sum_of`, expressions)
+}
+
+core_symbols <- function(labels) {
+    .Call(`_arboleda_core_symbols`, labels)
+}
+
 core_any_blank <- function(names) {
     .Call(`_arboleda_core_any_blank`, names)
 }
 
+core_are_words <- function(text) {
+    .Call(`_arboleda_core_are_words`, text)
+}
+
 core_columns_in_order <- function(columns, names, wanted) {
     .Call(`_arboleda_core_columns_in_order`, columns, names, wanted)
+}
+
+core_new_predictors <- function(schema, values, n_rows) {
+    .Call(`_arboleda_core_new_predictors`, schema, values, n_rows)
+}
+
+core_ready_predictors <- function(schema, data) {
+    .Call(`_arboleda_core_ready_predictors`, schema, data)
 }
 
 core_column_types <- function(columns, n_rows) {
@@ -151,5 +179,9 @@ core_by_tree <- function(forest, predictors, leaf_numbers, job) {
 
 core_decide <- function(probabilities, rule) {
     .Call(`_arboleda_core_decide`, probabilities, rule)
+}
+
+core_allowed_path <- function() {
+    .Call(`_arboleda_core_allowed_path`)
 }
 

@@ -1,5 +1,7 @@
 # Checks of single arguments. Each returns the value in the form that the code goes on to use.
 
+max_integer <- .Machine$integer.max
+
 #' @param value What the user passed.
 #' @param name The argument's name, a string.
 #' @param expected A phrase that completes "must be".
@@ -30,7 +32,7 @@ is_number_in <- function(value, min, max) {
 
 #' @inheritParams is_number_in
 #' @noRd
-check_count <- function(value, name, min = 1L, max = .Machine$integer.max) {
+check_count <- function(value, name, min = 1L, max = max_integer) {
   if (!is_number_in(value, min, max) || value != trunc(value)) {
     abort_argument(value, name, sprintf("a whole number from %d to %d", min, max))
   }
@@ -71,10 +73,13 @@ check_flag <- function(value, name) {
 #' @param choices A character vector.
 #' @noRd
 check_choice <- function(value, name, choices) {
-  if (identical(value, choices)) {
-    return(choices[1L])
+  found <- NA
+  if (is.character(value) && length(value) == 1L && nzchar(value)) {
+    found <- match(value, choices)
+    if (is.na(found)) found <- pmatch(value, choices)
+  } else if (identical(value, choices)) {
+    found <- 1L
   }
-  found <- if (is.character(value) && length(value) == 1L) pmatch(value, choices) else NA
   if (is.na(found)) {
     abort_argument(value, name, paste("one of", toString(encodeString(choices, quote = "\""))))
   }

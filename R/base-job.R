@@ -4,23 +4,7 @@
 #' @param progress `NULL`, or a function of the number of finished units.
 #' @noRd
 new_job <- function(threads = getOption("arboleda.threads", 2L), progress = NULL) {
-  list(
-    threads = check_count(threads, "threads", max = 1024L),
-    widest_path = widest_path(),
-    progress = progress
-  )
-}
-
-#' The widest vectors that the options allow, numbered as the core's `VectorPath` is
-#' @noRd
-widest_path <- function() {
-  if (isTRUE(getOption("arboleda.baseline"))) {
-    0L
-  } else if (isFALSE(getOption("arboleda.avx512"))) {
-    1L
-  } else {
-    2L
-  }
+  list(threads = check_count(threads, "threads", 1L, 1024L), progress = progress)
 }
 
 #' A function that moves a progress bar, which lives as long as `env`
@@ -51,11 +35,16 @@ progress_bar <- function(name, total, env = parent.frame()) {
 #' @param expr A call to a `core_*()` binding.
 #' @noRd
 in_core <- function(expr) {
-  withCallingHandlers(
-    expr,
-    "std::bad_alloc" = function(error) abort("There is not enough memory for this job."),
-    "C++Error" = function(error) abort("{conditionMessage(error)}")
-  )
+  withCallingHandlers(expr, "C++Error" = abort_from_core)
+}
+
+#' @param error The condition that Rcpp makes of an exception.
+#' @noRd
+abort_from_core <- function(error) {
+  if (inherits(error, "std::bad_alloc")) {
+    abort("There is not enough memory for this job.")
+  }
+  abort("{conditionMessage(error)}")
 }
 
 #' One seed for the core's streams, drawn from R's generator so that `set.seed()` governs it

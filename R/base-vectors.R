@@ -4,11 +4,21 @@
 
 #' @param codes An integer vector.
 #' @param levels A character vector.
+#' @param names `NULL`, or a vector as long as `codes`.
 #' @noRd
-new_factor <- function(codes, levels) {
-  attributes(codes) <- list(levels = levels, class = "factor")
-  codes
+new_factor <- function(codes, levels, names = NULL) {
+  `attributes<-`(codes, list(levels = levels, class = "factor", names = names))
 }
+
+#' A quicker `levels()`, which looks for no method
+#' @param values Any object.
+#' @noRd
+levels_of <- function(values) attr(values, "levels", exact = TRUE)
+
+#' A quicker `setdiff()`, for values that are distinct
+#' @param values,unwanted Vectors.
+#' @noRd
+all_but <- function(values, unwanted) values[is.na(match(values, unwanted))]
 
 #' Some rows of a vector, a matrix or a data frame
 #' @param values Such an object, or `NULL`.
@@ -53,7 +63,7 @@ weighted_mean <- function(values, weights) {
 #' @noRd
 class_totals <- function(y, weights = NULL) {
   if (is.null(weights)) {
-    return(tabulate(y, nlevels(y)))
+    return(tabulate(y, length(levels_of(y))))
   }
   vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
 }

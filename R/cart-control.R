@@ -29,7 +29,7 @@ cart_control <- function(minsplit = 20L, minbucket = round(minsplit / 3), cp = 0
                          surrogatestyle = 0L, maxdepth = 30L, ...) {
   check_dots_empty(...)
   if (missing(minsplit) && !missing(minbucket)) {
-    minsplit <- min(3 * check_node_size(minbucket, "minbucket"), .Machine$integer.max)
+    minsplit <- min(3 * check_node_size(minbucket, "minbucket"), max_integer)
   }
   list(
     minsplit = check_node_size(minsplit, "minsplit"),
@@ -44,11 +44,13 @@ cart_control <- function(minsplit = 20L, minbucket = round(minsplit / 3), cp = 0
   )
 }
 
+control_names <- names(formals(cart_control))
+
 #' A number of rows. A fraction, as `nrow(d) / 10` gives, is rounded down as in rpart.
 #' @inheritParams abort_argument
 #' @noRd
 check_node_size <- function(value, name) {
-  as.integer(check_number(value, name, 0, .Machine$integer.max))
+  as.integer(check_number(value, name, 0, max_integer))
 }
 
 #' @param xval What the user passed.
@@ -74,8 +76,11 @@ read_control <- function(control, loose = list(), others = character()) {
     abort_argument(control, "control", "a list, as cart_control() gives")
   }
   settings <- c(loose, control)
-  check_known_names(names_or_blanks(settings), c(names(formals(cart_control)), others))
-  do.call(cart_control, settings[!duplicated(names(settings))], quote = TRUE)
+  given <- names_or_blanks(settings)
+  if (anyNA(match(given, control_names))) {
+    check_known_names(given, c(control_names, others))
+  }
+  do.call(cart_control, settings[match(given, given) == seq_along(given)], quote = TRUE)
 }
 
 #' Each row's fold

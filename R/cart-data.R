@@ -18,7 +18,7 @@ keep_data <- function(fit, input, keep) {
     fit$y <- if (is.factor(input$y)) {
       as.integer(input$y)
     } else {
-      stats::setNames(input$y, input$row_names)
+      `names<-`(input$y, input$row_names)
     }
   }
   fit

@@ -106,11 +106,8 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   folds <- cart_folds(control$xval, input)
   job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
   grown <- in_core(core_fit_cart(input, rules, folds, job))
-
-  fit <- new_cart(grown, input, rules, list(
+  new_cart(grown, input, rules, list(
     call = stored_call(match.call()), control = control, parms = stored_parms(parms, input),
-    is_validated = length(folds) > 0L
+    threads = threads, is_validated = length(folds) > 0L, keep = keep
   ))
-  fit$where <- stats::setNames(resting_nodes(fit, input$predictors, threads), input$row_names)
-  keep_data(fit, input, keep)
 }

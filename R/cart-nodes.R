@@ -66,13 +66,14 @@ get_tree <- function(fit, k = 1L, ...) {
   no_rows <- new_predictors(schema, double(), 0L)
   rules <- list(loss = fit[["decision"]]$loss)
   member <- in_core(core_member_tree(forest, k, no_rows, schema, rules))
-  nodes <- member$tree$nodes
-  parts <- tree_parts(member$tree, schema, nodes$index, is_oblique = TRUE)
+  index <- member$tree$index
+  parts <- tree_parts(member$tree, schema, is_oblique = TRUE)
+  attr(parts$frame, "row.names") <- index
   parts$frame[c("n", "dev")] <- list(NA_integer_, NA_real_)
-  parts$frame$missing_left <- nodes$missing_left
+  parts$frame$missing_left <- member$tree$missing_left
   if (!is.null(fit$classes)) {
-    is_leaf <- !nodes$is_split
-    parts$frame$yval[is_leaf] <- member$votes[nodes$index[is_leaf]]
+    is_leaf <- parts$frame$var == leaf_label
+    parts$frame$yval[is_leaf] <- member$votes[index[is_leaf]]
     parts$frame$yval2[, 1L] <- parts$frame$yval
   }
   about <- list(

@@ -7,13 +7,16 @@ impurities <- c("gini", "entropy", "twoing", "misclassification", "cost_gini")
 #' @return `NULL`, "class" or "anova".
 #' @noRd
 check_method <- function(method) {
+  if (is.null(method)) {
+    return(NULL)
+  }
   if (is.list(method) || isTRUE(pmatch(method[1L], c("poisson", "exp")) > 0L)) {
     abort(c(
       "{.fn cart} fits classification and regression trees only.",
       "For Poisson, survival and user-written methods, use {.fn rpart::rpart}."
     ))
   }
-  if (!is.null(method)) check_choice(method, "method", c("class", "anova"))
+  check_choice(method, "method", c("class", "anova"))
 }
 
 #' Make the response the kind that `method` asks for
@@ -90,9 +93,10 @@ criterion_rules <- function(parms, input) {
 stored_parms <- function(parms, input) {
   y <- input$y
   if (is.factor(y)) {
+    totals <- parms$prior %||% class_totals(y, input$weights)
     list(
-      prior = proportions(parms$prior %||% class_totals(y, input$weights)),
-      loss = parms$loss %||% (1 - diag(nlevels(y))),
+      prior = totals / sum(totals),
+      loss = parms$loss %||% (1 - diag(length(totals))),
       split = as.double(match(parms$impurity, impurities))
     )
   }

@@ -32,7 +32,7 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
   check_format(object)
   object <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_cart_type(type, object)
-  if (!is.null(read_na_action(na.action, parent.frame()))) {
+  if (!missing(na.action) && !is.null(read_na_action(na.action, parent.frame()))) {
     abort("{.arg na.action} must be {.fn na.pass}. Drop rows from {.arg newdata} beforehand.")
   }
   if (is.null(newdata)) {
@@ -40,21 +40,32 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
     return(stats::napredict(object$na.action, node_predictions(object, nodes, type, names(nodes))))
   }
   nodes <- resting_nodes(object, read_predictors(object$schema, newdata), threads)
-  row_names <- if (is.data.frame(newdata)) attr(newdata, "row.names") else rownames(newdata)
-  node_predictions(object, nodes, type, row_names %||% seq_along(nodes))
+  row_names <- if (inherits(newdata, "data.frame")) {
+    attr(newdata, "row.names")
+  } else {
+    rownames(newdata) %||% seq_along(nodes)
+  }
+  node_predictions(object, nodes, type, row_names)
 }
+
+cart_types <- c("vector", "prob", "class", "matrix", "response")
 
 #' @inheritParams predict.arboleda_cart
 #' @return One of "vector", "prob", "class" and "matrix".
 #' @noRd
 check_cart_type <- function(type, object) {
   has_classes <- !is.null(object$classes)
-  type <- type %||% if (has_classes) "prob" else "vector"
-  type <- check_choice(type, "type", c("vector", "prob", "class", "matrix", "response"))
-  if (!has_classes && type %in% c("prob", "class")) {
-    abort_regression(sprintf("`type = \"%s\"`", type))
+  if (is.null(type)) {
+    return(if (has_classes) "prob" else "vector")
   }
-  if (!has_classes) "vector" else if (type == "response") "class" else type
+  type <- check_choice(type, "type", cart_types)
+  if (has_classes) {
+    if (type == "response") "class" else type
+  } else if (type == "prob" || type == "class") {
+    abort_regression(sprintf("`type = \"%s\"`", type))
+  } else {
+    "vector"
+  }
 }
 
 #' @param fit A tree.
@@ -69,18 +80,22 @@ training_nodes <- function(fit) {
 #' @param row_names `NULL`, or a vector as long as `nodes`.
 #' @noRd
 node_predictions <- function(fit, nodes, type, row_names) {
-  result <- switch(type,
-    vector = as.double(if (is.null(fit$classes)) fit$frame$yval else node_classes(fit))[nodes],
-    matrix = take_rows(unname(fit$frame$yval2), nodes),
-    prob = take_rows(probabilities_of(fit, node_probabilities(fit)), nodes),
-    class = new_factor(node_classes(fit)[nodes], fit$classes)
-  )
-  if (is.matrix(result)) {
-    dimnames(result) <- list(row_names, colnames(result))
-  } else {
-    names(result) <- row_names
+  if (type == "matrix" || type == "prob") {
+    by_node <- if (type == "prob") {
+      probabilities_of(fit, node_probabilities(fit))
+    } else {
+      unname(fit$frame$yval2)
+    }
+    result <- by_node[nodes, , drop = FALSE]
+    dimnames(result) <- list(row_names, dimnames(by_node)[[2L]])
+    return(result)
   }
-  result
+  by_node <- if (is.null(fit$classes)) .subset2(fit$frame, "yval") else node_classes(fit)
+  if (type == "class") {
+    new_factor(by_node[nodes], fit$classes, row_names)
+  } else {
+    `names<-`(as.double(by_node)[nodes], row_names)
+  }
 }
 
 #' What each node of a classification tree predicts: a matrix `prob` and a factor `class`
@@ -97,8 +112,11 @@ node_outcomes <- function(fit) {
 #' @param fit A classification tree.
 #' @noRd
 node_classes <- function(fit) {
-  is_as_grown <- length(steps_of(fit)) == 0L
-  as.integer(if (is_as_grown) fit$frame$yval else classes_of(fit, node_probabilities(fit)))
+  if (is.null(fit[["asked"]]) || length(steps_of(fit)) == 0L) {
+    as.integer(.subset2(fit$frame, "yval"))
+  } else {
+    as.integer(classes_of(fit, node_probabilities(fit)))
+  }
 }
 
 #' The rule that gives a tree's nodes the classes that they were grown with

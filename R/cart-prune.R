@@ -102,7 +102,7 @@ cp_by_validation <- function(fit, newdata) {
     rules$prior_factors <- ifelse(shares > 0, fit$parms$prior / shares, 0)
   }
   data <- list(predictors = predictors, y = y, weights = weights)
-  in_core(core_best_cp(tree_for_core(fit), fit$frame$complexity, data, rules))
+  in_core(core_best_cp(fit, fit$frame$complexity, data, rules))
 }
 
 #' @inheritParams tree_heading

@@ -73,7 +73,7 @@ shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.
   check_fits_in_memory(8 * prod(extents) * max(length(classes), 1L), "The SHAP values")
   outputs <- match(classes, fields[["classes"]])
   if (inherits(fit, "arboleda_cart")) {
-    found <- in_core(core_cart_shap(tree_for_core(fit), predictors, outputs, new_job(threads)))
+    found <- in_core(core_cart_shap(fit, predictors, outputs, new_job(threads)))
     scores <- model_scores(fit, predictors, threads)
   } else {
     job <- new_job(threads, progress_bar("Explaining trees", fields$ntree))

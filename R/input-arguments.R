@@ -1,25 +1,37 @@
 # Reading a model function's arguments from its frame.
 
-#' Whether an argument has no value. Unlike `missing()` in its own frame, a default counts as one.
-#' @param value The argument, passed on by its bare name.
+#' Which of the arguments that describe the data have no value
+#'
+#' Each is passed on by its bare name, so a default counts as a value, unlike in its own frame.
 #' @noRd
-has_no_value <- function(value) missing(value)
+have_no_value <- function(formula, data, x, y, weights, subset, na.action, groups, strata) {
+  c(
+    formula = missing(formula), data = missing(data), x = missing(x), y = missing(y),
+    weights = missing(weights), subset = missing(subset), na.action = missing(na.action),
+    groups = missing(groups), strata = missing(strata)
+  )
+}
+
+input_arguments <- names(formals(have_no_value))
+asking_for_values <- as.call(c(have_no_value, lapply(input_arguments, as.name)))
+
+#' @param frame The model function's frame.
+#' @return A logical vector, named by `input_arguments`: which of them it has, with a value.
+#' @noRd
+given_arguments <- function(frame) {
+  !eval(asking_for_values, frame) & !is.na(match(input_arguments, names(frame)))
+}
 
 #' @param name An argument's name, a string.
-#' @param frame The model function's frame.
-#' @noRd
-has_argument <- function(name, frame) {
-  any(names(frame) == name) && !eval(as.call(list(has_no_value, as.name(name))), frame)
-}
-
-#' @inheritParams has_argument
+#' @inheritParams given_arguments
+#' @param given The result of `given_arguments()`.
 #' @return The argument's value, or `NULL` if it is missing or the function lacks it.
 #' @noRd
-argument_value <- function(name, frame) {
-  if (has_argument(name, frame)) frame[[name]]
+argument_value <- function(name, frame, given = given_arguments(frame)) {
+  if (given[[name]]) frame[[name]]
 }
 
-#' @inheritParams has_argument
+#' @inheritParams argument_value
 #' @return The expression that was written for the argument.
 #' @noRd
 argument_expression <- function(name, frame) {
@@ -27,18 +39,20 @@ argument_expression <- function(name, frame) {
 }
 
 #' Which argument holds what, as `f(X, y)` puts `X` in `formula` and `y` in `data`
-#' @inheritParams has_argument
+#' @inheritParams argument_value
 #' @return A character vector with the elements `x` and `y` (`NA` without a response), or `NULL` if
 #'   the call does not have that form.
 #' @noRd
-xy_arguments <- function(frame) {
-  first <- argument_value("formula", frame)
-  has_x <- !is.null(argument_value("x", frame))
+xy_arguments <- function(frame, given = given_arguments(frame)) {
+  first <- argument_value("formula", frame, given)
+  has_x <- !is.null(argument_value("x", frame, given))
   if (is_formula(first) || (is.null(first) && !has_x)) {
     return(NULL)
   }
-  given <- function(name) !is.null(argument_value(name, frame))
-  responses <- Filter(given, c(if (has_x) "formula", "data", "y"))
+  responses <- NULL
+  for (name in c(if (has_x) "formula", "data", "y")) {
+    responses <- c(responses, if (!is.null(argument_value(name, frame, given))) name)
+  }
   if (length(responses) > 1L) {
     abort(c("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
             "Name the other arguments."))
@@ -55,16 +69,16 @@ is_formula <- function(value) {
 }
 
 #' Read `weights`, `subset`, `groups` or `strata`, looking among the data's columns first
-#' @inheritParams has_argument
+#' @inheritParams argument_value
 #' @param caller The environment from which the model function was called.
 #' @param table The data, from `read_table()`.
 #' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
 #' @noRd
 read_row_argument <- function(name, frame, caller, table) {
-  if (!has_argument(name, frame)) {
+  written <- argument_expression(name, frame)
+  if (is.null(written)) {
     return(NULL)
   }
-  written <- argument_expression(name, frame)
   used <- intersect(free_names(written), table$names)
   value <- explain_failure(
     if (length(used) == 0L) {

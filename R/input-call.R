@@ -13,7 +13,7 @@ max_inlined_bytes <- 4096
 #'   a name like `<data.frame>`. `update()` then needs them again, and cannot find others in error.
 #' @noRd
 stored_call <- function(call, frame = parent.frame()) {
-  parts <- as.list(call)
+  parts <- as.vector(call, "list")
   names <- names_or_blanks(parts)
   for (i in seq_along(parts)) {
     if (is_dots_element(parts[[i]]) && nzchar(names[i])) {
@@ -21,10 +21,15 @@ stored_call <- function(call, frame = parent.frame()) {
     }
   }
   # cart() has `x` and `y` too, as flags, but always has a formula.
-  roles <- if (any(c("formula", "x") %in% names)) xy_arguments(frame)
+  has_formula <- is_call_to(parts[["formula"]], "~")
+  roles <- if (!has_formula && any(names == "formula" | names == "x")) xy_arguments(frame)
   roles <- roles[!is.na(roles)]
   names[match(roles, names)] <- names(roles)
-  as.call(stats::setNames(Map(without_data, parts, names %in% data_arguments), names))
+  is_data <- !is.na(match(names, data_arguments))
+  for (i in seq_along(parts)) {
+    if (!is.name(parts[[i]])) parts[i] <- list(without_data(parts[[i]], is_data[i]))
+  }
+  as.call(`names<-`(parts, names))
 }
 
 #' Whether an expression is `..1` or the like, as `match.call()` writes forwarded arguments
@@ -35,7 +40,7 @@ is_dots_element <- function(expression) {
 }
 
 #' What was written for an argument that was forwarded through `...`
-#' @inheritParams has_argument
+#' @inheritParams argument_value
 #' @noRd
 dots_expression <- function(name, frame) {
   if (exists(name, frame, inherits = FALSE)) {
@@ -49,9 +54,10 @@ dots_expression <- function(name, frame) {
 #' @param is_data Whether it is an argument that holds data, a logical.
 #' @noRd
 without_data <- function(part, is_data) {
-  if (inherits(part, "formula")) {
-    attributes(part) <- NULL
+  if (is.atomic(part) && length(part) == 1L) {
     part
+  } else if (inherits(part, "formula")) {
+    `attributes<-`(part, NULL)
   } else if (is.call(part) && !is_call_to(part, c("~", "function"))) {
     as.call(lapply(part, without_data, FALSE))
   } else if (is.function(part)) {

@@ -109,6 +109,9 @@ match_levels <- function(column, levels) {
 #' @return The positions of those that are matrices.
 #' @noRd
 check_variables <- function(variables, n_rows, types = core_column_types(variables, n_rows)) {
+  if (max(types, 0L) < other_type) {
+    return(integer())
+  }
   others <- which(types == other_type)
   for (j in others) {
     column_kind(variables[[j]], names(variables)[j])
@@ -149,24 +152,30 @@ expand_matrices <- function(variables, matrices) {
 #'   `kinds`, and the declared levels that no row has (`unused`).
 #' @noRd
 learn_coding <- function(columns, types) {
-  others <- which(types >= label_type)
-  kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
-  is_logical <- types == logical_type
-  is_logical[others] <- vapply(columns[others], is.logical, NA) # As I() marks a term.
-  coded <- others[kinds != "numeric"]
-  kinds <- kinds[kinds != "numeric"]
-  levels <- vector("list", length(columns))
-  levels[coded] <- lapply(coded, function(j) {
-    column <- columns[[j]]
-    if (is.character(column)) sort(text_levels(column, names(columns)[j])) else levels(column)
-  })
-  unused <- lapply(seq_along(coded), function(i) {
-    if (kinds[i] == "factor") which(tabulate(columns[[coded[i]]], length(levels[[coded[i]]])) == 0L)
-  })
-  list(
-    levels = levels, ordered = replace(logical(length(columns)), coded, kinds == "ordered"),
-    logical = which(is_logical), coded = coded, kinds = kinds, unused = unused
+  coding <- list(
+    levels = vector("list", length(columns)), ordered = logical(length(columns)),
+    logical = integer(), coded = integer(), kinds = character(), unused = list()
   )
+  is_logical <- types == logical_type
+  for (j in seq_along(types)[types >= label_type]) {
+    column <- columns[[j]]
+    kind <- column_kind(column, names(columns)[j])
+    is_logical[j] <- is.logical(column) # As I() marks a term.
+    if (kind == "numeric") next
+    levels <- if (kind == "character") {
+      sort(text_levels(column, names(columns)[j]))
+    } else {
+      levels_of(column)
+    }
+    i <- length(coding$coded) + 1L
+    coding$levels[j] <- list(levels)
+    coding$ordered[j] <- kind == "ordered"
+    coding$coded[i] <- j
+    coding$kinds[i] <- kind
+    coding$unused[i] <- list(if (kind == "factor") which(class_totals(column) == 0L))
+  }
+  coding$logical <- seq_along(types)[is_logical]
+  coding
 }
 
 #' The core's view of some columns
@@ -175,8 +184,7 @@ learn_coding <- function(columns, types) {
 #' @inheritParams check_variables
 #' @noRd
 encode_columns <- function(schema, columns, n_rows, types) {
-  others <- which(types >= label_type)
-  for (j in others[!others %in% schema$coded]) {
+  for (j in all_but(seq_along(types)[types >= label_type], schema$coded)) {
     columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
   }
   unseen <- list()

@@ -7,7 +7,7 @@
 #' @return A design: see `formula_design()`.
 #' @noRd
 xy_design <- function(y_argument, frame, table, reserved) {
-  labels <- table$names[!table$names %in% reserved]
+  labels <- all_but(table$names, reserved)
   as_is <- is_number_matrix(table$values) && is.null(reserved)
   x <- if (as_is) table$values else table_columns(table, labels)
   design <- list(x = x, labels = labels, named = table$named)
@@ -34,7 +34,7 @@ formula_design <- function(formula, table, reserved) {
   env <- environment(formula) %||% globalenv()
   left <- if (length(formula) == 3L) formula[[2L]]
   design <- if (is.null(left)) list() else formula_response(left, table, env)
-  dot <- table$names[!table$names %in% c(reserved, all.vars(left), design$response)]
+  dot <- all_but(table$names, c(reserved, all.vars(left), design$response))
   if (length(table$names) == 0L && "." %in% all.vars(formula)) {
     abort("{.arg formula} has a {.code .}, so it needs {.arg data}.")
   }
@@ -43,15 +43,17 @@ formula_design <- function(formula, table, reserved) {
     formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
   }
   check_not_predictor(design$response, terms$labels)
-  is_call <- terms$labels %in% names(terms$calls)
+  design[c("labels", "named", "formula", "env", "transforms")] <- list(
+    terms$labels, table$named || length(table$names) == 0L, formula, env, terms$calls
+  )
+  if (length(terms$calls) == 0L) {
+    design$x <- formula_variables(terms$labels, table, env)
+    return(check_design(design, table$n_rows))
+  }
   learnt <- lapply(terms$calls, learn_transform, table, env)
-  x <- stats::setNames(vector("list", length(is_call)), terms$labels)
-  x[!is_call] <- formula_variables(terms$labels[!is_call], table, env)
-  x[is_call] <- lapply(learnt, `[[`, "value")
-  design <- c(design, list(
-    x = x, labels = terms$labels, named = table$named || length(table$names) == 0L,
-    formula = formula, env = env, transforms = lapply(learnt, `[[`, "transform")
-  ))
+  plain <- formula_variables(all_but(terms$labels, names(learnt)), table, env)
+  design$x <- c(plain, lapply(learnt, `[[`, "value"))[terms$labels]
+  design$transforms <- lapply(learnt, `[[`, "transform")
   design <- check_design(design, table$n_rows)
   lapply(learnt, check_row_wise, env)
   design
@@ -64,6 +66,9 @@ formula_design <- function(formula, table, reserved) {
 #' @noRd
 formula_response <- function(left, table, env) {
   name <- term_label(left)
+  if (is.name(left) && any(table$names == name)) {
+    return(list(y = response_vector(table_columns(table, name)[[1L]], name), response = name))
+  }
   learnt <- if (is.call(left)) learn_transform(left, table, env)
   values <- if (is.call(left)) learnt$value else formula_variables(name, table, env)[[1L]]
   # A column that is reached another way, as in `d[, 5] ~ .`, must not stay among the predictors.
@@ -91,11 +96,11 @@ check_not_predictor <- function(response, labels) {
 #' @inheritParams formula_response
 #' @noRd
 formula_variables <- function(names, table, env) {
-  inside <- names %in% table$names
+  inside <- !is.na(match(names, table$names))
   if (all(inside)) {
     return(table_columns(table, names))
   }
-  variables <- vector("list", length(names))
+  variables <- `names<-`(vector("list", length(names)), names)
   variables[inside] <- table_columns(table, names[inside])
   variables[!inside] <- mget(names[!inside], env, ifnotfound = list(NULL), inherits = TRUE)
   absent <- names[vapply(variables, function(found) is.null(found) || is.function(found), NA)]

@@ -24,7 +24,7 @@ check_class_count <- function(classes, name) {
 #' @return The same, as an integer.
 #' @noRd
 check_row_count <- function(n_rows) {
-  if (n_rows > .Machine$integer.max) {
+  if (n_rows > max_integer) {
     abort("The data have {format(n_rows, big.mark = ',')} rows, and the limit is 2^31 - 1.")
   }
   as.integer(n_rows)

@@ -5,6 +5,12 @@
 #' @return The `predictors` for the core, with one row for each row of `newdata`.
 #' @noRd
 read_predictors <- function(schema, newdata) {
+  core_ready_predictors(schema, newdata) %||% convert_predictors(schema, newdata)
+}
+
+#' @inheritParams read_predictors
+#' @noRd
+convert_predictors <- function(schema, newdata) {
   if (is.vector(newdata) && is.atomic(newdata)) {
     newdata <- t(newdata)
   }
@@ -34,9 +40,6 @@ read_predictors <- function(schema, newdata) {
 #' @noRd
 encode_variables <- function(schema, variables, n_rows) {
   types <- core_column_types(variables, n_rows)
-  if (max(types) < label_type && length(schema$coded) + length(schema$matrices) == 0L) {
-    return(new_predictors(schema, variables, n_rows))
-  }
   matrices <- check_variables(variables, n_rows, types)
   if (length(matrices) > 0L || !is.null(schema$matrices)) {
     variables <- conform_matrices(variables, matrices, schema$matrices)

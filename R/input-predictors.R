@@ -1,14 +1,12 @@
 # Predictors are the core's view of some rows: their `values`, `n_rows`, and each column's
-# `n_levels`, which is zero unless it is an unordered factor.
+# `n_levels`, which is zero unless it is an unordered factor. Values that needed no conversion may
+# be the user's own matrix or data frame.
 
 #' @inheritParams encode_columns
 #' @param values A numeric matrix, or a list of numeric columns.
 #' @noRd
 new_predictors <- function(schema, values, n_rows) {
-  n_levels <- integer(length(schema$names))
-  coded <- schema$coded
-  n_levels[coded] <- lengths(schema$levels[coded]) * !schema$ordered[coded]
-  list(values = values, n_rows = n_rows, n_levels = n_levels)
+  core_new_predictors(schema, values, n_rows)
 }
 
 #' A hash by which to recognise the training data
@@ -35,7 +33,7 @@ predictor_rows <- function(predictors, rows) {
 #' @param j Its number.
 #' @noRd
 predictor_values <- function(predictors, j) {
-  if (is.list(predictors$values)) predictors$values[[j]] else predictors$values[, j]
+  if (is.list(predictors$values)) .subset2(predictors$values, j) else predictors$values[, j]
 }
 
 #' One predictor's values in the type that it had in training

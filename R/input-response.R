@@ -6,12 +6,19 @@
 #' @return A plain factor without names. Unused levels are kept, and blank labels are missing.
 #' @noRd
 read_classes <- function(values, name) {
-  values <- response_vector(values, name)
+  as_classes(response_vector(values, name), name)
+}
+
+#' @param values A result of `response_vector()`.
+#' @inheritParams read_classes
+#' @noRd
+as_classes <- function(values, name) {
   if (is.logical(values)) {
     return(new_factor(as.integer(values) + 1L, c("FALSE", "TRUE")))
   }
-  if (is.factor(values)) {
-    declared <- check_class_count(levels(values), name)
+  is_declared <- is.factor(values)
+  if (is_declared) {
+    declared <- check_class_count(levels_of(values), name)
     classes <- declared[!is_blank(declared)]
   } else if (is.character(values)) {
     classes <- sort(check_class_count(text_levels(values, name), name))
@@ -21,7 +28,7 @@ read_classes <- function(values, name) {
     return(new_factor(match(as.character(numbers), classes)[match(values, numbers)], classes))
   }
   codes <- match_levels(values, classes)
-  check_spellings(classes[tabulate(codes, length(classes)) > 0L], name, is.factor(values))
+  check_spellings(classes[tabulate(codes, length(classes)) > 0L], name, is_declared)
   new_factor(codes, classes)
 }
 
@@ -45,11 +52,11 @@ response_vector <- function(values, name) {
   values
 }
 
-#' @inheritParams read_classes
+#' @inheritParams as_classes
 #' @return A double vector if `values` are numbers, and otherwise a factor.
 #' @noRd
 read_outcome <- function(values, name) {
-  if (is.numeric(values)) read_numbers(values, name) else read_classes(values, name)
+  if (is.numeric(values)) read_numbers(values, name) else as_classes(values, name)
 }
 
 #' @inheritParams read_classes

@@ -21,13 +21,8 @@ choose_rows <- function(design, subset, action, row_names) {
   if (!is.null(sample$y)) {
     sample$y <- read_outcome(sample$y, design$response)
   }
-  is_empty <- anyNA(sample$y) && all(is.na(sample$y))
-  sample <- drop_missing(sample, action, design$response)
-  if (length(sample$rows) == 0L) {
-    abort(c(
-      "There are no rows to fit, as all were dropped for their missing values.",
-      if (is_empty) "The response {.var {printable(design$response)}} is missing in every row."
-    ))
+  if (!is.null(action) || anyNA(unclass(sample$y))) {
+    sample <- drop_missing(sample, action, design$response)
   }
   if (is.double(sample$y)) {
     check_spread(sample$y, design$response)
@@ -94,6 +89,7 @@ read_na_action <- function(action, caller) {
 #' @return The sample, with the positions of the `dropped` rows if there are any.
 #' @noRd
 drop_missing <- function(sample, action, response) {
+  is_empty <- anyNA(sample$y) && all(is.na(sample$y))
   before <- sample$rows
   sample$rows <- seq_along(before)
   if (!is.null(action)) {
@@ -102,6 +98,12 @@ drop_missing <- function(sample, action, response) {
   pads <- isTRUE(sample$pads)
   if (anyNA(sample$y)) {
     sample <- keep_rows(sample, which(!is.na(sample$y)))
+  }
+  if (length(sample$rows) == 0L) {
+    abort(c(
+      "There are no rows to fit, as all were dropped for their missing values.",
+      if (is_empty) "The response {.var {printable(response)}} is missing in every row."
+    ))
   }
   if (length(sample$rows) == length(before)) {
     sample$rows <- before

@@ -59,7 +59,7 @@ new_schema <- function(design, names, coding) {
 #' @noRd
 stored_formula <- function(design) {
   right <- if (length(design$labels) <= max_spelt_terms) {
-    sum_of(term_expressions(design$labels, design$transforms, "written"))
+    core_sum_of(term_expressions(design$labels, design$transforms, "written"))
   } else {
     design$formula[[length(design$formula)]]
   }
@@ -87,8 +87,10 @@ new_formula <- function(left, right, env) {
 #' @return A list of names and calls.
 #' @noRd
 term_expressions <- function(labels, transforms, form) {
-  expressions <- lapply(labels, as.name)
-  expressions[match(names(transforms), labels)] <- lapply(transforms, `[[`, form)
+  expressions <- core_symbols(labels)
+  if (length(transforms) > 0L) {
+    expressions[match(names(transforms), labels)] <- lapply(transforms, `[[`, form)
+  }
   expressions
 }
 
@@ -97,22 +99,8 @@ term_expressions <- function(labels, transforms, form) {
 #' @return A list of the response's expression; empty if there is no response.
 #' @noRd
 response_expression <- function(schema, form) {
-  lapply(schema[["response"]], function(name) schema$response_transform[[form]] %||% as.name(name))
-}
-
-#' A sum of expressions; a long one is halved, as R recurses through nested calls on its C stack
-#' @param expressions A list that is not empty.
-#' @noRd
-sum_of <- function(expressions) {
-  if (length(expressions) > max_spelt_terms) {
-    half <- seq_len(length(expressions) %/% 2L)
-    return(call("+", sum_of(expressions[half]), sum_of(expressions[-half])))
-  }
-  total <- expressions[[1L]]
-  for (expression in expressions[-1L]) {
-    total <- call("+", total, expression)
-  }
-  total
+  name <- schema[["response"]]
+  if (is.null(name)) list() else list(schema$response_transform[[form]] %||% as.name(name))
 }
 
 #' The terms object that `model.frame()` would have made for a fit
@@ -122,35 +110,47 @@ sum_of <- function(expressions) {
 #' @noRd
 full_terms <- function(schema) {
   labels <- schema$variables %||% schema$names
-  variables <- function(form) {
-    c(response_expression(schema, form), term_expressions(labels, schema$transforms, form))
-  }
-  written <- variables("written")
-  n_responses <- length(schema$response)
-  is_predictor <- seq_along(written) > n_responses
+  response <- response_expression(schema, "written")
+  predictors <- term_expressions(labels, schema$transforms, "written")
+  variables <- as.call(c(quote(list), response, predictors))
+  has_calls <- length(schema$transforms) > 0L || !is.null(schema$response_transform)
   quoted <- c(schema$response, labels)
-  odd <- which(make.names(quoted) != quoted)
-  quoted[odd] <- vapply(written[odd], deparse1, "", backtick = TRUE)
+  for (i in seq_along(quoted)[make.names(quoted) != quoted]) {
+    quoted[i] <- deparse1(variables[[i + 1L]], backtick = TRUE)
+  }
+  columns <- seq_along(labels)
+  rows <- columns + length(response)
   factors <- integer()
   if (length(labels) <= max_spelt_terms) {
-    factors <- matrix(0L, length(quoted), length(labels))
-    dimnames(factors) <- list(quoted, quoted[is_predictor])
-    factors[cbind(which(is_predictor), seq_along(labels))] <- 1L
+    factors <- integer(length(quoted) * length(labels))
+    factors[rows + (columns - 1L) * length(quoted)] <- 1L
+    attributes(factors) <- list(
+      dim = c(length(quoted), length(labels)), dimnames = list(quoted, quoted[rows])
+    )
   }
-  terms <- as.call(c(quote(`~`), written[!is_predictor], list(sum_of(written[is_predictor]))))
+  terms <- as.call(c(quote(`~`), response, list(core_sum_of(predictors))))
   attributes(terms) <- list(
-    variables = as.call(c(quote(list), written)),
+    variables = variables,
     factors = factors,
-    term.labels = quoted[is_predictor],
+    term.labels = quoted[rows],
     order = rep(1L, length(labels)),
     intercept = 1L,
-    response = n_responses,
+    response = length(response),
     class = c("terms", "formula"),
     .Environment = attr(schema$terms, ".Environment") %||% globalenv(),
-    predvars = as.call(c(quote(list), variables("call"))),
+    predvars = if (has_calls) predicting_variables(schema, labels) else variables,
     dataClasses = data_classes(schema, labels)
   )
   terms
+}
+
+#' The call that computes a fit's variables on new data
+#' @inheritParams full_terms
+#' @inheritParams term_expressions
+#' @noRd
+predicting_variables <- function(schema, labels) {
+  predictors <- term_expressions(labels, schema$transforms, "call")
+  as.call(c(quote(list), response_expression(schema, "call"), predictors))
 }
 
 #' The class of each variable, in the words of `stats::.MFclass()`
@@ -160,12 +160,12 @@ full_terms <- function(schema) {
 data_classes <- function(schema, labels) {
   classes <- rep("numeric", length(schema$names))
   classes[schema$logical] <- "logical"
-  classes[schema$coded] <- replace(schema$kinds, !schema$kinds %in% level_kinds, "other")
+  classes[schema$coded] <- c("other", level_kinds)[match(schema$kinds, level_kinds, 0L) + 1L]
   if (!is.null(schema$matrices)) {
     classes <- classes[match(labels, schema$names)]
     classes[match(names(schema$matrices), labels)] <- vapply(schema$matrices, stats::.MFclass, "")
   }
-  stats::setNames(c(schema$response_class, classes), c(schema$response, labels))
+  `names<-`(c(schema$response_class, classes), c(schema$response, labels))
 }
 
 #' The names of the columns from which the response is read

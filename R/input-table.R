@@ -9,7 +9,7 @@ read_table <- function(data, name) {
   if (is.environment(data)) {
     data <- as.list(data, sorted = TRUE)
   }
-  if (is.data.frame(data)) {
+  if (inherits(data, "data.frame")) {
     new_table(data, attr(data, "names"), length(data), .row_names_info(data, 2L))
   } else if (is.matrix(data) && is.atomic(data)) {
     new_table(data, dimnames(data)[[2L]], ncol(data), nrow(data))
@@ -40,7 +40,7 @@ new_table <- function(values, names, n_columns, n_rows) {
 #' @return The row names; automatic ones stay a compact sequence. `NULL` if there are none.
 #' @noRd
 table_row_names <- function(table) {
-  if (is.matrix(table$values)) rownames(table$values) else attr(table$values, "row.names")
+  if (is.list(table$values)) attr(table$values, "row.names") else rownames(table$values)
 }
 
 #' @inheritParams table_row_names
@@ -97,7 +97,7 @@ column_positions <- function(table, names) {
 #' @param names A character vector of column names.
 #' @noRd
 check_distinct_names <- function(names) {
-  if (anyDuplicated(names) > 0L) {
+  if (anyDuplicated.default(names) > 0L) {
     repeated <- unique(names[duplicated(names)])
     abort("Column names must be distinct, but {.var {some(repeated)}} {?is/are} repeated.")
   }

@@ -27,7 +27,7 @@ printable <- function(text) {
 #' @noRd
 squish <- function(text) {
   # Most labels are one word in ASCII, and compiling Unicode patterns is slow beside a small fit.
-  if (!any(grepl("[^!-~]", text, useBytes = TRUE))) {
+  if (core_are_words(text)) {
     return(text)
   }
   gsub("^ | $", "", gsub("[\\h\\v]+", " ", printable(text), perl = TRUE))
@@ -84,7 +84,10 @@ check_not_misread <- function(labels, name) {
 check_spellings <- function(labels, name, declared) {
   spaced <- squish(labels)
   keys <- tolower(spaced)
-  if (declared && anyDuplicated(keys) > 0L) {
+  if (anyDuplicated.default(keys) == 0L) {
+    return(invisible())
+  }
+  if (declared) {
     keys <- ifelse(grepl("\\p{Ll}\\p{Lu}", spaced, perl = TRUE), spaced, keys)
   }
   if (anyDuplicated(keys) > 0L) {

@@ -1,5 +1,7 @@
 # The one way in which data enter a model or a sampler.
 
+row_arguments <- c("weights", "groups", "strata", "subset")
+
 #' Read the data arguments of the model function that calls this
 #'
 #' @param frame That function's frame, with any of the arguments `formula`, `data`, `x`, `y`,
@@ -10,34 +12,32 @@
 #'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled` and the `schema`.
 #' @noRd
 read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE) {
-  roles <- if (xy) xy_arguments(frame)
-  formula <- if (is.null(roles)) read_formula(frame, caller, xy)
-  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame)
+  given <- given_arguments(frame)
+  roles <- if (xy) xy_arguments(frame, given)
+  formula <- if (is.null(roles)) read_formula(frame, caller, xy, given)
+  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame, given)
   table <- read_table(data, if (is.null(roles)) "data" else "x")
   check_distinct_names(table$names)
-  by_row <- lapply(
-    c(weights = "weights", groups = "groups", strata = "strata", subset = "subset"),
-    read_row_argument, frame, caller, table
-  )
+  by_row <- list()
+  for (name in row_arguments[given[row_arguments]]) {
+    by_row[[name]] <- read_row_argument(name, frame, caller, table)
+  }
   reserved <- c(by_row$weights$column, by_row$groups$column)
   design <- if (is.null(roles)) {
     formula_design(formula, table, reserved)
   } else {
     xy_design(roles[["y"]], frame, table, reserved)
   }
-  action <- read_na_action(argument_value("na.action", frame), caller)
+  action <- if (given[["na.action"]]) read_na_action(frame$na.action, caller)
   sample <- choose_rows(design, by_row$subset$value, action, table_row_names(table))
-  kept <- function(name, read) {
-    values <- by_row[[name]]$value
-    if (!is.null(values)) read(row_values(values, name, sample$rows, design$n_rows))
-  }
+  kept <- function(name) row_values(by_row[[name]]$value, name, sample$rows, design$n_rows)
   coded <- code_predictors(design, sample)
   list(
     predictors = coded$predictors,
     y = sample$y,
-    weights = kept("weights", rescale_weights),
-    groups = kept("groups", number_groups),
-    strata = kept("strata", function(strata) unname(as.factor(strata))),
+    weights = if (!is.null(by_row$weights)) rescale_weights(kept("weights")),
+    groups = if (!is.null(by_row$groups)) number_groups(kept("groups")),
+    strata = if (!is.null(by_row$strata)) unname(as.factor(kept("strata"))),
     rows = sample$rows,
     row_names = sample$row_names,
     na.action = sample$dropped,
@@ -48,13 +48,14 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
 }
 
 #' @inheritParams read_training
+#' @inheritParams argument_value
 #' @noRd
-read_formula <- function(frame, caller, xy) {
-  formula <- argument_value("formula", frame)
+read_formula <- function(frame, caller, xy, given = given_arguments(frame)) {
+  formula <- argument_value("formula", frame, given)
   if (!is_formula(formula)) {
     abort_argument(formula, "formula", "a formula such as y ~ .")
   }
-  if (xy && !is.null(argument_value("x", frame) %||% argument_value("y", frame))) {
+  if (xy && !is.null(argument_value("x", frame, given) %||% argument_value("y", frame, given))) {
     abort("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.")
   }
   if (is.character(formula)) {

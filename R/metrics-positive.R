@@ -18,7 +18,7 @@ choose_positive <- function(y, positive = NULL, weights = NULL) {
   if (!is.null(positive)) {
     return(check_positive(positive, classes))
   }
-  totals <- class_totals(y, weights)[match(classes, levels(y))]
+  totals <- class_totals(y, weights)[match(classes, levels_of(y))]
   # Totals that differ by rounding alone are tied, so the scale of the weights cannot matter.
   classes[if (totals[1L] < totals[2L] * (1 - 1e-10)) 1L else 2L]
 }
@@ -27,7 +27,8 @@ choose_positive <- function(y, positive = NULL, weights = NULL) {
 #' @param y A factor.
 #' @noRd
 classes_in_play <- function(y) {
-  if (nlevels(y) == 2L) levels(y) else levels(y)[class_totals(y) > 0L]
+  classes <- levels_of(y)
+  if (length(classes) == 2L) classes else classes[class_totals(y) > 0L]
 }
 
 #' @inheritParams choose_positive

@@ -21,12 +21,13 @@ supervised <- function(input, positive) {
 #' @param input A list from `supervised()`.
 #' @noRd
 model_fields <- function(input) {
+  pair <- if (!is.null(input$positive)) classes_in_play(input$y)
   list(
     format = model_format,
     schema = input$schema,
-    classes = levels(input$y),
+    classes = levels_of(input$y),
     positive = input$positive,
-    negative = if (!is.null(input$positive)) setdiff(classes_in_play(input$y), input$positive),
+    negative = pair[pair != input$positive],
     resampled = input$resampled,
     n_dropped = input$n_dropped
   )
@@ -58,20 +59,4 @@ check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),
 #' @noRd
 abort_regression <- function(what) {
   abort("{what} is for classification, but this model predicts a number.")
-}
-
-#' @param object A model.
-#' @noRd
-check_format <- function(object) {
-  format <- if (is.list(object)) object[["format"]]
-  if (!is_number_in(format, 1L, Inf) || !is.list(object[["schema"]])) {
-    abort("The model is damaged: it lacks its format number or its description of the data.")
-  }
-  if (format > model_format) {
-    abort("This model has format {format}, from a later arboleda. Update the package to use it.")
-  }
-  part <- damaged_part(object)
-  if (!is.null(part)) {
-    abort("The model is damaged, in its {part}.")
-  }
 }

@@ -28,7 +28,7 @@ has_loose_copies <- function(input) {
 #' @param classes A factor with no missing value.
 #' @noRd
 is_upsampled <- function(predictors, classes) {
-  counts <- in_core(core_count_copies(predictors, classes, nlevels(classes)))
+  counts <- in_core(core_count_copies(predictors, classes, length(levels_of(classes))))
   odds <- (counts$repeated + 1) / (counts$distinct - counts$repeated + 1)
   chance <- odds[which.max(counts$distinct)]
   chance <= 0.25 && any(counts$repeated >= 5L & odds >= max(0.25, 25 * chance))

@@ -81,7 +81,10 @@ shape_rules <- function(monotone, questions, input) {
   if (!is.character(questions) || length(questions) == 0L) {
     abort_argument(questions, "questions", paste("any of", toString(dQuote(kinds, FALSE))))
   }
-  asked <- kinds %in% vapply(questions, check_choice, "", "questions", kinds)
+  asked <- FALSE
+  for (question in questions) {
+    asked <- asked | kinds == check_choice(question, "questions", kinds)
+  }
   list(
     hyperplanes = asked[2L], balls = asked[3L],
     directions = monotone_directions(monotone, input)

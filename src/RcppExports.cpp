@@ -50,13 +50,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_cart_nodes
-Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& predictors, const Rcpp::List& job);
+Rcpp::IntegerVector core_cart_nodes(SEXP tree, SEXP predictors, SEXP job);
 RcppExport SEXP _arboleda_core_cart_nodes(SEXP treeSEXP, SEXP predictorsSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
     rcpp_result_gen = Rcpp::wrap(core_cart_nodes(tree, predictors, job));
     return rcpp_result_gen;
 END_RCPP
@@ -85,6 +85,27 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type schema(schemaSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_member_tree(forest, k, predictors, schema, rules));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_variable_importance
+SEXP core_variable_importance(SEXP fit);
+RcppExport SEXP _arboleda_core_variable_importance(SEXP fitSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_variable_importance(fit));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_model_fault
+SEXP core_model_fault(SEXP fit, int known_format);
+RcppExport SEXP _arboleda_core_model_fault(SEXP fitSEXP, SEXP known_formatSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< int >::type known_format(known_formatSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_model_fault(fit, known_format));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -169,25 +190,78 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_sum_of
+SEXP core_sum_of(SEXP expressions);
+RcppExport SEXP _arboleda_core_sum_of(SEXP expressionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type expressions(expressionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_sum_of(expressions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_symbols
+SEXP core_symbols(SEXP labels);
+RcppExport SEXP _arboleda_core_symbols(SEXP labelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_symbols(labels));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_any_blank
-bool core_any_blank(const Rcpp::CharacterVector& names);
+bool core_any_blank(SEXP names);
 RcppExport SEXP _arboleda_core_any_blank(SEXP namesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_any_blank(names));
     return rcpp_result_gen;
 END_RCPP
 }
+// core_are_words
+bool core_are_words(SEXP text);
+RcppExport SEXP _arboleda_core_are_words(SEXP textSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_are_words(text));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_columns_in_order
-SEXP core_columns_in_order(const Rcpp::List& columns, const Rcpp::CharacterVector& names, const Rcpp::CharacterVector& wanted);
+SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted);
 RcppExport SEXP _arboleda_core_columns_in_order(SEXP columnsSEXP, SEXP namesSEXP, SEXP wantedSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type wanted(wantedSEXP);
     rcpp_result_gen = Rcpp::wrap(core_columns_in_order(columns, names, wanted));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_new_predictors
+SEXP core_new_predictors(SEXP schema, SEXP values, int n_rows);
+RcppExport SEXP _arboleda_core_new_predictors(SEXP schemaSEXP, SEXP valuesSEXP, SEXP n_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type schema(schemaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_new_predictors(schema, values, n_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_ready_predictors
+SEXP core_ready_predictors(SEXP schema, SEXP data);
+RcppExport SEXP _arboleda_core_ready_predictors(SEXP schemaSEXP, SEXP dataSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type schema(schemaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ready_predictors(schema, data));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -476,6 +550,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_allowed_path
+int core_allowed_path();
+RcppExport SEXP _arboleda_core_allowed_path() {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    rcpp_result_gen = Rcpp::wrap(core_allowed_path());
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
@@ -484,14 +567,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
+    {"_arboleda_core_variable_importance", (DL_FUNC) &_arboleda_core_variable_importance, 1},
+    {"_arboleda_core_model_fault", (DL_FUNC) &_arboleda_core_model_fault, 2},
     {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},
     {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
+    {"_arboleda_core_sum_of", (DL_FUNC) &_arboleda_core_sum_of, 1},
+    {"_arboleda_core_symbols", (DL_FUNC) &_arboleda_core_symbols, 1},
     {"_arboleda_core_any_blank", (DL_FUNC) &_arboleda_core_any_blank, 1},
+    {"_arboleda_core_are_words", (DL_FUNC) &_arboleda_core_are_words, 1},
     {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
+    {"_arboleda_core_new_predictors", (DL_FUNC) &_arboleda_core_new_predictors, 3},
+    {"_arboleda_core_ready_predictors", (DL_FUNC) &_arboleda_core_ready_predictors, 2},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
     {"_arboleda_core_auc", (DL_FUNC) &_arboleda_core_auc, 1},
@@ -516,6 +606,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},
     {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
+    {"_arboleda_core_allowed_path", (DL_FUNC) &_arboleda_core_allowed_path, 0},
     {NULL, NULL, 0}
 };
 

@@ -46,8 +46,7 @@ Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
 
 // The row of `frame`, from 1, at which each row of the data comes to rest.
 // [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_cart_nodes(const Rcpp::List& tree, const Rcpp::List& predictors,
-                                    const Rcpp::List& job) {
+Rcpp::IntegerVector core_cart_nodes(SEXP tree, SEXP predictors, SEXP job) {
   const RTable rows(predictors);
   const Table& table = rows.view();
   const CartTree cart = cart_routes_from(tree, table.n_levels);

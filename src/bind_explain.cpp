@@ -38,7 +38,7 @@ Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predic
   return shap_to_r(TreeSum(ensemble.view()), table.view(), classes, job);
 }
 
-// The same for one tree, as the R function tree_for_core() describes it.
+// The same for one tree, from cart() or get_tree().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_cart_shap(const Rcpp::List& tree, const Rcpp::List& predictors,
                           const Rcpp::IntegerVector& classes, const Rcpp::List& job) {

@@ -1,12 +1,17 @@
+// Columns as the core reads them: finding them, telling their types, and hashing their values.
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bridge.h"
 #include "core/base/bits.h"
+
+using namespace arboleda;
 
 namespace {
 
@@ -24,42 +29,128 @@ ColumnType column_type(SEXP column, int n_rows) {
   return type == LGLSXP ? kLogicals : kNumbers;
 }
 
-}  // namespace
+bool is_blank(SEXP name) { return name == NA_STRING || name == R_BlankString; }
 
-// Whether any name is missing or empty. R keeps one copy of each string, so none is read.
-// [[Rcpp::export(rng = false)]]
-bool core_any_blank(const Rcpp::CharacterVector& names) {
-  const SEXP* first = STRING_PTR_RO(names);
-  return std::any_of(first, first + names.size(),
-                     [](SEXP name) { return name == NA_STRING || name == R_BlankString; });
+bool are_same(Span<const SEXP> strings, Span<const SEXP> others) {
+  return std::equal(strings.begin(), strings.end(), others.begin(), others.end());
 }
 
 // The `wanted` columns if the table has each once and in that order, as it usually does, and
-// otherwise NULL. Again addresses are compared, and nothing is hashed.
-// [[Rcpp::export(rng = false)]]
-SEXP core_columns_in_order(const Rcpp::List& columns, const Rcpp::CharacterVector& names,
-                           const Rcpp::CharacterVector& wanted) {
-  const SEXP* first = STRING_PTR_RO(wanted);
-  const SEXP* last = first + wanted.size();
-  const SEXP* next = first;
-  const SEXP* name = STRING_PTR_RO(names);
-  const R_xlen_t n_columns = std::min(columns.size(), names.size());
-  Rcpp::List found(wanted.size());
+// otherwise NULL. Addresses are compared, and nothing is hashed.
+SEXP columns_in_order(Span<const SEXP> columns, Span<const SEXP> names, SEXP wanted) {
+  const Span<const SEXP> labels = strings_in(wanted);
+  const Rcpp::Shield<SEXP> found(Rf_allocVector(VECSXP, XLENGTH(wanted)));
+  std::size_t n_found = 0;
   std::vector<SEXP> skipped;
-  for (R_xlen_t j = 0; j < n_columns; ++j) {
-    if (next != last && name[j] == *next) {
-      SET_VECTOR_ELT(found, next++ - first, VECTOR_ELT(columns, j));
+  for (std::size_t j = 0; j < std::min(columns.size(), names.size()); ++j) {
+    if (n_found < labels.size() && names[j] == labels[n_found]) {
+      SET_VECTOR_ELT(found, static_cast<R_xlen_t>(n_found++), columns[j]);
     } else {
-      skipped.push_back(name[j]);
+      skipped.push_back(names[j]);
     }
   }
   std::sort(skipped.begin(), skipped.end(), std::less<>());
   const auto is_repeated = [&](SEXP label) {
     return std::binary_search(skipped.begin(), skipped.end(), label, std::less<>());
   };
-  if (next != last || std::any_of(first, last, is_repeated)) return R_NilValue;
+  if (n_found < labels.size() || std::any_of(labels.begin(), labels.end(), is_repeated)) {
+    return R_NilValue;
+  }
   Rf_setAttrib(found, R_NamesSymbol, wanted);
   return found;
+}
+
+// The bare codes of a factor that has just these levels, and no row at the `unused` ones; or NULL.
+SEXP unchanged_codes(SEXP column, Span<const SEXP> levels, Span<const int> unused) {
+  const Span<const int> codes = integers_in(column);
+  if (Rf_isFactor(column) == FALSE || std::count(levels.begin(), levels.end(), NA_STRING) > 0 ||
+      !are_same(strings_in(Rf_getAttrib(column, R_LevelsSymbol)), levels)) {
+    return R_NilValue;
+  }
+  const auto is_known = [&](int code) {
+    return code == NA_INTEGER || (code >= 1 && static_cast<std::size_t>(code) <= levels.size() &&
+                                  !std::binary_search(unused.begin(), unused.end(), code));
+  };
+  if (!std::all_of(codes.begin(), codes.end(), is_known)) return R_NilValue;
+  auto bare = allocate<Rcpp::IntegerVector>(codes.size());
+  std::copy(codes.begin(), codes.end(), bare.begin());
+  return bare;
+}
+
+// The columns of a data frame as the core reads them, if each is bare numbers or a factor just as
+// in training, and otherwise NULL. A data frame that holds nothing else stands for itself.
+SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
+  SEXP wanted = element(schema, "names");
+  const Span<const SEXP> names = strings_in(Rf_getAttrib(frame, R_NamesSymbol));
+  const Span<const int> coded = integers_in(element(schema, "coded"));
+  const bool is_whole = coded.empty() && are_same(names, strings_in(wanted));
+  if (!is_whole && std::any_of(names.begin(), names.end(), is_blank)) return R_NilValue;
+  const Rcpp::Shield<SEXP> found(is_whole ? frame
+                                          : columns_in_order(elements_in(frame), names, wanted));
+  const Span<const SEXP> columns = elements_in(found);
+  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
+  const Span<const SEXP> unused = elements_in(element(schema, "unused"));
+  if (columns.size() != levels.size() || unused.size() != coded.size()) return R_NilValue;
+  for (std::size_t i = 0; i < coded.size(); ++i) {
+    const std::size_t j = static_cast<std::size_t>(coded[i]) - 1;
+    if (j >= columns.size() || column_type(columns[j], n_rows) != kLabels) return R_NilValue;
+    SET_VECTOR_ELT(found, static_cast<R_xlen_t>(j),
+                   unchanged_codes(columns[j], strings_in(levels[j]), integers_in(unused[i])));
+  }
+  const auto is_bare = [=](SEXP column) { return column_type(column, n_rows) < kLabels; };
+  return std::all_of(columns.begin(), columns.end(), is_bare) ? static_cast<SEXP>(found)
+                                                              : R_NilValue;
+}
+
+}  // namespace
+
+// Whether any name is missing or empty. No string is read.
+// [[Rcpp::export(rng = false)]]
+bool core_any_blank(SEXP names) {
+  const Span<const SEXP> all = strings_in(names);
+  return std::any_of(all.begin(), all.end(), is_blank);
+}
+
+// Whether all of some text is in visible ASCII characters, with no space.
+// [[Rcpp::export(rng = false)]]
+bool core_are_words(SEXP text) {
+  const Span<const SEXP> all = strings_in(text);
+  return std::all_of(all.begin(), all.end(), [](SEXP string) {
+    const std::string_view word(R_CHAR(string));
+    return std::all_of(word.begin(), word.end(), [](char c) { return c >= '!' && c <= '~'; });
+  });
+}
+
+// [[Rcpp::export(rng = false)]]
+SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted) {
+  return columns_in_order(elements_in(columns), strings_in(names), wanted);
+}
+
+// Predictors, as bridge.h describes them, for the columns of a model's schema.
+// [[Rcpp::export(rng = false)]]
+SEXP core_new_predictors(SEXP schema, SEXP values, int n_rows) {
+  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
+  const Span<const int> ordered = integers_in(element(schema, "ordered"));
+  require(ordered.size() == levels.size(), "description of the data");
+  Rcpp::IntegerVector n_levels(levels.size());
+  for (std::size_t j = 0; j < levels.size(); ++j) {
+    if (levels[j] != R_NilValue && ordered[j] == 0) span_of(n_levels)[j] = Rf_length(levels[j]);
+  }
+  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("n_rows") = n_rows,
+                            Rcpp::Named("n_levels") = n_levels);
+}
+
+// The predictors in new data, if these are a data frame with nothing to convert or report, and
+// otherwise NULL.
+// [[Rcpp::export(rng = false)]]
+SEXP core_ready_predictors(SEXP schema, SEXP data) {
+  if (TYPEOF(data) != VECSXP || Rf_inherits(data, "data.frame") == FALSE ||
+      Rf_xlength(element(schema, "transforms")) > 0 || element(schema, "variables") != R_NilValue) {
+    return R_NilValue;
+  }
+  const int n_rows = Rf_length(Rf_getAttrib(data, R_RowNamesSymbol));
+  const Rcpp::Shield<SEXP> columns(ready_columns(schema, data, n_rows));
+  return Rf_isNull(columns) ? R_NilValue : core_new_predictors(schema, columns, n_rows);
 }
 
 // The type of each column that is a plain vector of `n_rows` values. No value is read.
@@ -76,7 +167,6 @@ Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows) {
 // that differ in one cell never collide. Rows take turns among chains that run side by side.
 // [[Rcpp::export(rng = false)]]
 std::string core_fingerprint(const Rcpp::List& predictors) {
-  using namespace arboleda;
   std::uint64_t hash = hash_value(0, Rcpp::as<double>(predictors["n_rows"]));
   for_each_column(predictors, [&](auto column) {
     std::array<std::uint64_t, 4> chains{1, 2, 3, 4};

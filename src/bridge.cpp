@@ -3,10 +3,23 @@
 #include <algorithm>
 
 namespace arboleda {
+namespace {
 
-RTable::RTable(const Rcpp::List& predictors) {
-  const Rcpp::IntegerVector n_levels = predictors["n_levels"];
-  table_.n_rows = Rcpp::as<std::size_t>(predictors["n_rows"]);
+bool option_is(const char* name, int flag) {
+  SEXP value = Rf_GetOption1(Rf_install(name));
+  return TYPEOF(value) == LGLSXP && XLENGTH(value) == 1 && LOGICAL_RO(value)[0] == flag;
+}
+
+VectorPath allowed_path() {
+  if (option_is("arboleda.baseline", TRUE)) return VectorPath::kBaseline;
+  return option_is("arboleda.avx512", FALSE) ? VectorPath::kAvx2 : VectorPath::kAvx512;
+}
+
+}  // namespace
+
+RTable::RTable(SEXP predictors) {
+  const Span<const int> n_levels = integers_in(element(predictors, "n_levels"));
+  table_.n_rows = Rcpp::as<std::size_t>(element(predictors, "n_rows"));
   table_.n_levels.assign(n_levels.begin(), n_levels.end());
   table_.columns.reserve(table_.n_levels.size());
   for_each_column(predictors, [&](auto column) { table_.columns.push_back(doubles_of(column)); });
@@ -19,11 +32,11 @@ const double* RTable::doubles_of(Span<const int> column) {
   return doubles.data();
 }
 
-RJob::RJob(const Rcpp::List& job)
-    : threads_(Rcpp::as<std::size_t>(job["threads"])),
-      vector_path_(std::min(static_cast<VectorPath>(Rcpp::as<int>(job["widest_path"])),
-                            widest_vector_path())),
-      progress_(static_cast<SEXP>(job["progress"])) {}
+RJob::RJob(SEXP job)
+    : threads_(Rcpp::as<std::size_t>(element(job, "threads"))),
+      progress_(element(job, "progress")) {}
+
+VectorPath RJob::vector_path() const { return std::min(allowed_path(), widest_vector_path()); }
 
 // R leaves by a long jump on an interrupt or a time limit. Rcpp turns the jump into an exception,
 // so the workers are joined and their memory is freed before R resumes it.
@@ -32,7 +45,7 @@ void RJob::report(std::size_t done) {
     R_CheckUserInterrupt();
     return R_NilValue;
   });
-  if (progress_.isNULL()) return;
+  if (Rf_isNull(progress_)) return;
   const Rcpp::Function progress(progress_);
   progress(static_cast<double>(done));
 }
@@ -46,3 +59,7 @@ std::vector<std::uint32_t> rows_from(const Rcpp::IntegerVector& numbers, std::si
 }
 
 }  // namespace arboleda
+
+// The widest vectors that the options allow, numbered as VectorPath is; for tests.
+// [[Rcpp::export(rng = false)]]
+int core_allowed_path() { return static_cast<int>(arboleda::allowed_path()); }

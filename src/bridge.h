@@ -13,6 +13,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "bridge_list.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/simd.h"
@@ -24,10 +25,10 @@ namespace arboleda {
 // R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix or a list of
 // columns. Calls visit(column) for each column, as a span of doubles or of ints.
 template <class Visit>
-void for_each_column(const Rcpp::List& predictors, const Visit& visit) {
-  SEXP values = predictors["values"];
-  const auto n_rows = Rcpp::as<std::size_t>(predictors["n_rows"]);
-  const auto n_columns = static_cast<std::size_t>(Rf_xlength(predictors["n_levels"]));
+void for_each_column(SEXP predictors, const Visit& visit) {
+  SEXP values = element(predictors, "values");
+  const auto n_rows = Rcpp::as<std::size_t>(element(predictors, "n_rows"));
+  const auto n_columns = static_cast<std::size_t>(Rf_xlength(element(predictors, "n_levels")));
   const auto visit_columns = [&](SEXP block, std::size_t width) {
     const int type = TYPEOF(block);
     if ((type != REALSXP && type != INTSXP && type != LGLSXP) ||
@@ -41,12 +42,11 @@ void for_each_column(const Rcpp::List& predictors, const Visit& visit) {
     type == REALSXP ? cut_up(REAL_RO(block)) : cut_up(INTEGER_RO(block));
   };
   if (TYPEOF(values) != VECSXP) return visit_columns(values, n_columns);
-  if (static_cast<std::size_t>(Rf_xlength(values)) != n_columns) {
+  const Span<const SEXP> columns = elements_in(values);
+  if (columns.size() != n_columns) {
     throw std::invalid_argument("The predictors do not match their description.");
   }
-  for (std::size_t j = 0; j < n_columns; ++j) {
-    visit_columns(VECTOR_ELT(values, static_cast<R_xlen_t>(j)), 1);
-  }
+  for (SEXP column : columns) visit_columns(column, 1);
 }
 
 // A cell of a column, as the core holds it.
@@ -59,7 +59,7 @@ inline double number_from(int cell) {
 // converted.
 class RTable {
  public:
-  explicit RTable(const Rcpp::List& predictors);
+  explicit RTable(SEXP predictors);
   RTable(RTable&&) = default;  // A copy's view would point into the original.
   const Table& view() const { return table_; }
 
@@ -75,16 +75,16 @@ class RTable {
 // the count of finished units to the job's `progress` function, if it has one.
 class RJob final : public Monitor {
  public:
-  explicit RJob(const Rcpp::List& job);
+  explicit RJob(SEXP job);
   Execution execution() { return {threads_, this}; }
-  VectorPath vector_path() const { return vector_path_; }
+  // The widest that the processor has and R's options allow. Only R's thread may ask.
+  VectorPath vector_path() const;
 
  private:
   void report(std::size_t done) override;
 
   std::size_t threads_;
-  VectorPath vector_path_;
-  Rcpp::RObject progress_;
+  SEXP progress_;  // protected by the job, which outlives this
 };
 
 // R reports a failed allocation by a long jump, which would skip the destructors of whatever the

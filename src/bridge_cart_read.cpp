@@ -6,81 +6,36 @@
 #include <utility>
 
 #include "bridge_cart.h"
-#include "bridge_model.h"
+#include "bridge_cells.h"
+#include "core/tree/growth_rules.h"
 
 namespace arboleda {
 namespace {
 
 using namespace rpart_layout;
 
-// Apart from check(), which is then small enough to be inlined.
-[[noreturn]] void refuse() { throw DamagedModel(); }
-
-void check(bool is_sound) {
-  if (!is_sound) refuse();
-}
-
-// A vector or matrix of R's, which is empty if absent and checks each index.
-class Cells {
- public:
-  Cells(const Rcpp::List& list, const char* name) {
-    SEXP values = element(list, name);
-    if (Rf_isNull(values)) return;
-    values_ = values;
-    cells_ = values_.begin();
-    n_rows_ = static_cast<std::size_t>(Rf_nrows(values));
-    n_columns_ = n_rows_ == 0 ? 0 : static_cast<std::size_t>(values_.size()) / n_rows_;
-  }
-
-  std::size_t n_rows() const { return n_rows_; }
-  std::size_t n_columns() const { return n_columns_; }
-
-  double at(std::size_t row, std::size_t column = 0) const {
-    check(row < n_rows_ && column < n_columns_);
-    return cells_[row + column * n_rows_];
-  }
-  std::uint32_t count(std::size_t row, std::size_t column = 0) const {
-    const double value = at(row, column);
-    check(value >= 0 && value <= INT32_MAX);
-    return static_cast<std::uint32_t>(value);
-  }
-  // The cell as an index from 0, which R holds from 1 to `size`.
-  std::uint32_t index(std::size_t size, std::size_t row, std::size_t column = 0) const {
-    const std::uint32_t number = count(row, column);
-    check(number >= 1 && number <= size);
-    return number - 1;
-  }
-
- private:
-  Rcpp::NumericVector values_;
-  const double* cells_ = nullptr;
-  std::size_t n_rows_ = 0;
-  std::size_t n_columns_ = 0;
-};
-
 class QuestionReader {
  public:
-  QuestionReader(const Rcpp::List& description, Span<const std::uint32_t> n_levels)
+  QuestionReader(SEXP fit, Span<const std::uint32_t> n_levels)
       : n_levels_(n_levels),
-        splits_(description, "splits"),
-        csplit_(description, "csplit"),
-        variables_(description, "variables"),
-        ordered_(description, "ordered"),
-        projections_(element(description, "projections")) {
-    check(projections_.size() == 0 || static_cast<std::size_t>(projections_.size()) == n_rows());
+        splits_(fit, "splits"),
+        csplit_(fit, "csplit"),
+        ordered_(element(fit, "schema"), "ordered"),
+        variables_(fit) {
+    check_tree(variables_.names().size() == n_levels.size());
   }
 
   std::size_t n_rows() const { return splits_.n_rows(); }
 
   Question read(std::size_t row) const {
     Question question{0, splits_.at(row, kNcat) > 0, splits_.at(row, kIndex), nullptr};
-    SEXP shape = projections_.size() == 0 ? R_NilValue : projections_[static_cast<R_xlen_t>(row)];
-    if (!Rf_isNull(shape)) {
+    SEXP shape = variables_.projection(row);
+    if (shape != R_NilValue) {
       question.shape = std::make_shared<const Shape>(projection(shape));
       question.variable = question.projection()->terms[0].variable;
       return question;
     }
-    question.variable = variables_.index(n_levels_.size(), row);
+    question.variable = variables_.variable(row);
     const bool is_ordered = ordered_.at(question.variable) != 0;
     if (!is_ordered && n_levels_[question.variable] == 0) return question;
     const std::size_t levels_row = splits_.index(csplit_.n_rows(), row, kIndex);
@@ -89,13 +44,13 @@ class QuestionReader {
   }
 
  private:
-  Projection projection(const Rcpp::List& terms) const {
+  Projection projection(SEXP terms) const {
     const Cells variables(terms, "variable");
     const Cells centres(terms, "centre");
     const Cells coefficients(terms, "coefficient");
     Projection projection;
     if (Rcpp::as<bool>(element(terms, "is_ball"))) projection.kind = Projection::Kind::kBall;
-    check(variables.n_rows() > 0);
+    check_tree(variables.n_rows() > 0);
     for (std::size_t i = 0; i < variables.n_rows(); ++i) {
       projection.terms.push_back(
           {variables.index(n_levels_.size(), i), centres.at(i), coefficients.at(i)});
@@ -121,37 +76,37 @@ class QuestionReader {
   }
 
   Span<const std::uint32_t> n_levels_;
-  Cells splits_, csplit_, variables_, ordered_;
-  Rcpp::List projections_;
+  Cells splits_, csplit_, ordered_;
+  SplitVariables variables_;
 };
 
 // Makes the nodes, with nothing in them but their children. `labels` is the frame's `var`.
 CartTree shape_from(SEXP labels) {
-  check(TYPEOF(labels) == STRSXP && XLENGTH(labels) > 0);
-  const Span<const SEXP> label(STRING_PTR_RO(labels), static_cast<std::size_t>(XLENGTH(labels)));
-  SEXP leaf_label = PRINTNAME(Rf_install("<leaf>"));  // R keeps one copy of each string.
+  const Span<const SEXP> label = strings_in(labels);
+  check_tree(!label.empty());
+  SEXP leaf_label = interned(kLeafLabel);
   CartTree cart;
   cart.tree.nodes.resize(label.size());
   cart.row_of_node.resize(label.size());
   std::vector<std::uint32_t> pending{0};
   std::uint32_t left = 1;
   for (std::uint32_t row = 0; row < label.size(); ++row) {
-    check(!pending.empty());
+    check_tree(!pending.empty());
     const std::uint32_t node = pending.back();
     pending.pop_back();
     cart.row_of_node[node] = row;
     if (label[row] == leaf_label) continue;
-    check(label[row] != NA_STRING && left + 2 <= label.size());
+    check_tree(label[row] != NA_STRING && left + 2 <= label.size());
     cart.tree.nodes[node].left = left;
     pending.push_back(left + 1);
     pending.push_back(left);
     left += 2;
   }
-  check(pending.empty());
+  check_tree(pending.empty());
   return cart;
 }
 
-void read_values(CartTree& cart, const Rcpp::List& frame, std::uint32_t n_classes) {
+void read_values(CartTree& cart, SEXP frame, std::uint32_t n_classes) {
   const Cells weights(frame, "wt");
   const Cells values(frame, "yval");
   const Cells by_class(frame, "yval2");
@@ -174,8 +129,7 @@ void read_values(CartTree& cart, const Rcpp::List& frame, std::uint32_t n_classe
   }
 }
 
-void read_splits(CartTree& cart, const Rcpp::List& frame, const QuestionReader& questions,
-                 Fallback fallback) {
+void read_splits(CartTree& cart, SEXP frame, const QuestionReader& questions, Fallback fallback) {
   const Cells n_competitors(frame, "ncompete");
   const Cells n_surrogates(frame, "nsurrogate");
   const Cells missing_left(frame, "missing_left");
@@ -203,24 +157,26 @@ void read_splits(CartTree& cart, const Rcpp::List& frame, const QuestionReader& 
           heavier_side(weights.at(row + 1), weights.at(cart.row_of_node[node.left + 1]));
     }
   }
-  check(next == questions.n_rows());
+  check_tree(next == questions.n_rows());
 }
 
 }  // namespace
 
-CartTree cart_routes_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels) {
-  const Rcpp::List frame = element(description, "frame");
-  const std::uint32_t use_surrogates = Cells(description, "usesurrogate").count(0);
-  check(use_surrogates <= static_cast<std::uint32_t>(Fallback::kMajority));
+CartTree cart_routes_from(SEXP fit, Span<const std::uint32_t> n_levels) {
+  SEXP frame = element(fit, "frame");
+  const Cells setting(element(fit, "control"), "usesurrogate");
+  constexpr auto kMajority = static_cast<std::uint32_t>(Fallback::kMajority);
+  const std::uint32_t fallback = setting.n_rows() == 0 ? kMajority : setting.count(0);
+  check_tree(fallback <= kMajority);
   CartTree cart = shape_from(element(frame, "var"));
-  read_splits(cart, frame, QuestionReader(description, n_levels),
-              static_cast<Fallback>(use_surrogates));
+  read_splits(cart, frame, QuestionReader(fit, n_levels), static_cast<Fallback>(fallback));
   return cart;
 }
 
-CartTree cart_tree_from(const Rcpp::List& description, Span<const std::uint32_t> n_levels) {
-  CartTree cart = cart_routes_from(description, n_levels);
-  read_values(cart, element(description, "frame"), Cells(description, "n_classes").count(0));
+CartTree cart_tree_from(SEXP fit, Span<const std::uint32_t> n_levels) {
+  CartTree cart = cart_routes_from(fit, n_levels);
+  read_values(cart, element(fit, "frame"),
+              static_cast<std::uint32_t>(Rf_xlength(element(fit, "classes"))));
   return cart;
 }
 

@@ -52,6 +52,9 @@ Rcpp::NumericMatrix class_columns(const Tree& tree, Span<const std::uint32_t> or
           one.weight * outcome.prior_factor(one.label) / tree.nodes[0].weight;
     }
   }
+  Rcpp::CharacterVector names(columns.ncol());
+  names[columns.ncol() - 1] = "nodeprob";
+  columns.attr("dimnames") = Rcpp::List::create(R_NilValue, names);
   return columns;
 }
 
@@ -124,7 +127,7 @@ void write_levels(const SplitRow& split, int n_levels, Rcpp::IntegerMatrix::Row 
 }
 
 // Makes `csplit`, with the unordered factors' splits first, and points `splits` to its rows.
-Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, const Rcpp::List& schema,
+Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, SEXP schema,
                                 Rcpp::NumericMatrix& splits) {
   const Rcpp::List levels = element(schema, "levels");
   const Rcpp::LogicalVector ordered = element(schema, "ordered");
@@ -157,10 +160,15 @@ Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, const Rcpp::L
   return csplit;
 }
 
-Rcpp::List splits_to_r(const std::vector<SplitRow>& rows, const Rcpp::List& schema) {
-  auto splits = zeros<Rcpp::NumericMatrix>(rows.size(), kColumns);
-  Rcpp::IntegerVector variables(rows.size());
-  Rcpp::List projections(rows.size());
+SEXP label_of(const Question& question, Span<const SEXP> names) {
+  if (question.projection() != nullptr) return interned(kProjectionLabel);
+  if (question.variable >= names.size()) throw DamagedModel();
+  return names[question.variable];
+}
+
+Rcpp::NumericMatrix splits_to_r(const std::vector<SplitRow>& rows, Span<const SEXP> names) {
+  auto splits = allocate<Rcpp::NumericMatrix>(rows.size(), kColumns);
+  Rcpp::CharacterVector labels(rows.size());
   for (int row = 0; row < splits.nrow(); ++row) {
     const SplitRow& split = rows[static_cast<std::size_t>(row)];
     splits(row, kRows) = split.count;
@@ -168,53 +176,81 @@ Rcpp::List splits_to_r(const std::vector<SplitRow>& rows, const Rcpp::List& sche
     splits(row, kImprove) = split.improve;
     splits(row, kIndex) = split.question->cut;
     splits(row, kAdj) = split.association;
-    const Projection* projection = split.question->projection();
-    variables[row] =
-        projection == nullptr ? static_cast<int>(split.question->variable) + 1 : NA_INTEGER;
+    labels[row] = label_of(*split.question, names);
+  }
+  splits.attr("dimnames") = Rcpp::List::create(
+      labels, Rcpp::CharacterVector::create("count", "ncat", "improve", "index", "adj"));
+  return splits;
+}
+
+Rcpp::List projections_to_r(const std::vector<SplitRow>& rows) {
+  Rcpp::List projections(rows.size());
+  for (int row = 0; row < projections.size(); ++row) {
+    const Projection* projection = rows[static_cast<std::size_t>(row)].question->projection();
     if (projection != nullptr) projections[row] = projection_to_r(*projection);
   }
-  const Rcpp::IntegerMatrix csplit = level_sides(rows, schema, splits);
-  return Rcpp::List::create(Named("splits") = splits, Named("csplit") = csplit,
-                            Named("variables") = variables, Named("projections") = projections);
+  return projections;
+}
+
+Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
+                      Span<const double> complexities, const Outcome& outcome,
+                      Span<const SEXP> names) {
+  const std::vector<std::uint32_t> numbers = heap_numbers(tree);
+  const Alternatives none;
+  SEXP leaf_label = interned(kLeafLabel);
+  const auto n_nodes = static_cast<R_xlen_t>(order.size());
+  Rcpp::CharacterVector label(n_nodes);
+  Rcpp::IntegerVector number(n_nodes), count(n_nodes), n_competitors(n_nodes),
+      n_surrogates(n_nodes);
+  Rcpp::NumericVector weight(n_nodes), risk(n_nodes), value(n_nodes), complexity(n_nodes, NA_REAL);
+  for (R_xlen_t row = 0; row < n_nodes; ++row) {
+    const std::uint32_t index = order[static_cast<std::size_t>(row)];
+    const Node& node = tree.nodes[index];
+    const Alternatives& alternatives = tree.alternatives.empty() ? none : tree.alternatives[index];
+    label[row] = node.is_leaf() ? leaf_label : label_of(node.split.question, names);
+    number[row] = static_cast<int>(numbers[index]);
+    count[row] = static_cast<int>(node.count);
+    n_competitors[row] = static_cast<int>(alternatives.competitors.size());
+    n_surrogates[row] = static_cast<int>(alternatives.surrogates.size());
+    weight[row] = node.weight;
+    risk[row] = node.risk;
+    value[row] = node.mean;
+    if (!complexities.empty()) complexity[row] = complexities[index];
+  }
+  Rcpp::List frame = Rcpp::List::create(
+      Named("var") = label, Named("n") = count, Named("wt") = weight, Named("dev") = risk,
+      Named("yval") = value, Named("complexity") = complexity, Named("ncompete") = n_competitors,
+      Named("nsurrogate") = n_surrogates);
+  if (outcome.n_classes > 0) {
+    const Rcpp::NumericMatrix columns = class_columns(tree, order, outcome);
+    std::copy_n(columns.begin(), n_nodes, value.begin());
+    frame.push_back(columns, "yval2");
+  }
+  frame.attr("class") = "data.frame";
+  frame.attr("row.names") = number;
+  return frame;
 }
 
 }  // namespace
 
 Rcpp::List tree_to_r(const Tree& tree, Span<const double> complexities, const Outcome& outcome,
-                     const Rcpp::List& schema) {
+                     SEXP schema) {
+  const Span<const SEXP> names = strings_in(element(schema, "names"));
   const std::vector<std::uint32_t> order = preorder(tree);
-  const std::vector<std::uint32_t> numbers = heap_numbers(tree);
-  const Alternatives none;
-  const auto n_nodes = static_cast<R_xlen_t>(order.size());
-  Rcpp::IntegerVector node_index(n_nodes), number(n_nodes), count(n_nodes), n_competitors(n_nodes),
-      n_surrogates(n_nodes);
-  Rcpp::LogicalVector is_split(n_nodes), missing_left(n_nodes);
-  Rcpp::NumericVector weight(n_nodes), risk(n_nodes), mean(n_nodes), complexity(n_nodes, NA_REAL);
-  for (R_xlen_t row = 0; row < n_nodes; ++row) {
-    const std::uint32_t index = order[static_cast<std::size_t>(row)];
-    const Node& node = tree.nodes[index];
-    const Alternatives& alternatives = tree.alternatives.empty() ? none : tree.alternatives[index];
-    node_index[row] = static_cast<int>(index) + 1;
-    number[row] = static_cast<int>(numbers[index]);
-    count[row] = static_cast<int>(node.count);
-    n_competitors[row] = static_cast<int>(alternatives.competitors.size());
-    n_surrogates[row] = static_cast<int>(alternatives.surrogates.size());
-    is_split[row] = static_cast<int>(!node.is_leaf());
-    missing_left[row] = static_cast<int>(node.split.missing == Side::kLeft);
-    weight[row] = node.weight;
-    risk[row] = node.risk;
-    mean[row] = node.mean;
-    if (!complexities.empty()) complexity[row] = complexities[index];
+  const std::vector<SplitRow> rows = split_rows(tree, order, outcome);
+  Rcpp::NumericMatrix splits = splits_to_r(rows, names);
+  const Rcpp::IntegerMatrix csplit = level_sides(rows, schema, splits);
+  Rcpp::IntegerVector index(order.size());
+  Rcpp::LogicalVector missing_left(order.size());
+  for (std::size_t row = 0; row < order.size(); ++row) {
+    span_of(index)[row] = static_cast<int>(order[row]) + 1;
+    span_of(missing_left)[row] =
+        static_cast<int>(tree.nodes[order[row]].split.missing == Side::kLeft);
   }
-  Rcpp::List nodes = Rcpp::List::create(
-      Named("index") = node_index, Named("number") = number, Named("is_split") = is_split,
-      Named("missing_left") = missing_left, Named("n") = count, Named("wt") = weight,
-      Named("dev") = risk, Named("yval") = mean, Named("complexity") = complexity,
-      Named("ncompete") = n_competitors, Named("nsurrogate") = n_surrogates,
-      Named("yval2") = R_NilValue);
-  if (outcome.n_classes > 0) nodes["yval2"] = class_columns(tree, order, outcome);
-  return Rcpp::List::create(Named("nodes") = nodes, Named("questions") = splits_to_r(
-                                                        split_rows(tree, order, outcome), schema));
+  return Rcpp::List::create(Named("frame") = frame_to_r(tree, order, complexities, outcome, names),
+                            Named("splits") = splits, Named("csplit") = csplit,
+                            Named("projections") = projections_to_r(rows), Named("index") = index,
+                            Named("missing_left") = missing_left);
 }
 
 }  // namespace arboleda

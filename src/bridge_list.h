@@ -26,9 +26,33 @@ inline void require(bool condition, const char* what) {
   throw std::invalid_argument(std::string("The model is damaged, in its ") + what + ".");
 }
 
-// A list's element, or R's NULL if it has none of that name.
-inline SEXP element(const Rcpp::List& list, const char* name) {
-  return list.containsElementNamed(name) ? static_cast<SEXP>(list[name]) : R_NilValue;
+// The cells of a vector in place; none if it is of another type. R keeps one copy of each string in
+// each encoding, so strings with the same address are equal, and copies of a string share one.
+inline Span<const SEXP> strings_in(SEXP values) {
+  if (TYPEOF(values) != STRSXP) return {};
+  return {STRING_PTR_RO(values), static_cast<std::size_t>(XLENGTH(values))};
+}
+
+inline Span<const SEXP> elements_in(SEXP list) {
+  if (TYPEOF(list) != VECSXP) return {};
+  return {static_cast<const SEXP*>(DATAPTR_RO(list)), static_cast<std::size_t>(XLENGTH(list))};
+}
+
+// Logicals too.
+inline Span<const int> integers_in(SEXP values) {
+  if (TYPEOF(values) != INTSXP && TYPEOF(values) != LGLSXP) return {};
+  return {INTEGER_RO(values), static_cast<std::size_t>(XLENGTH(values))};
+}
+
+// R's copy of a string in ASCII, which is never collected.
+inline SEXP interned(const char* text) { return PRINTNAME(Rf_install(text)); }
+
+// A list's element, or R's NULL if it has none of that name or is no list.
+inline SEXP element(SEXP list, const char* name) {
+  if (TYPEOF(list) != VECSXP) return R_NilValue;
+  const Span<const SEXP> names = strings_in(Rf_getAttrib(list, R_NamesSymbol));
+  const SEXP* const found = std::find(names.begin(), names.end(), interned(name));
+  return found == names.end() ? R_NilValue : VECTOR_ELT(list, found - names.begin());
 }
 
 template <class T>
@@ -38,7 +62,7 @@ inline constexpr bool kHoldsCounts<std::vector<T>> = kHoldsCounts<T>;
 
 // Rcpp reads counts by a cast from double, which is undefined for NA and out of range.
 template <class T>
-T required_element(const Rcpp::List& list, const char* name) {
+T required_element(SEXP list, const char* name) {
   SEXP value = element(list, name);
   if constexpr (kHoldsCounts<T>) {
     for (const double count : Rcpp::NumericVector(value)) {
@@ -49,21 +73,20 @@ T required_element(const Rcpp::List& list, const char* name) {
 }
 
 template <class T>
-std::optional<T> optional_element(const Rcpp::List& list, const char* name) {
+std::optional<T> optional_element(SEXP list, const char* name) {
   if (Rf_isNull(element(list, name))) return std::nullopt;
   return required_element<T>(list, name);
 }
 
 // Leaves the setting as it is if the element is absent.
 template <class T>
-void read_into(T& setting, const Rcpp::List& list, const char* name) {
+void read_into(T& setting, SEXP list, const char* name) {
   setting = optional_element<T>(list, name).value_or(setting);
 }
 
 // The enumerator whose name is at the same place in `names`; the first if the element is absent.
 template <class Enum>
-Enum enum_element(const Rcpp::List& list, const char* name,
-                  std::initializer_list<const char*> names) {
+Enum enum_element(SEXP list, const char* name, std::initializer_list<const char*> names) {
   const auto value = optional_element<std::string>(list, name).value_or(*names.begin());
   const auto* const found = std::find(names.begin(), names.end(), value);
   require(found != names.end(), name);
@@ -72,7 +95,7 @@ Enum enum_element(const Rcpp::List& list, const char* name,
 
 // A vector that is absent or has this length.
 template <class T>
-std::vector<T> sized_element(const Rcpp::List& list, const char* name, std::size_t length) {
+std::vector<T> sized_element(SEXP list, const char* name, std::size_t length) {
   auto values = optional_element<std::vector<T>>(list, name).value_or(std::vector<T>());
   require(values.empty() || values.size() == length, name);
   return values;

@@ -1,7 +1,7 @@
 test_that("a job follows the options", {
   withr::local_options(arboleda.threads = 3)
   expect_identical(new_job()$threads, 3L)
-  expect_identical(vapply(vector_paths, \(path) with_path(path, new_job()$widest_path), 0L), 0:2,
+  expect_identical(vapply(vector_paths, \(path) with_path(path, core_allowed_path()), 0L), 0:2,
                    ignore_attr = TRUE)
   expect_refusal(new_job(0), "`threads`")
 })

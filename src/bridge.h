@@ -76,7 +76,7 @@ class RTable {
 class RJob final : public Monitor {
  public:
   explicit RJob(SEXP job);
-  Execution execution() { return {threads_, this}; }
+  Execution execution() { return {threads_, this, vector_path()}; }
   // The widest that the processor has and R's options allow. Only R's thread may ask.
   VectorPath vector_path() const;
 

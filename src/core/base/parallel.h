@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/simd.h"
+
 namespace arboleda {
 
 // The caller's window on a long job. Only the thread that started the job uses it.
@@ -36,9 +38,11 @@ class Monitor {
 class Execution {
  public:
   Execution() = default;
-  Execution(std::size_t threads, Monitor* monitor) : threads_(threads), monitor_(monitor) {}
+  Execution(std::size_t threads, Monitor* monitor, VectorPath vector_path = VectorPath::kBaseline)
+      : threads_(threads), monitor_(monitor), vector_path_(vector_path) {}
 
   std::size_t threads() const { return threads_; }
+  VectorPath vector_path() const { return vector_path_; }
 
   // The same, with only as many threads as a pass over so many values repays starting.
   Execution for_values(std::size_t n_values) const;
@@ -63,6 +67,7 @@ class Execution {
   std::size_t threads_ = 1;
   std::size_t worker_ = 0;
   Monitor* monitor_ = nullptr;
+  VectorPath vector_path_ = VectorPath::kBaseline;
   bool on_calling_thread_ = true;
   const std::atomic<bool>* stop_ = nullptr;
 };

@@ -199,4 +199,9 @@ std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
   return std::make_unique<NumberPool<Mean>>();
 }
 
+std::size_t pool_row_bytes(const Ensemble& ensemble) {
+  const bool keeps_each_tree = ensemble.pooling == Pooling::kMedian;
+  return sizeof(double) * (keeps_each_tree ? 2 * ensemble.trees.size() : ensemble.n_outputs() + 1);
+}
+
 }  // namespace arboleda

@@ -42,6 +42,9 @@ class Pool {
 std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
                                 const std::optional<Softmax>& softmax = {});
 
+// About how much memory the ensemble's pool keeps for each row.
+std::size_t pool_row_bytes(const Ensemble& ensemble);
+
 }  // namespace arboleda
 
 #endif

@@ -2,55 +2,28 @@
 
 #include <algorithm>
 #include <memory>
-#include <numeric>
 
-#include "core/base/numbers.h"
+#include "core/ensemble/block_router.h"
 #include "core/ensemble/pool.h"
-#include "core/tree/router.h"
 
 namespace arboleda {
 namespace {
 
-// The blocks are dealt into at most this many stripes, however many threads there are. A stripe is
-// one task, and has its own sums.
-constexpr std::size_t kMaxStripes = 64;
-
-// Fewer walks than this are over before another thread could start.
-constexpr std::size_t kWalksPerThread = 8192;
-
-// A block may meet a million trees, so it is not too short a job to be cancelled.
-constexpr std::size_t kTreesPerCheckpoint = 1024;
-
 // Sums over rows are split as if for this many threads, so that they do not depend on how many run.
 constexpr std::size_t kNominalThreads = 4;
 
-std::size_t count_stripes(const Table& table, std::size_t block_size) {
-  return std::min(divide_up(table.n_rows, block_size), kMaxStripes);
-}
-
-// The size of blocks that share some rows evenly among the threads that they can keep busy. It is
-// a multiple of 64, as OutOfBag asks.
-std::size_t block_size_for(const Ensemble& ensemble, std::size_t n_rows, std::size_t threads) {
-  if (n_rows == 0) return Router::kBlockRows;
-  threads = std::clamp<std::size_t>(n_rows * ensemble.trees.size() / kWalksPerThread, 1, threads);
-  const std::size_t n_blocks = threads * divide_up(n_rows, threads * Router::kBlockRows);
-  return 64 * divide_up(n_rows, 64 * n_blocks);
-}
-
-// Calls visit(stripe, first_row, router, execution) with a router turned to each block.
+// Calls visit(stripe, router, execution) with a router turned to each block.
 template <class Visit>
-void for_each_block(const Table& table, const TreeFormat& format, std::size_t block_size,
+void for_each_block(const Ensemble& ensemble, const Table& table, const BlockPlan& plan,
                     const Execution& execution, const Visit& visit) {
-  const std::size_t n_blocks = divide_up(table.n_rows, block_size);
-  const std::size_t n_stripes = count_stripes(table, block_size);
-  PerWorker<Router> routers(execution);
-  execution.parallel_for(n_stripes, [&](std::size_t stripe, const Execution& task) {
-    Router& router = routers.of(task, table, format);
-    const std::size_t end = (stripe + 1) * n_blocks / n_stripes;
-    for (std::size_t block = stripe * n_blocks / n_stripes; block < end; ++block) {
+  PerWorker<BlockRouter> routers(execution);
+  execution.parallel_for(plan.n_stripes, [&](std::size_t stripe, const Execution& task) {
+    BlockRouter& router = routers.of(task, ensemble, table, plan);
+    const std::size_t end = std::min((stripe + 1) * plan.stripe_size, table.n_rows);
+    for (std::size_t begin = stripe * plan.stripe_size; begin < end; begin += plan.block_size) {
       task.checkpoint();
-      router.start_block(block * block_size, block_size);
-      visit(stripe, block * block_size, router, task);
+      router.start_block(begin, std::min(plan.block_size, end - begin));
+      visit(stripe, router, task);
     }
   });
 }
@@ -75,17 +48,16 @@ class BlockScorer {
         votes_(wanted.votes.empty() ? nullptr
                                     : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
 
-  void score(std::size_t begin, Router& router, ErrorSum* curve, const Execution& execution) {
-    const std::size_t size = router.block().n_rows;
+  void score(BlockRouter& router, ErrorSum* curve, const Execution& execution) {
+    const std::size_t begin = router.begin();
+    const std::size_t size = router.size();
     pool_->reset(size);
     if (votes_) votes_->reset(size);
     n_trees_.assign(size, 0);
     errors_.assign(size, 0);
-    Span<const std::uint32_t> met = scratch(met_, size);
-    std::iota(met_.begin(), met_.end(), 0);
 
-    const auto add_tree = [&](std::size_t t, const std::uint32_t* leaves) {
-      if ((t + 1) % kTreesPerCheckpoint == 0) execution.checkpoint();
+    const auto add_tree = [&](std::size_t t, Span<const std::uint32_t> met,
+                              const std::uint32_t* leaves) {
       const PackedTree& tree = ensemble_.trees[t];
       if (curve == nullptr) {
         pool_->add(tree, ensemble_.weight(t), met, leaves);
@@ -100,14 +72,7 @@ class BlockScorer {
       if (t == 0) group_rows(begin, size);
       add_errors(curve + t * ensemble_.n_outputs());
     };
-    if (out_of_bag_ == nullptr) {
-      router.route_each(ensemble_.trees, add_tree);
-    } else {
-      for (std::size_t t = 0; t < ensemble_.trees.size(); ++t) {
-        met = out_of_bag_->rows(t, begin, size, met_);
-        add_tree(t, router.route(ensemble_.trees[t], met));
-      }
-    }
+    router.route_each(out_of_bag_, execution, add_tree);
 
     if (!wanted_.scores.empty()) pool_->write(&wanted_.scores[begin], rows_.table.n_rows);
     if (votes_) votes_->write(&wanted_.votes[begin], rows_.table.n_rows);
@@ -123,7 +88,8 @@ class BlockScorer {
     double weight;
   };
 
-  // With the rows in order of class, each class is summed in registers.
+  // With the rows in order of class, each class is summed in registers. Its rows stay in order, so
+  // a stripe's sums do not depend on how it is cut into blocks.
   void group_rows(std::size_t begin, std::size_t size) {
     judged_.clear();
     for (std::uint32_t row = 0; row < size; ++row) {
@@ -153,7 +119,6 @@ class BlockScorer {
   const Scores& wanted_;
   std::unique_ptr<Pool> pool_;
   std::unique_ptr<Pool> votes_;
-  std::vector<std::uint32_t> met_;
   std::vector<std::int32_t> n_trees_;
   std::vector<double> errors_;
   std::vector<Judged> judged_;
@@ -182,31 +147,28 @@ void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSu
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
            const Decision& decision, const Scores& wanted, const Execution& execution) {
   const bool with_curve = !wanted.error_curve.empty();
-  const std::size_t block_size =
-      block_size_for(ensemble, rows.n_rows(), with_curve ? kNominalThreads : execution.threads());
-  std::vector<std::vector<ErrorSum>> curves(with_curve ? count_stripes(rows.table, block_size) : 0);
+  const BlockPlan plan(ensemble, rows.table, pool_row_bytes(ensemble),
+                       with_curve ? kNominalThreads : execution.threads(), execution.vector_path());
+  std::vector<std::vector<ErrorSum>> curves(with_curve ? plan.n_stripes : 0);
   for (auto& curve : curves) curve.resize(ensemble.trees.size() * ensemble.n_outputs());
   PerWorker<BlockScorer> scorers(execution);
-  const auto score_block = [&](std::size_t stripe, std::size_t begin, Router& router,
-                               const Execution& task) {
+  const auto score_block = [&](std::size_t stripe, BlockRouter& router, const Execution& task) {
     BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, decision, wanted);
-    scorer.score(begin, router, with_curve ? curves[stripe].data() : nullptr, task);
+    scorer.score(router, with_curve ? curves[stripe].data() : nullptr, task);
   };
-  for_each_block(rows.table, ensemble.format, block_size, execution, score_block);
+  for_each_block(ensemble, rows.table, plan, execution, score_block);
   if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
 }
 
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
                    const LeafVisitor& visit) {
-  const auto route_block = [&](std::size_t, std::size_t begin, Router& router,
-                               const Execution& task) {
-    router.route_each(ensemble.trees, [&](std::size_t t, const std::uint32_t* leaves) {
-      if ((t + 1) % kTreesPerCheckpoint == 0) task.checkpoint();
-      visit(t, begin, {leaves, router.block().n_rows});
+  const auto route_block = [&](std::size_t, BlockRouter& router, const Execution& task) {
+    router.route_each(nullptr, task, [&](std::size_t t, auto rows, const std::uint32_t* leaves) {
+      visit(t, router.begin(), {leaves, rows.size()});
     });
   };
-  const std::size_t block_size = block_size_for(ensemble, table.n_rows, execution.threads());
-  for_each_block(table, ensemble.format, block_size, execution, route_block);
+  const BlockPlan plan(ensemble, table, 0, execution.threads(), execution.vector_path());
+  for_each_block(ensemble, table, plan, execution, route_block);
 }
 
 }  // namespace arboleda

@@ -1,7 +1,6 @@
 #ifndef ARBOLEDA_CORE_TREE_ROUTER_H
 #define ARBOLEDA_CORE_TREE_ROUTER_H
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -20,6 +19,9 @@ class Router {
  public:
   // Few enough rows that their values stay in cache from tree to tree.
   static constexpr std::size_t kBlockRows = 1024;
+  // Up to this many rows, one tree has too few loads to overlap.
+  static constexpr std::size_t kFewRows = 8;
+  static constexpr std::size_t kTreesAtOnce = kBlockRows / kFewRows;
 
   // A row of the block at a node, in one word so that it moves as one. In route_few(), `row` also
   // tells the tree.
@@ -49,25 +51,11 @@ class Router {
   // From any nodes; the walkers are used up.
   const std::uint32_t* route(const PackedTree& tree, Span<Walker> walkers);
 
-  // Calls visit(t, leaves) for each tree in turn, with the leaves of all the block's rows.
-  template <class Visit>
-  void route_each(Span<const PackedTree> trees, const Visit& visit) {
-    if (block_.n_rows > kFewRows) {
-      for (std::size_t t = 0; t < trees.size(); ++t) visit(t, route(trees[t]));
-      return;
-    }
-    for (std::size_t first = 0; first < trees.size(); first += kTreesAtOnce) {
-      const std::size_t count = std::min(kTreesAtOnce, trees.size() - first);
-      const std::uint32_t* const leaves = route_few(trees.subspan(first, count));
-      for (std::size_t i = 0; i < count; ++i) visit(first + i, leaves + i * kFewRows);
-    }
-  }
+  // Takes a block of at most kFewRows through at most kTreesAtOnce trees. Tree t's leaves start at
+  // place t * kFewRows.
+  const std::uint32_t* route_few(Span<const PackedTree> trees);
 
  private:
-  // Up to this many rows, one tree has too few loads to overlap.
-  static constexpr std::size_t kFewRows = 8;
-  static constexpr std::size_t kTreesAtOnce = kBlockRows / kFewRows;
-
   // The rows at a node. They lie in one half of `rows_`, and a split moves them to the other.
   struct Crowd {
     std::uint32_t node;
@@ -77,7 +65,6 @@ class Router {
 
   const std::uint32_t* route_crowd(const PackedTree& tree, std::size_t size);
   std::uint32_t part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left);
-  const std::uint32_t* route_few(Span<const PackedTree> trees);
   template <class TripOf>
   const std::uint32_t* walk(Span<Walker> walkers, const TripOf& trip_of);
 

@@ -1,0 +1,138 @@
+#ifndef ARBOLEDA_CORE_BASE_LANES_H
+#define ARBOLEDA_CORE_BASE_LANES_H
+
+// Steps across the lanes of a vector, for which the compilers' vector types have no operator. Each
+// has a portable form, and overloads for the paths that have instructions for it.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+#include "core/base/buffer.h"
+#include "core/base/numbers.h"
+#include "core/base/simd.h"
+
+#ifdef ARBOLEDA_AVX2
+#include <immintrin.h>
+#define ARBOLEDA_TARGET_AVX2 __attribute__((target("avx2")))
+#endif
+
+namespace arboleda {
+
+// The most words in a vector of any path. They fill a cache line.
+constexpr std::size_t kMostLanes = Avx512Vectors::kFloats;
+
+// Uninitialised words that start on a cache line, with room for a vector after them.
+class LaneBuffer {
+ public:
+  explicit LaneBuffer(std::size_t size)
+      : words_(size + 2 * kMostLanes),
+        data_(words_.data() +
+              (0 - reinterpret_cast<std::uintptr_t>(words_.data()) / 4) % kMostLanes) {}
+  LaneBuffer(const LaneBuffer&) = delete;
+
+  std::uint32_t* data() { return data_; }
+  const std::uint32_t* data() const { return data_; }
+
+ private:
+  Buffer<std::uint32_t> words_;
+  std::uint32_t* data_;
+};
+
+// Sets the lanes to 0, 1, 2 and so on.
+template <class Ints>
+ARBOLEDA_INLINE inline void number_lanes(Ints& numbers) {
+  static constexpr std::array<std::int32_t, kMostLanes> kNumbers{0, 1, 2,  3,  4,  5,  6,  7,
+                                                                 8, 9, 10, 11, 12, 13, 14, 15};
+  load(numbers, kNumbers.data());
+}
+
+template <class Ints>
+ARBOLEDA_INLINE inline std::int32_t sum_lanes(const Ints& values) {
+  std::int32_t sum = 0;
+  for (std::size_t lane = 0; lane < sizeof(Ints) / 4; ++lane) sum += values[lane];
+  return sum;
+}
+
+// Splits a vector's worth of pairs into their first and second words.
+template <class Words>
+ARBOLEDA_INLINE inline void load_pairs(Words& firsts, Words& seconds, const std::uint32_t* pairs) {
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < sizeof(Words) / 4; ++lane) {
+    firsts[lane] = pairs[2 * lane];
+    seconds[lane] = pairs[2 * lane + 1];
+  }
+}
+
+// Writes the lanes whose marks are negative side by side, and returns their number. It may
+// overwrite as many places as there are lanes.
+template <class Words, class Ints>
+ARBOLEDA_INLINE inline std::size_t store_marked(std::uint32_t* target, const Words& values,
+                                                const Ints& marks) {
+  std::size_t count = 0;
+#pragma GCC unroll 16
+  for (std::size_t lane = 0; lane < sizeof(Words) / 4; ++lane) {
+    target[count] = values[lane];
+    count += static_cast<std::uint32_t>(marks[lane]) >> 31;
+  }
+  return count;
+}
+
+#ifdef ARBOLEDA_AVX2
+
+ARBOLEDA_TARGET_AVX2 inline void load_pairs(Avx2Vectors::Words& firsts, Avx2Vectors::Words& seconds,
+                                            const std::uint32_t* pairs) {
+  __m256 low, high;
+  load(low, pairs);
+  load(high, pairs + 8);
+  using Words = Avx2Vectors::Words;
+  firsts = Words(_mm256_permute4x64_pd(__m256d(_mm256_shuffle_ps(low, high, 0x88)), 0xd8));
+  seconds = Words(_mm256_permute4x64_pd(__m256d(_mm256_shuffle_ps(low, high, 0xdd)), 0xd8));
+}
+
+ARBOLEDA_TARGET_AVX512 inline void load_pairs(Avx512Vectors::Words& firsts,
+                                              Avx512Vectors::Words& seconds,
+                                              const std::uint32_t* pairs) {
+  __m512i low, high;
+  load(low, pairs);
+  load(high, pairs + 16);
+  using Words = Avx512Vectors::Words;
+  Words lanes;
+  number_lanes(lanes);
+  firsts = Words(_mm512_permutex2var_epi32(low, __m512i(2 * lanes), high));
+  seconds = Words(_mm512_permutex2var_epi32(low, __m512i(2 * lanes + 1), high));
+}
+
+// For each set of eight lanes, the numbers of its members, a byte each.
+inline constexpr std::array<std::uint64_t, 256> kLanesOfSet = [] {
+  std::array<std::uint64_t, 256> lanes{};
+  for (std::size_t set = 0; set < lanes.size(); ++set) {
+    for (std::size_t lane = 8; lane-- > 0;) {
+      if ((set >> lane & 1) != 0) lanes[set] = lanes[set] << 8 | lane;
+    }
+  }
+  return lanes;
+}();
+
+ARBOLEDA_TARGET_AVX2 inline std::size_t store_marked(std::uint32_t* target,
+                                                     const Avx2Vectors::Words& values,
+                                                     const Avx2Vectors::Ints& marks) {
+  const auto set = static_cast<unsigned>(_mm256_movemask_ps(__m256(marks)));
+  const __m128i lanes = _mm_cvtsi64_si128(static_cast<long long>(kLanesOfSet[set]));
+  store(target, _mm256_permutevar8x32_epi32(__m256i(values), _mm256_cvtepu8_epi32(lanes)));
+  return static_cast<std::size_t>(__builtin_popcount(set));
+}
+
+ARBOLEDA_TARGET_AVX512 inline std::size_t store_marked(std::uint32_t* target,
+                                                       const Avx512Vectors::Words& values,
+                                                       const Avx512Vectors::Ints& marks) {
+  const __mmask16 set = _mm512_movepi32_mask(__m512i(marks));
+  store(target, _mm512_maskz_compress_epi32(set, __m512i(values)));
+  return static_cast<std::size_t>(__builtin_popcount(set));
+}
+
+#endif
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,101 @@
+#include "core/ensemble/block_router.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/base/bits.h"
+#include "core/base/numbers.h"
+
+namespace arboleda {
+namespace {
+
+// However many threads there are. A caller may keep sums for each stripe.
+constexpr std::size_t kMostStripes = 64;
+
+// So many steps down a tree take as long as one value of a pass over a table.
+constexpr std::size_t kStepsPerValue = 4;
+
+// A block is as large as leaves half of a second-level cache to the tree, within these bounds.
+constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
+constexpr std::size_t kMostBlockRows = 4096;
+
+// A copy is repaid if it holds enough rows to fill vectors, has few cells for each step that a row
+// takes, and is not too large.
+constexpr std::size_t kLeastLaneRows = 32;
+constexpr std::size_t kCellsPerStep = 2;
+constexpr std::size_t kMostLaneColumns = 2048;
+
+// About how many steps a row takes through all the trees, if they are balanced.
+std::size_t count_steps(const Ensemble& ensemble) {
+  std::size_t steps = 0;
+  for (const PackedTree& tree : ensemble.trees) {
+    steps += static_cast<std::size_t>(bit_width(tree.n_nodes()));
+  }
+  return steps;
+}
+
+// The baseline's four lanes beat a Router only at factors, which it reads one split at a time.
+bool suits_lanes(const Table& table, VectorPath path) {
+  const auto n_numeric =
+      static_cast<std::size_t>(std::count(table.n_levels.begin(), table.n_levels.end(), 0U));
+  return path != VectorPath::kBaseline || 2 * n_numeric < table.n_columns();
+}
+
+// The size of each of `count` nearly equal parts.
+std::size_t part_size(std::size_t n_rows, std::size_t count) {
+  return round_up(divide_up(n_rows, count), 64);
+}
+
+}  // namespace
+
+BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t row_bytes,
+                     std::size_t threads, VectorPath path) {
+  const std::size_t n_rows = std::max<std::size_t>(table.n_rows, 1);
+  const std::size_t n_columns = table.n_columns();
+  const std::size_t n_steps = count_steps(ensemble);
+  const bool repays_copy = n_rows >= kLeastLaneRows && n_columns > 0 &&
+                           n_columns <= std::min(kCellsPerStep * n_steps, kMostLaneColumns);
+  if (repays_copy && suits_lanes(table, path)) lanes = path;
+
+  std::size_t most_rows = Router::kBlockRows;
+  if (repays_copy) {
+    const std::size_t fitting = kBlockBytes / (sizeof(float) * n_columns + row_bytes);
+    most_rows = std::clamp(fitting, most_rows, kMostBlockRows);
+  }
+  threads = Execution(threads, nullptr).for_values(n_rows * n_steps / kStepsPerValue).threads();
+  const std::size_t n_blocks = threads * divide_up(n_rows, threads * most_rows);
+  stripe_size = part_size(n_rows, std::min(n_blocks, kMostStripes));
+  n_stripes = divide_up(table.n_rows, stripe_size);
+  if (!lanes) most_rows = Router::kBlockRows;
+  block_size = part_size(stripe_size, divide_up(stripe_size, round_up(most_rows, 64)));
+}
+
+BlockRouter::BlockRouter(const Ensemble& ensemble, const Table& table, const BlockPlan& plan)
+    : trees_(ensemble.trees) {
+  if (plan.lanes) {
+    in_lanes_.emplace(table, ensemble.format, plan.block_size, *plan.lanes);
+  } else {
+    in_place_.emplace(table, ensemble.format);
+  }
+}
+
+void BlockRouter::start_block(std::size_t begin, std::size_t size) {
+  begin_ = begin;
+  all_rows_.resize(size);
+  std::iota(all_rows_.begin(), all_rows_.end(), 0);
+  in_lanes_ ? in_lanes_->start_block(begin, size) : in_place_->start_block(begin, size);
+}
+
+// The trees must come in order.
+const std::uint32_t* BlockRouter::route(std::size_t t, Span<const std::uint32_t> rows) {
+  if (in_lanes_) return in_lanes_->route(trees_[t], rows);
+  if (size() > Router::kFewRows) return in_place_->route(trees_[t], rows);
+  const std::size_t turn = t % Router::kTreesAtOnce;
+  if (turn == 0) {
+    const std::size_t count = std::min(Router::kTreesAtOnce, trees_.size() - t);
+    few_leaves_ = in_place_->route_few(trees_.subspan(t, count));
+  }
+  return few_leaves_ + turn * Router::kFewRows;
+}
+
+}  // namespace arboleda

@@ -49,6 +49,10 @@ core_grow_forest <- function(data, rules, sampling, streams, job) {
     .Call(`_arboleda_core_grow_forest`, data, rules, sampling, streams, job)
 }
 
+core_totals_by <- function(values, groups, n_groups) {
+    .Call(`_arboleda_core_totals_by`, values, groups, n_groups)
+}
+
 core_bags <- function(sampling, weights, streams) {
     .Call(`_arboleda_core_bags`, sampling, weights, streams)
 }

@@ -167,9 +167,7 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
 #' @noRd
 impurity_importance <- function(grown, input, tree_weights) {
   names <- input$schema$names
-  totals <- numeric(length(names))
-  weighted <- grown$gain * tree_weights[grown$tree]
-  totals[unique(grown$variable)] <- rowsum(weighted, grown$variable, reorder = FALSE)
+  totals <- core_totals_by(grown$gain * tree_weights[grown$tree], grown$variable, length(names))
   measure <- if (is.factor(input$y)) "MeanDecreaseGini" else "IncNodePurity"
-  matrix(totals, dimnames = list(names, measure))
+  `attributes<-`(totals, list(dim = c(length(names), 1L), dimnames = list(names, measure)))
 }

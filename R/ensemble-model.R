@@ -12,7 +12,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     call = call,
     type = if (is.factor(input$y)) "classification" else "regression",
     ntree = length(forest$trees),
-    forest = c(forest, n_classes = nlevels(input$y)),
+    forest = c(forest, n_classes = length(common$classes)),
     decision = decision,
     cutoff = cutoff_of(decision, common),
     terms = input$schema$terms,
@@ -22,7 +22,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     used_rows = pack_rows(input$rows),
     fingerprint = fingerprint(input$predictors)
   )
-  structure(c(shared, common, fields), class = c(class, "arboleda_ensemble"))
+  `class<-`(c(shared, common, fields), c(class, "arboleda_ensemble"))
 }
 
 #' A model's trees, or the first `ntree` of them, as the core takes them

@@ -38,8 +38,9 @@ predict.arboleda_ensemble <- function(object, newdata,
                                       threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_format(object)
+  fields <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_choice(type, "type", c("response", "class", "prob", "vote", "leaf"))
-  if (is.null(object[["classes"]]) && type %in% c("class", "prob", "vote")) {
+  if (is.null(fields[["classes"]]) && type %in% c("class", "prob", "vote")) {
     abort_regression(sprintf("`type = \"%s\"`", type))
   }
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
@@ -52,7 +53,6 @@ predict.arboleda_ensemble <- function(object, newdata,
     result <- predict_out_of_bag(object, type, cutoff, norm.votes)
     return(if (proximity) with_proximity(result, object) else result)
   }
-  fields <- unclass(object) # Each `$` would otherwise look for a method.
   forest <- kept_trees(fields, ntree)
   predictors <- read_predictors(fields$schema, newdata)
   job <- new_job(threads)

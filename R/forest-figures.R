@@ -91,12 +91,21 @@ spread_of <- function(y, weights) {
 #' @param predicted A factor like `y`.
 #' @noRd
 class_errors <- function(y, predicted, weights) {
-  n <- nlevels(y)
-  cells <- new_factor(as.integer(y) + n * (as.integer(predicted) - 1L), as.character(seq_len(n^2)))
-  counts <- matrix(class_totals(cells), n, n, dimnames = list(levels(y), levels(y)))
-  weighed <- if (is.null(weights)) counts else matrix(class_totals(cells, weights), n, n)
-  totals <- rowSums(weighed)
-  cbind(counts, class.error = ifelse(totals > 0, 1 - diag(weighed) / totals, NA_real_))
+  classes <- levels_of(y)
+  n <- length(classes)
+  cells <- unclass(y) + n * (unclass(predicted) - 1L)
+  counts <- tabulate(cells, n * n)
+  weighed <- if (is.null(weights)) {
+    counts
+  } else {
+    class_totals(new_factor(cells, as.character(seq_len(n * n))), weights)
+  }
+  totals <- .rowSums(weighed, n, n)
+  errors <- 1 - weighed[seq.int(1L, n * n, n + 1L)] / totals
+  errors[totals == 0] <- NA_real_
+  `attributes<-`(
+    c(counts, errors), list(dim = c(n, n + 1L), dimnames = list(classes, c(classes, "class.error")))
+  )
 }
 
 #' The overall error by number of trees, of a fit or of its `$test`; `NULL` if it has none

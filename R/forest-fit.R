@@ -20,20 +20,22 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   }
   streams <- new_streams(options$ntree)
   grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)
+  kept <- options[c("importance", "localImp", "nPerm", "norm.votes", "keep.inbag")]
+  kept$oob.prox <- options[["oob.prox"]]
   fit <- new_ensemble(
     input, c(list(trees = grown$trees, pooling = "mean"), streams), call,
     class = c(class, "arboleda_bagged"),
-    decision = decision_rule(levels(input$y), input$positive, options$cutoff, options$loss),
+    decision = decision_rule(levels_of(input$y), input$positive, options$cutoff, options$loss),
     fields = list(
-      mtry = rules$mtry, rules = rules, sampling = sampling,
-      options = options[c("importance", "localImp", "nPerm", "norm.votes", "keep.inbag")],
+      mtry = rules$mtry, rules = rules, sampling = sampling, options = kept,
       importance = impurity_importance(grown, input, rep(1 / options$ntree, options$ntree))
     )
   )
-  fit$options$oob.prox <- options[["oob.prox"]]
   fit <- add_bag_figures(ask_for_balance(fit), input, options$threads)
-  fit$test <- if (!is.null(test)) test_figures(fit, test, options$threads)
-  fit <- add_test_proximity(fit, input, test, options$threads)
+  if (!is.null(test)) {
+    fit$test <- test_figures(fit, test, options$threads)
+    fit <- add_test_proximity(fit, input, test, options$threads)
+  }
   trace_errors(fit, options$do.trace)
   if (!options$keep.forest) {
     fit["forest"] <- list(NULL)
@@ -80,10 +82,13 @@ check_forest_options <- function(options, input) {
   check_cutoff(options$cutoff, levels(input$y), input$positive)
 
   n_rows <- as.double(input$predictors$n_rows)
-  check_fits_in_memory(8 * n_rows * nlevels(input$y), "The matrix of votes")
-  check_fits_in_memory(4 * n_rows * options$ntree * options$keep.inbag, "The matrix of bags")
-  n_predictors <- length(input$schema$names)
-  check_fits_in_memory(8 * n_rows * n_predictors * options$localImp, "The importance by row")
+  check_fits_in_memory(8 * n_rows * length(levels_of(input$y)), "The matrix of votes")
+  if (options$keep.inbag) {
+    check_fits_in_memory(4 * n_rows * options$ntree, "The matrix of bags")
+  }
+  if (options$localImp) {
+    check_fits_in_memory(8 * n_rows * length(input$schema$names), "The importance by row")
+  }
   options
 }
 
@@ -106,6 +111,8 @@ grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL)
 #' @inheritParams grow_trees
 #' @noRd
 add_bag_figures <- function(fit, input, threads) {
+  kind <- class(fit)
+  fit <- unclass(fit) # Each `$` would otherwise look for a method.
   fit <- add_out_of_bag(fit, evaluate(fit, input, threads, fit$sampling, first_decision(fit)))
   if (fit$options$importance) {
     fit <- add_permutation_importance(fit, input, threads)
@@ -113,6 +120,7 @@ add_bag_figures <- function(fit, input, threads) {
   if (fit$options$keep.inbag) {
     fit$inbag <- bags_of(fit)
   }
+  class(fit) <- kind
   fit$proximity <- training_proximity(fit, input, threads)
   refit_decision(fit)
 }

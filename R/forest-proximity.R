@@ -33,7 +33,7 @@ training_proximity <- function(fit, input, threads) {
 #' @param test A list from `read_test_set()`.
 #' @noRd
 add_test_proximity <- function(fit, input, test, threads) {
-  if (is.null(test) || is.null(fit$options[["oob.prox"]])) {
+  if (is.null(fit$options[["oob.prox"]])) {
     return(fit)
   }
   n_test <- test$predictors$n_rows

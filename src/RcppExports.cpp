@@ -163,6 +163,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_totals_by
+Rcpp::NumericVector core_totals_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups, int n_groups);
+RcppExport SEXP _arboleda_core_totals_by(SEXP valuesSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_totals_by(values, groups, n_groups));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_bags
 Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams);
 RcppExport SEXP _arboleda_core_bags(SEXP samplingSEXP, SEXP weightsSEXP, SEXP streamsSEXP) {
@@ -573,6 +585,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
+    {"_arboleda_core_totals_by", (DL_FUNC) &_arboleda_core_totals_by, 3},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
     {"_arboleda_core_sum_of", (DL_FUNC) &_arboleda_core_sum_of, 1},

@@ -24,6 +24,20 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
   return members_to_r(members);
 }
 
+// The total of the values in each group, of which there are so many, numbered from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_totals_by(const Rcpp::NumericVector& values,
+                                   const Rcpp::IntegerVector& groups, int n_groups) {
+  require(values.size() == groups.size(), "gains");
+  Rcpp::NumericVector totals(n_groups);
+  const double* value = values.begin();
+  for (const int group : groups) {
+    require(group >= 1 && group <= n_groups, "gains");
+    totals[group - 1] += *value++;
+  }
+  return totals;
+}
+
 // How many times each tree drew each row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams) {

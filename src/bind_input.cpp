@@ -29,6 +29,13 @@ ColumnType column_type(SEXP column, int n_rows) {
   return type == LGLSXP ? kLogicals : kNumbers;
 }
 
+// In a data frame, a matrix with one cell for each row has one column, and is read as that.
+bool holds_bare_numbers(SEXP column, int n_rows) {
+  const int type = TYPEOF(column);
+  return (type == REALSXP || type == INTSXP || type == LGLSXP) && XLENGTH(column) == n_rows &&
+         Rf_isObject(column) == FALSE;
+}
+
 bool is_blank(SEXP name) { return name == NA_STRING || name == R_BlankString; }
 
 bool are_same(Span<const SEXP> strings, Span<const SEXP> others) {
@@ -97,9 +104,10 @@ SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
     SET_VECTOR_ELT(found, static_cast<R_xlen_t>(j),
                    unchanged_codes(columns[j], strings_in(levels[j]), integers_in(unused[i])));
   }
-  const auto is_bare = [=](SEXP column) { return column_type(column, n_rows) < kLabels; };
-  return std::all_of(columns.begin(), columns.end(), is_bare) ? static_cast<SEXP>(found)
-                                                              : R_NilValue;
+  for (std::size_t j = 0; j < columns.size(); ++j) {
+    if (!holds_bare_numbers(column_in_turn(columns, j), n_rows)) return R_NilValue;
+  }
+  return found;
 }
 
 }  // namespace

@@ -20,9 +20,11 @@ VectorPath allowed_path() {
 RTable::RTable(SEXP predictors) {
   const Span<const int> n_levels = integers_in(element(predictors, "n_levels"));
   table_.n_rows = Rcpp::as<std::size_t>(element(predictors, "n_rows"));
-  table_.n_levels.assign(n_levels.begin(), n_levels.end());
-  table_.columns.reserve(table_.n_levels.size());
-  for_each_column(predictors, [&](auto column) { table_.columns.push_back(doubles_of(column)); });
+  const auto* const counts = reinterpret_cast<const std::uint32_t*>(n_levels.data());
+  table_.n_levels.assign(counts, counts + n_levels.size());
+  table_.columns.resize(n_levels.size());
+  const double** next = table_.columns.data();
+  for_each_column(predictors, [&](auto column) { *next++ = doubles_of(column); });
 }
 
 const double* RTable::doubles_of(Span<const int> column) {

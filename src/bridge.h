@@ -22,13 +22,25 @@
 
 namespace arboleda {
 
+// Column j, in a pass over them all. They lie far apart, so a later one is sent for meanwhile.
+inline SEXP column_in_turn(Span<const SEXP> columns, std::size_t j) {
+  constexpr std::size_t kAhead = 16;
+  constexpr std::size_t kHeaderBytes = 48;  // which may lie across two lines of the cache
+  if (j + kAhead < columns.size()) {
+    const auto* const header = reinterpret_cast<const char*>(columns[j + kAhead]);
+    __builtin_prefetch(header);
+    __builtin_prefetch(header + kHeaderBytes - 1);
+  }
+  return columns[j];
+}
+
 // R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix or a list of
 // columns. Calls visit(column) for each column, as a span of doubles or of ints.
 template <class Visit>
 void for_each_column(SEXP predictors, const Visit& visit) {
   SEXP values = element(predictors, "values");
   const auto n_rows = Rcpp::as<std::size_t>(element(predictors, "n_rows"));
-  const auto n_columns = static_cast<std::size_t>(Rf_xlength(element(predictors, "n_levels")));
+  const auto n_columns = integers_in(element(predictors, "n_levels")).size();
   const auto visit_columns = [&](SEXP block, std::size_t width) {
     const int type = TYPEOF(block);
     if ((type != REALSXP && type != INTSXP && type != LGLSXP) ||
@@ -46,7 +58,7 @@ void for_each_column(SEXP predictors, const Visit& visit) {
   if (columns.size() != n_columns) {
     throw std::invalid_argument("The predictors do not match their description.");
   }
-  for (SEXP column : columns) visit_columns(column, 1);
+  for (std::size_t j = 0; j < n_columns; ++j) visit_columns(column_in_turn(columns, j), 1);
 }
 
 // A cell of a column, as the core holds it.

@@ -13,7 +13,8 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   split.n_classes = data.n_classes();
   split.impurity = enum_element<Impurity>(
       rules, "impurity", {"gini", "entropy", "twoing", "misclassification", "cost_gini"});
-  split.kernel = enum_element<Kernel>(rules, "kernel", {"fastest", "network", "histogram"});
+  split.kernel =
+      enum_element<Kernel>(rules, "kernel", {"fastest", "network", "histogram", "counts"});
   split.mass_factors = sized_element<double>(rules, "mass_factors", split.n_classes);
   split.costs = sized_element<double>(rules, "costs", data.table().n_columns());
   split.directions = sized_element<int>(rules, "directions", data.table().n_columns());

@@ -1,7 +1,8 @@
 # The core's searches, which have no R file of their own.
 
 searches <- expand.grid(
-  kernel = c("fastest", "network", "histogram"), path = vector_paths, stringsAsFactors = FALSE
+  kernel = c("fastest", "network", "histogram", "counts"), path = vector_paths,
+  stringsAsFactors = FALSE
 )
 
 # The default search finds the best splits, and every other finds the same ones.
@@ -84,6 +85,37 @@ test_that("the cut is found among more distinct values than 16 bits can rank", {
   fit <- bagging(x, y, ntree = 1L, replace = FALSE, sampsize = n, maxdepth = 1L)
   leaf <- predict(fit, x, type = "leaf")[order(x$rank)]
   expect_identical(which(diff(leaf) != 0L), which.max(gains))
+})
+
+test_that("counting finds the cuts that lie inside its bins, however rare or weak the class", {
+  withr::local_seed(10L)
+  for (share in c(0.5, 0.02, 0.001)) {
+    x <- list2DF(replicate(3L, round(rnorm(30000L), 4L), simplify = FALSE))
+    names(x) <- c("gappy", "spiked", "plain")
+    x$gappy[runif(30000L) < 0.1] <- NA
+    x$spiked[runif(30000L) < 0.6] <- 0
+    data <- cbind(x, y = factor(runif(30000L) < share))
+    fit <- bagging(y ~ ., data, ntree = 2L, maxdepth = 12L)
+    leaves <- lapply(c("counts", "histogram"), function(kernel) {
+      predict(with_kernel(fit, data, kernel, "avx512"), data, type = "leaf")
+    })
+    expect_identical(leaves[[1L]], leaves[[2L]])
+  }
+})
+
+test_that("whole numbers are ranked as any others are", {
+  withr::local_seed(11L)
+  n <- 600L
+  x <- data.frame(
+    flag = rbinom(n, 1L, 0.1), signed = sample(c(-40:40, NA), n, TRUE), spread = sample(1e6L, n),
+    past_a_byte = sample(257L, n, TRUE), huge = 2^31 + sample(-3:3, n, TRUE)
+  )
+  y <- factor(sample(3L, n, TRUE))
+  splits <- function(x) {
+    nodes <- node_table(get_tree(seeded(random_forest(x, y, ntree = 1L))))
+    nodes[c("depth", "variable")]
+  }
+  expect_identical(splits(x), splits(x + 0.5))
 })
 
 test_that("a factor with many levels gets the best subset for numbers and two classes", {

@@ -9,6 +9,8 @@
 
 namespace arboleda {
 
+constexpr std::size_t kCacheLine = 64;
+
 // Asks the system to back a large block with huge pages, where it can.
 void advise_huge_pages(void* block, std::size_t bytes);
 
@@ -20,9 +22,12 @@ struct BufferAllocator : std::allocator<T> {
   };
 
   T* allocate(std::size_t count) {
-    T* block = std::allocator<T>::allocate(count);
+    void* block = ::operator new (count * sizeof(T), std::align_val_t{kCacheLine});
     advise_huge_pages(block, count * sizeof(T));
-    return block;
+    return static_cast<T*>(block);
+  }
+  void deallocate(T* block, std::size_t /*count*/) {
+    ::operator delete (block, std::align_val_t{kCacheLine});
   }
 
   template <class... Arguments>
@@ -36,7 +41,8 @@ struct BufferAllocator : std::allocator<T> {
 };
 
 // A vector for working memory that is as long as the data and is read out of order. New elements
-// of a plain type are not zeroed, and huge pages spare most of the address translations.
+// of a plain type are not zeroed, huge pages spare most of the address translations, and it starts
+// a cache line, so that no vector straddles two.
 template <class T>
 using Buffer = std::vector<T, BufferAllocator<T>>;
 

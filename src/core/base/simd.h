@@ -69,6 +69,9 @@ struct Avx512Vectors {
   static constexpr std::size_t kFloats = 16;
 };
 
+// In elements of four bytes.
+constexpr std::size_t kWidestVector = Avx512Vectors::kFloats;
+
 // From the narrowest.
 enum class VectorPath : std::uint8_t { kBaseline, kAvx2, kAvx512 };
 
@@ -83,6 +86,16 @@ ARBOLEDA_INLINE inline void load(Vector& vector, const T* source) {
 template <class Vector, class T>
 ARBOLEDA_INLINE inline void store(T* target, const Vector& vector) {
   std::memcpy(target, &vector, sizeof(Vector));
+}
+
+template <class Vector>
+ARBOLEDA_INLINE inline void keep_least(Vector& least, const Vector& other) {
+  least = other < least ? other : least;
+}
+
+template <class Vector>
+ARBOLEDA_INLINE inline void keep_greatest(Vector& greatest, const Vector& other) {
+  greatest = other > greatest ? other : greatest;
 }
 
 #ifdef ARBOLEDA_AVX2

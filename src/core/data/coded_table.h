@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -29,16 +30,23 @@ struct Coding {
 // Ranks columns of numbers, reusing its memory.
 class Ranker {
  public:
-  // Writes the code of values[i] to codes[i * stride].
-  Coding rank(Span<const double> values, Code* codes, std::size_t stride);
+  // Writes the code of values[i] to codes[i].
+  Coding rank(Span<const double> values, Code* codes);
 
  private:
+  std::optional<Coding> rank_by_counting(Span<const double> values, Code* codes);
+  Coding rank_by_sorting(Span<const double> values, Code* codes);
+
+  std::vector<Code> counts_;
   Buffer<Keyed> items_;
   Buffer<Keyed> buffer_;
 };
 
-// The codes of one variable. They take two, three or four bytes each, the lowest first.
+// The codes of one variable. They take one to four bytes each, the lowest first.
 struct CodeColumn {
+  CodeColumn(const std::uint8_t* first_code, std::size_t bytes_apart, std::size_t code_bytes)
+      : first(first_code), stride(bytes_apart), mask(~Code{0} >> (32 - 8 * code_bytes)) {}
+
   const std::uint8_t* first;
   std::size_t stride;  // in bytes
   Code mask;
@@ -61,7 +69,7 @@ class CodedTable {
 
   // All columns have the same stride and mask.
   CodeColumn column(std::size_t variable) const {
-    return {&bytes_[variable * column_stride_], row_stride_, ~Code{0} >> (32 - 8 * code_bytes_)};
+    return {&bytes_[variable * column_stride_], row_stride_, code_bytes_};
   }
 
   // Whether a row's codes lie together, far from those of most other rows.
@@ -74,8 +82,6 @@ class CodedTable {
   }
 
  private:
-  void store(Span<const Code> codes, std::size_t variable);
-
   const Table& table_;
   std::vector<Coding> codings_;
   std::size_t code_bytes_;

@@ -5,53 +5,58 @@
 namespace arboleda {
 namespace {
 
-constexpr std::size_t kCacheLine = 64;
 constexpr std::size_t kRowsAhead = 24;
 constexpr std::size_t kPrefetchedCases = 256;
 
-template <std::size_t kCount>
-void gather(const Batch& batch, const CodedTable& coded,
-            const std::array<std::uint32_t, kLanes>& variables) {
-  const CodeColumn layout = coded.column(0);
-  std::array<const std::uint8_t*, kCount> firsts;
-  for (std::size_t lane = 0; lane < kCount; ++lane) {
-    firsts[lane] = coded.column(variables[lane]).first;
-  }
-  const auto gather_case = [&, codes = batch.codes.data(),
-                            cases = batch.cases.data()](std::size_t i) {
-    const std::size_t offset = cases[i].row * layout.stride;
-#pragma GCC unroll 8
-    for (std::size_t lane = 0; lane < kCount; ++lane) {
-      codes[i].at[lane] = CodeColumn::unmasked(firsts[lane] + offset) & layout.mask;
-    }
-  };
-  const std::size_t size = batch.cases.size();
-  std::size_t i = 0;
-  if (coded.is_by_row() && size >= kPrefetchedCases) {
-    const auto [lowest, highest] = std::minmax_element(firsts.begin(), firsts.end());
-    const std::uint8_t* const low = *lowest;
-    const std::uint8_t* const high = *highest;
-    for (; i + kRowsAhead < size; ++i) {
-      const std::size_t offset = batch.cases[i + kRowsAhead].row * layout.stride;
-      __builtin_prefetch(low + offset);
-      __builtin_prefetch(std::min(low + kCacheLine, high) + offset);
-      __builtin_prefetch(high + offset);
-      gather_case(i);
-    }
-  }
-  for (; i < size; ++i) gather_case(i);
-}
+// A lane's codes are stored a vector at a time: writes to many lines at once are slow.
+constexpr std::size_t kBlock = BaselineVectors::kFloats;
 
 }  // namespace
 
 void gather_codes(Batch& batch, const CodedTable& coded,
                   const std::array<std::uint32_t, kLanes>& variables) {
-  static constexpr std::array kByCount{gather<1>, gather<2>, gather<3>, gather<4>,
-                                       gather<5>, gather<6>, gather<7>, gather<8>};
-  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+  const Cases cases = batch.cases();
+  const CodeColumn layout = coded.column(0);
+  const std::size_t n_lanes = batch.n_lanes;
+  std::array<const std::uint8_t*, kLanes> firsts;
+  std::array<Code*, kLanes> codes;
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
     batch.commonest[lane] = coded.coding(variables[lane]).commonest;
+    firsts[lane] = coded.column(variables[lane]).first;
+    codes[lane] = batch.codes(lane).data();
   }
-  kByCount[batch.n_lanes - 1](batch, coded, variables);
+  const auto gather_block = [&](std::size_t begin, const auto& offset_of) ARBOLEDA_INLINE {
+    const std::size_t a = offset_of(begin), b = offset_of(begin + 1);
+    const std::size_t c = offset_of(begin + 2), d = offset_of(begin + 3);
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < kLanes; ++lane) {
+      const auto at = [&](std::size_t offset) {
+        return CodeColumn::unmasked(firsts[lane] + offset);
+      };
+      store(codes[lane] + begin, BaselineVectors::Words{at(a), at(b), at(c), at(d)} & layout.mask);
+      if (lane + 1 == n_lanes) break;
+    }
+  };
+  const std::size_t size = cases.size();
+  const auto offset_of = [&](std::size_t i) { return cases[i].row * layout.stride; };
+  std::size_t begin = 0;
+  if (coded.is_by_row() && size >= kPrefetchedCases) {
+    const auto [lowest, highest] = std::minmax_element(firsts.begin(), firsts.begin() + n_lanes);
+    const std::uint8_t* const low = *lowest;
+    const std::uint8_t* const high = *highest;
+    for (; begin + kBlock + kRowsAhead <= size; begin += kBlock) {
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < kBlock; ++i) {
+        const std::size_t offset = offset_of(begin + i + kRowsAhead);
+        __builtin_prefetch(low + offset);
+        __builtin_prefetch(std::min(low + kCacheLine, high) + offset);
+        __builtin_prefetch(high + offset);
+      }
+      gather_block(begin, offset_of);
+    }
+  }
+  for (; begin + kBlock < size; begin += kBlock) gather_block(begin, offset_of);
+  gather_block(begin, [&](std::size_t i) { return offset_of(std::min(i, size - 1)); });
 }
 
 }  // namespace arboleda

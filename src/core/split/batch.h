@@ -5,6 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/buffer.h"
+#include "core/base/numbers.h"
 #include "core/base/span.h"
 #include "core/data/coded_table.h"
 #include "core/split/cases.h"
@@ -18,7 +20,7 @@ constexpr std::size_t kLanes = 8;
 // Searches of fewer cases are over too soon to be worth a checkpoint.
 constexpr std::size_t kCheckpointCases = 2048;
 
-// One case's code in each lane.
+// A code, or a number of codes, for each lane.
 struct alignas(32) LaneCodes {
   std::array<Code, kLanes> at;
 };
@@ -37,9 +39,24 @@ struct Cut {
 
 // What a threshold search is asked, and its answer. It knows nothing of variables: to it, each
 // lane is just an order of the cases.
-struct Batch {
-  Cases cases;
-  Span<LaneCodes> codes;  // by case; the lanes past `n_lanes` hold anything
+class Batch {
+ public:
+  // Turns to these cases, with no lanes yet.
+  void start(Cases cases) {
+    cases_ = cases;
+    n_lanes = 0;
+    // An odd number of cache lines, so that the lanes do not compete for the same sets.
+    stride_ = ((divide_up(cases.size(), kWidestVector) + 1) | 1) * kWidestVector;
+    scratch(codes_, kLanes * stride_);
+  }
+
+  Cases cases() const { return cases_; }
+  // By case, with room for a vector more. The lanes past `n_lanes` hold anything.
+  Span<Code> codes(std::size_t lane) { return {&codes_[lane * stride_], cases_.size()}; }
+  Span<const Code> codes(std::size_t lane) const {
+    return {&codes_[lane * stride_], cases_.size()};
+  }
+
   std::size_t n_lanes = 0;
   std::array<int, kLanes> directions{};
   bool has_directions = false;
@@ -52,6 +69,14 @@ struct Batch {
 
   std::array<Cut, kLanes> best{};
   std::array<std::uint32_t, kLanes> n_present{};  // the sample's size, less any values left out
+
+ private:
+  // A small batch's idle lanes are read along with the others, so they start as zeros.
+  static constexpr std::size_t kZeroedCodes = 2048;
+
+  Cases cases_;
+  std::size_t stride_ = 0;
+  Buffer<Code> codes_ = Buffer<Code>(kZeroedCodes, 0);
 };
 
 // Fills the batch's lanes with its cases' codes of these variables.

@@ -54,6 +54,7 @@ struct Sample {
   Cases cases;
   Totals totals;
   Span<const ClassTotal> classes;  // those with weight, in order; none in regression
+  bool has_whole_weights = false;  // whether that is known of its classes' cases
 
   bool is_pure() const { return classes.size() < 2 && totals.largest_residual == 0; }
 };

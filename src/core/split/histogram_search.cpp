@@ -19,7 +19,7 @@ constexpr bool kSweepsInVectors = std::is_same_v<Criterion, VarianceCriterion>;
 // one.
 template <class Criterion>
 std::size_t most_codes(const Batch& batch) {
-  return kSweepsInVectors<Criterion> ? 3 * batch.cases.size() : 0;
+  return kSweepsInVectors<Criterion> ? 3 * batch.cases().size() : 0;
 }
 
 // Two neighbouring sums of one bin, each for a vector of lanes.
@@ -118,14 +118,13 @@ template <class Criterion>
 ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_t lane,
                                                         Criterion& criterion) {
   const Binning& binning = histogram_.binning();
-  const bool is_coarse = binning.shift.at[lane] > 0;
   const Quad* tally = histogram_.tallies(lane);
   typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
   double floor = floor_for(batch, lane);
   double greatest = kNoGain;
   Cut best;
   for (Code bin = 0; bin < binning.n_bins.at[lane]; ++bin, tally += criterion.width()) {
-    const bool has_cuts = is_coarse && bin != binning.pivot_bin.at[lane];
+    const bool has_cuts = binning.holds_many_codes(bin, lane);
     const double bound = bounds_[bin].at[lane] = has_cuts ? sweep.bound(tally) : kNoGain;
     greatest = std::max(greatest, bound);
     sweep.add(tally);
@@ -139,17 +138,14 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_
   greatest_bounds_.at[lane] = greatest;
 }
 
-auto HistogramSearch::is_promising(const Batch& batch, std::size_t lane) const {
-  return [bounds = bounds_.data(), lane, floor = floor_for(batch, lane)](Code bin) {
-    return bounds[bin].at[lane] >= floor;
-  };
-}
-
-template <class Criterion>
+template <class Vectors, class Criterion>
 ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t lane,
                                                     Criterion& criterion) {
-  const Span<const Keyed> sorted =
-      shortlist_.sort(batch, lane, histogram_.binning(), is_promising(batch, lane));
+  const double floor = floor_for(batch, lane);
+  if (greatest_bounds_.at[lane] < floor) return;
+  const Bounds* const bounds = bounds_.data();
+  const Span<const Keyed> sorted = shortlist_.take<Vectors>(
+      batch, lane, histogram_.binning(), [=](Code bin) { return bounds[bin].at[lane] >= floor; });
   const Quad* tallies = histogram_.tallies(lane);
   typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
   Cut best = batch.best[lane];
@@ -159,7 +155,7 @@ ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t la
     const Code bin = histogram_.binning().bin_of(code, lane);
     for (; next_bin < bin; ++next_bin) sweep.add(tallies + next_bin * criterion.width());
     next_bin = bin + 1;
-    sweep.add(batch.cases[sorted[i].index]);
+    sweep.add(batch.cases()[sorted[i].index]);
     if (sorted[i + 1].key != code) best.offer(sweep.gain(), code);
   }
   batch.best[lane] = best;
@@ -179,18 +175,8 @@ ARBOLEDA_INLINE inline void HistogramSearch::find_cuts(Batch& batch,
       sweep_lane(batch, lane, criterion_of(lane));
     }
   }
-  const Binning& binning = histogram_.binning();
-  const auto has_promise = [&](std::size_t lane) {
-    return binning.shift.at[lane] > 0 && greatest_bounds_.at[lane] >= floor_for(batch, lane);
-  };
-  shortlist_.clear();
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-    if (has_promise(lane)) shortlist_.mark(lane, binning, is_promising(batch, lane));
-  }
-  if (shortlist_.marked_lanes().empty()) return;
-  shortlist_.find<Vectors>(batch, binning);
-  for (const std::size_t lane : shortlist_.marked_lanes()) {
-    if (has_promise(lane)) refine(batch, lane, criterion_of(lane));
+    if (histogram_.binning().shift.at[lane] > 0) refine<Vectors>(batch, lane, criterion_of(lane));
   }
 }
 

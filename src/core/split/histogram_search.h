@@ -39,11 +39,8 @@ class HistogramSearch {
   void sweep_lanes(Batch& batch, std::size_t first, const CriterionOf& criterion_of);
   template <class Criterion>
   void sweep_lane(Batch& batch, std::size_t lane, Criterion& criterion);
-  template <class Criterion>
+  template <class Vectors, class Criterion>
   void refine(Batch& batch, std::size_t lane, Criterion& criterion);
-
-  // Tells whether a lane's bin may hold a cut that is still of interest.
-  auto is_promising(const Batch& batch, std::size_t lane) const;
 
   Histogram histogram_;
   Buffer<Bounds> bounds_ = Buffer<Bounds>(Binning::kMaxBins);

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/shuffles.h"
 #include "core/split/lane_sweep.h"
 
 namespace arboleda {
@@ -66,6 +67,19 @@ ARBOLEDA_INLINE inline void order(Vector& low, Vector& high) {
   low = lower;
 }
 
+// Deals out the elements of two vectors in turn, within each group of four.
+template <class Vector>
+ARBOLEDA_INLINE inline void interleave(Vector& first, Vector& second) {
+  const Vector a = first, b = second;
+  if constexpr (kElements<Vector> == 4) {
+    shuffle<0, 4, 1, 5>(first, a, b);
+    shuffle<2, 6, 3, 7>(second, a, b);
+  } else {
+    shuffle<0, 8, 1, 9, 4, 12, 5, 13>(first, a, b);
+    shuffle<2, 10, 3, 11, 6, 14, 7, 15>(second, a, b);
+  }
+}
+
 // A block of keys, for a vector of lanes.
 template <class Vector>
 struct Block {
@@ -74,6 +88,22 @@ struct Block {
   ARBOLEDA_INLINE Block(const LaneCodes* keys, std::size_t first) {
     load(a, &keys[0].at[first]), load(b, &keys[1].at[first]);
     load(c, &keys[2].at[first]), load(d, &keys[3].at[first]);
+  }
+  // The codes of the four cases from `begin`. Each half of a vector is a transposed square.
+  ARBOLEDA_INLINE Block(const Batch& batch, std::size_t first, std::size_t begin) {
+    const auto read = [&](Vector& vector, std::size_t lane) ARBOLEDA_INLINE {
+      BaselineVectors::Words low, high;
+      load(low, &batch.codes(lane)[begin]);
+      if constexpr (kElements<Vector> == kBlock) {
+        vector = low;
+      } else {
+        load(high, &batch.codes(lane + kBlock)[begin]);
+        vector = Vector{low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
+      }
+    };
+    read(a, first), read(b, first + 1), read(c, first + 2), read(d, first + 3);
+    interleave(a, c), interleave(b, d);
+    interleave(a, b), interleave(c, d);
   }
   ARBOLEDA_INLINE void put(LaneCodes* keys, std::size_t first) const {
     store(&keys[0].at[first], a), store(&keys[1].at[first], b);
@@ -95,19 +125,18 @@ struct Block {
 template <class Vectors>
 ARBOLEDA_INLINE inline void sort_lanes(const Batch& batch, Keys& keys) {
   using Words = typename Vectors::Words;
-  const auto size = static_cast<Code>(batch.cases.size());
+  const auto size = static_cast<Code>(batch.cases().size());
   const std::vector<Comparator>& network = network_for((size + kBlock - 1) / kBlock);
   for (std::size_t first = 0; first < batch.n_lanes; first += Vectors::kFloats) {
     for (Code begin = 0; begin < size; begin += kBlock) {
-#pragma GCC unroll 4
-      for (Code i = 0; i < kBlock; ++i) {
-        const Code position = begin + i;
-        Words words;
-        load(words, &batch.codes[std::min(position, size - 1)].at[first]);
-        const Words positions = Words{} + position;
+      Block<Words> codes(batch, first, begin);
+      Code position = begin;
+      const auto make_key = [&](Words& words) ARBOLEDA_INLINE {
+        const Words positions = Words{} + position++;
         words = positions < size ? (words << kPositionBits) + kKeyBias + positions : kLastKey;
-        store(&keys[position].at[first], words);
-      }
+      };
+      make_key(codes.a), make_key(codes.b), make_key(codes.c), make_key(codes.d);
+      codes.put(&keys[begin], first);
       Block<typename Vectors::Ordered> block(&keys[begin], first);
       block.sort();
       block.put(&keys[begin], first);
@@ -152,7 +181,7 @@ ARBOLEDA_INLINE inline void sweep_lanes(Batch& batch, std::size_t first, const K
       batch, first, [&](std::size_t) -> auto& { return criterion; });
   Doubles code, next_code;
   read_codes(code, 0);
-  for (std::size_t rank = 0; rank + 1 < batch.cases.size(); ++rank, code = next_code) {
+  for (std::size_t rank = 0; rank + 1 < batch.cases().size(); ++rank, code = next_code) {
     const Code* lane_keys = &keys[rank].at[first];
     add_by_key(sweep.mass, staged.mass.data(), lane_keys);
     add_by_key(sweep.sum, staged.sum.data(), lane_keys);
@@ -172,10 +201,10 @@ void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath pa
     Keys keys;
     Staged staged;
     sort_lanes<Vectors>(batch, keys);
-    for (std::size_t i = 0; i < batch.cases.size(); ++i) {
-      staged.mass[i] = criterion.mass_of(batch.cases[i]);
-      staged.sum[i] = staged.mass[i] * criterion.residual_of(batch.cases[i]);
-      staged.count[i] = batch.cases[i].count;
+    for (std::size_t i = 0; i < batch.cases().size(); ++i) {
+      staged.mass[i] = criterion.mass_of(batch.cases()[i]);
+      staged.sum[i] = staged.mass[i] * criterion.residual_of(batch.cases()[i]);
+      staged.count[i] = batch.cases()[i].count;
     }
     for_each_lane_vector<Vectors>(batch, criterion, [&](auto first, auto kind) ARBOLEDA_INLINE {
       sweep_lanes<Vectors, kind>(batch, first, keys, staged, criterion);
@@ -190,9 +219,9 @@ void search_by_network(Batch& batch, ClassCriterion& criterion, VectorPath path)
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
       ClassCriterion::Sweep sweep(criterion, batch.directions[lane]);
       Cut best;
-      for (std::size_t rank = 0; rank + 1 < batch.cases.size(); ++rank) {
+      for (std::size_t rank = 0; rank + 1 < batch.cases().size(); ++rank) {
         const Code key = keys[rank].at[lane];
-        sweep.add(batch.cases[key & kPositionMask]);
+        sweep.add(batch.cases()[key & kPositionMask]);
         if ((key | kPositionMask) < keys[rank + 1].at[lane]) best.offer(sweep.gain(), code_of(key));
       }
       batch.best[lane] = best;

@@ -18,7 +18,7 @@ enum class MissingValues : std::uint8_t {
 };
 
 // Which search finds thresholds. All give the same split; only tests have reason to choose.
-enum class Kernel : std::uint8_t { kFastest, kNetwork, kHistogram };
+enum class Kernel : std::uint8_t { kFastest, kNetwork, kHistogram, kCounts };
 
 struct SplitRules {
   std::uint32_t n_classes = 0;  // zero in regression

@@ -76,11 +76,10 @@ Quad SurrogateSearch::take_votes(Cases cases, Span<const Side> sides) {
     n_votes += static_cast<std::size_t>(sides[i] != Side::kUnknown) &
                static_cast<std::size_t>(cases[i].weight > 0);
   }
-  batch_.cases = votes.subspan(0, n_votes);
-  batch_.codes = scratch(lane_codes_, n_votes);
+  batch_.start(votes.subspan(0, n_votes));
   double weight = 0;
   double lead = 0;
-  for (const Case& one : batch_.cases) {
+  for (const Case& one : batch_.cases()) {
     weight += one.weight;
     lead += one.weight * one.response;
   }
@@ -118,7 +117,7 @@ void SurrogateSearch::propose_thresholds(Span<const std::uint32_t> variables,
 
 void SurrogateSearch::propose_subsets(Span<const std::uint32_t> variables,
                                       const AgreementCriterion& criterion) {
-  level_tallies_.tally(batch_.cases, variables, criterion);
+  level_tallies_.tally(batch_.cases(), variables, criterion);
   for (std::size_t lane = 0; lane < variables.size(); ++lane) {
     Span<Level> levels = level_tallies_.levels(lane, criterion);
     const AgreementCriterion present = leave_out_missing(levels, criterion);
@@ -139,7 +138,7 @@ void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
   Threshold threshold(proposal.cut);
   Quad present{};
   double balance = 0;
-  for (const Case& one : batch_.cases) {
+  for (const Case& one : batch_.cases()) {
     const Code code = column[one.row];
     threshold.see(code, one.row);
     const double weight = one.weight * static_cast<double>(code != kMissingCode);
@@ -154,7 +153,7 @@ void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
 
   // The rows that will use the surrogate have values too. As in rpart, the cut lies before the
   // first of them, and not halfway to the next row that the primary split placed.
-  if (batch_.cases.size() < cases.size()) {
+  if (batch_.cases().size() < cases.size()) {
     threshold = Threshold(column[threshold.left_row()]);
     for (const Case& one : cases) threshold.see(column[one.row], one.row);
   }

@@ -65,7 +65,6 @@ class SurrogateSearch {
   HistogramSearch histogram_search_;
   Batch batch_;
   std::vector<std::uint32_t> candidates_;
-  Buffer<LaneCodes> lane_codes_;
   Buffer<Case> votes_;
   std::vector<Proposal> proposals_;
 };

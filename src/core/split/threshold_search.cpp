@@ -6,15 +6,18 @@
 #include "core/split/network_search.h"
 
 namespace arboleda {
+namespace {
 
-// The network sorts the idle lanes too, and reads cases by their keys, so they start as zeros.
+// Up to these many cases, sorting beats counting. It is slower at more than two classes, and gains
+// nothing from a column of few values.
+constexpr std::size_t kSortedCases = 64;
+constexpr std::size_t kSortedCasesOfManyClasses = 4;
+
+}  // namespace
+
 ThresholdSearch::ThresholdSearch(const CodedTable& coded, const SplitRules& rules,
                                  const Resolver& resolver, Findings& findings)
-    : coded_(coded),
-      rules_(rules),
-      resolver_(resolver),
-      findings_(findings),
-      lane_codes_(kNetworkCases, LaneCodes{}) {
+    : coded_(coded), rules_(rules), resolver_(resolver), findings_(findings), count_search_(rules) {
   batch_.has_directions = !rules.directions.empty();
 }
 
@@ -26,9 +29,8 @@ inline bool ThresholdSearch::may_need_mirror(const Candidate& candidate) const {
 template <class Criterion>
 void ThresholdSearch::search(Criterion& criterion, const Sample& sample,
                              Span<const Candidate> candidates, const Execution& execution) {
-  batch_.cases = sample.cases;
-  batch_.codes = scratch(lane_codes_, sample.cases.size());
-  batch_.n_lanes = n_gathered_ = 0;
+  batch_.start(sample.cases);
+  n_gathered_ = 0;
   std::size_t lanes_needed = 0;
   for (const Candidate& candidate : candidates) {
     if (coded_.table().is_factor(candidate.variable)) continue;
@@ -57,17 +59,10 @@ void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
     any_missing |= coded_.coding(lanes_[lane].candidate.variable).has_missing;
   }
   batch_.n_present.fill(sample.totals.count);
-  const std::size_t size = sample.cases.size();
-  const bool network_fits = size <= kNetworkCases && largest <= kNetworkCodes;
-  const bool network_is_faster = size < 2 * std::size_t{largest} + 8;
   if (any_missing && rules_.missing_values == MissingValues::kLeaveOut) {
     histogram_search_.search_present(batch_, criterion, rules_.vector_path);
-  } else if (network_fits &&
-             (rules_.kernel == Kernel::kFastest ? network_is_faster
-                                                : rules_.kernel == Kernel::kNetwork)) {
-    search_by_network(batch_, criterion, rules_.vector_path);
   } else {
-    histogram_search_.search(batch_, criterion, rules_.vector_path);
+    run_kernel(criterion, sample, largest);
   }
   double bar = 0;
   for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
@@ -78,6 +73,24 @@ void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
     if (batch_.best[lane].gain >= bar) note_cut(lane);
   }
   batch_.n_lanes = 0;
+}
+
+template <class Criterion>
+inline void ThresholdSearch::run_kernel(Criterion& criterion, const Sample& sample, Code largest) {
+  const std::size_t size = sample.cases.size();
+  const bool has_many_codes = size < 2 * std::size_t{largest} + 8;
+  const bool is_small =
+      has_many_codes &&
+      size <= (sample.classes.size() > 2 ? kSortedCasesOfManyClasses : kSortedCases);
+  const auto chooses = [&](Kernel kernel, bool is_fastest) {
+    return rules_.kernel == Kernel::kFastest ? is_fastest : rules_.kernel == kernel;
+  };
+  if (chooses(Kernel::kCounts, !is_small) && count_search_.search(batch_, sample)) return;
+  if (chooses(Kernel::kNetwork, has_many_codes) && size <= kNetworkCases &&
+      largest <= kNetworkCodes) {
+    return search_by_network(batch_, criterion, rules_.vector_path);
+  }
+  histogram_search_.search(batch_, criterion, rules_.vector_path);
 }
 
 void ThresholdSearch::load_lanes() {
@@ -94,10 +107,10 @@ void ThresholdSearch::load_lanes() {
     if (candidate.projection != nullptr) {
       const auto& projection = std::get<Projection>(**candidate.projection);
       projected_.clear();
-      for (const Case& one : batch_.cases) {
+      for (const Case& one : batch_.cases()) {
         projected_.push_back(projection.of(coded_.table(), one.row));
       }
-      lanes_[lane].largest = ranker_.rank(projected_, &batch_.codes[0].at[lane], kLanes).largest;
+      lanes_[lane].largest = ranker_.rank(projected_, batch_.codes(lane).data()).largest;
     }
     if (may_need_mirror(candidate)) add_mirror_lane(lane);
   }
@@ -107,11 +120,11 @@ void ThresholdSearch::add_mirror_lane(std::size_t lane) {
   const std::size_t mirror = batch_.n_lanes;
   const Code end = lanes_[lane].largest + 1;
   bool any_missing = false;
-  for (LaneCodes& codes : batch_.codes) {
-    const bool missing = codes.at[lane] == kMissingCode;
-    any_missing |= missing;
-    codes.at[mirror] = (end - codes.at[lane]) * static_cast<Code>(!missing);
-  }
+  const Span<const Code> codes = batch_.codes(lane);
+  std::transform(codes.begin(), codes.end(), batch_.codes(mirror).begin(), [&](Code code) {
+    any_missing |= code == kMissingCode;
+    return (end - code) * static_cast<Code>(code != kMissingCode);
+  });
   if (!any_missing) return;
   lanes_[lane].missing = Side::kLeft;
   lanes_[mirror] = {lanes_[lane].candidate, lanes_[lane].largest, Side::kRight};
@@ -133,8 +146,8 @@ void ThresholdSearch::note_cut(std::size_t lane) {
 
   // A projection's codes last no longer than the batch, so its cut is found at once.
   Threshold threshold(cut.code);
-  for (std::size_t i = 0; i < batch_.cases.size(); ++i) {
-    threshold.see(batch_.codes[i].at[lane], batch_.cases[i].row);
+  for (std::size_t i = 0; i < batch_.cases().size(); ++i) {
+    threshold.see(batch_.codes(lane)[i], batch_.cases()[i].row);
   }
   Question& question = finding->split.question;
   question.shape = *source.candidate.projection;
@@ -148,7 +161,7 @@ const Code* ThresholdSearch::gathered_codes(std::uint32_t variable) const {
   for (std::size_t lane = 0; lane < n_gathered_; ++lane) {
     const Candidate& candidate = lanes_[lane].candidate;
     if (candidate.variable == variable && candidate.projection == nullptr) {
-      return &batch_.codes[0].at[lane];
+      return batch_.codes(lane).data();
     }
   }
   return nullptr;

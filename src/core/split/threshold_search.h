@@ -9,6 +9,7 @@
 #include "core/base/parallel.h"
 #include "core/data/coded_table.h"
 #include "core/split/batch.h"
+#include "core/split/count_search.h"
 #include "core/split/findings.h"
 #include "core/split/histogram_search.h"
 #include "core/split/resolver.h"
@@ -28,8 +29,8 @@ class ThresholdSearch {
   void search(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
               const Execution& execution);
 
-  // The codes that the last search gathered for a variable, at intervals of kLanes, or null if
-  // they are gone. Under MissingValues::kLearnSide they are those of the whole sample.
+  // The codes that the last search gathered for a variable, or null if they are gone. Under
+  // MissingValues::kLearnSide they are those of the whole sample.
   const Code* gathered_codes(std::uint32_t variable) const;
 
  private:
@@ -44,6 +45,8 @@ class ThresholdSearch {
   bool may_need_mirror(const Candidate& candidate) const;
   template <class Criterion>
   void search_lanes(Criterion& criterion, const Sample& sample);
+  template <class Criterion>
+  void run_kernel(Criterion& criterion, const Sample& sample, Code largest);
   void load_lanes();
   void add_mirror_lane(std::size_t lane);
   void note_cut(std::size_t lane);
@@ -52,12 +55,12 @@ class ThresholdSearch {
   const SplitRules& rules_;
   const Resolver& resolver_;
   Findings& findings_;
+  CountSearch count_search_;
   HistogramSearch histogram_search_;
 
   Batch batch_;
   std::array<Lane, kLanes> lanes_{};
   std::size_t n_gathered_ = 0;
-  Buffer<LaneCodes> lane_codes_;
   Ranker ranker_;
   std::vector<double> projected_;
 };

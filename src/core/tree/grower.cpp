@@ -73,7 +73,7 @@ Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
 
 Sample Grower::sample_of(const Task& task) const {
   const Cases cases{&buffers_[task.depth % 2][task.begin], task.size};
-  return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node])};
+  return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node]), sums_are_exact_};
 }
 
 bool Grower::worth_splitting(const Task& task) const {
@@ -143,7 +143,7 @@ Grower::Children Grower::partition_by_threshold(const Task& parent, const Findin
   const CodeColumn column = coded_.column(variable);
   const Children children =
       gathered != nullptr
-          ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i * kLanes]; })
+          ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i]; })
           : partition_by([=](std::size_t, std::uint32_t row) { return column[row]; });
   open_cuts_.push_back({parent.node, threshold});
   return children;
@@ -157,16 +157,19 @@ ARBOLEDA_INLINE inline Grower::Children Grower::partition(const Task& parent,
   const std::size_t size = parent.size;
   const Case* const from = &buffers_[parent.depth % 2][parent.begin];
   Case* const to = &buffers_[(parent.depth + 1) % 2][parent.begin];
-  std::size_t n_left = 0;
-  std::size_t last_free = size - 1;
+  // In bytes, which spares the loop its multiplications.
+  char* first_free = reinterpret_cast<char*>(to);
+  std::size_t gap = (size - 1) * sizeof(Case);  // from there to the last free place
   for (std::size_t i = 0; i < size; ++i) {
     const Side side = side_of(i, from[i].row);
-    const auto goes_left = static_cast<std::size_t>(side == Side::kLeft);
-    to[last_free ^ ((last_free ^ n_left) & (0 - goes_left))] = from[i];
-    n_left += goes_left;
-    last_free -= static_cast<std::size_t>(side == Side::kRight);
+    const std::size_t stays = static_cast<std::size_t>(side == Side::kLeft) - 1;
+    *reinterpret_cast<Case*>(first_free + (gap & stays)) = from[i];
+    first_free += sizeof(Case) & ~stays;
+    gap -= side == Side::kUnknown ? 0 : sizeof(Case);
   }
-  return {Cases{to, n_left}, Cases{to + (last_free + 1), size - (last_free + 1)}};
+  const auto n_left = static_cast<std::size_t>(reinterpret_cast<Case*>(first_free) - to);
+  const std::size_t first_right = n_left + (gap + sizeof(Case)) / sizeof(Case);
+  return {Cases{to, n_left}, Cases{to + first_right, size - first_right}};
 }
 
 void Grower::add_children(const Task& parent, const Children& children) {

@@ -1,0 +1,61 @@
+#ifndef ARBOLEDA_CORE_BASE_SHUFFLES_H
+#define ARBOLEDA_CORE_BASE_SHUFFLES_H
+
+// Operations that move elements within vectors of any width.
+
+#include <cstddef>
+#include <utility>
+
+#include "core/base/simd.h"
+
+namespace arboleda {
+
+template <class Vector>
+constexpr std::size_t kElements = sizeof(Vector) / sizeof(Vector{}[0]);
+
+// Element i of the result is element kAt[i] of `first` and `second` set end to end.
+template <std::size_t... kAt, class Vector>
+ARBOLEDA_INLINE inline void shuffle(Vector& result, const Vector& first, const Vector& second) {
+#ifdef __clang__
+  result = __builtin_shufflevector(first, second, kAt...);
+#else
+  result = __builtin_shuffle(first, second, decltype(first < second){kAt...});
+#endif
+}
+
+template <std::size_t kApart, class Vector, std::size_t... kAt>
+ARBOLEDA_INLINE inline void spread_greatest(Vector& values, std::index_sequence<kAt...> all) {
+  Vector others;
+  shuffle<(kAt ^ kApart)...>(others, values, values);
+  keep_greatest(values, others);
+  if constexpr (kApart > 1) spread_greatest<kApart / 2>(values, all);
+}
+
+template <class Vector>
+ARBOLEDA_INLINE inline auto greatest_in(const Vector& vector) {
+  Vector values = vector;
+  spread_greatest<kElements<Vector> / 2>(values, std::make_index_sequence<kElements<Vector>>());
+  return values[0];
+}
+
+template <std::size_t kApart, class Ints, std::size_t... kAt>
+ARBOLEDA_INLINE inline void add_up(Ints& sums, Ints& total, std::index_sequence<kAt...> all) {
+  if constexpr (kApart < kElements<Ints>) {
+    Ints earlier;
+    shuffle<(kAt + kElements<Ints> - kApart)...>(earlier, Ints{}, sums);
+    sums += earlier;
+    add_up<2 * kApart>(sums, total, all);
+  } else {
+    shuffle<(kAt | (kApart - 1))...>(total, sums, sums);
+  }
+}
+
+// Replaces integers by their running sums, and sets every element of `total` to the last.
+template <class Ints>
+ARBOLEDA_INLINE inline void add_up(Ints& sums, Ints& total) {
+  add_up<1>(sums, total, std::make_index_sequence<kElements<Ints>>());
+}
+
+}  // namespace arboleda
+
+#endif

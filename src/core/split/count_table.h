@@ -1,0 +1,110 @@
+#ifndef ARBOLEDA_CORE_SPLIT_COUNT_TABLE_H
+#define ARBOLEDA_CORE_SPLIT_COUNT_TABLE_H
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "core/base/buffer.h"
+#include "core/base/numbers.h"
+#include "core/base/shuffles.h"
+#include "core/base/simd.h"
+#include "core/split/batch.h"
+#include "core/split/binning.h"
+
+namespace arboleda {
+
+// The whole weight of each class in each bin and the bins before it: a row for each class, and a
+// place for each bin of each lane.
+//
+// Lanes and rows stand end to end, so that one loop serves them all. Before each lane is a place
+// that takes back the weight of the lane before, and so holds zero once the table is summed.
+class CountTable {
+ public:
+  using Count = std::int32_t;
+
+  explicit CountTable(std::uint32_t n_classes) : row_of_label_(n_classes) {}
+
+  static Count weight_of(const Case& one) { return static_cast<Count>(one.weight); }
+
+  template <class Vectors>
+  ARBOLEDA_INLINE void fill(const Batch& batch, Span<const ClassTotal> classes,
+                            const Binning& binning) {
+    lay_out(batch, classes, binning);
+    tally<Vectors>(batch, binning);
+    accumulate<Vectors>(classes.size());
+  }
+
+  // A multiple of any vector's width. The places after the last bin are as empty bins.
+  std::size_t n_places() const { return n_places_; }
+  // Of the class in this slot among those of fill(). The element before a row may be read.
+  const Count* row(std::size_t slot) const { return &counts_[kWidestVector + slot * n_places_]; }
+
+  std::size_t place(Code bin, std::size_t lane) const { return first_place_.at[lane] + bin; }
+  std::size_t lane_at(std::size_t place) const {
+    std::size_t lane = 0;
+    for (std::size_t next = 1; next < kLanes; ++next) {
+      lane += static_cast<std::size_t>(first_place_.at[next] <= place);
+    }
+    return lane;
+  }
+
+ private:
+  void lay_out(const Batch& batch, Span<const ClassTotal> classes, const Binning& binning) {
+    first_place_.at.fill(~Code{0});
+    Code end = 0;
+    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+      first_place_.at[lane] = end + 1;
+      end += binning.n_bins.at[lane] + 1;
+    }
+    n_places_ = round_up(end, kWidestVector);
+    const Span<Count> counts = scratch(counts_, kWidestVector + classes.size() * n_places_);
+    std::memset(counts.data(), 0, counts.size() * sizeof(Count));
+    Count* its_row = &counts[kWidestVector];
+    Count before = 0;
+    for (const ClassTotal& total : classes) {
+      row_of_label_[total.label] = its_row;
+      its_row[0] = -std::exchange(before, static_cast<Count>(total.weight));
+      for (std::size_t lane = 1; lane < batch.n_lanes; ++lane) {
+        its_row[first_place_.at[lane] - 1] = -before;
+      }
+      its_row += n_places_;
+    }
+  }
+
+  template <class Vectors>
+  ARBOLEDA_INLINE void tally(const Batch& batch, const Binning& binning) {
+    Count* const* const row_of_label = row_of_label_.data();
+    Count* its_row = nullptr;
+    Count weight = 0;
+    const auto describe = [&](const Case& one) ARBOLEDA_INLINE {
+      its_row = row_of_label[one.label()];
+      weight = weight_of(one);
+    };
+    const auto add = [&](Code place) ARBOLEDA_INLINE { its_row[place] += weight; };
+    binning.tally<Vectors>(batch, 1, first_place_, describe, add);
+  }
+
+  template <class Vectors>
+  ARBOLEDA_INLINE void accumulate(std::size_t n_rows) {
+    typename Vectors::Ints carry{}, sums, total;
+    Count* const first = &counts_[kWidestVector];
+    for (Count *at = first, *end = first + n_rows * n_places_; at != end; at += Vectors::kFloats) {
+      load(sums, at);
+      add_up(sums, total);
+      store(at, sums + carry);
+      carry += total;
+    }
+  }
+
+  std::vector<Count*> row_of_label_;
+  LaneCodes first_place_{};
+  std::size_t n_places_ = 0;
+  Buffer<Count> counts_;
+};
+
+}  // namespace arboleda
+
+#endif

@@ -7,7 +7,8 @@ suite(
       smote = smote(y ~ ., train, threads = threads),
       rose = rose(y ~ ., train, threads = threads),
       upsample = upsample(y ~ ., train),
-      downsample = downsample(y ~ ., train)
+      downsample = downsample(y ~ ., train),
+      rebalance = rebalance(y ~ ., train)
     )),
     `imbalanced-learn` = python_tool(
       "imbalanced-learn",
@@ -20,12 +21,17 @@ suite(
       ),
       timed = c(smote.default = "SMOTE().fit_resample(x, y)", smote.brute = "smote_by('brute')")
     ),
-    ROSE = r_tool("ROSE", timed = alist(rose = ROSE(y ~ ., train))),
+    ROSE = r_tool("ROSE", timed = alist(
+      rose = ROSE(y ~ ., train),
+      # It looks for its arguments in the wrong place, unless they are values.
+      rebalance = do.call(ovun.sample, list(y ~ ., train, "both"))
+    )),
     caret = r_tool("caret", timed = alist(upsample = upSample(x, y), downsample = downSample(x, y)))
   ),
   targets = list(
     target("smote", "imbalanced-learn", 2),
     target("rose", "ROSE", 10),
+    target("rebalance", "ROSE", 2),
     target("upsample", "caret", 2),
     target("downsample", "caret", 2)
   )

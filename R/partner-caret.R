@@ -21,7 +21,8 @@
 #'
 #' @param model `"random_forest"`, `"cart"`, `"bagging"` or `"adaboost"`.
 #' @param method The sampler: `"smote"`, `"rose"`, `"upsample"`, `"downsample"` or `"rebalance"`.
-#' @param ... The sampler's settings, by name, such as `ratio`.
+#' @param ... The sampler's settings, by name, such as `ratio`. For `caret_model()` it must be
+#'   empty.
 #' @param first Whether to resample before caret's `preProcess`, rather than after.
 #' @return A list, in the form that caret takes.
 #' @references Kuhn, M. (2008). Building predictive models in R using the caret package. *Journal of
@@ -33,7 +34,8 @@
 #'   trControl = control, tuneLength = 2, ntree = 50
 #' )
 #' @export
-caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost")) {
+caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"), ...) {
+  check_dots_empty(...)
   model <- check_choice(model, "model", c("random_forest", "cart", "bagging", "adaboost"))
   tuning <- caret_tuning[[model]]
   list(

@@ -5,16 +5,17 @@
 \alias{caret_sampler}
 \title{Models and samplers for caret}
 \usage{
-caret_model(model = c("random_forest", "cart", "bagging", "adaboost"))
+caret_model(model = c("random_forest", "cart", "bagging", "adaboost"), ...)
 
 caret_sampler(method = "smote", ..., first = TRUE)
 }
 \arguments{
 \item{model}{\code{"random_forest"}, \code{"cart"}, \code{"bagging"} or \code{"adaboost"}.}
 
-\item{method}{The sampler: \code{"smote"}, \code{"rose"}, \code{"upsample"}, \code{"downsample"} or \code{"rebalance"}.}
+\item{...}{The sampler's settings, by name, such as \code{ratio}. For \code{caret_model()} it must be
+empty.}
 
-\item{...}{The sampler's settings, by name, such as \code{ratio}.}
+\item{method}{The sampler: \code{"smote"}, \code{"rose"}, \code{"upsample"}, \code{"downsample"} or \code{"rebalance"}.}
 
 \item{first}{Whether to resample before caret's \code{preProcess}, rather than after.}
 }

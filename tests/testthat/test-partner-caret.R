@@ -90,3 +90,7 @@ test_that("a sampler serves any model under caret, and ours know of it", {
   trained <- caret::train(recipe, firms, caret_model("bagging"), trControl = control, ntree = 5)
   expect_identical(trained$finalModel$resampled, "upsample")
 })
+
+test_that("caret_model() refuses an unknown argument", {
+  expect_refusal(caret_model(modle = "cart"), "Did you mean `model`")
+})

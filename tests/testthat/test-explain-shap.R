@@ -180,3 +180,13 @@ test_that("what cannot be explained is refused", {
   withr::local_options(arboleda.max_bytes = 1e4)
   expect_refusal(shap(fit, d$x), "SHAP values would take")
 })
+
+test_that("a tree whose splits share a child, or lose one, is refused", {
+  fit <- seeded(random_forest(mpg ~ wt, mtcars, ntree = 1L, nodesize = 1L, maxdepth = 2L))
+  words <- fit$forest$trees[[1L]]
+  # With one predictor, the gap to a split's left child starts at the fifth bit of its link.
+  for (link in list(words[2L] + 16L * 2L, 0L)) {
+    fit$forest$trees[[1L]][2L] <- link
+    expect_refusal(shap(fit, mtcars[1L, ]), "damaged")
+  }
+})

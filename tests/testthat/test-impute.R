@@ -56,3 +56,16 @@ test_that("only the named columns change, and no row is lost", {
   expect_refusal(impute(y ~ b, firms, iters = 2L), "`iter`")
   expect_refusal(impute(a ~ b, firms), "response has no values")
 })
+
+test_that("a later round uses the forest that random_forest() grows on the earlier one's values", {
+  withr::local_seed(1L)
+  holed <- replace(iris, "Petal.Width", list(replace(iris$Petal.Width, seq(5L, 150L, 5L), NA)))
+  once <- impute(Species ~ ., holed, iter = 1L, ntree = 60L)
+  fit <- random_forest(Species ~ ., once, ntree = 60L, keep.inbag = TRUE)
+  out <- fit$inbag == 0L
+  meetings <- round(oracle_proximity(fit, once, out = out) * tcrossprod(out))
+  holes <- is.na(holed$Petal.Width)
+  means <- apply(meetings[holes, !holes], 1L, weighted.mean, x = holed$Petal.Width[!holes])
+  twice <- withr::with_seed(1L, impute(Species ~ ., holed, iter = 2L, ntree = 60L))
+  expect_equal(twice$Petal.Width[holes], means)
+})

@@ -78,3 +78,13 @@ test_that("only the matrix is refused for its size", {
   expect_identical(nrow(prototypes(fit, firms)), 2L)
   expect_false(anyNA(impute(y ~ ., firms, 1L, 20L)))
 })
+
+test_that("rows that each have a leaf to themselves are told apart, around a byte's limit", {
+  withr::local_seed(1L)
+  d <- data.frame(x = 1:3000, y = 1:3000)
+  fit <- random_forest(y ~ x, d, ntree = 3L, nodesize = 1L)
+  for (n_rows in 255:256) {
+    rows <- d[11L * seq_len(n_rows), ]
+    expect_equal(unname(proximity(fit, rows)), oracle_proximity(fit, rows))
+  }
+})

@@ -141,6 +141,18 @@ core_values_from_leaves <- function(source, columns, job) {
     .Call(`_arboleda_core_values_from_leaves`, source, columns, job)
 }
 
+core_is_bare_double <- function(columns) {
+    .Call(`_arboleda_core_is_bare_double`, columns)
+}
+
+core_take_rows <- function(columns, numbers, pieces, places) {
+    .Call(`_arboleda_core_take_rows`, columns, numbers, pieces, places)
+}
+
+core_deal_rows <- function(shares, strata, shuffles) {
+    .Call(`_arboleda_core_deal_rows`, shares, strata, shuffles)
+}
+
 core_smote <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_smote`, predictors, rows, count, settings, seed, job)
 }
@@ -153,20 +165,8 @@ core_members <- function(classes, labels) {
     .Call(`_arboleda_core_members`, classes, labels)
 }
 
-core_is_bare_double <- function(columns) {
-    .Call(`_arboleda_core_is_bare_double`, columns)
-}
-
-core_join <- function(columns, rows, pieces, places) {
-    .Call(`_arboleda_core_join`, columns, rows, pieces, places)
-}
-
 core_count_copies <- function(predictors, classes, n_classes) {
     .Call(`_arboleda_core_count_copies`, predictors, classes, n_classes)
-}
-
-core_neighbours <- function(predictors, rows, n_queries, k, job) {
-    .Call(`_arboleda_core_neighbours`, predictors, rows, n_queries, k, job)
 }
 
 core_predict <- function(forest, predictors, job) {

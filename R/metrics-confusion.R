@@ -123,7 +123,9 @@ count_pairs <- function(outcome) {
 #' @param counts A square matrix with named rows, the true classes.
 #' @noRd
 table_margins <- function(counts) {
-  cbind(hits = diag(counts), true = rowSums(counts), predicted = colSums(counts))
+  k <- nrow(counts)
+  margins <- c(counts[seq.int(1L, k * k, k + 1L)], .rowSums(counts, k, k), .colSums(counts, k, k))
+  matrix(margins, k, 3L, dimnames = list(rownames(counts), c("hits", "true", "predicted")))
 }
 
 #' @param margins The result of `table_margins()`.

@@ -108,7 +108,8 @@ table_intervals <- function(outcome, positive, level) {
   counts <- unclass(count_pairs(outcome))
   used <- rowSums(counts) + colSums(counts) > 0 | rownames(counts) %in% positive
   k <- sum(used)
-  added <- ifelse(diag(k) == 1, 2 / k, 2 / (k * (k - 1)))
+  is_hit <- diag(k) == 1
+  added <- ifelse(is_hit, 2 / k, 2 / (k * (k - 1)))
   margins <- table_margins(counts[used, used, drop = FALSE] + added)
   weights <- outcome$weights
   outcome$weights <- if (!is.null(weights)) weights^2
@@ -121,11 +122,12 @@ table_intervals <- function(outcome, positive, level) {
   }, centre)
   place <- cumsum(used)
   cells <- place[outcome$truth] + k * (place[outcome$predicted] - 1L)
-  errors <- apply(slopes, 1L, function(slope) {
-    slope <- matrix(slope, k, dimnames = dimnames(margins))
-    by_cell <- outer(slope[, "true"], slope[, "predicted"], "+") + diag(slope[, "hits"], k)
+  errors <- vapply(names(centre), function(metric) {
+    slope <- matrix(slopes[metric, ], k, dimnames = dimnames(margins))
+    by_cell <- rep(slope[, "true"], k) + rep(slope[, "predicted"], each = k)
+    by_cell[is_hit] <- by_cell[is_hit] + slope[, "hits"]
     sqrt(sum(variances * by_cell^2) * mean_effect(by_cell[cells], weights, outcome[["groups"]]))
-  })
+  }, 0)
   least <- ifelse(names(centre) %in% c("kappa", "mcc"), -1, 0)
   clamp(normal_interval(centre, errors, level), least, 1)
 }

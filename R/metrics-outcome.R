@@ -148,7 +148,8 @@ auc_interval <- function(auc, outcome, positive, level) {
       share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
       placements <- placements + share * in_core(core_placements(scored))
     }
-    members <- split(seq_along(placements), outcome$truth, drop = TRUE)
+    members <- core_members(outcome$truth, levels(outcome$truth))
+    members <- members[lengths(members) > 0L]
   } else {
     scored <- against_rest(positive, outcome)
     placements <- in_core(core_placements(scored))
@@ -164,8 +165,9 @@ auc_interval <- function(auc, outcome, positive, level) {
 share_intervals <- function(estimates, outcome, positive, level) {
   among <- list(accuracy = rep(TRUE, length(outcome$truth)))
   if (!is.null(positive)) {
-    actual <- outcome$truth == positive
-    called <- outcome$predicted == positive
+    code <- match(positive, levels(outcome$truth), 0L)
+    actual <- as.integer(outcome$truth) == code
+    called <- as.integer(outcome$predicted) == code
     among <- c(among, list(
       sensitivity = actual, specificity = !actual, precision = called, npv = !called,
       f1 = actual | called, average_precision = actual
@@ -193,7 +195,7 @@ share_intervals <- function(estimates, outcome, positive, level) {
 #' @noRd
 row_successes <- function(metric, outcome, positive) {
   if (metric != "average_precision") {
-    return(outcome$truth == outcome$predicted)
+    return(as.integer(outcome$truth) == as.integer(outcome$predicted))
   }
   in_core(core_placements(against_rest(positive, as_ranked(outcome))))
 }

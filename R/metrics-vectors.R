@@ -30,16 +30,16 @@ is_indicator <- function(values) {
 #' The positive class of bare vectors, which only logical and 0/1 labels imply
 #' @param truth A factor.
 #' @param positive The user's choice, or `NULL`.
+#' @param classes Its `classes_in_play()`.
 #' @return A string, or `NULL` unless there are two classes.
 #' @noRd
-require_positive <- function(truth, positive) {
-  classes <- classes_in_play(truth)
+require_positive <- function(truth, positive, classes = classes_in_play(truth)) {
   if (is.null(positive) && length(classes) == 2L) {
-    if (!all(classes %in% c("0", "1")) && !all(classes %in% c("FALSE", "TRUE"))) {
+    if (anyNA(match(classes, c("0", "1"))) && anyNA(match(classes, c("FALSE", "TRUE")))) {
       abort("Name the class of interest in {.arg positive}: {.val {classes[1]}} or
              {.val {classes[2]}}.")
     }
-    return(classes[classes %in% c("1", "TRUE")])
+    return(classes[classes == "1" | classes == "TRUE"])
   }
   choose_positive(truth, positive)
 }
@@ -115,20 +115,23 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
       if (length(classes) > 2L) "For one class against the rest, pass {.code truth == class}."
     ))
   }
-  positive <- require_positive(truth, positive)
+  positive <- require_positive(truth, positive, classes)
+  is_positive <- as.integer(truth) == match(positive, levels_of(truth))
+  n <- length(is_positive)
   scores <- if (several) as_score_list(score, classes) else list(score)
-  scores <- lapply(scores, read_score, positive, length(truth))
-  is_positive <- as.integer(truth) == match(positive, levels(truth))
+  for (i in seq_along(scores)) scores[[i]] <- read_score(scores[[i]], positive, n)
   columns <- c(list(is_positive), scores, use.names = FALSE)
-  rows <- usable_rows(columns, read_weights(weights, length(truth)))
+  rows <- usable_rows(columns, read_weights(weights, n))
   if (all(rows[[1L]]) || !any(rows[[1L]])) {
     absent <- if (rows[[1L]][1L]) setdiff(classes, positive) else positive
     abort("{.arg truth} must hold both classes, but no row is {.val {absent}}.")
   }
-  scores[] <- rows[seq_along(scores) + 1L]
-  lapply(scores, function(score) {
-    list(score = score, is_positive = rows[[1L]], weights = rows$weights, positive = positive)
-  })
+  for (i in seq_along(scores)) {
+    scores[[i]] <- list(
+      score = rows[[i + 1L]], is_positive = rows[[1L]], weights = rows$weights, positive = positive
+    )
+  }
+  scores
 }
 
 #' A list of scores, with distinct names if there are several

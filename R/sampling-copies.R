@@ -41,7 +41,7 @@
 #' @export
 upsample <- function(formula, data, ratio = 1, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input()
+  input <- read_sampler_input(data)
   resize(input, raised_sizes(input$sizes, ratio), input$unlabelled, "upsample")
 }
 
@@ -49,7 +49,7 @@ upsample <- function(formula, data, ratio = 1, ...) {
 #' @export
 downsample <- function(formula, data, ratio = 1, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input()
+  input <- read_sampler_input(data)
   resize(input, lowered_sizes(input$sizes, ratio), input$unlabelled, "downsample")
 }
 
@@ -57,7 +57,7 @@ downsample <- function(formula, data, ratio = 1, ...) {
 #' @export
 rebalance <- function(formula, data, N = NULL, p = 0.5, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input()
+  input <- read_sampler_input(data)
   wanted <- shared_sizes(input$sizes, N, p)
   warn_unlabelled(input)
   resize(input, wanted, NULL, "rebalance")

@@ -14,13 +14,15 @@
 #' reordered, the result is an error.
 #'
 #' @param data A data frame that a sampler returned, or some of its rows.
+#' @param ... Must be empty.
 #' @return A logical vector with one element for each row.
 #' @examples
 #' balanced <- smote(Species ~ ., iris[c(1:50, 51:60), ])
 #' table(balanced$Species, synthetic = is_synthetic(balanced))
 #' is_synthetic(balanced[c(90, 1), ])
 #' @export
-is_synthetic <- function(data) {
+is_synthetic <- function(data, ...) {
+  check_dots_empty(...)
   if (!is.data.frame(data) || is.null(attr(data, "arboleda_rows"))) {
     abort("{.arg data} must be a sampler's result, with the attributes that the sampler gave it.")
   }
@@ -40,7 +42,7 @@ is_synthetic <- function(data) {
 recognise_rows <- function(data) {
   record <- attr(data, "arboleda_rows")
   if (is.null(record)) {
-    return(logical(nrow(data)))
+    return(logical(.row_names_info(data, 2L)))
   }
   witness <- .subset2(data, record$column)
   if (is.null(witness)) {
@@ -67,30 +69,26 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   if (is.unsorted(kept)) {
     kept <- which(tabulate(kept, input$n_rows) > 0L)
   }
-  unchanged <- c(kept, copied)
-  sources <- c(unchanged, made$seeds)
-  columns <- .subset(data, seq_along(data))
-  varied <- seq_along(columns) %in% made$positions
-  columns[!varied] <- lapply(columns[!varied], take_rows, sources)
-  if (!is.null(made)) {
-    columns[made$positions] <- with_new_values(columns[made$positions], made, unchanged)
+  added <- c(copied, made$seeds)
+  columns <- rows_of_columns(data, c(kept, added), made)
+  n_rows <- length(kept) + length(added)
+  for (j in made$others) {
+    columns[[j]] <- with_new_values(columns[[j]], .subset2(data, j), made, j)
   }
 
   is_tibble <- inherits(data, "tbl_df")
-  added <- c(copied, made$seeds)
-  numbers <- seq_along(sources)
-  is_numbered <- is_tibble || length(kept) == 0L ||
-    (length(kept) == input$n_rows && .row_names_info(data) < 0L)
-  row_names <- if (is_numbered) numbers else name_rows(attr(data, "row.names"), kept, added)
+  keeps_all <- length(kept) == input$n_rows
+  is_numbered <- is_tibble || length(kept) == 0L || (keeps_all && .row_names_info(data) < 0L)
+  row_names <- if (is_numbered) seq_len(n_rows) else name_rows(attr(data, "row.names"), kept, added)
   witness <- choose_witness(data)
   attributes(columns) <- list(
     names = names(columns),
-    row.names = if (is_numbered) .set_row_names(length(numbers)) else row_names,
+    row.names = if (is_numbered) .set_row_names(n_rows) else row_names,
     class = c("arboleda_resample", if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
     arboleda_sampler = method,
     arboleda_rows = list(
       synthetic = c(recognise_rows(data)[kept], rep(TRUE, length(added))),
-      only_added = length(kept) == input$n_rows && is.null(sampler_of(data)),
+      only_added = keeps_all && is.null(sampler_of(data)),
       row_names = row_names, column = names(columns)[witness], witness = columns[[witness]]
     )
   )
@@ -125,4 +123,17 @@ choose_witness <- function(data) {
     if (n_distinct[j] == length(rows)) break
   }
   which.max(n_distinct)
+}
+
+#' `take_rows()` of each column; the core takes those of the commonest kinds all at once
+#' @param columns A list or a data frame.
+#' @param rows An integer vector of positions.
+#' @param made `NULL`, or a list from `synthesise()`, whose values end the bare double columns.
+#' @noRd
+rows_of_columns <- function(columns, rows, made = NULL) {
+  taken <- in_core(core_take_rows(columns, rows, made$pieces, made$places))
+  for (j in seq_along(taken)) {
+    if (is.null(taken[[j]])) taken[j] <- list(take_rows(.subset2(columns, j), rows))
+  }
+  taken
 }

@@ -35,15 +35,20 @@ is_upsampled <- function(predictors, classes) {
 }
 
 #' Refuse to hold out rows from data in which a class was up-sampled
-#' @param columns A list of the data's columns that tell rows apart.
-#' @param rows The positions of the rows in use.
-#' @param classes Their classes, an integer vector numbered from 1.
+#' @param columns A list of the data's columns that tell rows apart, for the rows in use.
+#' @param classes Those rows' classes, an integer vector numbered from 1.
 #' @noRd
-check_not_upsampled <- function(columns, rows, classes) {
-  values <- lapply(Filter(is.atomic, columns), function(column) {
-    if (is.character(column)) match(column, column)[rows] else as.double(.subset(column, rows))
-  })
-  predictors <- list(values = values, n_rows = length(rows), n_levels = integer(length(values)))
+check_not_upsampled <- function(columns, classes) {
+  n_rows <- length(classes)
+  for (j in rev(which(core_column_types(columns, n_rows) >= label_type))) {
+    column <- columns[[j]]
+    columns[[j]] <- if (is.character(column)) {
+      match(column, column)[seq_len(n_rows)]
+    } else if (is.atomic(column)) {
+      as.double(.subset(column, seq_len(n_rows)))
+    }
+  }
+  predictors <- list(values = columns, n_rows = n_rows, n_levels = integer(length(columns)))
   if (is_upsampled(predictors, new_factor(classes, as.character(seq_len(max(classes)))))) {
     abort(c(
       "One class of {.arg data} is full of exact copies, so rows held out of it are no fair test.",

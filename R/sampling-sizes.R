@@ -1,20 +1,21 @@
 # What every sampler reads, and how many rows each class should end with.
 
 #' Read the `formula` and `data` of the sampler that calls this
+#' @param data The sampler's argument.
 #' @inheritParams read_training
-#' @return The result of `read_training()`, with the `data` as a data frame of `n_rows`; for each
-#'   class that has rows, its `members` (positions among the rows with a class) and `sizes`; and the
-#'   positions in the data of the rows that are `unlabelled`.
+#' @return The result of `read_training()`, with the `data` as a data frame of `n_rows` and as a
+#'   `table`; for each class that has rows, its `members` (positions among the rows with a class) and
+#'   `sizes`; and the positions in the data of the rows that are `unlabelled`.
 #' @noRd
-read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)) {
-  data <- argument_value("data", frame)
-  if (!is.data.frame(data) && !is.matrix(data)) {
-    abort_argument(data, "data", "a data frame or a matrix")
+read_sampler_input <- function(data, frame = parent.frame(), caller = parent.frame(2L)) {
+  if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
+    abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
   }
   input <- read_training(frame, caller, xy = FALSE)
-  input$data <- if (is.matrix(data)) as.data.frame(data) else data
-  input$n_rows <- .row_names_info(input$data, 2L)
-  if (!any(response_columns(input$schema) %in% names(input$data))) {
+  if (!is.data.frame(data)) {
+    data <- as.data.frame(data)
+  }
+  if (all(is.na(match(response_columns(input$schema), attr(data, "names"))))) {
     abort("{.arg formula} must have the column of {.arg data} with the classes on its left.")
   }
   name <- input$schema$response
@@ -23,14 +24,16 @@ read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)
   }
   classes <- if (is.factor(input$y)) input$y else read_classes(input$y, name)
   members <- core_members(classes, attr(classes, "levels"))
-  input$members <- members[lengths(members) > 0L]
-  input$sizes <- lengths(input$members)
-  if (length(input$sizes) < 2L) {
-    only <- printable(names(input$sizes))
+  members <- members[lengths(members) > 0L]
+  if (length(members) < 2L) {
+    only <- printable(names(members))
     abort("{.var {printable(name)}} must have two classes or more, but has only {.val {only}}.")
   }
-  input$unlabelled <- as.vector(input$na.action)
-  input
+  table <- read_table(data, "data")
+  c(input, list(
+    data = data, table = table, n_rows = table$n_rows, members = members, sizes = lengths(members),
+    unlabelled = as.vector(input$na.action)
+  ))
 }
 
 #' The position of the majority class: the first of the largest
@@ -90,7 +93,7 @@ apportion <- function(total, shares) {
 #' @noRd
 check_output_size <- function(input, wanted) {
   n_rows <- sum(as.double(wanted)) + length(input$unlabelled)
-  cells_per_row <- sum(lengths(unclass(input$data)) / input$n_rows)
+  cells_per_row <- sum(lengths(unclass(input$data), FALSE) / input$n_rows)
   check_fits_in_memory(8 * n_rows * cells_per_row, "The resampled data")
   check_row_count(n_rows)
 }

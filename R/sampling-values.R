@@ -2,15 +2,14 @@
 
 #' The columns of the data that get new values: those from which the formula's terms are computed
 #' @inheritParams check_output_size
-#' @return A list of their `positions` in the data, their `widths`, `schema` and `predictors`, and
-#'   which of the predictors must stay `whole`.
+#' @return A list of their `schema` and `predictors`, and which of the predictors must stay `whole`.
+#'   For each column of the data, `places` has the number of its last predictor, or 0. `others` are
+#'   the positions of the varied columns that are not bare doubles.
 #' @noRd
 varied_columns <- function(input) {
   schema <- input$schema
-  names <- source_columns(schema)
-  names <- names[!names %in% response_columns(schema)]
-  table <- read_table(input$data, "data")
-  columns <- table_columns(table, names)
+  names <- all_but(source_columns(schema), response_columns(schema))
+  columns <- table_columns(input$table, names)
   coded <- input
   if (length(schema$transforms) > 0L) {
     design <- check_design(list(x = columns, labels = names), input$n_rows)
@@ -18,11 +17,16 @@ varied_columns <- function(input) {
     coded <- code_predictors(design, labelled)
   }
   widths <- as.integer(lengths(columns, FALSE) / input$n_rows)
-  others <- !core_is_bare_double(columns)
-  is_whole <- function(x) typeof(x) == "integer" || inherits(x, c("Date", "integer64"))
-  whole <- replace(others, others, vapply(columns[others], is_whole, NA))
+  positions <- match(names, input$table$names)
+  places <- integer(length(input$table$names))
+  places[positions] <- cumsum(widths)
+  is_other <- !core_is_bare_double(columns)
+  whole <- is_other
+  for (j in seq_along(columns)[is_other]) {
+    whole[j] <- typeof(columns[[j]]) == "integer" || inherits(columns[[j]], c("Date", "integer64"))
+  }
   list(
-    positions = match(names, table$names), widths = widths, schema = coded$schema,
+    places = places, others = positions[is_other], schema = coded$schema,
     predictors = logicals_as_factors(coded), whole = rep(whole, widths)
   )
 }
@@ -52,34 +56,30 @@ synthesise <- function(input, varied, classes, make) {
   if (length(classes) == 0L) {
     return(NULL)
   }
-  parts <- in_core(lapply(unname(classes), make))
-  varied$seeds <- input$rows[unlist(lapply(parts, `[[`, "seeds"))]
-  varied$pieces <- lapply(parts, `[[`, "columns")
-  varied
+  seeds <- pieces <- vector("list", length(classes))
+  for (i in seq_along(classes)) {
+    part <- in_core(make(classes[[i]]))
+    seeds[[i]] <- part$seeds
+    pieces[[i]] <- part$columns
+  }
+  c(varied, list(seeds = input$rows[unlist(seeds)], pieces = pieces))
 }
 
-#' The varied columns, each with some of its rows and then the new values, in its own type
-#' @param columns A list of those columns: vectors or matrices.
+#' A varied column whose last rows get their new values, in its own type
+#' @param result The column, a vector or a matrix, with each new row as its seed is.
+#' @param column The same column of the data.
 #' @param made A list from `synthesise()`.
-#' @param unchanged An integer vector, the rows to take.
+#' @param position The column's position in the data.
 #' @noRd
-with_new_values <- function(columns, made, unchanged) {
-  last <- cumsum(made$widths)
-  is_bare <- core_is_bare_double(columns)
-  columns[is_bare] <- core_join(columns[is_bare], unchanged, made$pieces, last[is_bare])
-  for (i in which(!is_bare)) {
-    column <- columns[[i]]
-    result <- take_rows(column, c(unchanged, made$seeds))
-    for (j in seq_len(made$widths[i])) {
-      predictor <- last[i] - made$widths[i] + j
-      numbers <- as.double(unlist(lapply(made$pieces, `[[`, predictor)))
-      known <- which(!is.na(numbers))
-      cells <- (j - 1) * NROW(result) + length(unchanged) + known
-      result[cells] <- decode(numbers[known], column, made$schema$levels[[predictor]])
-    }
-    columns[[i]] <- result
+with_new_values <- function(result, column, made, position) {
+  for (j in seq_len(NCOL(column))) {
+    predictor <- made$places[position] - NCOL(column) + j
+    numbers <- as.double(unlist(lapply(made$pieces, `[[`, predictor)))
+    known <- which(!is.na(numbers))
+    cells <- j * as.double(NROW(result)) - length(numbers) + known
+    result[cells] <- decode(numbers[known], column, made$schema$levels[[predictor]])
   }
-  columns
+  result
 }
 
 #' The core's numbers as values that can be assigned into `column`

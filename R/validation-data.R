@@ -37,7 +37,7 @@ read_validation_data <- function(frame, caller) {
   if (has_classes && is.null(by_row$groups$value)) {
     named <- all.vars(view$formula)
     used <- .subset(view$data, "." %in% named | names(view$data) %in% named)
-    check_not_upsampled(used, rows, number_strata(sample$y))
+    check_not_upsampled(rows_of_columns(used, rows), number_strata(sample$y))
   }
   c(view, list(
     n_rows = table$n_rows, rows = rows, y = sample$y, n_dropped = length(sample$dropped),

@@ -14,22 +14,14 @@ draw_parts <- function(shares, strata, groups) {
 }
 
 #' Line the rows up by stratum, and deal them to parts that take evenly spaced turns
-#'
-#' Any stretch of such a deal, and so any stratum, is shared in nearly the right proportions. Its
-#' start is the most exact, so the rarest stratum goes first.
 #' @inheritParams draw_parts
 #' @noRd
 deal_rows <- function(shares, strata) {
-  n <- length(strata)
-  precedence <- sample.int(length(shares))
-  sizes <- floor(shares * n + 1e-9)
-  rounded_up <- order(sizes - shares * n, precedence)[seq_len(n - sum(sizes))]
-  sizes[rounded_up] <- sizes[rounded_up] + 1
-  parts <- rep(seq_along(shares), sizes)
-  turns <- parts[order((sequence(sizes) - 0.5) / shares[parts], precedence[parts])]
-  counts <- tabulate(strata)
-  line <- order(counts[strata], sample.int(length(counts))[strata], sample.int(n))
-  replace(turns, line, turns)
+  shuffles <- list(
+    parts = sample.int(length(shares)), strata = sample.int(max(strata, 1L)),
+    rows = sample.int(length(strata))
+  )
+  in_core(core_deal_rows(shares, strata, shuffles))
 }
 
 #' Each group's part: in turn, each goes where it least unbalances the strata and the sizes

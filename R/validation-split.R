@@ -40,7 +40,7 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
   strata <- read_strata(strata, table, rows)
   if (is.null(groups) && any(strata > 1L)) {
-    check_not_upsampled(table_columns(table, unique(table$names)), rows, strata)
+    check_not_upsampled(table_columns(table, unique(table$names)), strata)
   }
   parts <- draw_parts(shares, strata, read_groups(groups, table, rows))
   empty <- names(shares)[tabulate(parts, length(shares)) == 0L]
@@ -48,7 +48,20 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
     units <- if (is.null(groups)) "rows" else "groups"
     abort("There are too few {units}: the part{?s} {.val {empty}} would be empty.")
   }
-  lapply(split(rows, new_factor(parts, names(shares))), take_rows, values = data)
+  lapply(core_members(parts, names(shares)), part_of, data)
+}
+
+#' What `data[rows, , drop = FALSE]` gives, without the many calls that it makes for each column
+#' @param rows An integer vector, with no repeats.
+#' @param data A data frame or a matrix.
+#' @noRd
+part_of <- function(rows, data) {
+  if (!identical(oldClass(data), "data.frame")) {
+    return(take_rows(data, rows))
+  }
+  kept <- attributes(data)
+  kept$row.names <- kept$row.names[rows]
+  `attributes<-`(rows_of_columns(data, rows), kept)
 }
 
 #' @param data What the user passed.
@@ -82,7 +95,7 @@ read_shares <- function(shares, n) {
   if (abs(sum(shares) - 1) > 1e-6 && sum(shares) != n) {
     abort("{.arg shares} must sum to 1, or to the {n} rows, not to {format(sum(shares))}.")
   }
-  stats::setNames(shares / sum(shares), part_names(shares))
+  `names<-`(shares / sum(shares), part_names(shares))
 }
 
 #' @inheritParams read_shares
@@ -125,8 +138,9 @@ read_strata <- function(strata, table, rows) {
       abort_argument(values, "strata", "a vector or the name of a column")
     }
     check_length(values, "strata", table$n_rows)
-    cells <- numbers + max(numbers, 0) * number_strata(values[rows])
-    numbers <- match(cells, unique(cells))
+    own <- number_strata(values[rows])
+    n_so_far <- max(numbers, 0)
+    numbers <- if (n_so_far > 1) number_by_appearance(numbers + n_so_far * own) else own
   }
   numbers
 }
@@ -143,5 +157,11 @@ number_strata <- function(values) {
     edges <- ordered[ceiling(seq_len(n_bands - 1L) / n_bands * length(ordered))]
     values <- findInterval(values, edges, left.open = TRUE)
   }
-  match(values, unique(values))
+  number_by_appearance(values)
+}
+
+#' @inheritParams number_strata
+#' @noRd
+number_by_appearance <- function(values) {
+  match(values, unique.default(values))
 }

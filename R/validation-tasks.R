@@ -81,9 +81,11 @@ run_tasks <- function(tasks, plan, cluster = NULL) {
     return(run_tasks_on(cluster, tasks, plan))
   }
   progress <- progress_bar("Cross-validating", length(tasks))
+  # As in the core, a job that is over in a moment does not pay for a bar.
+  shown_from <- proc.time()[["elapsed"]] + 0.1
   lapply(seq_along(tasks), function(i) {
     result <- run_task(tasks[[i]], plan)
-    if (!is.null(progress)) progress(i)
+    if (!is.null(progress) && proc.time()[["elapsed"]] > shown_from) progress(i)
     result
   })
 }
@@ -186,5 +188,5 @@ call_on_data <- function(fun, formula, data, arguments) {
 #' @param rows An integer vector.
 #' @noRd
 data_rows <- function(data, rows) {
-  as_data_frame(lapply(data, take_rows, rows))
+  as_data_frame(rows_of_columns(data, rows))
 }

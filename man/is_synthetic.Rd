@@ -4,10 +4,12 @@
 \alias{is_synthetic}
 \title{Which rows did a sampler add?}
 \usage{
-is_synthetic(data)
+is_synthetic(data, ...)
 }
 \arguments{
 \item{data}{A data frame that a sampler returned, or some of its rows.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A logical vector with one element for each row.

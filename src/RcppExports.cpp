@@ -422,32 +422,67 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_is_bare_double
+Rcpp::LogicalVector core_is_bare_double(SEXP columns);
+RcppExport SEXP _arboleda_core_is_bare_double(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_is_bare_double(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_take_rows
+Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, SEXP pieces, SEXP places);
+RcppExport SEXP _arboleda_core_take_rows(SEXP columnsSEXP, SEXP numbersSEXP, SEXP piecesSEXP, SEXP placesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type pieces(piecesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_take_rows(columns, numbers, pieces, places));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_deal_rows
+Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, SEXP shuffles);
+RcppExport SEXP _arboleda_core_deal_rows(SEXP sharesSEXP, SEXP strataSEXP, SEXP shufflesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shuffles(shufflesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_deal_rows(shares, strata, shuffles));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_smote
-Rcpp::List core_smote(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
+Rcpp::List core_smote(SEXP predictors, const Rcpp::IntegerVector& rows, int count, SEXP settings, double seed, SEXP job);
 RcppExport SEXP _arboleda_core_smote(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
     rcpp_result_gen = Rcpp::wrap(core_smote(predictors, rows, count, settings, seed, job));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_rose
-Rcpp::List core_rose(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, int count, const Rcpp::List& settings, double seed, const Rcpp::List& job);
+Rcpp::List core_rose(SEXP predictors, const Rcpp::IntegerVector& rows, int count, SEXP settings, double seed, SEXP job);
 RcppExport SEXP _arboleda_core_rose(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type settings(settingsSEXP);
     Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
     rcpp_result_gen = Rcpp::wrap(core_rose(predictors, rows, count, settings, seed, job));
     return rcpp_result_gen;
 END_RCPP
@@ -463,52 +498,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_is_bare_double
-Rcpp::LogicalVector core_is_bare_double(const Rcpp::List& columns);
-RcppExport SEXP _arboleda_core_is_bare_double(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_is_bare_double(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_join
-Rcpp::List core_join(const Rcpp::List& columns, const Rcpp::IntegerVector& rows, const Rcpp::List& pieces, const Rcpp::IntegerVector& places);
-RcppExport SEXP _arboleda_core_join(SEXP columnsSEXP, SEXP rowsSEXP, SEXP piecesSEXP, SEXP placesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type pieces(piecesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type places(placesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_join(columns, rows, pieces, places));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_count_copies
-Rcpp::List core_count_copies(const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, int n_classes);
+Rcpp::List core_count_copies(SEXP predictors, const Rcpp::IntegerVector& classes, int n_classes);
 RcppExport SEXP _arboleda_core_count_copies(SEXP predictorsSEXP, SEXP classesSEXP, SEXP n_classesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< int >::type n_classes(n_classesSEXP);
     rcpp_result_gen = Rcpp::wrap(core_count_copies(predictors, classes, n_classes));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_neighbours
-Rcpp::IntegerVector core_neighbours(const Rcpp::List& predictors, const Rcpp::IntegerVector& rows, std::size_t n_queries, std::size_t k, const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_neighbours(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP n_queriesSEXP, SEXP kSEXP, SEXP jobSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type rows(rowsSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type n_queries(n_queriesSEXP);
-    Rcpp::traits::input_parameter< std::size_t >::type k(kSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_neighbours(predictors, rows, n_queries, k, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -608,13 +606,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_typical_values", (DL_FUNC) &_arboleda_core_typical_values, 3},
     {"_arboleda_core_missing_rows", (DL_FUNC) &_arboleda_core_missing_rows, 1},
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
+    {"_arboleda_core_is_bare_double", (DL_FUNC) &_arboleda_core_is_bare_double, 1},
+    {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 4},
+    {"_arboleda_core_deal_rows", (DL_FUNC) &_arboleda_core_deal_rows, 3},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
-    {"_arboleda_core_is_bare_double", (DL_FUNC) &_arboleda_core_is_bare_double, 1},
-    {"_arboleda_core_join", (DL_FUNC) &_arboleda_core_join, 4},
     {"_arboleda_core_count_copies", (DL_FUNC) &_arboleda_core_count_copies, 3},
-    {"_arboleda_core_neighbours", (DL_FUNC) &_arboleda_core_neighbours, 5},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},

@@ -60,6 +60,12 @@ std::vector<std::uint32_t> rows_from(const Rcpp::IntegerVector& numbers, std::si
   return rows;
 }
 
+Rcpp::IntegerVector rows_to_r(const std::vector<std::uint32_t>& rows) {
+  auto numbers = allocate<Rcpp::IntegerVector>(rows.size());
+  std::transform(rows.begin(), rows.end(), numbers.begin(), [](auto row) { return row + 1; });
+  return numbers;
+}
+
 }  // namespace arboleda
 
 // The widest vectors that the options allow, numbered as VectorPath is; for tests.

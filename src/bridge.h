@@ -136,6 +136,9 @@ Array zeros(Extents... extents) {
 // R's row numbers, counted from 0. Throws if one is not among `n_rows`.
 std::vector<std::uint32_t> rows_from(const Rcpp::IntegerVector& numbers, std::size_t n_rows);
 
+// The reverse.
+Rcpp::IntegerVector rows_to_r(const std::vector<std::uint32_t>& rows);
+
 // The stream of a seed from the R function draw_seed().
 inline Random random_from(double seed) { return Random(static_cast<std::uint64_t>(seed)); }
 

@@ -22,11 +22,6 @@ brute_neighbours <- function(x, k) {
   apply(all_distances(as.matrix(x)), 1L, function(distances) order(distances)[seq_len(k)])
 }
 
-fast_neighbours <- function(x, k, n_levels = integer(ncol(x)), n_queries = nrow(x), threads = 2L) {
-  table <- list(values = x, n_rows = nrow(x), n_levels = n_levels)
-  matrix(core_neighbours(table, seq_len(nrow(x)), n_queries, k, new_job(threads)), ncol = n_queries)
-}
-
 # Classes of the given sizes, in random order, with two continuous predictors.
 unbalanced <- function(...) {
   sizes <- c(...)

@@ -1,12 +1,33 @@
-expect_nearest <- function(x, k, n_levels = integer(ncol(x)), n_queries = nrow(x)) {
-  found <- fast_neighbours(x, k, n_levels, n_queries)
-  distances <- all_distances(x, n_levels > 0L)[seq_len(n_queries), , drop = FALSE]
-  nearest <- apply(distances, 1L, function(row) sort(row)[seq_len(nrow(found))])
-  actual <- distances[cbind(c(col(found)), c(found))]
-  expect_true(all(abs(actual - nearest) <= 1e-8 * nearest))
-  expect_equal(anyDuplicated(c(found) + nrow(x) * c(col(found))), 0L)
-  withr::local_options(arboleda.baseline = TRUE)
-  expect_identical(fast_neighbours(x, k, n_levels, n_queries, threads = 1L), found)
+# For each of the first `n_rare` rows of a matrix, the rows towards which smote() steps from it.
+#
+# The terms look `x` up by row number, so what smote() interpolates is that number and its square,
+# from which the partner follows. Each seed steps so often that no neighbour is missed. Unless they
+# are in `x` too, the common rows copy its first.
+partners_in <- function(x, k, n_levels = integer(ncol(x)), n_rare = nrow(x), ...) {
+  n_common <- if (n_rare == nrow(x)) n_rare + 1L else nrow(x) - n_rare
+  row <- as.double(c(seq_len(nrow(x)), rep(1, n_rare + n_common - nrow(x))))
+  data <- data.frame(row, square = row^2, seed = row, y = rep(1:0, c(n_rare, n_common)))
+  look_up <- function(row, square, j) if (n_levels[j] > 0L) factor(x[, j])[row] else x[row, j]
+  formula <- reformulate(sprintf("look_up(row, square, %d)", seq_len(ncol(x))), "y")
+  ratio <- 25 * min(k, nrow(x)) * n_rare / n_common
+  result <- withr::with_seed(1, suppressWarnings(smote(formula, data, ratio, k, ...)))
+  new <- lapply(unclass(result), `[`, is_synthetic(result))
+  partner <- round((new$square - new$seed^2) / (new$row - new$seed) - new$seed)
+  lapply(split(partner, as.integer(new$seed)), unique)
+}
+
+expect_nearest <- function(x, k, n_levels = integer(ncol(x)), ...) {
+  found <- partners_in(x, k, n_levels, ...)
+  expect_true(length(found) > 0L && all(lengths(found) == min(k, nrow(x) - 1L)))
+  distances <- all_distances(x, n_levels > 0L)
+  are_nearest <- mapply(function(seed, partners) {
+    nearest <- sort(distances[seed, ])[seq_along(partners)]
+    all(abs(sort(distances[seed, partners]) - nearest) <= 1e-8 * nearest)
+  }, as.integer(names(found)), found)
+  expect_true(all(are_nearest))
+  for (path in c("baseline", "avx2")) {
+    expect_identical(with_path(path, partners_in(x, k, n_levels, ..., threads = 1L)), found)
+  }
 }
 
 test_that("neighbours are those of brute force, on any vector path and thread count", {
@@ -14,8 +35,8 @@ test_that("neighbours are those of brute force, on any vector path and thread co
   for (n in c(2, 5, 17, 65, 600)) {
     for (p in c(1, 3, 25)) expect_nearest(matrix(rnorm(n * p), n), k = 5)
   }
-  expect_nearest(matrix(rnorm(1200), 300), k = 120)
-  expect_nearest(matrix(rnorm(1200), 300), k = 10, n_queries = 23)
+  expect_nearest(matrix(rnorm(600), 150), k = 70)
+  expect_nearest(matrix(rnorm(1200), 300), k = 10, n_rare = 60, variant = "borderline2")
 })
 
 test_that("ties, factors, missing cells, infinities and constants are measured as documented", {
@@ -40,7 +61,7 @@ test_that("units and offsets do not change the neighbours, even among ties", {
   set.seed(4)
   x <- cbind(rpois(500, 3), rpois(500, 2), sample(9, 500, TRUE))
   for (unit in c(0.001, 1 / 3, 1e300, 1e-300)) {
-    expect_identical(fast_neighbours(x %*% diag(c(unit, 1, 1)), 5), fast_neighbours(x, 5))
+    expect_identical(partners_in(x %*% diag(c(unit, 1, 1)), 5), partners_in(x, 5))
   }
-  expect_identical(fast_neighbours(x + 1e9, 5), fast_neighbours(x, 5))
+  expect_identical(partners_in(x + 1e9, 5), partners_in(x, 5))
 })

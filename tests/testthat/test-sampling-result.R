@@ -69,3 +69,7 @@ test_that("tibbles and data tables work, and are left unchanged", {
     expect_identical(is_synthetic(result), is_synthetic(run(d)))
   }
 })
+
+test_that("is_synthetic() refuses an unknown argument", {
+  expect_refusal(is_synthetic(upsample(Species ~ ., iris), rows = 1), "no argument `rows`")
+})

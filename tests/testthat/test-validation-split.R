@@ -43,3 +43,16 @@ test_that("a group is never divided", {
   expect_refusal(split_data(iris, groups = c(NA, 2:150)), "missing")
   expect_refusal(split_data(1:10), "data frame")
 })
+
+test_that("a part is what `[` gives, whatever its columns", {
+  set.seed(4)
+  d <- data.frame(id = 1:20, x = rnorm(20), f = gl(2, 10), o = gl(4, 5, ordered = TRUE), s = "a")
+  d$noted <- structure(rnorm(20), label = "dropped by `[`")
+  d$when <- as.Date("2020-01-01") + 1:20
+  d$matrix <- matrix(1:40, 20)
+  d$list <- as.list(1:20)
+  contrasts(d$f) <- "contr.sum"
+  for (data in list(d, structure(d, row.names = letters[1:20], note = "kept"))) {
+    for (part in split_data(data, strata = f)) expect_identical(part, data[part$id, ])
+  }
+})

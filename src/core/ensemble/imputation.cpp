@@ -41,8 +41,11 @@ struct Total {
   }
 };
 
+using Rows = std::vector<std::uint32_t>;
+
+// `held` has the rows of each tree.
 std::vector<double> weighted_means(Span<const double> column, Span<const std::uint32_t> missing,
-                                   const LeafIndex& index, Span<const LeafRows> grouped,
+                                   const LeafIndex& index, Span<const Rows> held,
                                    const Execution& execution) {
   double lowest = std::numeric_limits<double>::max();
   double highest = -lowest;
@@ -63,7 +66,7 @@ std::vector<double> weighted_means(Span<const double> column, Span<const std::ui
     if (tree % kTreesPerCheckpoint == 0) execution.checkpoint();
     const Span<const std::uint32_t> leaves = index.leaves(tree);
     of_leaf.assign(index.leaf_limit(tree), {});
-    for (const std::uint32_t row : grouped[tree].all()) of_leaf[leaves[row]].add(of_row[row]);
+    for (const std::uint32_t row : held[tree]) of_leaf[leaves[row]].add(of_row[row]);
     for (std::size_t i = 0; i < missing.size(); ++i) totals[i].add(of_leaf[leaves[missing[i]]]);
   }
   std::vector<double> means(missing.size(), kNaN);
@@ -172,9 +175,13 @@ std::vector<double> typical_values(const Table& table, Span<const std::uint32_t>
 
 std::vector<std::vector<double>> values_from_leaves(const Table& table, const LeafIndex& index,
                                                     const Execution& execution) {
+  const bool has_factors =
+      std::any_of(table.n_levels.begin(), table.n_levels.end(), [](auto n) { return n > 0; });
+  std::vector<Rows> held(index.n_trees());
   std::vector<LeafRows> grouped(index.n_trees());
-  index.for_pass(execution).parallel_for(grouped.size(), [&](std::size_t tree, const Execution&) {
-    grouped[tree] = LeafRows(index, tree);
+  index.for_pass(execution).parallel_for(held.size(), [&](std::size_t tree, const Execution&) {
+    held[tree] = index.rows_in(tree);
+    if (has_factors) grouped[tree] = LeafRows(index, tree);
   });
   std::vector<std::vector<double>> values(table.n_columns());
   execution.parallel_for(values.size(), [&](std::size_t j, const Execution& task) {
@@ -186,7 +193,7 @@ std::vector<std::vector<double>> values_from_leaves(const Table& table, const Le
     if (missing.empty()) return;
     values[j] = table.is_factor(j)
                     ? nearest_levels(column, table.n_levels[j], missing, index, grouped, task)
-                    : weighted_means(column, missing, index, grouped, task);
+                    : weighted_means(column, missing, index, held, task);
   });
   return values;
 }

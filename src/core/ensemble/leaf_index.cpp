@@ -14,7 +14,7 @@ LeafIndex::LeafIndex(const Ensemble& ensemble, const Table& table, const OutOfBa
       is_out_of_bag_(out_of_bag != nullptr),
       leaves_(n_rows_ * ensemble.trees.size()) {
   for (const PackedTree& tree : ensemble.trees) limits_.push_back(tree.n_nodes() + 1);
-  for_each_leaf(ensemble, table, execution,
+  for_each_leaf(ensemble, table, for_pass(execution),
                 [&](std::size_t tree, std::size_t first, Span<const std::uint32_t> nodes) {
                   std::transform(nodes.begin(), nodes.end(), &leaves_[tree * n_rows_ + first],
                                  [](std::uint32_t node) { return node + 1; });
@@ -38,17 +38,24 @@ void LeafIndex::keep_out_of_bag(const OutOfBag& out_of_bag, const Execution& exe
   });
 }
 
+std::vector<std::uint32_t> LeafIndex::rows_in(std::size_t tree) const {
+  const Span<const std::uint32_t> leaf_of = leaves(tree);
+  std::vector<std::uint32_t> rows(n_rows_);
+  std::size_t n_held = 0;
+  for (std::uint32_t row = 0; row < leaf_of.size(); ++row) {
+    rows[n_held] = row;
+    n_held += static_cast<std::size_t>(leaf_of[row] != kNowhere);
+  }
+  rows.resize(n_held);
+  rows.shrink_to_fit();
+  return rows;
+}
+
 // A counting sort.
 LeafRows::LeafRows(const LeafIndex& index, std::size_t tree)
     : starts_(std::size_t{index.leaf_limit(tree)} + 1) {
   const Span<const std::uint32_t> leaves = index.leaves(tree);
-  std::vector<std::uint32_t> rows(leaves.size());
-  std::size_t n_held = 0;
-  for (std::uint32_t row = 0; row < leaves.size(); ++row) {
-    rows[n_held] = row;
-    n_held += static_cast<std::size_t>(leaves[row] != LeafIndex::kNowhere);
-  }
-  rows.resize(n_held);
+  const std::vector<std::uint32_t> rows = index.rows_in(tree);
   for (const std::uint32_t row : rows) ++starts_[leaves[row]];
   std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
   rows_.resize(rows.size());

@@ -38,6 +38,8 @@ class LeafIndex {
   Span<const std::uint32_t> leaves(std::size_t tree) const {
     return {leaves_.data() + tree * n_rows_, n_rows_};
   }
+  // The rows that a tree holds, in increasing order.
+  std::vector<std::uint32_t> rows_in(std::size_t tree) const;
 
  private:
   void keep_out_of_bag(const OutOfBag& out_of_bag, const Execution& execution);
@@ -54,7 +56,6 @@ class LeafRows {
   LeafRows() = default;
   LeafRows(const LeafIndex& index, std::size_t tree);
 
-  Span<const std::uint32_t> all() const { return rows_; }
   Span<const std::uint32_t> of(std::uint32_t leaf) const {
     return {rows_.data() + starts_[leaf], starts_[leaf + 1] - starts_[leaf]};
   }

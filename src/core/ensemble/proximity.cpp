@@ -111,7 +111,7 @@ class LeafProximities final : public Proximities {
   static std::size_t padded(std::size_t n_rows) { return round_up(n_rows, kChunk); }
 
   struct LargeLeaf {
-    const std::uint8_t* tags;
+    std::uint32_t tree;
     std::uint32_t tag;  // not a byte, whose stores might alias anything
   };
 
@@ -162,32 +162,44 @@ class LeafProximities final : public Proximities {
     });
   }
 
+  Span<const LargeLeaf> large_leaves(std::uint32_t query, std::vector<LargeLeaf>& buffer) const {
+    LargeLeaf* const large = scratch(buffer, rows_.n_trees()).data();
+    std::size_t n_large = 0;
+    for (std::size_t tree = 0; tree < rows_.n_trees(); ++tree) {
+      const std::uint8_t tag = leaf_tags_[first_leaf_[tree] + queries_.leaves(tree)[query]];
+      large[n_large] = {static_cast<std::uint32_t>(tree), tag};
+      n_large += static_cast<std::size_t>(tag != 0);
+    }
+    return {large, n_large};
+  }
+
   // Fills the workspace's `meetings` and `met`, and returns the number of rows met.
   template <class Vectors>
-  ARBOLEDA_INLINE std::size_t count_meetings(Vectors vectors, std::uint32_t query,
+  ARBOLEDA_INLINE std::size_t count_meetings(Vectors /*vectors*/, std::uint32_t query,
                                              Workspace& work) const {
     std::uint32_t* const meetings = work.meetings.data();
     std::uint32_t* const met = work.met.data();
     std::size_t n_met = 0;
-    Span<LargeLeaf> large = scratch(work.large, rows_.n_trees());
-    std::size_t n_large = 0;
-    for (std::size_t tree = 0; tree < large.size(); ++tree) {
-      const std::uint32_t leaf = queries_.leaves(tree)[query];
-      const std::uint8_t tag = leaf_tags_[first_leaf_[tree] + leaf];
-      large[n_large] = {tags_.data() + tree * stride_, tag};
-      n_large += static_cast<std::size_t>(tag != 0);
-      if (grouped_.empty() || tag != 0) continue;
-      for (const std::uint32_t row : grouped_[tree].of(leaf)) {
-        met[n_met] = row;
-        n_met += static_cast<std::size_t>(meetings[row]++ == 0);
+    const Span<const LargeLeaf> large = large_leaves(query, work.large);
+    if (large.size() < grouped_.size()) {
+      for (std::size_t tree = 0; tree < grouped_.size(); ++tree) {
+        const std::uint32_t leaf = queries_.leaves(tree)[query];
+        if (leaf_tags_[first_leaf_[tree] + leaf] != 0) continue;
+        for (const std::uint32_t row : grouped_[tree].of(leaf)) {
+          met[n_met] = row;
+          n_met += static_cast<std::size_t>(meetings[row]++ == 0);
+        }
       }
     }
-    if (n_large == 0) return n_met;
+    if (large.empty()) return n_met;
 
-    large = large.subspan(0, n_large);
     for (std::size_t first = 0; first < large.size(); first += kMaxInByte) {
       const std::size_t count = std::min(kMaxInByte, large.size() - first);
-      add_meetings(vectors, large.subspan(first, count), work.meetings);
+      std::size_t row = 0;
+      for (; row + 2 * kChunk <= stride_; row += 2 * kChunk) {
+        add_meetings<Vectors, 2 * kChunk>(large.subspan(first, count), row, meetings);
+      }
+      if (row < stride_) add_meetings<Vectors, kChunk>(large.subspan(first, count), row, meetings);
     }
     n_met = 0;
     for (std::uint32_t row = 0; row < rows_.n_rows(); ++row) {
@@ -197,28 +209,26 @@ class LeafProximities final : public Proximities {
     return n_met;
   }
 
-  // For few enough leaves that a byte can count them.
-  template <class Vectors>
-  ARBOLEDA_INLINE static void add_meetings(Vectors /*vectors*/, Span<const LargeLeaf> leaves,
-                                           Span<std::uint32_t> meetings) {
+  // For kRows rows from `first`, and few enough leaves that a byte can count them.
+  template <class Vectors, std::size_t kRows>
+  ARBOLEDA_INLINE void add_meetings(Span<const LargeLeaf> leaves, std::size_t first,
+                                    std::uint32_t* meetings) const {
     using Bytes = typename Vectors::Bytes;
-    constexpr std::size_t kLanes = sizeof(Bytes);
-    for (std::size_t first = 0; first < meetings.size(); first += 2 * kLanes) {
-      Bytes low{};
-      Bytes high{};
-      for (const LargeLeaf& leaf : leaves) {
-        const auto tag = static_cast<std::uint8_t>(leaf.tag);
+    constexpr std::size_t kVectors = kRows / sizeof(Bytes);
+    Bytes sums[kVectors]{};  // NOLINT(modernize-avoid-c-arrays): std::array drops the alignment
+    for (const LargeLeaf& leaf : leaves) {
+      const auto tag = static_cast<std::uint8_t>(leaf.tag);
+#pragma GCC unroll 8
+      for (std::size_t v = 0; v < kVectors; ++v) {
         Bytes tags;
-        load(tags, leaf.tags + first);
-        low -= reinterpret_cast<Bytes>(tags == tag);  // a match is all ones, or -1
-        load(tags, leaf.tags + first + kLanes);
-        high -= reinterpret_cast<Bytes>(tags == tag);
+        load(tags, &tags_[leaf.tree * stride_ + first + v * sizeof(Bytes)]);
+        sums[v] -= reinterpret_cast<Bytes>(tags == tag);  // a match is all ones, or -1
       }
-      std::array<std::uint8_t, 2 * kLanes> counts;
-      store(counts.data(), low);
-      store(counts.data() + kLanes, high);
-      for (std::size_t i = 0; i < counts.size(); ++i) meetings[first + i] += counts[i];
     }
+    std::array<std::uint8_t, kRows> counts;
+#pragma GCC unroll 8
+    for (std::size_t v = 0; v < kVectors; ++v) store(&counts[v * sizeof(Bytes)], sums[v]);
+    for (std::size_t i = 0; i < kRows; ++i) meetings[first + i] += counts[i];
   }
 
   ARBOLEDA_INLINE std::size_t trees_in_common(std::size_t a, std::size_t b) const {

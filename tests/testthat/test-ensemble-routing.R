@@ -29,7 +29,8 @@ test_that("every kind of split sends a batch where it sends a few rows", {
     expect_routed_alike(adaboost(y ~ ., data, 5L), new)
   }
   expect_routed_alike(random_forest(y ~ ., factor_rows(800L), 5L), factor_rows(333L))
-  expect_routed_alike(random_forest(y ~ ., factor_rows(50L), 5L, nodesize = 99L), factor_rows(50L))
+  unsplit <- random_forest(y ~ ., factor_rows(800L), 5L, nodesize = 999L)
+  expect_routed_alike(unsplit, factor_rows(50L))
 })
 
 test_that("a value a hair from a cut stays on its side, though no float can tell them apart", {

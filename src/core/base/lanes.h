@@ -1,12 +1,13 @@
 #ifndef ARBOLEDA_CORE_BASE_LANES_H
 #define ARBOLEDA_CORE_BASE_LANES_H
 
-// Steps across the lanes of a vector, for which the compilers' vector types have no operator. Each
-// has a portable form, and overloads for the paths that have instructions for it.
+// Steps on the lanes of a vector, for which the compilers' vector types have no operator. Each has
+// a portable form, and overloads for the paths that have instructions for it.
 
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "core/base/buffer.h"
 #include "core/base/numbers.h"
@@ -54,6 +55,24 @@ ARBOLEDA_INLINE inline std::int32_t sum_lanes(const Ints& values) {
   return sum;
 }
 
+// Loads a vector's worth of doubles as the greatest floats that are no greater.
+template <class Floats>
+ARBOLEDA_INLINE inline void load_rounded_down(Floats& floats, const double* source) {
+  using Doubles __attribute__((vector_size(2 * sizeof(Floats)))) = double;
+  using Ints __attribute__((vector_size(sizeof(Floats)))) = std::int32_t;
+  using Words __attribute__((vector_size(sizeof(Floats)))) = std::uint32_t;
+  Doubles values;
+  std::memcpy(&values, source, sizeof(values));
+  const Floats nearest = __builtin_convertvector(values, Floats);
+  const Doubles rest = values - __builtin_convertvector(nearest, Doubles);
+  // A rest that is too small for a float keeps its sign. Read as integers, the floats from -0 to
+  // -infinity come first, and they count away from zero.
+  constexpr std::int32_t kMinusInfinity = -0x800000;
+  const Words next_down = Ints(nearest) < 0 ? Words(nearest) + 1 : Words(nearest) - 1;
+  floats =
+      Ints(__builtin_convertvector(rest, Floats)) <= kMinusInfinity ? Floats(next_down) : nearest;
+}
+
 // Splits a vector's worth of pairs into their first and second words.
 template <class Words>
 ARBOLEDA_INLINE inline void load_pairs(Words& firsts, Words& seconds, const std::uint32_t* pairs) {
@@ -79,6 +98,14 @@ ARBOLEDA_INLINE inline std::size_t store_marked(std::uint32_t* target, const Wor
 }
 
 #ifdef ARBOLEDA_AVX2
+
+ARBOLEDA_TARGET_AVX512 inline void load_rounded_down(Avx512Vectors::Floats& floats,
+                                                     const double* source) {
+  constexpr int kDown = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
+  const __m256 low = _mm512_maskz_cvt_roundpd_ps(0xff, _mm512_loadu_pd(source), kDown);
+  const __m256 high = _mm512_maskz_cvt_roundpd_ps(0xff, _mm512_loadu_pd(source + 8), kDown);
+  floats = _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+}
 
 ARBOLEDA_TARGET_AVX2 inline void load_pairs(Avx2Vectors::Words& firsts, Avx2Vectors::Words& seconds,
                                             const std::uint32_t* pairs) {

@@ -15,9 +15,11 @@ constexpr std::size_t kMostStripes = 64;
 // So many steps down a tree take as long as one value of a pass over a table.
 constexpr std::size_t kStepsPerValue = 4;
 
-// A block is as large as leaves half of a second-level cache to the tree, within these bounds.
+// A block is as large as leaves half of a second-level cache to the tree, within bounds. Trees too
+// large for that half are read again for each block, so for them it is up to kMostGrowth times so.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
 constexpr std::size_t kMostBlockRows = 4096;
+constexpr std::size_t kMostGrowth = 4;
 
 // A copy is repaid if it holds enough rows to fill vectors, has few cells for each step that a row
 // takes, and is not too large.
@@ -32,6 +34,14 @@ std::size_t count_steps(const Ensemble& ensemble) {
     steps += static_cast<std::size_t>(bit_width(tree.n_nodes()));
   }
   return steps;
+}
+
+std::size_t lane_block_rows(const Ensemble& ensemble, std::size_t row_bytes) {
+  std::size_t bytes = 0;
+  for (const PackedTree& tree : ensemble.trees) bytes += 2 * sizeof(Word) * tree.n_nodes();
+  const std::size_t growth = divide_up(bytes, ensemble.trees.size() * kBlockBytes);
+  return std::clamp(kBlockBytes / row_bytes, Router::kBlockRows, kMostBlockRows) *
+         std::min(growth, kMostGrowth);
 }
 
 // The baseline's four lanes beat a Router only at factors, which it reads one split at a time.
@@ -58,10 +68,7 @@ BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t r
   if (repays_copy && suits_lanes(table, path)) lanes = path;
 
   std::size_t most_rows = Router::kBlockRows;
-  if (repays_copy) {
-    const std::size_t fitting = kBlockBytes / (sizeof(float) * n_columns + row_bytes);
-    most_rows = std::clamp(fitting, most_rows, kMostBlockRows);
-  }
+  if (repays_copy) most_rows = lane_block_rows(ensemble, sizeof(float) * n_columns + row_bytes);
   threads = Execution(threads, nullptr).for_values(n_rows * n_steps / kStepsPerValue).threads();
   const std::size_t n_blocks = threads * divide_up(n_rows, threads * most_rows);
   stripe_size = part_size(n_rows, std::min(n_blocks, kMostStripes));

@@ -11,14 +11,20 @@
 namespace arboleda {
 namespace {
 
+// Quicker than assign(), which fills with a value that it does not know to be zero.
+void set_zeros(std::vector<double>& values, std::size_t size) {
+  values.clear();
+  values.resize(size);
+}
+
 class ClassPool final : public Pool {
  public:
   ClassPool(std::size_t n_classes, bool by_vote, std::optional<Softmax> softmax)
       : n_classes_(n_classes), by_vote_(by_vote), softmax_(std::move(softmax)) {}
 
   void reset(std::size_t n_rows) override {
-    sums_.assign(n_rows * n_classes_, 0);
-    rivals_.assign(n_rows, 0);
+    set_zeros(sums_, n_rows * n_classes_);
+    set_zeros(rivals_, n_rows);
   }
 
   void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,

@@ -53,8 +53,9 @@ class BlockScorer {
     const std::size_t size = router.size();
     pool_->reset(size);
     if (votes_) votes_->reset(size);
-    n_trees_.assign(size, 0);
-    errors_.assign(size, 0);
+    const bool counts_trees = curve != nullptr || !wanted_.n_trees.empty();
+    if (counts_trees) n_trees_.assign(size, 0);
+    if (curve != nullptr) errors_.assign(size, 0);
 
     const auto add_tree = [&](std::size_t t, Span<const std::uint32_t> met,
                               const std::uint32_t* leaves) {
@@ -66,7 +67,7 @@ class BlockScorer {
         pool_->add_and_judge(tree, ensemble_.weight(t), met, leaves, judging);
       }
       if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
-      if (curve == nullptr && wanted_.n_trees.empty()) return;
+      if (!counts_trees) return;
       for (const std::uint32_t row : met) ++n_trees_[row];
       if (curve == nullptr) return;
       if (t == 0) group_rows(begin, size);

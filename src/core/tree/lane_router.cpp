@@ -9,13 +9,16 @@ namespace {
 // Marks the place of a row that needs no walk: it is at its leaf, or is not routed.
 constexpr Word kSettled = Word{1} << 31;
 
-// A tree with fewer nodes than this for each row is fetched whole and in order, which is quicker
-// than to wait for most of its cache lines one by one.
-constexpr std::size_t kFetchedNodesPerRow = 64;
+// Memory gives cache lines in order about five times as fast as at random. So a tree with fewer
+// nodes than this for each row is read through before it is walked.
+constexpr std::size_t kPreloadedNodesPerRow = 64;
 
-void prefetch_nodes(const PackedTree& tree) {
-  for (std::size_t word = 0; word < 2 * std::size_t{tree.n_nodes()}; word += kMostLanes) {
-    __builtin_prefetch(tree.nodes() + word, 0, 2);
+// By loads, as a processor may drop prefetches that come this fast.
+void preload(const PackedTree& tree) {
+  const volatile Word* const words = tree.nodes();
+  const std::size_t n_words = 2 * std::size_t{tree.n_nodes()};
+  for (std::size_t word = 0; word < n_words; word += kMostLanes) {
+    [[maybe_unused]] const Word loaded = words[word];
   }
 }
 
@@ -57,19 +60,15 @@ class LaneRouter::Descent {
   // Breadth first, so that one sweep seldom waits for the one before it.
   ARBOLEDA_INLINE void sweep_crowds(std::uint32_t n_routed) const {
     // A sweep costs about as much as a step of this many walkers.
-    const std::size_t least_crowd = n_rows_ / (2 * kLanes) + 8;
+    const std::size_t least_crowd = n_rows_ / kLanes + 12;
     std::vector<Crowd>& crowds = router_.crowds_;
     crowds.assign(1, {0, n_routed});
     for (std::size_t next = 0; next < crowds.size(); ++next) {
       const Crowd crowd = crowds[next];
-      const Word link = nodes_[2 * std::size_t{crowd.node}];
-      Word variable;
-      read_variable(link, variable);
-      if (variable >= n_variables_) continue;
-      const Word left = crowd.node + 1 + (link >> gap_shift_);
-      if (left >= n_nodes_ - 1) throw DamagedModel();
+      if (tree_.is_leaf(crowd.node)) continue;
+      const Word left = tree_.left_child(crowd.node);
       // In a damaged tree, other rows may have reached the right child another way.
-      const std::uint32_t n_right = std::min(sweep(crowd.node, variable, left), crowd.size);
+      const std::uint32_t n_right = std::min(sweep(crowd.node, left), crowd.size);
       if (crowd.size - n_right >= least_crowd) crowds.push_back({left, crowd.size - n_right});
       if (n_right >= least_crowd) crowds.push_back({left + 1, n_right});
     }
@@ -114,12 +113,16 @@ class LaneRouter::Descent {
   }
 
   ARBOLEDA_INLINE Word place_at(Word node) const {
-    return (nodes_[2 * std::size_t{node}] & TreeFormat::kSplitBit) != 0 ? node : node | kSettled;
+    return tree_.is_leaf(node) ? node | kSettled : node;
   }
 
-  // Moves the rows at a node to its children, and counts those that go right.
-  ARBOLEDA_INLINE std::uint32_t sweep(Word node, Word variable, Word left_child) const {
-    const Words links = Words{} + nodes_[2 * std::size_t{node}];
+  // Moves the rows at a split to its children, and counts those that go right.
+  ARBOLEDA_INLINE std::uint32_t sweep(Word node, Word left_child) const {
+    const Word link = nodes_[2 * std::size_t{node}];
+    Word variable;
+    read_variable(link, variable);
+    if (variable >= n_variables_) return sweep_record(node, left_child);
+    const Words links = Words{} + link;
     const Words payloads = Words{} + nodes_[2 * std::size_t{node} + 1];
     const Words left = Words{} + place_at(left_child);
     const Words right = Words{} + place_at(left_child + 1);
@@ -136,6 +139,26 @@ class LaneRouter::Descent {
       n_right = places == right ? n_right + 1 : n_right;
     }
     return static_cast<std::uint32_t>(sum_lanes(n_right));
+  }
+
+  ARBOLEDA_INLINE std::uint32_t sweep_record(Word node, Word left_child) const {
+    std::uint32_t n_right = 0;
+    for (std::size_t first = 0; first < n_rows_; first += kWalkers) {
+      std::size_t n_found = 0;
+      for (std::size_t row = first; row < std::min(first + kWalkers, n_rows_); row += kLanes) {
+        Words places, rows;
+        load(places, places_ + row);
+        number_lanes(rows);
+        rows += static_cast<Word>(row);
+        n_found += store_marked(&walkers_.rows[n_found], rows, Ints(places == node));
+      }
+      for (const Word row : Span<const Word>(walkers_.rows.data(), n_found)) {
+        const Word child = tree_.child(node, router_.table_, router_.begin_ + row);
+        places_[row] = child;
+        n_right += child - left_child;
+      }
+    }
+    return n_right;
   }
 
   // Makes walkers, from number `first` on, of a vector's rows that are not settled.
@@ -195,7 +218,7 @@ class LaneRouter::Descent {
       const Word row = walkers_.halted_rows[i];
       const Word node = walkers_.halted_nodes[i];
       places_[row] = node;
-      if ((nodes_[2 * std::size_t{node}] & TreeFormat::kSplitBit) == 0) continue;
+      if (tree_.is_leaf(node)) continue;
       walkers_.rows[n_moving] = row;
       walkers_.nodes[n_moving++] = tree_.child(node, router_.table_, router_.begin_ + row);
     }
@@ -242,7 +265,7 @@ const std::uint32_t* LaneRouter::route(const PackedTree& tree, Span<const std::u
   std::memset(places + n_at_root, 0xff, (n_rows_ - n_at_root + kMostLanes) * sizeof(Word));
   for (std::size_t i = n_at_root; i < rows.size(); ++i) places[rows[i]] = 0;
 
-  if (tree.n_nodes() < kFetchedNodesPerRow * rows.size()) prefetch_nodes(tree);
+  if (tree.n_nodes() < kPreloadedNodesPerRow * rows.size()) preload(tree);
   with_vectors<VectorPath::kAvx512>(path_, [&](auto vectors) ARBOLEDA_INLINE {
     const auto run = [&](const auto& descent) ARBOLEDA_INLINE {
       descent.sweep_crowds(static_cast<std::uint32_t>(rows.size()));

@@ -102,6 +102,8 @@ Projection PackedTree::projection_of(const SplitView& split) const {
   return projection;
 }
 
+std::uint32_t PackedTree::left_child(std::uint32_t node) const { return split_at(node).left; }
+
 std::uint32_t PackedTree::child(std::uint32_t node, const Table& table, std::size_t row) const {
   const SplitView split = split_at(node);
   const bool is_projection = split.kind == Record::kHyperplane || split.kind == Record::kBall;

@@ -81,6 +81,8 @@ class PackedTree {
   std::uint32_t n_nodes() const { return words_[0]; }
   const Word* nodes() const { return words_.data() + 1; }
 
+  // The first child of a split; the second follows it.
+  std::uint32_t left_child(std::uint32_t node) const;
   // The child to which a split sends a row, by whatever question.
   std::uint32_t child(std::uint32_t node, const Table& table, std::size_t row) const;
 

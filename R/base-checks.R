@@ -10,6 +10,14 @@ abort_argument <- function(value, name, expected) {
   abort("{.arg {name}} must be {expected}, not {describe(value)}.")
 }
 
+#' @param value An argument without a default, passed on by its bare name.
+#' @noRd
+check_given <- function(value) {
+  if (missing(value)) {
+    abort(sprintf("{.arg %s} must be given.", as.character(substitute(value))))
+  }
+}
+
 #' A short phrase for any R object
 #' @param value Any object.
 #' @noRd

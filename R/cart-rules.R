@@ -14,6 +14,7 @@
 #' @export
 rules <- function(fit, digits = getOption("digits"), ...) {
   check_dots_empty(...)
+  check_given(fit)
   if (!inherits(fit, "arboleda_cart")) {
     abort_argument(fit, "fit", "a tree from cart() or get_tree()")
   }

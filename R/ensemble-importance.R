@@ -35,6 +35,7 @@ importance <- function(x, ...) {
 
 #' @export
 importance.default <- function(x, ...) {
+  check_given(x)
   abort_argument(x, "x", "a tree or an ensemble")
 }
 

@@ -42,6 +42,7 @@ grow <- function(x, ...) {
 
 #' @export
 grow.default <- function(x, ...) {
+  check_given(x)
   if (!inherits(x, "randomForest")) {
     check_extensible(x, "x")
   }

@@ -59,6 +59,7 @@
 assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...,
                    groups = NULL) {
   check_dots_empty(...)
+  check_given(fit)
   level <- check_level(level)
   is_several <- is.list(fit) && !is.object(fit)
   lapply(if (is_several) fit else list(fit), function(fit) {

@@ -40,6 +40,8 @@
 #' @export
 confusion <- function(truth, predicted, positive = NULL, weights = NULL, ...) {
   check_dots_empty(...)
+  check_given(truth)
+  check_given(predicted)
   truth <- read_labels(truth, "truth")
   predicted <- check_paired(read_predicted(predicted, truth, positive), "predicted", length(truth))
   classes <- shared_classes(truth, predicted)

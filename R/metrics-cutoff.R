@@ -32,6 +32,8 @@ best_cutoff <- function(truth, score, positive = NULL,
                         method = c("youden", "topleft", "sensitivity", "specificity", "f1", "cost"),
                         target = NULL, cost = NULL, weights = NULL, ...) {
   check_dots_empty(...)
+  check_given(truth)
+  check_given(score)
   rule <- cutoff_rule(method, target, cost)
   curve <- roc_curve(read_scored(truth, score, positive, weights)[[1L]])
   curve$cutoff[best_point(curve, rule)]

@@ -23,6 +23,8 @@
 #' @export
 auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
   check_dots_empty(...)
+  check_given(truth)
+  check_given(score)
   in_core(core_auc(read_scored(truth, score, positive, weights)[[1L]]))
 }
 
@@ -66,6 +68,8 @@ auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
 #' @export
 roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 0.95, ...) {
   check_dots_empty(...)
+  check_given(truth)
+  check_given(score)
   level <- check_level(level)
   scored <- read_scored(truth, score, positive, weights, several = TRUE)
   traced <- in_core(lapply(scored, core_roc, TRUE))

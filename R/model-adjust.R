@@ -40,6 +40,7 @@
 set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NULL, cost = NULL,
                        y = NULL, weights = NULL) {
   check_dots_empty(...)
+  check_given(fit)
   check_classifier(fit)
   if (is.null(fit$positive)) {
     abort(c(
@@ -94,6 +95,7 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
 calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), ..., y = NULL,
                       weights = NULL) {
   check_dots_empty(...)
+  check_given(fit)
   check_classifier(fit)
   if (is.character(newdata)) {
     abort("{.arg newdata} must be a data frame. Give the method by name, as {.arg method}.")

@@ -46,6 +46,7 @@ is_our_model <- function(fit) {
 #' @noRd
 check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),
                         makers = "cart(), random_forest(), bagging() or adaboost()") {
+  check_given(fit)
   if (inherits(fit, "arboleda_unsupervised")) {
     abort_unsupervised()
   }

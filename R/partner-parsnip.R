@@ -33,6 +33,7 @@
 #' @name arboleda_engines
 #' @export
 parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
+  check_given(learner)
   learner <- check_choice(learner, "learner", vapply(parsnip_models, `[[`, "", "fits"))
   arguments <- Filter(Negate(is.null), list(..., weights = weights))
   if (!is.null(arguments[["patience"]]) && is.null(arguments[["validation"]])) {

@@ -39,6 +39,7 @@
 step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbors = 5L,
                            options = list(), role = NA, trained = FALSE, column = NULL, skip = TRUE,
                            seed = sample.int(100000L, 1L), id = recipes::rand_id("rebalance")) {
+  check_given(recipe)
   check_partner("recipes")
   if (!inherits(recipe, "recipe")) {
     abort_argument(recipe, "recipe", "a recipe, from recipes::recipe()")

@@ -21,6 +21,7 @@
 mds <- function(x, data = NULL, k = 2L, ..., cls = NULL, oob.prox = FALSE,
                 threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
+  check_given(x)
   if (is.matrix(x) && !is.null(data)) {
     abort("A matrix needs no {.arg data}. Give {.arg k} and {.arg cls} by name.")
   }

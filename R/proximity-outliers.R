@@ -26,6 +26,7 @@
 outliers <- function(x, data = NULL, cls = NULL, ..., oob.prox = FALSE,
                      threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
+  check_given(x)
   if (is.matrix(x) && is.null(cls) && is.null(dim(data))) {
     cls <- data # As in outliers(matrix, classes).
   }

@@ -25,6 +25,7 @@
 prototypes <- function(x, data, cls = NULL, ..., nNbr = NULL, oob.prox = FALSE,
                        threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
+  check_given(x)
   if (missing(data) || length(dim(data)) != 2L) {
     abort("{.arg data} must be a data frame or a matrix, with the rows that are compared.")
   }

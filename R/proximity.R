@@ -37,6 +37,7 @@
 proximity <- function(fit, data, newdata = NULL, ..., oob.prox = FALSE, k = NULL,
                       threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
+  check_given(fit)
   if (!has_leaves(fit)) check_ensemble(fit)
   source <- read_proximities(fit, if (!missing(data)) data, if (!missing(oob.prox)) oob.prox)
   if (!is.null(newdata)) {

@@ -23,6 +23,7 @@
 #' @export
 is_synthetic <- function(data, ...) {
   check_dots_empty(...)
+  check_given(data)
   if (!is.data.frame(data) || is.null(attr(data, "arboleda_rows"))) {
     abort("{.arg data} must be a sampler's result, with the attributes that the sampler gave it.")
   }

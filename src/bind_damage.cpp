@@ -56,6 +56,7 @@ bool is_sound_schema(SEXP schema) {
          has_sound_coding(schema, n_columns) && is_list_of_lists(element(schema, "transforms"));
 }
 
+// A model's positive and negative class are copies of two of its classes.
 bool are_among(SEXP labels, SEXP classes) {
   const Span<const SEXP> known = strings_in(classes);
   const Span<const SEXP> given = strings_in(labels);

@@ -129,6 +129,7 @@ bool core_are_words(SEXP text) {
   });
 }
 
+// See columns_in_order().
 // [[Rcpp::export(rng = false)]]
 SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted) {
   return columns_in_order(elements_in(columns), strings_in(names), wanted);

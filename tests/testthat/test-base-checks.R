@@ -34,3 +34,13 @@ test_that("any object has a short description", {
   expect_identical(describe("a"), "\"a\"")
   expect_identical(describe(1:3), "an object of class <integer> and length 3")
 })
+
+test_that("a function that lacks a required argument gives our error", {
+  borrowed <- getNamespaceExports("generics")
+  optional <- c("caret_model", "caret_sampler", "cart_control")
+  for (name in setdiff(getNamespaceExports("arboleda"), c(borrowed, optional))) {
+    expect_error(do.call(name, list()), class = "arboleda_error", info = name)
+  }
+  expect_refusal(get_tree(), "`fit` must be given")
+  expect_refusal((function(scores) auroc(c(0, 1), scores))(), "`score` must be given")
+})

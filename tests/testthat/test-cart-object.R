@@ -87,3 +87,16 @@ test_that("a damaged tree is an error", {
   expect_refusal(print(replace(fit, "frame", damages[[1]])), "damaged")
   expect_refusal(cart(y ~ ., list2DF(list(y = 1:3, `<leaf>` = 1:3))), "marks a tree's leaves")
 })
+
+test_that("variables of equal importance come in the order of their names", {
+  d <- data.frame(c = 1:40, a = 1:40, b = 1:40, y = rep(1:2, each = 20L))
+  expect_named(cart(y ~ ., d, xval = 0L)$variable.importance, c("a", "b", "c"))
+})
+
+test_that("a tree finds its variables and classes in any encoding, also once saved", {
+  name <- iconv("a\u00f1o", "UTF-8", "latin1")
+  d <- stats::setNames(data.frame(1:40, rep(c(name, "b"), c(15L, 25L))), c(name, "y"))
+  fit <- unserialize(serialize(cart(y ~ ., d, xval = 0L, positive = enc2utf8(name)), NULL))
+  names(d) <- enc2utf8(names(d))
+  expect_identical(as.character(predict(fit, d, type = "class")), d$y)
+})

@@ -39,3 +39,30 @@ test_that("a matrix column must have its training columns", {
   expect_refusal(new_matrix(input, list(m = 1:2)), "`m` must have 2 columns, not 1")
   expect_refusal(new_matrix(input, list(m = cbind(p = 1, r = 2))), "`q`")
 })
+
+test_that("a data frame that needs no conversion is read as a list of its columns is", {
+  d <- data.frame(
+    a = c(1.5, 2, NA, 4), i = 4:1, f = factor(c("u", "v", NA, "u"), c("u", "v", "w")),
+    o = ordered(c(1, 2, 2, 3)), y = 1:4
+  )
+  for (formula in c(y ~ ., y ~ a + i)) {
+    schema <- read_model(formula, d)$schema
+    for (new in list(d, d[schema$names], d[2L, ])) {
+      expect_identical(
+        as.list(core_ready_predictors(schema, new)$values),
+        read_predictors(schema, as.list(new))$values
+      )
+    }
+  }
+})
+
+test_that("a data frame with the training names is still checked", {
+  d <- data.frame(a = c(1.5, 2), f = factor(c("u", "v"), c("u", "v", "w")), y = 1:2)
+  schema <- read_model(y ~ ., d)$schema
+  expect_warning(read_predictors(schema, replace(d, "f", factor("w", levels(d$f)))), "never saw")
+  expect_refusal(read_predictors(schema, replace(d, "a", list(.Date(1:2)))), "must hold numbers")
+  expect_refusal(read_predictors(schema, replace(d, "a", list(diag(2)))), "1 column")
+  expect_refusal(read_predictors(schema, cbind(d, a = 1)), "repeated")
+  reordered <- replace(d, "f", list(factor(d$f, c("v", "u", "w"))))
+  expect_identical(read_predictors(schema, reordered)$values$f, 1:2)
+})

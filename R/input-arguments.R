@@ -74,8 +74,8 @@ is_formula <- function(value) {
 #' @param table The data, from `read_table()`.
 #' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
 #' @noRd
-read_row_argument <- function(name, frame, caller, table) {
-  written <- argument_expression(name, frame)
+read_row_argument <- function(name, frame, caller, table, given = given_arguments(frame)) {
+  written <- if (given[[name]]) argument_expression(name, frame)
   if (is.null(written)) {
     return(NULL)
   }

@@ -115,8 +115,9 @@ full_terms <- function(schema) {
   variables <- as.call(c(quote(list), response, predictors))
   has_calls <- length(schema$transforms) > 0L || !is.null(schema$response_transform)
   quoted <- c(schema$response, labels)
-  for (i in seq_along(quoted)[make.names(quoted) != quoted]) {
-    quoted[i] <- deparse1(variables[[i + 1L]], backtick = TRUE)
+  is_odd <- make.names(quoted) != quoted
+  if (any(is_odd)) {
+    quoted[is_odd] <- vapply(c(response, predictors)[is_odd], deparse1, "", backtick = TRUE)
   }
   columns <- seq_along(labels)
   rows <- columns + length(response)

@@ -9,7 +9,7 @@ read_table <- function(data, name) {
   if (is.environment(data)) {
     data <- as.list(data, sorted = TRUE)
   }
-  if (inherits(data, "data.frame")) {
+  if (is.data.frame(data)) {
     new_table(data, attr(data, "names"), length(data), .row_names_info(data, 2L))
   } else if (is.matrix(data) && is.atomic(data)) {
     new_table(data, dimnames(data)[[2L]], ncol(data), nrow(data))

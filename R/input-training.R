@@ -20,7 +20,7 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
   check_distinct_names(table$names)
   by_row <- list()
   for (name in row_arguments[given[row_arguments]]) {
-    by_row[[name]] <- read_row_argument(name, frame, caller, table)
+    by_row[[name]] <- read_row_argument(name, frame, caller, table, given)
   }
   reserved <- c(by_row$weights$column, by_row$groups$column)
   design <- if (is.null(roles)) {

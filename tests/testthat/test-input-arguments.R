@@ -69,3 +69,9 @@ test_that("a column of weights or groups is no predictor, unless it is listed", 
   expect_identical(read_model(y ~ a + b, d, weights = b)$schema$names, c("a", "b"))
   expect_identical(read_model(y ~ ., d, strata = s)$schema$names, c("a", "b", "s"))
 })
+
+test_that("an argument that a wrapper passes on without a value is not given", {
+  d <- input_firms()
+  expect_null((function(w) read_model(y ~ ., d, weights = w))()$weights)
+  expect_no_error((function(s) split_data(d, strata = s))())
+})

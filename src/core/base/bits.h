@@ -20,6 +20,12 @@ To bit_cast(const From& from) {
 // The number of bits needed to write `value`; none for zero.
 inline int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
 
+// Calls visit(i) for each bit i that is set, from the lowest.
+template <class Visit>
+__attribute__((always_inline)) inline void for_each_bit(std::uint64_t bits, const Visit& visit) {
+  for (; bits != 0; bits &= bits - 1) visit(static_cast<std::uint32_t>(__builtin_ctzll(bits)));
+}
+
 // Takes one more word into a hash.
 inline std::uint64_t hash_word(std::uint64_t hash, std::uint64_t word) {
   constexpr std::uint64_t kOddMultiplier = 0x9e3779b97f4a7c15;

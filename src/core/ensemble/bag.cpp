@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "core/base/bits.h"
 #include "core/base/numbers.h"
 
 namespace arboleda {
@@ -20,7 +21,13 @@ void Bag::draw_from(const Sampling::Pool& pool, Random& random) {
     return;
   }
   const auto size = static_cast<std::uint32_t>(pool.units.size());
-  for (std::uint32_t i = 0; i < pool.n_draws; ++i) ++draws_[pool.units[random.below(size)]];
+  // Counted by place in the pool, a draw misses the cache once and not twice.
+  by_place_.assign(size, 0);
+  Random stream = random;
+  std::uint32_t* const by_place = by_place_.data();
+  for (std::uint32_t i = pool.n_draws; i > 0; --i) ++by_place[stream.below(size)];
+  random = stream;
+  for (std::uint32_t place = 0; place < size; ++place) draws_[pool.units[place]] += by_place[place];
 }
 
 bool Bag::has_weight() const {
@@ -65,10 +72,8 @@ Span<const std::uint32_t> OutOfBag::rows(std::size_t tree, std::size_t begin, st
   std::uint32_t* const found = scratch(buffer, size).data();
   std::size_t n_found = 0;
   for (std::uint32_t first = 0; first < size; first += 64) {
-    std::uint64_t bits = bits_[tree * words_per_tree_ + (begin + first) / 64];
-    for (; bits != 0; bits &= bits - 1) {
-      found[n_found++] = first + static_cast<std::uint32_t>(__builtin_ctzll(bits));
-    }
+    for_each_bit(bits_[tree * words_per_tree_ + (begin + first) / 64],
+                 [&](std::uint32_t bit) { found[n_found++] = first + bit; });
   }
   return {found, n_found};
 }

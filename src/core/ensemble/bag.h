@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/base/buffer.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/span.h"
@@ -54,6 +55,7 @@ class Bag {
   const Sampling& sampling_;
   std::vector<std::uint32_t> draws_;  // by unit
   std::vector<std::uint32_t> shuffled_;
+  Buffer<std::uint32_t> by_place_;
   Random coins_{0};
 };
 

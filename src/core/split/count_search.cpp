@@ -173,8 +173,8 @@ inline std::uint32_t CountSearch::score_promising_bins(Batch& batch, const Peaks
   std::uint32_t high = 0;
   for (std::size_t i = 0; i < peaks.width; ++i)
     high |= std::uint32_t{peaks.bounds[i] >= least} << i;
-  for (; high != 0; high &= high - 1) {
-    for (std::size_t place = __builtin_ctz(high); place < n_places; place += peaks.width) {
+  for_each_bit(high, [&](std::size_t first) {
+    for (std::size_t place = first; place < n_places; place += peaks.width) {
       if (bounds[place] < least) continue;
       const std::size_t lane = table_.lane_at(place);
       const auto bin = static_cast<Code>(place - table_.place(0, lane));
@@ -189,7 +189,7 @@ inline std::uint32_t CountSearch::score_promising_bins(Batch& batch, const Peaks
         bounds[place] = -1;
       }
     }
-  }
+  });
   return lanes_to_refine;
 }
 
@@ -229,9 +229,8 @@ bool CountSearch::search(Batch& batch, const Sample& sample) {
     if (!has_bins) return;
     table_.fill<Vectors>(batch, classes_, binning_);
     const Peaks peaks = screen<Vectors>();
-    for (auto lanes = score_promising_bins(batch, peaks); lanes != 0; lanes &= lanes - 1) {
-      refine<Vectors>(batch, __builtin_ctz(lanes));
-    }
+    for_each_bit(score_promising_bins(batch, peaks),
+                 [&](std::size_t lane) ARBOLEDA_INLINE { refine<Vectors>(batch, lane); });
   });
   return has_bins;
 }

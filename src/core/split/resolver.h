@@ -62,6 +62,11 @@ class Resolver {
   // it pays to find many cuts together.
   double cut_of(std::uint32_t variable, const Threshold& threshold) const;
 
+  void prefetch(std::uint32_t variable, const Threshold& threshold) const {
+    __builtin_prefetch(coded_.table().columns[variable] + threshold.left_row());
+    __builtin_prefetch(coded_.table().columns[variable] + threshold.right_row());
+  }
+
   // With no value on the left, the split parts the missing values from all the others.
   double cut_between_values(double low, double high) const;
 

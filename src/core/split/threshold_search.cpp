@@ -69,9 +69,11 @@ void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
     bar = std::max(bar, batch_.best[lane].gain);
   }
   bar = batch_.every_lane ? 0 : tie_floor(bar);
+  std::uint32_t winners = 0;
   for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
-    if (batch_.best[lane].gain >= bar) note_cut(lane);
+    winners |= static_cast<std::uint32_t>(batch_.best[lane].gain >= bar) << lane;
   }
+  for_each_bit(winners, [&](std::size_t lane) { note_cut(lane); });
   batch_.n_lanes = 0;
 }
 

@@ -55,13 +55,9 @@ Tree& Grower::grow(Random& random, const Execution& execution) {
   return tree_;
 }
 
-Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
+inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
   const auto index = static_cast<std::uint32_t>(tree_.nodes.size());
-  Node& node = tree_.nodes.emplace_back();
-  node.count = sample.totals.count;
-  node.weight = sample.totals.weight;
-  node.mean = sample.totals.mean();
-  node.risk = sample.totals.squares;
+  Node& node = tree_.nodes.emplace_back(sample.totals);
   if (!sample.classes.empty()) {
     rules_.outcome.set_shares(tree_.set_classes(node, sample.classes));
     if (rules_.with_risks) node.risk = NodeError(rules_.outcome, tree_, node).on_own_classes();
@@ -71,12 +67,12 @@ Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
   return {index, depth, begin, sample.cases.size(), sample.totals, sample.is_pure(), kInfinity};
 }
 
-Sample Grower::sample_of(const Task& task) const {
+inline Sample Grower::sample_of(const Task& task) const {
   const Cases cases{&buffers_[task.depth % 2][task.begin], task.size};
   return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node]), sums_are_exact_};
 }
 
-bool Grower::worth_splitting(const Task& task) const {
+inline bool Grower::worth_splitting(const Task& task) const {
   if (task.is_pure || task.depth >= rules_.max_depth) return false;
   if (task.totals.count < rules_.min_split && !(task.depth == 0 && rules_.always_try_root)) {
     return false;
@@ -145,6 +141,7 @@ Grower::Children Grower::partition_by_threshold(const Task& parent, const Findin
       gathered != nullptr
           ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i]; })
           : partition_by([=](std::size_t, std::uint32_t row) { return column[row]; });
+  splitter_.resolver().prefetch(variable, threshold);
   open_cuts_.push_back({parent.node, threshold});
   return children;
 }
@@ -176,20 +173,19 @@ void Grower::add_children(const Task& parent, const Children& children) {
   const Sample whole = sample_of(parent);
   const bool subtracts = sums_are_exact_ && children[0].size() + children[1].size() == parent.size;
   const std::size_t larger = children[1].size() > children[0].size() ? 1 : 0;
-  std::array<Sample, 2> samples;
-  samples[1 - larger] = totallers_[0].total(children[1 - larger], whole.classes);
-  samples[larger] = subtracts ? totallers_[1].rest(children[larger], whole, samples[1 - larger])
-                              : totallers_[1].total(children[larger], whole.classes);
-  Task left = add_node(samples[0], parent.depth + 1);
-  Task right = add_node(samples[1], parent.depth + 1);
+  const Sample part = totallers_[0].total(children[1 - larger], whole.classes);
+  const Sample rest = subtracts ? totallers_[1].rest(children[larger], whole, part)
+                                : totallers_[1].total(children[larger], whole.classes);
+  const std::array<const Sample*, 2> by_size{&part, &rest};
+  Task left = add_node(*by_size[1 - larger], parent.depth + 1);
+  Task right = add_node(*by_size[larger], parent.depth + 1);
   Node& node = tree_.nodes[parent.node];
   node.left = left.node;
   if (node.split.missing == Side::kUnknown && rules_.fallback == Fallback::kMajority) {
-    node.split.missing = heavier_side(left.totals.weight, right.totals.weight);
-    // Only CART lets a row stop short of a leaf.
-    if (node.split.missing == Side::kUnknown && !alternative_search_) {
-      node.split.missing = Side::kLeft;
-    }
+    // Only CART lets a row stop short of a leaf, when the sides are tied.
+    node.split.missing = alternative_search_
+                             ? heavier_side(left.totals.weight, right.totals.weight)
+                             : static_cast<Side>(exceeds(right.totals.weight, left.totals.weight));
   }
 
   // The split costs alpha, and the sibling at least its risk as a leaf or another alpha.

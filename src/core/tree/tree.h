@@ -13,6 +13,10 @@
 namespace arboleda {
 
 struct Node {
+  Node() = default;
+  explicit Node(const Totals& totals)
+      : count(totals.count), weight(totals.weight), mean(totals.mean()), risk(totals.squares) {}
+
   Split split;             // meaningless in a leaf
   std::uint32_t left = 0;  // the right child comes next; zero in a leaf
   std::uint32_t count = 0;

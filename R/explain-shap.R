@@ -109,7 +109,7 @@ shap_scale <- function(fit, classes) {
   } else if (is_boosted) {
     "Weighted mean of the trees (the prediction is their median)"
   } else {
-    paste("Predicted", printable(fit$schema$response))
+    sprintf("Predicted %s", printable(.subset2(fit, "schema")$response))
   }
 }
 

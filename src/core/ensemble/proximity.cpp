@@ -162,13 +162,22 @@ class LeafProximities final : public Proximities {
     });
   }
 
+  std::uint8_t tag_of(std::uint32_t query, std::size_t tree) const {
+    return leaf_tags_[first_leaf_[tree] + queries_.leaves(tree)[query]];
+  }
+
   Span<const LargeLeaf> large_leaves(std::uint32_t query, std::vector<LargeLeaf>& buffer) const {
     LargeLeaf* const large = scratch(buffer, rows_.n_trees()).data();
-    std::size_t n_large = 0;
+    bool are_all_large = true;
     for (std::size_t tree = 0; tree < rows_.n_trees(); ++tree) {
-      const std::uint8_t tag = leaf_tags_[first_leaf_[tree] + queries_.leaves(tree)[query]];
-      large[n_large] = {static_cast<std::uint32_t>(tree), tag};
-      n_large += static_cast<std::size_t>(tag != 0);
+      large[tree] = {static_cast<std::uint32_t>(tree), tag_of(query, tree)};
+      are_all_large &= large[tree].tag != 0;
+    }
+    if (are_all_large) return {large, rows_.n_trees()};
+    std::size_t n_large = 0;
+    for (const LargeLeaf leaf : Span<LargeLeaf>(large, rows_.n_trees())) {
+      large[n_large] = leaf;
+      n_large += static_cast<std::size_t>(leaf.tag != 0);
     }
     return {large, n_large};
   }
@@ -183,9 +192,8 @@ class LeafProximities final : public Proximities {
     const Span<const LargeLeaf> large = large_leaves(query, work.large);
     if (large.size() < grouped_.size()) {
       for (std::size_t tree = 0; tree < grouped_.size(); ++tree) {
-        const std::uint32_t leaf = queries_.leaves(tree)[query];
-        if (leaf_tags_[first_leaf_[tree] + leaf] != 0) continue;
-        for (const std::uint32_t row : grouped_[tree].of(leaf)) {
+        if (tag_of(query, tree) != 0) continue;
+        for (const std::uint32_t row : grouped_[tree].of(queries_.leaves(tree)[query])) {
           met[n_met] = row;
           n_met += static_cast<std::size_t>(meetings[row]++ == 0);
         }

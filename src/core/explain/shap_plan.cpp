@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/base/simd.h"
+
 namespace arboleda {
 namespace {
 
@@ -36,8 +38,9 @@ inline void ShapPlanner::summarise_leaf(std::uint32_t node, double weight, doubl
 }
 
 // Its children come first, and so does its own value if a row may stop there.
-inline void ShapPlanner::summarise_split(const Split& split, std::uint32_t node,
-                                         std::uint32_t left_child, bool has_surrogates) {
+ARBOLEDA_INLINE inline void ShapPlanner::summarise_split(const Split& split, std::uint32_t node,
+                                                         std::uint32_t left_child,
+                                                         bool has_surrogates) {
   if (split.question.projection() != nullptr) {
     throw std::invalid_argument(
         "This model has hyperplane or ball splits, which have no exact SHAP values: each asks "
@@ -116,11 +119,10 @@ void ShapPlanner::make(ShapPlan& plan, const Summand& summand, std::optional<std
   plan.summand = &summand;
   plan.baseline = summaries[0].expected;
   plan.steps.clear();
-  std::size_t most_variables = 0, n_levels = 0, n_pending = 0;
-  const Span<Pending> pending = scratch(pending_, summaries.size());
-  if (!summaries[0].is_flat) pending[n_pending++] = {0, 0, 0, summaries[0].may_stop};
-  while (n_pending > 0) {
-    const Pending next = pending[--n_pending];
+  std::size_t most_variables = 0, n_levels = 0;
+  pending_.clear();
+  Place next{0, 0, 0, summaries[0].may_stop};
+  for (bool is_done = summaries[0].is_flat; !is_done;) {
     const Summary& summary = summaries[next.node];
     ShapStep& step = plan.steps.emplace_back();
     step.fork = summary.fork;
@@ -128,23 +130,34 @@ void ShapPlanner::make(ShapPlan& plan, const Summand& summand, std::optional<std
     step.depth = next.depth;
     step.side = next.side;
     step.asks_if_stops = next.asks_if_stops;
+    const std::uint32_t left = summary.fork.left();
     if (step.asks_if_stops) {
       step.has_leaf[0] = true;
       step.leaf_value[0] = summary.own;
-      pending[n_pending++] = {next.node, next.depth + 1, 1, false};
     } else {
       step.left_share = summary.left_share;
-      for (std::uint8_t side = 2; side-- > 0;) {
-        const std::uint32_t index = summary.fork.left() + side;
-        const Summary& child = summaries[index];
-        step.has_leaf[side] = child.is_flat;
-        step.leaf_value[side] = child.expected;
-        pending[n_pending] = {index, next.depth + 1, side, child.may_stop};
-        n_pending += static_cast<std::size_t>(!child.is_flat);
-      }
+      step.has_leaf = {summaries[left].is_flat, summaries[left + 1].is_flat};
+      step.leaf_value = {summaries[left].expected, summaries[left + 1].expected};
     }
     most_variables = std::max(most_variables, extend_path(step));
-    n_levels = std::max(n_levels, std::size_t{step.depth} + 1);
+    n_levels = std::max(n_levels, std::size_t{next.depth} + 1);
+
+    const auto child = [&](std::uint8_t side) {
+      return Place{left + side, next.depth + 1, side, summaries[left + side].may_stop};
+    };
+    if (next.asks_if_stops) {
+      next = {next.node, next.depth + 1, 1, false};
+    } else if (!summaries[left].is_flat) {
+      if (!summaries[left + 1].is_flat) pending_.push_back(child(1));
+      next = child(0);
+    } else if (!summaries[left + 1].is_flat) {
+      next = child(1);
+    } else if (!pending_.empty()) {
+      next = pending_.back();
+      pending_.pop_back();
+    } else {
+      is_done = true;
+    }
   }
   plan.n_levels = n_levels;
   plan.n_points = points_needed(most_variables);

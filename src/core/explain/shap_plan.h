@@ -75,7 +75,8 @@ class ShapPlanner {
     std::size_t n_variables;  // distinct ones, down to here
   };
 
-  struct Pending {
+  // Where a step is to be made.
+  struct Place {
     std::uint32_t node;
     std::uint32_t depth;
     std::uint8_t side;
@@ -92,7 +93,7 @@ class ShapPlanner {
   const Table& table_;
   std::vector<Summary> summaries_;  // by node
   std::vector<Ancestor> path_;      // by depth
-  std::vector<Pending> pending_;
+  std::vector<Place> pending_;      // right children that wait for their siblings
 };
 
 }  // namespace arboleda

@@ -25,15 +25,14 @@ TreeSum::TreeSum(const Ensemble& ensemble) : summands(ensemble.trees.size()) {
 }
 
 // With no surrogate to have a say, a level without a side goes with the missing values.
-void Fork::list_levels(const Split& split, const Table& table) {
-  const Subset* subset = split.question.subset();
-  if (subset == nullptr || table.n_levels[split.question.variable] >= 64) return;
-  kind_ = Kind::kFewLevels;
+std::uint64_t Fork::left_levels(const Split& split) {
+  const Subset& subset = *split.question.subset();
   const bool others_left = split.missing == Side::kLeft;
-  for (const std::uint32_t level : others_left ? subset->right : subset->left) {
-    left_levels_ |= std::uint64_t{1} << level;
+  std::uint64_t listed = 0;
+  for (const std::uint32_t level : others_left ? subset.right : subset.left) {
+    listed |= std::uint64_t{1} << level;
   }
-  if (others_left) left_levels_ = ~left_levels_;
+  return others_left ? ~listed : listed;
 }
 
 }  // namespace arboleda

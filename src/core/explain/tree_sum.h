@@ -56,8 +56,10 @@ class Fork {
     if (split.question.reversed) return;
     if (!split.question.shape) {
       kind_ = Kind::kThreshold;
-    } else if (!has_surrogates) {
-      list_levels(split, table);
+    } else if (split.question.subset() != nullptr && !has_surrogates &&
+               table.n_levels[split.question.variable] < 64) {
+      kind_ = Kind::kFewLevels;
+      left_levels_ = left_levels(split);
     }
   }
   Fork(const Tree& tree, std::uint32_t node, const Table& table)
@@ -81,7 +83,7 @@ class Fork {
  private:
   enum class Kind : std::uint8_t { kThreshold, kFewLevels, kOther };
 
-  void list_levels(const Split& split, const Table& table);
+  static std::uint64_t left_levels(const Split& split);
 
   const double* column_ = nullptr;
   double cut_ = 0;

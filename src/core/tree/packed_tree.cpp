@@ -146,7 +146,7 @@ ARBOLEDA_INLINE inline Split PackedTree::unpack_split(const SplitView& view) con
   return split;
 }
 
-std::pair<Split, std::uint32_t> PackedTree::branch(std::uint32_t node) const {
+PackedTree::Branch PackedTree::branch(std::uint32_t node) const {
   const SplitView view = split_at(node);
   return {unpack_split(view), view.left};
 }

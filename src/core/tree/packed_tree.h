@@ -28,7 +28,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <stdexcept>
-#include <utility>
 #include <vector>
 
 #include "core/base/bits.h"
@@ -87,8 +86,11 @@ class PackedTree {
   std::uint32_t child(std::uint32_t node, const Table& table, std::size_t row) const;
 
   bool is_leaf(std::uint32_t node) const { return (link(node) & TreeFormat::kSplitBit) == 0; }
-  // A split, as unpack() gives it, and its left child.
-  std::pair<Split, std::uint32_t> branch(std::uint32_t node) const;
+  struct Branch {
+    Split split;  // as unpack() gives it
+    std::uint32_t left;
+  };
+  Branch branch(std::uint32_t node) const;
   // The training weight of a leaf that comes after `n_before` other leaves.
   double weight(std::uint32_t leaf, std::uint32_t n_before) const {
     const std::size_t place = 1 + 2 * std::size_t{n_nodes()} + n_before;

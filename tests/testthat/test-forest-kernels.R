@@ -94,6 +94,8 @@ test_that("counting finds the cuts that lie inside its bins, however rare or wea
     names(x) <- c("gappy", "spiked", "plain")
     x$gappy[runif(30000L) < 0.1] <- NA
     x$spiked[runif(30000L) < 0.6] <- 0
+    x$sparse <- x$plain * (runif(30000L) < 0.05)
+    x$sparse_gappy <- ifelse(runif(30000L) < 0.01, NA, rbinom(30000L, 1L, 0.03))
     data <- cbind(x, y = factor(runif(30000L) < share))
     fit <- bagging(y ~ ., data, ntree = 2L, maxdepth = 12L)
     leaves <- lapply(c("counts", "histogram"), function(kernel) {

@@ -17,6 +17,10 @@ constexpr std::size_t kRowMajorBytes = std::size_t{1} << 17;
 // Rows are laid out this many at a time, so that they stay in cache from column to column.
 constexpr std::size_t kBlockRows = 512;
 
+bool is_sparse(std::size_t n_commonest, std::size_t n_rows) {
+  return n_rows - n_commonest < n_rows / 10;
+}
+
 std::size_t bytes_for(const Coding& coding) { return divide_up(bit_width(coding.largest | 1), 8); }
 
 // Writes the lowest `n_bytes` of code_of(i), for each i below `count`, `stride` bytes apart.
@@ -91,6 +95,7 @@ std::optional<Coding> Ranker::rank_by_counting(Span<const double> values, Code* 
     count = coding.largest;
   }
   for (Code& code : Span<Code>(codes, values.size())) code = counts[code];
+  coding.is_sparse = is_sparse(greatest_count, values.size());
   return coding;
 }
 
@@ -121,6 +126,7 @@ Coding Ranker::rank_by_sorting(Span<const double> values, Code* codes) {
       coding.commonest = coding.largest;
     }
   }
+  coding.is_sparse = is_sparse(longest_run, values.size());
   return coding;
 }
 

@@ -22,7 +22,8 @@ constexpr Code kMissingCode = 0;
 struct Coding {
   Code largest = 0;
   bool has_missing = false;
-  Code commonest = 1;  // of a column of numbers
+  Code commonest = 1;      // of a column of numbers
+  bool is_sparse = false;  // whether over nine rows in ten have it
 
   bool is_constant() const { return largest + static_cast<Code>(has_missing) <= 1; }
 };

@@ -21,7 +21,7 @@ void gather_codes(Batch& batch, const CodedTable& coded,
   std::array<const std::uint8_t*, kLanes> firsts;
   std::array<Code*, kLanes> codes;
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
-    batch.commonest[lane] = coded.coding(variables[lane]).commonest;
+    batch.codings[lane] = &coded.coding(variables[lane]);
     firsts[lane] = coded.column(variables[lane]).first;
     codes[lane] = batch.codes(lane).data();
   }

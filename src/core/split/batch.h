@@ -17,6 +17,9 @@ namespace arboleda {
 // Candidates are searched eight at a time, one in each lane of a vector.
 constexpr std::size_t kLanes = 8;
 
+// A bit for each of some lanes.
+using LaneSet = std::uint32_t;
+
 // Searches of fewer cases are over too soon to be worth a checkpoint.
 constexpr std::size_t kCheckpointCases = 2048;
 
@@ -51,6 +54,7 @@ class Batch {
   }
 
   Cases cases() const { return cases_; }
+  LaneSet all_lanes() const { return (LaneSet{1} << n_lanes) - 1; }
   // By case, with room for a vector more. The lanes past `n_lanes` hold anything.
   Span<Code> codes(std::size_t lane) { return {&codes_[lane * stride_], cases_.size()}; }
   Span<const Code> codes(std::size_t lane) const {
@@ -60,7 +64,7 @@ class Batch {
   std::size_t n_lanes = 0;
   std::array<int, kLanes> directions{};
   bool has_directions = false;
-  std::array<Code, kLanes> commonest{};  // in the whole column
+  std::array<const Coding*, kLanes> codings{};  // a guide to each lane's common codes, and no more
 
   // A search may miss a cut that gains less than `floor`, or, unless `every_lane`, less than
   // another lane's best.

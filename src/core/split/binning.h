@@ -61,7 +61,7 @@ struct Binning {
     n_bins = shift = {};
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
       const Code lowest = ranges.lowest.at[lane], highest = ranges.highest.at[lane];
-      const Code wanted = lowest == kMissingCode ? kMissingCode : batch.commonest[lane];
+      const Code wanted = lowest == kMissingCode ? kMissingCode : batch.codings[lane]->commonest;
       shift.at[lane] = static_cast<Code>(std::max(bit_width(ranges.width(lane)) - bits, 0));
       pivot.at[lane] = std::clamp(wanted, lowest, highest);
       pivot_bin.at[lane] = (pivot.at[lane] - lowest + slack(lane)) >> shift.at[lane];
@@ -104,20 +104,20 @@ struct Binning {
     }
   }
 
-  // For each case, calls describe(case) and then add(place) in each lane, where the place is the
-  // lane's start plus `step` times the case's bin.
+  // For each case, calls describe(case) and then add(place) in each of `lanes`, where the place is
+  // the lane's start plus `step` times the case's bin.
   template <class Vectors, class Describe, class Add>
-  ARBOLEDA_INLINE void tally(const Batch& batch, Code step, const LaneCodes& starts,
+  ARBOLEDA_INLINE void tally(const Batch& batch, LaneSet lanes, Code step, const LaneCodes& starts,
                              const Describe& describe, const Add& add) const {
-    const std::size_t n_lanes = batch.n_lanes;
     const Cases cases = batch.cases();
     std::array<Chunk, kLanes> places;
     for (std::size_t begin = 0; begin < cases.size(); begin += kChunk) {
       const std::size_t size = std::min(kChunk, cases.size() - begin);
-      for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+      std::size_t n_lanes = 0;
+      for_each_bit(lanes, [&](std::size_t lane) ARBOLEDA_INLINE {
         find_bins<Vectors>(batch.codes(lane).subspan(begin, size), lane, step, starts.at[lane],
-                           places[lane]);
-      }
+                           places[n_lanes++]);
+      });
       for (std::size_t i = 0; i < size; ++i) {
         describe(cases[begin + i]);
 #pragma GCC unroll 8

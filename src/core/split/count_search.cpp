@@ -163,13 +163,13 @@ inline double CountSearch::gain_of(const LeftOf& left_of) const {
 }
 
 // Within a bin of one class, no cut beats both ends.
-inline std::uint32_t CountSearch::score_promising_bins(Batch& batch, const Peaks& peaks) {
+inline LaneSet CountSearch::score_promising_bins(Batch& batch, const Peaks& peaks) {
   const float least = least_bound_ =
       least_bound_for(std::max<double>(peaks.score, batch.floor * weight_));
   float* const bounds = bounds_.data();
   const std::size_t n_places = table_.n_places();
   batch.best = {};
-  std::uint32_t lanes_to_refine = 0;
+  LaneSet lanes_to_refine = 0;
   std::uint32_t high = 0;
   for (std::size_t i = 0; i < peaks.width; ++i)
     high |= std::uint32_t{peaks.bounds[i] >= least} << i;

@@ -48,7 +48,7 @@ class CountSearch {
   float least_bound_for(double score) const;
   template <class LeftOf>
   double gain_of(const LeftOf& left_of) const;
-  std::uint32_t score_promising_bins(Batch& batch, const Peaks& peaks);
+  LaneSet score_promising_bins(Batch& batch, const Peaks& peaks);
   template <class Vectors>
   void refine(Batch& batch, std::size_t lane);
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/base/buffer.h"
+#include "core/base/lanes.h"
 #include "core/base/numbers.h"
 #include "core/base/shuffles.h"
 #include "core/base/simd.h"
@@ -33,7 +34,11 @@ class CountTable {
   ARBOLEDA_INLINE void fill(const Batch& batch, Span<const ClassTotal> classes,
                             const Binning& binning) {
     lay_out(batch, classes, binning);
-    tally<Vectors>(batch, binning);
+    const LaneSet sparse = sparse_lanes(batch);
+    for_each_bit(sparse, [&](std::size_t lane) ARBOLEDA_INLINE {
+      tally_sparse<Vectors>(batch, lane, classes, binning);
+    });
+    if (sparse != batch.all_lanes()) tally<Vectors>(batch, batch.all_lanes() & ~sparse, binning);
     accumulate<Vectors>(classes.size());
   }
 
@@ -52,6 +57,18 @@ class CountTable {
   }
 
  private:
+  // With fewer cases, looking for the uncommon ones saves nothing.
+  static constexpr std::size_t kLeastSparseCases = 64;
+
+  static LaneSet sparse_lanes(const Batch& batch) {
+    if (batch.cases().size() < kLeastSparseCases) return 0;
+    LaneSet lanes = 0;
+    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+      lanes |= static_cast<LaneSet>(batch.codings[lane]->is_sparse) << lane;
+    }
+    return lanes;
+  }
+
   void lay_out(const Batch& batch, Span<const ClassTotal> classes, const Binning& binning) {
     first_place_.at.fill(~Code{0});
     Code end = 0;
@@ -75,7 +92,7 @@ class CountTable {
   }
 
   template <class Vectors>
-  ARBOLEDA_INLINE void tally(const Batch& batch, const Binning& binning) {
+  ARBOLEDA_INLINE void tally(const Batch& batch, LaneSet lanes, const Binning& binning) {
     Count* const* const row_of_label = row_of_label_.data();
     Count* its_row = nullptr;
     Count weight = 0;
@@ -84,7 +101,36 @@ class CountTable {
       weight = weight_of(one);
     };
     const auto add = [&](Code place) ARBOLEDA_INLINE { its_row[place] += weight; };
-    binning.tally<Vectors>(batch, 1, first_place_, describe, add);
+    binning.tally<Vectors>(batch, lanes, 1, first_place_, describe, add);
+  }
+
+  // All the weight starts in the pivot's bin, and only the cases with other codes are moved.
+  template <class Vectors>
+  ARBOLEDA_INLINE void tally_sparse(const Batch& batch, std::size_t lane,
+                                    Span<const ClassTotal> classes, const Binning& binning) {
+    const Span<const Code> codes = batch.codes(lane);
+    const Code pivot = binning.pivot.at[lane];
+    std::uint32_t* const others = scratch(others_, codes.size() + kWidestVector).data();
+    std::size_t n_others = 0;
+    typename Vectors::Words positions, some;
+    number_lanes(positions);
+    for (std::size_t i = 0; i < codes.size();
+         i += Vectors::kFloats, positions += Vectors::kFloats) {
+      load(some, &codes[i]);
+      const typename Vectors::Ints differs = some != pivot;
+      n_others += store_marked(others + n_others, positions, differs);
+    }
+    while (n_others > 0 && others[n_others - 1] >= codes.size()) --n_others;
+
+    const std::size_t pivot_place = place(binning.pivot_bin.at[lane], lane);
+    for (const ClassTotal& total : classes)
+      row_of_label_[total.label][pivot_place] = static_cast<Count>(total.weight);
+    for (const std::uint32_t position : Span<std::uint32_t>(others, n_others)) {
+      const Case& one = batch.cases()[position];
+      Count* const its_row = row_of_label_[one.label()];
+      its_row[pivot_place] -= weight_of(one);
+      its_row[place(binning.bin_of(codes[position], lane), lane)] += weight_of(one);
+    }
   }
 
   template <class Vectors>
@@ -103,6 +149,7 @@ class CountTable {
   LaneCodes first_place_{};
   std::size_t n_places_ = 0;
   Buffer<Count> counts_;
+  Buffer<std::uint32_t> others_;
 };
 
 }  // namespace arboleda

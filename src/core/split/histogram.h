@@ -72,7 +72,7 @@ ARBOLEDA_INLINE inline void Histogram::tally(const Batch& batch, const Criterion
   for (Code& start : starts.at) start *= sizeof(Quad);
   typename Criterion::Item item{};
   binning_.tally<Vectors>(
-      batch, tally_bytes, starts,
+      batch, batch.all_lanes(), tally_bytes, starts,
       [&](const Case& one) ARBOLEDA_INLINE { criterion.describe(one, item); },
       [&](Code offset)
           ARBOLEDA_INLINE { Criterion::add(reinterpret_cast<Quad*>(tallies + offset), item); });

@@ -69,9 +69,9 @@ void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
     bar = std::max(bar, batch_.best[lane].gain);
   }
   bar = batch_.every_lane ? 0 : tie_floor(bar);
-  std::uint32_t winners = 0;
+  LaneSet winners = 0;
   for (std::size_t lane = 0; lane < batch_.n_lanes; ++lane) {
-    winners |= static_cast<std::uint32_t>(batch_.best[lane].gain >= bar) << lane;
+    winners |= static_cast<LaneSet>(batch_.best[lane].gain >= bar) << lane;
   }
   for_each_bit(winners, [&](std::size_t lane) { note_cut(lane); });
   batch_.n_lanes = 0;
@@ -130,6 +130,7 @@ void ThresholdSearch::add_mirror_lane(std::size_t lane) {
   if (!any_missing) return;
   lanes_[lane].missing = Side::kLeft;
   lanes_[mirror] = {lanes_[lane].candidate, lanes_[lane].largest, Side::kRight};
+  batch_.codings[mirror] = batch_.codings[lane];
   batch_.directions[mirror] = -batch_.directions[lane];
   ++batch_.n_lanes;
 }

@@ -165,6 +165,10 @@ core_members <- function(classes, labels) {
     .Call(`_arboleda_core_members`, classes, labels)
 }
 
+core_choose_witness <- function(data, n_rows) {
+    .Call(`_arboleda_core_choose_witness`, data, n_rows)
+}
+
 core_count_copies <- function(predictors, classes, n_classes) {
     .Call(`_arboleda_core_count_copies`, predictors, classes, n_classes)
 }

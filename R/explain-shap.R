@@ -74,18 +74,13 @@ shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.
   outputs <- match(classes, fields[["classes"]])
   if (inherits(fit, "arboleda_cart")) {
     found <- in_core(core_cart_shap(fit, predictors, outputs, new_job(threads)))
-    scores <- model_scores(fit, predictors, threads)
+    found$scores <- model_scores(fit, predictors, threads)
   } else {
     job <- new_job(threads, progress_bar("Explaining trees", fields$ntree))
-    forest <- kept_trees(fields, NULL)
-    found <- in_core(core_ensemble_shap(forest, predictors, outputs, job))
-    if (forest$pooling == "median") {
-      forest$pooling <- "mean"
-    }
-    job["progress"] <- list(NULL)
-    scores <- raw_scores(forest, predictors, job)
+    check_fits_in_memory(8 * extents[1L] * length(fields$classes), "The matrix of probabilities")
+    found <- in_core(core_ensemble_shap(kept_trees(fields), predictors, outputs, job))
   }
-  score <- scores[, if (is.null(classes)) 1L else outputs]
+  score <- found$scores[, if (is.null(classes)) 1L else outputs]
   rows <- rownames(newdata)
   result <- list(
     values = by_class(found$values, extents, list(rows, schema$names), classes),

@@ -81,14 +81,18 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   keeps_all <- length(kept) == input$n_rows
   is_numbered <- is_tibble || length(kept) == 0L || (keeps_all && .row_names_info(data) < 0L)
   row_names <- if (is_numbered) seq_len(n_rows) else name_rows(attr(data, "row.names"), kept, added)
-  witness <- choose_witness(data)
+  synthetic <- rep(c(FALSE, TRUE), c(length(kept), length(added)))
+  if (!is.null(attr(data, "arboleda_rows"))) {
+    synthetic[seq_along(kept)] <- recognise_rows(data)[kept]
+  }
+  witness <- core_choose_witness(data, input$n_rows)
   attributes(columns) <- list(
     names = names(columns),
     row.names = if (is_numbered) .set_row_names(n_rows) else row_names,
     class = c("arboleda_resample", if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
     arboleda_sampler = method,
     arboleda_rows = list(
-      synthetic = c(recognise_rows(data)[kept], rep(TRUE, length(added))),
+      synthetic = synthetic,
       only_added = keeps_all && is.null(sampler_of(data)),
       row_names = row_names, column = names(columns)[witness], witness = columns[[witness]]
     )
@@ -108,22 +112,6 @@ name_rows <- function(names, kept, added) {
     unique_names <- make.unique(as.character(c(names, names[added])))
     unique_names[c(kept, length(names) + seq_along(added))]
   }
-}
-
-#' The position of the column that best tells rows apart, judged on the first rows and columns
-#' @param data A data frame.
-#' @noRd
-choose_witness <- function(data) {
-  rows <- seq_len(min(.row_names_info(data, 2L), 50L))
-  n_distinct <- integer(min(length(data), 20L))
-  for (j in seq_along(n_distinct)) {
-    column <- .subset2(data, j)
-    if (is.atomic(column) && is.null(dim(column))) {
-      n_distinct[j] <- sum(!duplicated.default(.subset(column, rows)))
-    }
-    if (n_distinct[j] == length(rows)) break
-  }
-  which.max(n_distinct)
 }
 
 #' `take_rows()` of each column; the core takes those of the commonest kinds all at once

@@ -53,7 +53,8 @@ minority <- function(sizes) length(sizes) + 1L - which.min(rev(sizes))
 raised_sizes <- function(sizes, ratio) {
   ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
   others <- -majority(sizes)
-  replace(sizes, others, pmax.int(sizes[others], round(ratio * max(sizes))))
+  sizes[others] <- pmax.int(sizes[others], round(ratio * max(sizes)))
+  sizes
 }
 
 #' The sizes after lowering every class but the minority to its size over `ratio`
@@ -62,7 +63,8 @@ raised_sizes <- function(sizes, ratio) {
 lowered_sizes <- function(sizes, ratio) {
   ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
   others <- -minority(sizes)
-  replace(sizes, others, pmin.int(sizes[others], max(round(min(sizes) / ratio), 1)))
+  sizes[others] <- pmin.int(sizes[others], max(round(min(sizes) / ratio), 1))
+  sizes
 }
 
 #' Sizes that total `total`, in which each smaller class is to the majority as `p` is to `1 - p`

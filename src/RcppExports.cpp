@@ -498,6 +498,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_choose_witness
+int core_choose_witness(SEXP data, int n_rows);
+RcppExport SEXP _arboleda_core_choose_witness(SEXP dataSEXP, SEXP n_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_choose_witness(data, n_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_count_copies
 Rcpp::List core_count_copies(SEXP predictors, const Rcpp::IntegerVector& classes, int n_classes);
 RcppExport SEXP _arboleda_core_count_copies(SEXP predictorsSEXP, SEXP classesSEXP, SEXP n_classesSEXP) {
@@ -612,6 +623,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
+    {"_arboleda_core_choose_witness", (DL_FUNC) &_arboleda_core_choose_witness, 2},
     {"_arboleda_core_count_copies", (DL_FUNC) &_arboleda_core_count_copies, 3},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

@@ -7,6 +7,7 @@
 
 #include "bridge_cart.h"
 #include "bridge_model.h"
+#include "core/ensemble/scoring.h"
 #include "core/explain/dependence.h"
 #include "core/explain/shap.h"
 
@@ -16,35 +17,43 @@ namespace {
 
 // `classes` are numbered from 1, and there are none in regression.
 Rcpp::List shap_to_r(const TreeSum& sum, const Table& table, const Rcpp::IntegerVector& classes,
-                     const Rcpp::List& job) {
+                     RJob& running, SEXP scores) {
   std::vector<std::optional<std::uint32_t>> outputs;
   for (const int label : classes) outputs.emplace_back(label - 1);
   if (outputs.empty()) outputs.emplace_back();
   auto values = zeros<Rcpp::NumericVector>(table.n_rows * table.n_columns() * outputs.size());
-  RJob running(job);
   const std::vector<double> baseline =
       shap(sum, table, outputs, span_of(values), running.vector_path(), running.execution());
-  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("baseline") = baseline);
+  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("baseline") = baseline,
+                            Rcpp::Named("scores") = scores);
 }
 
 }  // namespace
 
-// A list of `values`, by row, predictor and class, and of each class's `baseline`.
+// A list of `values`, by row, predictor and class, of each class's `baseline`, and of the matrix
+// of `scores` that these add up to.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predictors,
                               const Rcpp::IntegerVector& classes, const Rcpp::List& job) {
   const RTable table(predictors);
   const REnsemble ensemble(forest, table.view().n_levels);
-  return shap_to_r(TreeSum(ensemble.view()), table.view(), classes, job);
+  Ensemble summed = ensemble.view();
+  if (summed.pooling == Pooling::kMedian) summed.pooling = Pooling::kMean;
+  auto scores = allocate<Rcpp::NumericMatrix>(table.view().n_rows, summed.n_outputs());
+  RJob running(job);
+  score(summed, {table.view(), {}, {}}, nullptr, {}, {span_of(scores), {}, {}, {}},
+        running.execution());
+  return shap_to_r(TreeSum(summed), table.view(), classes, running, scores);
 }
 
-// The same for one tree, from cart() or get_tree().
+// The same, without scores, for one tree, from cart() or get_tree().
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_cart_shap(const Rcpp::List& tree, const Rcpp::List& predictors,
                           const Rcpp::IntegerVector& classes, const Rcpp::List& job) {
   const RTable table(predictors);
   const CartTree cart = cart_tree_from(tree, table.view().n_levels);
-  return shap_to_r(TreeSum(cart.tree), table.view(), classes, job);
+  RJob running(job);
+  return shap_to_r(TreeSum(cart.tree), table.view(), classes, running, R_NilValue);
 }
 
 // Raw scores, with a row for each cell of the grid in each row of the data. `grid` holds the coded

@@ -1,5 +1,7 @@
 // SMOTE and ROSE, and the classes' rows and copies.
 
+#include <algorithm>
+#include <cstddef>
 #include <utility>
 #include <vector>
 
@@ -69,6 +71,24 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   Rcpp::List named(copy_to_r(members));
   named.names() = labels;
   return named;
+}
+
+// The number of the column that best tells rows apart, judging by a corner of the data.
+// [[Rcpp::export(rng = false)]]
+int core_choose_witness(SEXP data, int n_rows) {
+  const int n_seen = std::min(n_rows, 50);
+  int best = 0;
+  std::ptrdiff_t most = 0;
+  for (int j = 0; j < std::min(Rf_length(data), 20) && most < n_seen; ++j) {
+    SEXP column = VECTOR_ELT(data, j);
+    if (Rf_isVectorAtomic(column) == FALSE || Rf_isArray(column) == TRUE) continue;
+    const Rcpp::Shield<SEXP> seen(Rf_lengthgets(column, n_seen));
+    const Rcpp::LogicalVector is_repeat(Rf_duplicated(seen, FALSE));
+    const std::ptrdiff_t n_distinct = std::count(is_repeat.begin(), is_repeat.end(), 0);
+    if (n_distinct > most) best = j;
+    most = std::max(most, n_distinct);
+  }
+  return best + 1;
 }
 
 // For each class, the number of its `distinct` rows and of those that are `repeated`.

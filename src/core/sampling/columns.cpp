@@ -15,16 +15,20 @@ constexpr std::size_t kCellsPerTask = 1 << 15;
 }  // namespace
 
 ColumnSample::ColumnSample(const double* column, Span<const std::uint32_t> rows)
-    : values(rows.size()), lowest(kInfinity), highest(-kInfinity) {
-  double n_finite = 0;
+    : values(rows.size()) {
+  double low = kInfinity, high = -kInfinity;  // unlike the members, these can stay in registers
+  std::size_t count = 0;
   for (std::size_t i = 0; i < rows.size(); ++i) {
     const double value = column[rows[i]];
     values[i] = value;
     if (!std::isfinite(value)) continue;
-    lowest = std::min(lowest, value);
-    highest = std::max(highest, value);
-    ++n_finite;
+    low = std::min(low, value);
+    high = std::max(high, value);
+    ++count;
   }
+  lowest = low;
+  highest = high;
+  const auto n_finite = static_cast<double>(count);
   if (lowest < highest) {
     const double size = std::max({-lowest, highest, std::numeric_limits<double>::min()});
     unit_ = std::ldexp(1.0, std::ilogb(size));
@@ -39,7 +43,7 @@ ColumnSample::ColumnSample(const double* column, Span<const std::uint32_t> rows)
     const double squares = sum_of([&](double x) { return (x - mean_) * (x - mean_); });
     deviation_ = std::sqrt(squares / (n_finite - 1));
   }
-  if (n_finite > 0 && n_finite < static_cast<double>(rows.size())) {
+  if (count > 0 && count < rows.size()) {
     for (double& value : values) {
       if (std::isinf(value)) value = std::clamp(value, lowest, highest);
     }
@@ -57,8 +61,8 @@ SyntheticRows synthesise(const Table& table, Span<const std::uint32_t> rows,
   SyntheticRows made{{seeds.size(), std::vector<std::vector<double>>(n_columns), table.n_levels},
                      {}};
   if (seeds.empty()) return made;
-  made.seeds.reserve(seeds.size());
-  for (const std::uint32_t seed : seeds) made.seeds.push_back(rows[seed]);
+  made.seeds.assign(seeds.begin(), seeds.end());
+  for (std::uint32_t& seed : made.seeds) seed = rows[seed];
 
   const std::size_t width = 1 + kCellsPerTask / (rows.size() + seeds.size());
   execution.parallel_for(divide_up(n_columns, width), [&](std::size_t task, const Execution&) {

@@ -86,7 +86,7 @@ CartTree shape_from(SEXP labels) {
   check_tree(!label.empty());
   SEXP leaf_label = interned(kLeafLabel);
   CartTree cart;
-  cart.tree.nodes.resize(label.size());
+  cart.tree.nodes.assign(label.size(), Node());
   cart.row_of_node.resize(label.size());
   std::vector<std::uint32_t> pending{0};
   std::uint32_t left = 1;

@@ -162,17 +162,19 @@ inline double CountSearch::gain_of(const LeftOf& left_of) const {
   return squares / (left * right * weight_);
 }
 
-// Within a bin of one class, no cut beats both ends.
+// Offers the cut after each promising bin, and returns the lanes with one that must be sorted. Only
+// those bins keep their bounds. Within a bin of one class, no cut beats both ends.
 inline LaneSet CountSearch::score_promising_bins(Batch& batch, const Peaks& peaks) {
-  const float least = least_bound_ =
-      least_bound_for(std::max<double>(peaks.score, batch.floor * weight_));
+  least_bound_ = least_bound_for(std::max<double>(peaks.score, batch.floor * weight_));
+  const float least = least_bound_;
   float* const bounds = bounds_.data();
   const std::size_t n_places = table_.n_places();
   batch.best = {};
   LaneSet lanes_to_refine = 0;
   std::uint32_t high = 0;
-  for (std::size_t i = 0; i < peaks.width; ++i)
-    high |= std::uint32_t{peaks.bounds[i] >= least} << i;
+  for (std::size_t i = 0; i < peaks.width; ++i) {
+    high |= static_cast<std::uint32_t>(peaks.bounds[i] >= least) << i;
+  }
   for_each_bit(high, [&](std::size_t first) {
     for (std::size_t place = first; place < n_places; place += peaks.width) {
       if (bounds[place] < least) continue;
@@ -210,16 +212,15 @@ ARBOLEDA_INLINE inline void CountSearch::refine(Batch& batch, std::size_t lane) 
     }
     const Case& one = batch.cases()[sorted[i].index];
     left[static_cast<std::size_t>(one.label() != classes_[0].label)] += CountTable::weight_of(one);
-    if (sorted[i + 1].key != code)
-      best.offer(gain_of([&](std::size_t slot) { return left[slot]; }), code);
+    if (sorted[i + 1].key == code) continue;
+    best.offer(gain_of([&](std::size_t slot) { return left[slot]; }), code);
   }
   batch.best[lane] = best;
 }
 
 bool CountSearch::search(Batch& batch, const Sample& sample) {
-  if (!knows_rules_ || batch.every_lane || !sample.has_whole_weights ||
-      sample.totals.weight > kMostWeight)
-    return false;
+  const bool can_count = sample.has_whole_weights && sample.totals.weight <= kMostWeight;
+  if (!knows_rules_ || !can_count || batch.every_lane) return false;
   classes_ = sample.classes;
   weight_ = sample.totals.weight;
   bool has_bins = false;

@@ -30,7 +30,7 @@ test_that("every kind of split sends a batch where it sends a few rows", {
   }
   expect_routed_alike(random_forest(y ~ ., factor_rows(800L), 5L), factor_rows(333L))
   unsplit <- random_forest(y ~ ., factor_rows(800L), 5L, nodesize = 999L)
-  expect_routed_alike(unsplit, factor_rows(50L))
+  expect_routed_alike(unsplit, factor_rows(333L))
 })
 
 test_that("a value a hair from a cut stays on its side, though no float can tell them apart", {
@@ -41,7 +41,7 @@ test_that("a value a hair from a cut stays on its side, though no float can tell
     fit <- bagging(y ~ x, data[rep(1:10, 20L), ], 2L)
     near <- outer(seq(-8, 8, by = 2) * scale, 1 + c(-2^-52, -2^-30, 0, 2^-30, 2^-52))
     edges <- c(5e-324, 2^-149, 2^128, 2^128 - 2^104, .Machine$double.xmax, Inf, 0, NA, NaN)
-    expect_routed_alike(fit, data.frame(x = c(near, edges, -edges)))
+    expect_routed_alike(fit, data.frame(x = rep(c(near, edges, -edges), 3L)))
   }
 })
 

@@ -18,12 +18,13 @@ constexpr std::size_t kStepsPerValue = 4;
 // A block is as large as leaves half of a second-level cache to the tree, within bounds. Trees too
 // large for that half are read again for each block, so for them it is up to kMostGrowth times so.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
+constexpr std::size_t kLeastBlockRows = 512;
 constexpr std::size_t kMostBlockRows = 4096;
 constexpr std::size_t kMostGrowth = 4;
 
 // A copy is repaid if it holds enough rows to fill vectors, has few cells for each step that a row
 // takes, and is not too large.
-constexpr std::size_t kLeastLaneRows = 32;
+constexpr std::size_t kLeastLaneRows = 128;
 constexpr std::size_t kCellsPerStep = 2;
 constexpr std::size_t kMostLaneColumns = 2048;
 
@@ -40,7 +41,7 @@ std::size_t lane_block_rows(const Ensemble& ensemble, std::size_t row_bytes) {
   std::size_t bytes = 0;
   for (const PackedTree& tree : ensemble.trees) bytes += 2 * sizeof(Word) * tree.n_nodes();
   const std::size_t growth = divide_up(bytes, ensemble.trees.size() * kBlockBytes);
-  return std::clamp(kBlockBytes / row_bytes, Router::kBlockRows, kMostBlockRows) *
+  return std::clamp(kBlockBytes / row_bytes, kLeastBlockRows, kMostBlockRows) *
          std::min(growth, kMostGrowth);
 }
 

@@ -40,12 +40,13 @@ class LaneBuffer {
   std::uint32_t* data_;
 };
 
-// Sets the lanes to 0, 1, 2 and so on.
-template <class Ints>
-ARBOLEDA_INLINE inline void number_lanes(Ints& numbers) {
+// Sets the lanes to `first`, `first` + 1 and so on.
+template <class Ints, class Int>
+ARBOLEDA_INLINE inline void number_lanes(Ints& numbers, Int first) {
   static constexpr std::array<std::int32_t, kMostLanes> kNumbers{0, 1, 2,  3,  4,  5,  6,  7,
                                                                  8, 9, 10, 11, 12, 13, 14, 15};
   load(numbers, kNumbers.data());
+  numbers += first;
 }
 
 template <class Ints>
@@ -125,7 +126,7 @@ ARBOLEDA_TARGET_AVX512 inline void load_pairs(Avx512Vectors::Words& firsts,
   load(high, pairs + 16);
   using Words = Avx512Vectors::Words;
   Words lanes;
-  number_lanes(lanes);
+  number_lanes(lanes, 0U);
   firsts = Words(_mm512_permutex2var_epi32(low, __m512i(2 * lanes), high));
   seconds = Words(_mm512_permutex2var_epi32(low, __m512i(2 * lanes + 1), high));
 }

@@ -22,18 +22,14 @@ void preload(const PackedTree& tree) {
   }
 }
 
-// Copies item indices[i] of `source` to item i of `target`, for whole vectors of items. Loads one
-// by one were quicker than the processor's gather, and they need no path of their own.
-template <std::size_t kItemWords, std::size_t kLanes>
-ARBOLEDA_INLINE inline void gather(const Word* source, const Word* indices, std::size_t count,
-                                   Word* target) {
-  for (std::size_t first = 0; first < count; first += kLanes) {
+// Copies item indices[i] of `source` to item i of `target`. Loads one by one are quicker than some
+// processors' gathers, and need no path of their own.
+template <std::size_t kItemWords, std::size_t kCount>
+ARBOLEDA_INLINE inline void gather(const Word* source, const Word* indices, Word* target) {
 #pragma GCC unroll 16
-    for (std::size_t lane = 0; lane < kLanes; ++lane) {
-      const std::size_t i = first + lane;
-      std::memcpy(target + kItemWords * i, source + kItemWords * indices[i],
-                  kItemWords * sizeof(Word));
-    }
+  for (std::size_t i = 0; i < kCount; ++i) {
+    std::memcpy(target + kItemWords * i, source + kItemWords * indices[i],
+                kItemWords * sizeof(Word));
   }
 }
 
@@ -62,7 +58,8 @@ class LaneRouter::Descent {
     // A sweep costs about as much as a step of this many walkers.
     const std::size_t least_crowd = n_rows_ / kLanes + 12;
     std::vector<Crowd>& crowds = router_.crowds_;
-    crowds.assign(1, {0, n_routed});
+    crowds.clear();
+    crowds.push_back({0, n_routed});
     for (std::size_t next = 0; next < crowds.size(); ++next) {
       const Crowd crowd = crowds[next];
       if (tree_.is_leaf(crowd.node)) continue;
@@ -81,7 +78,6 @@ class LaneRouter::Descent {
       for (; next_row < n_rows_ && n_moving + kLanes <= kWalkers; next_row += kLanes) {
         n_moving += enlist(next_row, n_moving);
       }
-      fetch(n_moving);
       n_moving = advance(n_moving);
     }
   }
@@ -141,6 +137,7 @@ class LaneRouter::Descent {
     return static_cast<std::uint32_t>(sum_lanes(n_right));
   }
 
+  // The same for a split that is not inline, which is read row by row.
   ARBOLEDA_INLINE std::uint32_t sweep_record(Word node, Word left_child) const {
     std::uint32_t n_right = 0;
     for (std::size_t first = 0; first < n_rows_; first += kWalkers) {
@@ -148,12 +145,11 @@ class LaneRouter::Descent {
       for (std::size_t row = first; row < std::min(first + kWalkers, n_rows_); row += kLanes) {
         Words places, rows;
         load(places, places_ + row);
-        number_lanes(rows);
-        rows += static_cast<Word>(row);
+        number_lanes(rows, static_cast<Word>(row));
         n_found += store_marked(&walkers_.rows[n_found], rows, Ints(places == node));
       }
       for (const Word row : Span<const Word>(walkers_.rows.data(), n_found)) {
-        const Word child = tree_.child(node, router_.table_, router_.begin_ + row);
+        const Word child = router_.child(tree_, node, row);
         places_[row] = child;
         n_right += child - left_child;
       }
@@ -166,63 +162,76 @@ class LaneRouter::Descent {
     Words places, rows;
     load(places, places_ + row);
     store(places_ + row, places & ~kSettled);
-    number_lanes(rows);
-    rows += static_cast<Word>(row);
+    number_lanes(rows, static_cast<Word>(row));
     const Ints is_unsettled = ~Ints(places);
     store_marked(&walkers_.rows[first], rows, is_unsettled);
     return store_marked(&walkers_.nodes[first], places, is_unsettled);
   }
 
-  // Reads each walker's node, and then the cell that the node asks about.
-  ARBOLEDA_INLINE void fetch(std::size_t n_moving) const {
-    store(&walkers_.rows[n_moving], Words{});
-    store(&walkers_.nodes[n_moving], Words{});
-    gather<2, kLanes>(nodes_, walkers_.nodes.data(), n_moving, walkers_.questions.data());
-    for (std::size_t i = 0; i < n_moving; i += kLanes) {
-      Words links, payloads, variables, rows;
-      load_pairs(links, payloads, &walkers_.questions[2 * i]);
-      load(rows, &walkers_.rows[i]);
-      read_variable(links, variables);
-      store(&walkers_.offsets[i], variables < n_variables_ ? rows + variables * stride_ : rows);
-    }
-    gather<1, kLanes>(block_, walkers_.offsets.data(), n_moving, walkers_.cells.data());
-  }
-
-  // Takes each walker one step, and returns how many still move.
+  // Takes each walker one step, and returns how many still move. The four stages follow one
+  // another at a distance, so that loads overlap arithmetic and none waits for the last one's
+  // stores.
   ARBOLEDA_INLINE std::size_t advance(std::size_t n_walkers) const {
+    constexpr std::size_t kLag = 64;
+    Walkers& all = walkers_;
+    store(&all.rows[n_walkers], Words{});
+    store(&all.nodes[n_walkers], Words{});
     std::size_t n_moving = 0;
     std::size_t n_halted = 0;
-    Ints lanes;
-    number_lanes(lanes);
-    for (std::size_t i = 0; i < n_walkers; i += kLanes) {
-      Words links, payloads, variables, rows, nodes, cells, children;
-      load_pairs(links, payloads, &walkers_.questions[2 * i]);
-      load(rows, &walkers_.rows[i]);
-      load(nodes, &walkers_.nodes[i]);
-      load(cells, &walkers_.cells[i]);
-      read_variable(links, variables);
-      const Words left = nodes + 1 + (links >> gap_shift_);
-      choose(links, payloads, cells, left, left + 1, children);
-      // These are true where they are negative.
-      const Ints is_walker = lanes - static_cast<std::int32_t>(n_walkers - i);
-      const Ints can_step = Ints(~variables & (variables - n_variables_) & (left - (n_nodes_ - 1)));
-      const Ints moves = is_walker & can_step;
-      const Ints halts = is_walker & ~can_step;
-      store_marked(&walkers_.rows[n_moving], rows, moves);
-      n_moving += store_marked(&walkers_.nodes[n_moving], children, moves);
-      store_marked(&walkers_.halted_rows[n_halted], rows, halts);
-      n_halted += store_marked(&walkers_.halted_nodes[n_halted], nodes, halts);
+    for (std::size_t front = 0; front < n_walkers + 3 * kLag; front += kLanes) {
+      std::size_t i = front;  // below zero it wraps, and is no walker
+      if (i < n_walkers) gather<2, kLanes>(nodes_, &all.nodes[i], &all.questions[2 * i]);
+      i -= kLag;
+      if (i < n_walkers) locate_cells(i);
+      i -= kLag;
+      if (i < n_walkers) gather<1, kLanes>(block_, &all.offsets[i], &all.cells[i]);
+      i -= kLag;
+      if (i < n_walkers) step(i, n_walkers, n_moving, n_halted);
     }
     // A walker halts at its leaf, at a split that is a record, or at damage, which child() reports.
     for (std::size_t i = 0; i < n_halted; ++i) {
-      const Word row = walkers_.halted_rows[i];
-      const Word node = walkers_.halted_nodes[i];
+      const Word row = all.halted_rows[i];
+      const Word node = all.halted_nodes[i];
       places_[row] = node;
       if (tree_.is_leaf(node)) continue;
-      walkers_.rows[n_moving] = row;
-      walkers_.nodes[n_moving++] = tree_.child(node, router_.table_, router_.begin_ + row);
+      all.rows[n_moving] = row;
+      all.nodes[n_moving++] = router_.child(tree_, node, row);
     }
     return n_moving;
+  }
+
+  ARBOLEDA_INLINE void locate_cells(std::size_t first) const {
+    Words links, payloads, variables, rows;
+    load_pairs(links, payloads, &walkers_.questions[2 * first]);
+    load(rows, &walkers_.rows[first]);
+    read_variable(links, variables);
+    store(&walkers_.offsets[first], variables < n_variables_ ? rows + variables * stride_ : rows);
+  }
+
+  // Adds each of a vector's walkers to those that move, at its next node, or to those that halt.
+  ARBOLEDA_INLINE void step(std::size_t first, std::size_t n_walkers, std::size_t& n_moving,
+                            std::size_t& n_halted) const {
+    Words links, payloads, variables, rows, nodes, cells, children;
+    load_pairs(links, payloads, &walkers_.questions[2 * first]);
+    load(rows, &walkers_.rows[first]);
+    load(nodes, &walkers_.nodes[first]);
+    load(cells, &walkers_.cells[first]);
+    read_variable(links, variables);
+    const Words left = nodes + 1 + (links >> gap_shift_);
+    choose(links, payloads, cells, left, left + 1, children);
+
+    // These marks hold where they are negative.
+    Ints is_walker;
+    number_lanes(is_walker,
+                 static_cast<std::int32_t>(first) - static_cast<std::int32_t>(n_walkers));
+    const Words is_inline = ~variables & (variables - n_variables_);
+    const Words has_children = left - (n_nodes_ - 1);
+    const Ints moves = is_walker & Ints(is_inline & has_children);
+    const Ints halts = is_walker ^ moves;
+    store_marked(&walkers_.rows[n_moving], rows, moves);
+    n_moving += store_marked(&walkers_.nodes[n_moving], children, moves);
+    store_marked(&walkers_.halted_rows[n_halted], rows, halts);
+    n_halted += store_marked(&walkers_.halted_nodes[n_halted], nodes, halts);
   }
 
   LaneRouter& router_;

@@ -52,6 +52,10 @@ class LaneRouter {
     ByWalker halted_nodes;
   };
 
+  std::uint32_t child(const PackedTree& tree, std::uint32_t node, std::uint32_t row) const {
+    return tree.child(node, table_, begin_ + row);
+  }
+
   const Table& table_;
   const TreeFormat& format_;
   VectorPath path_;

@@ -9,14 +9,14 @@
 namespace arboleda {
 namespace {
 
-// However many threads there are. A caller may keep sums for each stripe.
+// A caller may keep sums for each stripe, so they are few however many threads there are.
 constexpr std::size_t kMostStripes = 64;
 
 // So many steps down a tree take as long as one value of a pass over a table.
 constexpr std::size_t kStepsPerValue = 4;
 
-// A block is as large as leaves half of a second-level cache to the tree, within bounds. Trees too
-// large for that half are read again for each block, so for them it is up to kMostGrowth times so.
+// A copied block fills half of a second-level cache, and leaves the rest to the tree. Larger trees
+// come from memory again for each block, so for them a block grows, by at most kMostGrowth times.
 constexpr std::size_t kBlockBytes = std::size_t{1} << 19;
 constexpr std::size_t kLeastBlockRows = 512;
 constexpr std::size_t kMostBlockRows = 4096;
@@ -64,16 +64,17 @@ BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t r
   const std::size_t n_rows = std::max<std::size_t>(table.n_rows, 1);
   const std::size_t n_columns = table.n_columns();
   const std::size_t n_steps = count_steps(ensemble);
-  const bool repays_copy = n_rows >= kLeastLaneRows && n_columns > 0 &&
-                           n_columns <= std::min(kCellsPerStep * n_steps, kMostLaneColumns);
-  if (repays_copy && suits_lanes(table, path)) lanes = path;
-
+  const bool repays_copy =
+      n_columns > 0 && n_columns <= std::min(kCellsPerStep * n_steps, kMostLaneColumns);
   std::size_t most_rows = Router::kBlockRows;
   if (repays_copy) most_rows = lane_block_rows(ensemble, sizeof(float) * n_columns + row_bytes);
+
   threads = Execution(threads, nullptr).for_values(n_rows * n_steps / kStepsPerValue).threads();
   const std::size_t n_blocks = threads * divide_up(n_rows, threads * most_rows);
   stripe_size = part_size(n_rows, std::min(n_blocks, kMostStripes));
   n_stripes = divide_up(table.n_rows, stripe_size);
+
+  if (repays_copy && n_rows / n_blocks >= kLeastLaneRows && suits_lanes(table, path)) lanes = path;
   if (!lanes) most_rows = Router::kBlockRows;
   block_size = part_size(stripe_size, divide_up(stripe_size, round_up(most_rows, 64)));
 }

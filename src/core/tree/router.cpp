@@ -32,6 +32,23 @@ struct Trip {
 
 }  // namespace
 
+// A node as a plain comparison.
+struct Router::Fork {
+  Word is_split;
+  Word slot;  // zero for a leaf
+  std::uint32_t left;
+  double cut;
+
+  // Without a branch. It takes the format's numbers, which a loop keeps in registers.
+  static Fork at(const Word* nodes, std::uint32_t node, Word slot_mask, int gap_shift) {
+    const std::size_t first = 2 * std::size_t{node};
+    const Word is_split = nodes[first] & TreeFormat::kSplitBit;
+    const Word link = nodes[first] & (0 - is_split);
+    return {is_split, (link >> TreeFormat::kSlotShift) & slot_mask, node + 1 + (link >> gap_shift),
+            bit_cast<float>(nodes[first + 1])};
+  }
+};
+
 Router::Router(const Table& table, const TreeFormat& format)
     : table_(table),
       format_(format),
@@ -77,17 +94,15 @@ const std::uint32_t* Router::route_crowd(const PackedTree& tree, std::size_t siz
   while (n_crowds > 0) {
     const Crowd crowd = crowds_[--n_crowds];
     if (crowd.node >= tree.n_nodes()) throw DamagedModel();
-    const Word link = tree.nodes()[2 * std::size_t{crowd.node}];
-    const bool is_plain_split =
-        (link & TreeFormat::kSplitBit) != 0 && format_.slot(link) >= TreeFormat::kFirstVariableSlot;
-    if (crowd.size < kLeastCrowd || !is_plain_split) {
+    const Fork fork = Fork::at(tree.nodes(), crowd.node, format_.slot_mask(), format_.gap_shift());
+    if (crowd.size < kLeastCrowd || fork.slot < TreeFormat::kFirstVariableSlot) {
       for (std::size_t i = 0; i < crowd.size; ++i) {
         walkers_[n_walkers++] = {rows_[crowd.begin + i], crowd.node};
       }
       continue;
     }
-    const std::uint32_t left = crowd.node + 1 + (link >> format_.gap_shift());
-    const std::uint32_t n_left = part(tree, crowd, left);
+    const std::uint32_t left = fork.left;
+    const std::uint32_t n_left = part(tree, crowd, fork);
     const std::uint32_t begin = crowd.begin ^ kBlockRows;
     if (n_left < crowd.size) crowds_[n_crowds++] = {left + 1, begin + n_left, crowd.size - n_left};
     if (n_left > 0) crowds_[n_crowds++] = {left, begin, n_left};
@@ -96,10 +111,8 @@ const std::uint32_t* Router::route_crowd(const PackedTree& tree, std::size_t siz
 }
 
 // Each row is written to both ends of the free places, and keeps one of them.
-inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left) {
-  const Word* const words = tree.nodes() + 2 * std::size_t{crowd.node};
-  const double* const values = column_of_slot_[format_.slot(words[0])];
-  const double cut = bit_cast<float>(words[1]);
+inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, Fork fork) {
+  const double* const values = column_of_slot_[fork.slot];
   const std::uint32_t* const from = &rows_[crowd.begin];
   std::uint32_t* const to = &rows_[crowd.begin ^ kBlockRows];
   std::size_t n_left = 0;
@@ -109,9 +122,9 @@ inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, st
     to[n_left + i] = row;
     const double value = values[row];
     if (__builtin_expect(static_cast<long>(std::isnan(value)), 0) != 0) {
-      n_left += static_cast<std::size_t>(tree.child(crowd.node, block_, row) == left);
+      n_left += static_cast<std::size_t>(tree.child(crowd.node, block_, row) == fork.left);
     } else {
-      n_left += static_cast<std::size_t>(!(value >= cut));
+      n_left += static_cast<std::size_t>(!(value >= fork.cut));
     }
   }
   return static_cast<std::uint32_t>(n_left);
@@ -153,13 +166,10 @@ const std::uint32_t* Router::walk(Span<Walker> walkers, const TripOf& trip_of) {
       const std::uint32_t node = walker.node();
       if (node >= n_nodes) throw DamagedModel();
       leaves[walker.row()] = node;
-      const Word link = nodes[2 * std::size_t{node}];
-      const Word is_split = link & TreeFormat::kSplitBit;
-      const Word split = link & (0 - is_split);
-      const double value = columns[(split >> TreeFormat::kSlotShift) & slot_mask][row];
-      const double cut = bit_cast<float>(nodes[2 * std::size_t{node} + 1]);
+      const auto [is_split, slot, left, cut] = Fork::at(nodes, node, slot_mask, gap_shift);
+      const double value = columns[slot][row];
       const auto goes_left = static_cast<Word>(!std::isgreaterequal(value, cut));
-      std::uint32_t child = node + (split >> gap_shift) + 2 - goes_left;
+      std::uint32_t child = left + 1 - goes_left;
       if (__builtin_expect(static_cast<long>(std::isunordered(value, cut)), 0) != 0 &&
           is_split != 0) {
         child = tree->child(node, block_, row);

@@ -56,6 +56,8 @@ class Router {
   const std::uint32_t* route_few(Span<const PackedTree> trees);
 
  private:
+  struct Fork;
+
   // The rows at a node. They lie in one half of `rows_`, and a split moves them to the other.
   struct Crowd {
     std::uint32_t node;
@@ -64,7 +66,7 @@ class Router {
   };
 
   const std::uint32_t* route_crowd(const PackedTree& tree, std::size_t size);
-  std::uint32_t part(const PackedTree& tree, const Crowd& crowd, std::uint32_t left);
+  std::uint32_t part(const PackedTree& tree, const Crowd& crowd, Fork fork);
   template <class TripOf>
   const std::uint32_t* walk(Span<Walker> walkers, const TripOf& trip_of);
 

@@ -103,8 +103,9 @@ ARBOLEDA_INLINE inline std::size_t store_marked(std::uint32_t* target, const Wor
 ARBOLEDA_TARGET_AVX512 inline void load_rounded_down(Avx512Vectors::Floats& floats,
                                                      const double* source) {
   constexpr int kDown = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
-  const __m256 low = _mm512_maskz_cvt_roundpd_ps(0xff, _mm512_loadu_pd(source), kDown);
-  const __m256 high = _mm512_maskz_cvt_roundpd_ps(0xff, _mm512_loadu_pd(source + 8), kDown);
+  __mmask8 all = 0xff;  // GCC 12 warns of its own code if the mask is left out or is a constant
+  const __m256 low = _mm512_maskz_cvt_roundpd_ps(all, _mm512_loadu_pd(source), kDown);
+  const __m256 high = _mm512_maskz_cvt_roundpd_ps(all, _mm512_loadu_pd(source + 8), kDown);
   floats = _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
 }
 

@@ -29,12 +29,14 @@ peak_mb <- function(action) {
   (high_water() - before) * 1024 / 1e6
 }
 
-run_once <- function(step) {
+# The seconds that one call takes, on average over so many in a row.
+run <- function(step, calls = 1L) {
+  code <- job$timed[[step]]
   start <- as.double(Sys.time())
-  value <- eval(job$timed[[step]], scope)
+  for (call in seq_len(calls)) value <- eval(code, scope)
   seconds <- as.double(Sys.time()) - start
   assign(sub("[.].*", "", step), value, scope)
-  seconds
+  seconds / calls
 }
 
 median_seconds <- function(step, first) {
@@ -42,7 +44,14 @@ median_seconds <- function(step, first) {
     return(first)
   }
   times <- numeric()
-  while (length(times) < job$repeats || sum(times) < job$budget) times <- c(times, run_once(step))
+  spent <- 0
+  calls <- 1L
+  while (length(times) < job$repeats || spent < job$budget) {
+    seconds <- run(step, calls)
+    times <- c(times, seconds)
+    spent <- spent + seconds * calls
+    calls <- ceiling(job$stretch / seconds)
+  }
   stats::median(times)
 }
 
@@ -51,7 +60,7 @@ invisible(eval(job$setup, scope))
 seconds <- peaks <- NULL
 for (step in names(job$timed)) {
   gc()
-  peaks[step] <- peak_mb(first <- run_once(step))
+  peaks[step] <- peak_mb(first <- run(step))
   seconds[step] <- median_seconds(step, first)
 }
 values <- c(seconds, peak_mb = peaks[[1L]], vapply(job$figures, eval, 0, scope))

@@ -3,6 +3,7 @@
 import csv
 import gc
 import json
+import math
 import pickle
 import re
 import statistics
@@ -43,21 +44,25 @@ def with_peak_mb(action):
     return action(), (high_water() - before) * 1024 / 1e6
 
 
-def run_once(step):
+def run(step, calls=1):
+    """The seconds that one call takes, on average over so many in a row."""
     code = compile(job["timed"][step], step, "eval")
     start = time.perf_counter()
-    value = eval(code, scope)
+    for _ in range(calls):
+        value = eval(code, scope)
     seconds = time.perf_counter() - start
     scope[step.split(".")[0]] = value
-    return seconds
+    return seconds / calls
 
 
 def median_seconds(step, first):
     if first >= job["slow"]:
         return first
-    times = []
-    while len(times) < job["repeats"] or sum(times) < job["budget"]:
-        times.append(run_once(step))
+    times, spent, calls = [], 0, 1
+    while len(times) < job["repeats"] or spent < job["budget"]:
+        times.append(run(step, calls))
+        spent += times[-1] * calls
+        calls = math.ceil(job["stretch"] / times[-1])
     return statistics.median(times)
 
 
@@ -70,7 +75,7 @@ exec(job["setup"], scope)
 values, peaks = {}, []
 for step in job["timed"]:
     gc.collect()
-    first, peak = with_peak_mb(lambda: run_once(step))
+    first, peak = with_peak_mb(lambda: run(step))
     peaks.append(peak)
     values[step] = median_seconds(step, first)
 values["peak_mb"] = peaks[0]

@@ -3,8 +3,9 @@
 threads <- 2L
 
 # A step is run once, which also warms it up. Unless that took `slow` seconds, it is then repeated
-# for `budget` seconds and at least `repeats` times, and the median is kept.
-timing <- list(slow = 3, budget = 0.5, repeats = 3L)
+# for `budget` seconds and at least `repeats` times, and the median is kept. Quick calls are timed
+# in runs of about `stretch` seconds, so that reading the clock adds nothing.
+timing <- list(slow = 3, budget = 0.8, repeats = 3L, stretch = 2e-4)
 
 python <- function() Sys.getenv("ARBOLEDA_BENCH_PYTHON")
 

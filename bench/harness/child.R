@@ -31,11 +31,12 @@ peak_mb <- function(action) {
 
 # The seconds that one call takes, on average over so many in a row.
 run <- function(step, calls = 1L) {
-  code <- job$timed[[step]]
+  loop <- bquote(for (.call in seq_len(.(calls))) .value <- .(job$timed[[step]]))
   start <- as.double(Sys.time())
-  for (call in seq_len(calls)) value <- eval(code, scope)
+  eval(loop, scope)
   seconds <- as.double(Sys.time()) - start
-  assign(sub("[.].*", "", step), value, scope)
+  assign(sub("[.].*", "", step), scope$.value, scope)
+  scope$.value <- NULL
   seconds / calls
 }
 

@@ -4,8 +4,8 @@
 #' @param data The sampler's argument.
 #' @inheritParams read_training
 #' @return The result of `read_training()`, with the `data` as a data frame of `n_rows` and as a
-#'   `table`; for each class that has rows, its `members` (positions among the rows with a class) and
-#'   `sizes`; and the positions in the data of the rows that are `unlabelled`.
+#'   `table`; for each class that has rows, its `members` (positions among the rows with a class)
+#'   and `sizes`; and the positions in the data of the rows that are `unlabelled`.
 #' @noRd
 read_sampler_input <- function(data, frame = parent.frame(), caller = parent.frame(2L)) {
   if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {

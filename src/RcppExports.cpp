@@ -401,7 +401,7 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_missing_rows
-Rcpp::List core_missing_rows(const Rcpp::List& columns);
+Rcpp::RObject core_missing_rows(const Rcpp::List& columns);
 RcppExport SEXP _arboleda_core_missing_rows(SEXP columnsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;

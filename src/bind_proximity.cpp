@@ -122,7 +122,7 @@ std::vector<double> core_typical_values(const Rcpp::List& columns, const Rcpp::I
 
 // The numbers of the rows that each column lacks.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_missing_rows(const Rcpp::List& columns) {
+Rcpp::RObject core_missing_rows(const Rcpp::List& columns) {
   std::vector<std::vector<int>> missing;
   for_each_column(columns, [&](auto column) {
     std::vector<int>& rows = missing.emplace_back();
@@ -130,7 +130,7 @@ Rcpp::List core_missing_rows(const Rcpp::List& columns) {
       if (std::isnan(number_from(column[row]))) rows.push_back(static_cast<int>(row) + 1);
     }
   });
-  return Rcpp::List(copy_to_r(missing));
+  return copy_to_r(missing);
 }
 
 // `columns` has the missing cells that are filled in the source's `predictors`.

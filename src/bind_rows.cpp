@@ -21,8 +21,9 @@ Rcpp::RObject gather(const Cell* cells, const std::vector<std::uint32_t>& rows,
   for (const Span<const Cell> ending : endings) n_own -= ending.size();
   Cell* next = std::transform(rows.data(), rows.data() + n_own, taken.begin(),
                               [=](std::uint32_t row) { return cells[row]; });
-  for (const Span<const Cell> ending : endings)
+  for (const Span<const Cell> ending : endings) {
     next = std::copy(ending.begin(), ending.end(), next);
+  }
   return taken;
 }
 

@@ -62,7 +62,7 @@ suite(
         "forest = ensemble.RandomForestClassifier().fit(x, first)",
         "boosted = ensemble.AdaBoostClassifier(n_estimators=50).fit(x, y)",
         "single = tree.DecisionTreeClassifier(min_samples_split=20, min_samples_leaf=7)",
-        "calibrator = lambda method: CalibratedClassifierCV(FrozenEstimator(forest), method=method)",
+        "calibrator = lambda way: CalibratedClassifierCV(FrozenEstimator(forest), method=way)",
         "tuner = selection.TunedThresholdClassifierCV(forest, cv='prefit', refit=False)"
       ),
       timed = c(

@@ -113,7 +113,7 @@ class CountTable {
     std::uint32_t* const others = scratch(others_, codes.size() + kWidestVector).data();
     std::size_t n_others = 0;
     typename Vectors::Words positions, some;
-    number_lanes(positions);
+    number_lanes(positions, 0U);
     for (std::size_t i = 0; i < codes.size();
          i += Vectors::kFloats, positions += Vectors::kFloats) {
       load(some, &codes[i]);

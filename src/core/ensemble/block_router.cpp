@@ -28,6 +28,19 @@ constexpr std::size_t kLeastLaneRows = 128;
 constexpr std::size_t kCellsPerStep = 2;
 constexpr std::size_t kMostLaneColumns = 2048;
 
+// Memory gives cache lines in order about five times as fast as at random. So a tree with fewer
+// nodes than this for each row is read through before it is walked.
+constexpr std::size_t kPreloadedNodesPerRow = 64;
+
+// By loads, as a processor may drop prefetches that come this fast.
+void preload(const PackedTree& tree) {
+  const volatile Word* const words = tree.nodes();
+  const std::size_t n_words = 2 * std::size_t{tree.n_nodes()};
+  for (std::size_t word = 0; word < n_words; word += kMostLanes) {
+    [[maybe_unused]] const Word loaded = words[word];
+  }
+}
+
 // About how many steps a row takes through all the trees, if they are balanced.
 std::size_t count_steps(const Ensemble& ensemble) {
   std::size_t steps = 0;
@@ -97,8 +110,11 @@ void BlockRouter::start_block(std::size_t begin, std::size_t size) {
 
 // The trees must come in order.
 const std::uint32_t* BlockRouter::route(std::size_t t, Span<const std::uint32_t> rows) {
-  if (in_lanes_) return in_lanes_->route(trees_[t], rows);
-  if (size() > Router::kFewRows) return in_place_->route(trees_[t], rows);
+  if (in_lanes_ || size() > Router::kFewRows) {
+    const PackedTree& tree = trees_[t];
+    if (tree.n_nodes() < kPreloadedNodesPerRow * rows.size()) preload(tree);
+    return in_lanes_ ? in_lanes_->route(tree, rows) : in_place_->route(tree, rows);
+  }
   const std::size_t turn = t % Router::kTreesAtOnce;
   if (turn == 0) {
     const std::size_t count = std::min(Router::kTreesAtOnce, trees_.size() - t);

@@ -9,19 +9,6 @@ namespace {
 // Marks the place of a row that needs no walk: it is at its leaf, or is not routed.
 constexpr Word kSettled = Word{1} << 31;
 
-// Memory gives cache lines in order about five times as fast as at random. So a tree with fewer
-// nodes than this for each row is read through before it is walked.
-constexpr std::size_t kPreloadedNodesPerRow = 64;
-
-// By loads, as a processor may drop prefetches that come this fast.
-void preload(const PackedTree& tree) {
-  const volatile Word* const words = tree.nodes();
-  const std::size_t n_words = 2 * std::size_t{tree.n_nodes()};
-  for (std::size_t word = 0; word < n_words; word += kMostLanes) {
-    [[maybe_unused]] const Word loaded = words[word];
-  }
-}
-
 // Copies item indices[i] of `source` to item i of `target`. Loads one by one are quicker than some
 // processors' gathers, and need no path of their own.
 template <std::size_t kItemWords, std::size_t kCount>
@@ -274,7 +261,6 @@ const std::uint32_t* LaneRouter::route(const PackedTree& tree, Span<const std::u
   std::memset(places + n_at_root, 0xff, (n_rows_ - n_at_root + kMostLanes) * sizeof(Word));
   for (std::size_t i = n_at_root; i < rows.size(); ++i) places[rows[i]] = 0;
 
-  if (tree.n_nodes() < kPreloadedNodesPerRow * rows.size()) preload(tree);
   with_vectors<VectorPath::kAvx512>(path_, [&](auto vectors) ARBOLEDA_INLINE {
     const auto run = [&](const auto& descent) ARBOLEDA_INLINE {
       descent.sweep_crowds(static_cast<std::uint32_t>(rows.size()));

@@ -75,10 +75,11 @@ std::optional<Coding> Ranker::rank_by_counting(Span<const double> values, Code* 
     }
     codes[i] = static_cast<Code>(whole);
   }
-  if (highest == kNone || static_cast<std::size_t>(highest - lowest) >= values.size())
-    return std::nullopt;
+  if (highest == kNone) return std::nullopt;
+  const auto span = static_cast<std::size_t>(highest - lowest);
+  if (span >= values.size()) return std::nullopt;
 
-  counts_.assign(static_cast<std::size_t>(highest - lowest) + 2, 0);
+  counts_.assign(span + 2, 0);
   Code* const counts = counts_.data();
   for (Code& code : Span<Code>(codes, values.size())) {
     code = code == static_cast<Code>(kNone) ? kMissingCode : code - static_cast<Code>(lowest) + 1;

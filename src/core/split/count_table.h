@@ -123,8 +123,9 @@ class CountTable {
     while (n_others > 0 && others[n_others - 1] >= codes.size()) --n_others;
 
     const std::size_t pivot_place = place(binning.pivot_bin.at[lane], lane);
-    for (const ClassTotal& total : classes)
+    for (const ClassTotal& total : classes) {
       row_of_label_[total.label][pivot_place] = static_cast<Count>(total.weight);
+    }
     for (const std::uint32_t position : Span<std::uint32_t>(others, n_others)) {
       const Case& one = batch.cases()[position];
       Count* const its_row = row_of_label_[one.label()];

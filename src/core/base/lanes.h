@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/base/buffer.h"
 #include "core/base/numbers.h"
 #include "core/base/simd.h"
 
@@ -19,26 +18,6 @@
 #endif
 
 namespace arboleda {
-
-// The most words in a vector of any path. They fill a cache line.
-constexpr std::size_t kMostLanes = Avx512Vectors::kFloats;
-
-// Uninitialised words that start on a cache line, with room for a vector after them.
-class LaneBuffer {
- public:
-  explicit LaneBuffer(std::size_t size)
-      : words_(size + 2 * kMostLanes),
-        data_(words_.data() +
-              (0 - reinterpret_cast<std::uintptr_t>(words_.data()) / 4) % kMostLanes) {}
-  LaneBuffer(const LaneBuffer&) = delete;
-
-  std::uint32_t* data() { return data_; }
-  const std::uint32_t* data() const { return data_; }
-
- private:
-  Buffer<std::uint32_t> words_;
-  std::uint32_t* data_;
-};
 
 // Sets the lanes to `first`, `first` + 1 and so on.
 template <class Ints, class Int>

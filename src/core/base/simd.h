@@ -11,6 +11,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/base/numbers.h"
+
 // GCC on Windows does not align its spills of 32-byte vectors.
 #if defined(__x86_64__) && !defined(_WIN32)
 #define ARBOLEDA_AVX2 1
@@ -69,8 +71,14 @@ struct Avx512Vectors {
   static constexpr std::size_t kFloats = 16;
 };
 
-// In elements of four bytes.
-constexpr std::size_t kWidestVector = Avx512Vectors::kFloats;
+// The most words in a vector of any path. They fill a cache line.
+constexpr std::size_t kMostLanes = Avx512Vectors::kFloats;
+
+// Room for a column of at least so many words, among others that are read side by side. An odd
+// number of cache lines keeps them from competing for the same sets.
+constexpr std::size_t column_stride(std::size_t n_words) {
+  return (divide_up(n_words, kMostLanes) | 1) * kMostLanes;
+}
 
 // From the narrowest.
 enum class VectorPath : std::uint8_t { kBaseline, kAvx2, kAvx512 };

@@ -48,8 +48,7 @@ class Batch {
   void start(Cases cases) {
     cases_ = cases;
     n_lanes = 0;
-    // An odd number of cache lines, so that the lanes do not compete for the same sets.
-    stride_ = ((divide_up(cases.size(), kWidestVector) + 1) | 1) * kWidestVector;
+    stride_ = column_stride(cases.size() + kMostLanes);
     scratch(codes_, kLanes * stride_);
   }
 

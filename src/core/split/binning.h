@@ -42,7 +42,7 @@ ARBOLEDA_INLINE inline CodeRanges find_ranges(Batch& batch) {
 
 // Cases are binned this many at a time, so that their bins stay in the nearest cache.
 constexpr std::size_t kChunk = 256;
-struct alignas(64) Chunk : std::array<Code, kChunk> {};
+struct alignas(kCacheLine) Chunk : std::array<Code, kChunk> {};
 
 // Each lane's bins. They span the node's own range of codes, and are 2^shift codes wide but for
 // the pivot's, which holds it alone. The pivot is the missing code or, in a lane without it, the

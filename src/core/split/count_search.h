@@ -34,7 +34,7 @@ class CountSearch {
   // What a screen saw: the greatest bound at each element of its vectors, and the best score of a
   // cut between bins.
   struct Peaks {
-    std::array<float, kWidestVector> bounds;
+    std::array<float, kMostLanes> bounds;
     std::size_t width;
     float score;
   };

@@ -45,7 +45,7 @@ class CountTable {
   // A multiple of any vector's width. The places after the last bin are as empty bins.
   std::size_t n_places() const { return n_places_; }
   // Of the class in this slot among those of fill(). The element before a row may be read.
-  const Count* row(std::size_t slot) const { return &counts_[kWidestVector + slot * n_places_]; }
+  const Count* row(std::size_t slot) const { return &counts_[kMostLanes + slot * n_places_]; }
 
   std::size_t place(Code bin, std::size_t lane) const { return first_place_.at[lane] + bin; }
   std::size_t lane_at(std::size_t place) const {
@@ -76,10 +76,10 @@ class CountTable {
       first_place_.at[lane] = end + 1;
       end += binning.n_bins.at[lane] + 1;
     }
-    n_places_ = round_up(end, kWidestVector);
-    const Span<Count> counts = scratch(counts_, kWidestVector + classes.size() * n_places_);
+    n_places_ = round_up(end, kMostLanes);
+    const Span<Count> counts = scratch(counts_, kMostLanes + classes.size() * n_places_);
     std::memset(counts.data(), 0, counts.size() * sizeof(Count));
-    Count* its_row = &counts[kWidestVector];
+    Count* its_row = &counts[kMostLanes];
     Count before = 0;
     for (const ClassTotal& total : classes) {
       row_of_label_[total.label] = its_row;
@@ -110,7 +110,7 @@ class CountTable {
                                     Span<const ClassTotal> classes, const Binning& binning) {
     const Span<const Code> codes = batch.codes(lane);
     const Code pivot = binning.pivot.at[lane];
-    std::uint32_t* const others = scratch(others_, codes.size() + kWidestVector).data();
+    std::uint32_t* const others = scratch(others_, codes.size() + kMostLanes).data();
     std::size_t n_others = 0;
     typename Vectors::Words positions, some;
     number_lanes(positions, 0U);
@@ -137,7 +137,7 @@ class CountTable {
   template <class Vectors>
   ARBOLEDA_INLINE void accumulate(std::size_t n_rows) {
     typename Vectors::Ints carry{}, sums, total;
-    Count* const first = &counts_[kWidestVector];
+    Count* const first = &counts_[kMostLanes];
     for (Count *at = first, *end = first + n_rows * n_places_; at != end; at += Vectors::kFloats) {
       load(sums, at);
       add_up(sums, total);

@@ -38,7 +38,7 @@ ARBOLEDA_INLINE inline void code_lanes(const double* source, bool is_factor, std
 // With an odd number of cache lines in a column, a row's cells fall in different sets of the cache.
 FloatBlock::FloatBlock(const Table& table, std::size_t max_rows)
     : table_(table),
-      stride_(static_cast<std::uint32_t>((divide_up(max_rows, kMostLanes) | 1) * kMostLanes)),
+      stride_(static_cast<std::uint32_t>(column_stride(max_rows))),
       cells_(stride_ * table.n_columns()) {}
 
 void FloatBlock::fill(std::size_t begin, std::size_t n_rows, VectorPath path) {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/buffer.h"
 #include "core/base/lanes.h"
 #include "core/data/table.h"
 
@@ -33,7 +34,7 @@ class FloatBlock {
  private:
   const Table& table_;
   std::uint32_t stride_;
-  LaneBuffer cells_;
+  Buffer<std::uint32_t> cells_;
   bool has_nan_ = false;
 };
 

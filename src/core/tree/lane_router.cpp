@@ -242,7 +242,7 @@ LaneRouter::LaneRouter(const Table& table, const TreeFormat& format, std::size_t
       format_(format),
       path_(path),
       block_(table, max_rows),
-      places_(max_rows),
+      places_(max_rows + kMostLanes),
       walkers_(new Walkers) {
   if (table.n_columns() != format.n_levels.size()) throw DamagedModel();
 }

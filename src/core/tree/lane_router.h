@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "core/base/buffer.h"
 #include "core/base/lanes.h"
 #include "core/tree/float_block.h"
 #include "core/tree/packed_tree.h"
@@ -42,7 +43,7 @@ class LaneRouter {
   static constexpr std::size_t kWalkers = 512;
   using ByWalker = std::array<Word, kWalkers + kMostLanes>;
 
-  struct alignas(sizeof(Word) * kMostLanes) Walkers {
+  struct alignas(kCacheLine) Walkers {
     ByWalker rows;
     ByWalker nodes;
     std::array<Word, 2 * kWalkers> questions;  // the two words of each node
@@ -62,7 +63,7 @@ class LaneRouter {
   FloatBlock block_;
   std::size_t begin_ = 0;
   std::size_t n_rows_ = 0;
-  LaneBuffer places_;  // by row: its node, and in the end its leaf
+  Buffer<std::uint32_t> places_;  // by row: its node, and in the end its leaf
   std::vector<Crowd> crowds_;
   std::unique_ptr<Walkers> walkers_;
 };

@@ -35,7 +35,6 @@ ARBOLEDA_INLINE inline void code_lanes(const double* source, bool is_factor, std
 
 }  // namespace
 
-// With an odd number of cache lines in a column, a row's cells fall in different sets of the cache.
 FloatBlock::FloatBlock(const Table& table, std::size_t max_rows)
     : table_(table),
       stride_(static_cast<std::uint32_t>(column_stride(max_rows))),

@@ -8,7 +8,7 @@
 #' @noRd
 node_table <- function(fit) {
   check_format(fit)
-  frame <- fit$frame
+  frame <- unclass(fit$frame)
   is_leaf <- frame$var == leaf_label
   rows <- seq_along(is_leaf)
   # Subtrees that are begun but unfinished; a right child is the next node to see the same number.
@@ -60,26 +60,37 @@ is_member <- function(fit) {
 get_tree <- function(fit, k = 1L, ...) {
   check_dots_empty(...)
   check_ensemble(fit)
+  fit <- unclass(fit) # Each `$` would otherwise look for a method.
   forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))
   schema <- fit$schema
   no_rows <- new_predictors(schema, double(), 0L)
   rules <- list(loss = fit[["decision"]]$loss)
   member <- in_core(core_member_tree(forest, k, no_rows, schema, rules))
-  index <- member$tree$index
   parts <- tree_parts(member$tree, schema, is_oblique = TRUE)
-  attr(parts$frame, "row.names") <- index
-  parts$frame[c("n", "dev")] <- list(NA_integer_, NA_real_)
-  parts$frame$missing_left <- member$tree$missing_left
-  if (!is.null(fit$classes)) {
-    is_leaf <- parts$frame$var == leaf_label
-    parts$frame$yval[is_leaf] <- member$votes[index[is_leaf]]
-    parts$frame$yval2[, 1L] <- parts$frame$yval
-  }
+  parts$frame <- member_frame(member)
   about <- list(
     method = if (is.null(fit$classes)) "anova" else "class", format = model_format,
     schema = schema, classes = fit$classes, positive = fit[["positive"]],
     member = c(k, length(forest$trees))
   )
-  structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))
+  `class<-`(c(parts, about), c("arboleda_tree", "arboleda_cart"))
+}
+
+#' The frame of an ensemble's tree, which has no counts or risks, and whose leaves vote as they do
+#' in the ensemble
+#' @param member The list from `core_member_tree()`.
+#' @noRd
+member_frame <- function(member) {
+  index <- member$tree$index
+  frame <- unclass(member$tree$frame)
+  frame$n[] <- NA_integer_
+  frame$dev[] <- NA_real_
+  frame$missing_left <- member$tree$missing_left
+  if (!is.null(frame$yval2)) {
+    is_leaf <- frame$var == leaf_label
+    frame$yval[is_leaf] <- member$votes[index[is_leaf]]
+    frame$yval2[, 1L] <- frame$yval
+  }
+  `class<-`(`attr<-`(frame, "row.names", index), "data.frame")
 }

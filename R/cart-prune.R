@@ -109,23 +109,25 @@ cp_by_validation <- function(fit, newdata) {
 #' @param cp A number.
 #' @noRd
 prune_at <- function(fit, nodes, cp) {
-  frame <- fit$frame
+  classes <- class(fit)
+  frame <- unclass(fit$frame)
   is_split <- !nodes$is_leaf & frame$complexity > cp
   if (all(is_split | nodes$is_leaf)) {
     return(fit)
   }
   # No node is more complex than its parent, so the parent alone decides whether a node stays.
   stays <- c(TRUE, is_split[nodes$parent[-1L]])
-  fit <- keep_splits(fit, is_split[split_owners(frame)])
-  frame[!is_split, c("var", "ncompete", "nsurrogate")] <- list(leaf_label, 0L, 0L)
-  fit$frame <- frame[stays, ]
+  fit <- keep_splits(unclass(fit), is_split[split_owners(frame)])
+  frame$var[!is_split] <- leaf_label
+  frame$ncompete[!is_split] <- frame$nsurrogate[!is_split] <- 0L
+  fit$frame <- part_of(which(stays), `class<-`(frame, "data.frame"))
   # In preorder, the last node to stay before one that goes is the leaf that replaces it.
   fit$where[] <- cumsum(stays)[fit$where]
   last <- which.max(fit$cptable[, "CP"] <= cp)
   fit$cptable <- fit$cptable[seq_len(last), , drop = FALSE]
   fit$cptable[last, "CP"] <- cp
   fit$variable.importance <- variable_importance(fit)
-  refit_decision(fit)
+  refit_decision(`class<-`(fit, classes))
 }
 
 #' @inheritParams cp_by_rule
@@ -134,9 +136,9 @@ prune_at <- function(fit, nodes, cp) {
 keep_splits <- function(fit, keep) {
   splits <- fit$splits[keep, , drop = FALSE]
   on_factor <- splits[, "ncat"] > 1
-  rows <- sort(splits[on_factor, "index"])
-  fit$csplit <- if (any(on_factor)) fit$csplit[rows, , drop = FALSE]
-  splits[on_factor, "index"] <- match(splits[on_factor, "index"], rows)
+  is_kept <- seq_len(NROW(fit$csplit)) %in% splits[on_factor, "index"]
+  fit$csplit <- if (any(on_factor)) fit$csplit[is_kept, , drop = FALSE]
+  splits[on_factor, "index"] <- cumsum(is_kept)[splits[on_factor, "index"]]
   fit$splits <- if (any(keep)) splits
   fit$projections <- fit$projections[keep]
   fit

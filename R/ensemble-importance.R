@@ -90,29 +90,33 @@ importance.arboleda_unsupervised <- function(x, ...) {
 importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...) {
   check_dots_empty(...)
   check_format(x)
-  types <- c("permutation", "impurity", "local")
+  x <- unclass(x) # Each `[[` would otherwise look for a method.
   if (!is.null(type)) {
+    types <- c("permutation", "impurity", "local")
     type <- check_choice(if (is_number_in(type, 1, 2)) types[type] else type, "type", types)
-  }
-  if (identical(type, "local")) {
-    return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
+    if (type == "local") {
+      return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
+    }
   }
   values <- x[["importance"]]
-  n_permuted <- ncol(values) - 1L
+  n_permuted <- dim(values)[2L] - 1L
   if (check_flag(scale, "scale") && n_permuted > 0L) {
     errors <- as.matrix(x$importanceSD)
     values[, seq_len(n_permuted)] <- values[, seq_len(n_permuted)] / replace(errors, errors == 0, 1)
   }
-  new_importance(values[, importance_columns(x, type, class), drop = FALSE])
+  if (!is.null(type) || !is.null(class)) {
+    values <- values[, importance_column(x, type, class), drop = FALSE]
+  }
+  new_importance(values)
 }
 
 #' @inheritParams importance
-#' @return The numbers of the columns of `x$importance` that were asked for.
+#' @return The number of the column of `x$importance` that `type` or `class` asks for.
 #' @noRd
-importance_columns <- function(x, type, class) {
+importance_column <- function(x, type, class) {
   last <- ncol(x[["importance"]])
   if (is.null(class) && !identical(type, "permutation")) {
-    return(if (is.null(type)) seq_len(last) else last)
+    return(last)
   }
   if (identical(type, "impurity")) {
     abort("Only permutation importance is measured for each {.arg class}.")
@@ -130,7 +134,7 @@ importance_columns <- function(x, type, class) {
 #' @param values A matrix of predictors by measures.
 #' @noRd
 new_importance <- function(values) {
-  structure(values, class = c("arboleda_importance", class(values)))
+  `oldClass<-`(values, c("arboleda_importance", "matrix", "array"))
 }
 
 #' @export

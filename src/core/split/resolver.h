@@ -59,10 +59,10 @@ class Resolver {
   Split resolve(const Finding& finding, Cases cases, Span<Side> sides);
 
   // For a threshold that has seen its cases. The values that the cut needs are seldom in cache, so
-  // it pays to find many cuts together.
+  // it pays to send for them first and find the cut later.
   double cut_of(std::uint32_t variable, const Threshold& threshold) const;
-
-  void prefetch(std::uint32_t variable, const Threshold& threshold) const {
+  // Inlined, or GCC drops the call as having no effect.
+  ARBOLEDA_INLINE void prefetch(std::uint32_t variable, const Threshold& threshold) const {
     __builtin_prefetch(coded_.table().columns[variable] + threshold.left_row());
     __builtin_prefetch(coded_.table().columns[variable] + threshold.right_row());
   }

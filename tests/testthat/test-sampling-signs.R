@@ -59,3 +59,11 @@ test_that("real data with coinciding rows are left alone", {
   expect_false(is_flagged(Survived ~ . - Freq, passengers[rep(1:32, passengers$Freq), ]))
   expect_false(is_flagged(Species ~ Petal.Width, iris))
 })
+
+test_that("rows that differ only in a column that seldom changes are no copies", {
+  x <- as.data.frame(matrix(runif(4 * 100), ncol = 4))[rep(1:100, 3), ]
+  x <- cbind(late = rep(c(0, 0, 1), each = 100), x, flat = 1)
+  predictors <- list(values = as.list(x), n_rows = 300L, n_levels = integer(6))
+  counts <- core_count_copies(predictors, rep(1L, 300), 1L)
+  expect_equal(counts, list(distinct = 200L, repeated = 100L))
+})

@@ -1,31 +1,94 @@
 #include "core/sampling/copies.h"
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
+#include <utility>
 
 #include "core/base/bits.h"
 
 namespace arboleda {
+namespace {
 
-CopyCounts count_copies(const Table& table, Span<const int> classes, std::uint32_t n_classes) {
-  std::vector<std::uint64_t> hashes(table.n_rows);
-  for (std::size_t row = 0; row < table.n_rows; ++row) hashes[row] = hash_value(0, classes[row]);
+// So many columns that vary tell most rows of most data apart.
+constexpr std::size_t kTellingColumns = 3;
+
+// The columns, with those in front that change most often from row to row at the table's top.
+std::vector<const double*> telling_first(const Table& table) {
+  const std::size_t n_seen = std::min<std::size_t>(table.n_rows, 24);
+  std::vector<std::pair<int, const double*>> changing;
+  changing.reserve(table.n_columns());
   for (const double* column : table.columns) {
-    for (std::size_t row = 0; row < table.n_rows; ++row) {
-      hashes[row] = hash_value(hashes[row], column[row]);
+    int n_changes = 0;
+    for (std::size_t row = 1; row < n_seen; ++row) {
+      n_changes += static_cast<int>(std::abs(column[row] - column[row - 1]) > 0);
+    }
+    changing.emplace_back(n_changes, column);
+  }
+  const auto n_front = static_cast<std::ptrdiff_t>(std::min(kTellingColumns, changing.size()));
+  std::partial_sort(changing.begin(), changing.begin() + n_front, changing.end(),
+                    [](const auto& a, const auto& b) { return a.first > b.first; });
+  std::vector<const double*> columns(changing.size());
+  std::transform(changing.begin(), changing.end(), columns.begin(),
+                 [](const auto& counted) { return counted.second; });
+  return columns;
+}
+
+// A row that may have a copy, and the hash of its class and of the columns read so far.
+struct Suspect {
+  std::uint64_t hash;
+  std::uint32_t row;
+  bool is_first;  // of the rows with this hash
+};
+
+// Reads further columns, and keeps the rows that still share their hash with another.
+void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
+  if (suspects.empty()) return;
+  for (const double* column : columns) {
+    for (Suspect& suspect : suspects) suspect.hash = hash_value(suspect.hash, column[suspect.row]);
+  }
+  // Open addressing. A slot holds the place, from 1, of the first suspect with its hash.
+  const int n_bits = bit_width(suspects.size()) + 2;
+  std::vector<std::uint32_t> slots(std::size_t{1} << n_bits);
+  std::vector<std::uint8_t> is_shared(suspects.size());
+  for (std::uint32_t i = 0; i < suspects.size(); ++i) {
+    const std::uint64_t hash = suspects[i].hash;
+    std::size_t at = hash >> (64 - n_bits);
+    while (slots[at] != 0 && suspects[slots[at] - 1].hash != hash) {
+      at = (at + 1) & (slots.size() - 1);
+    }
+    suspects[i].is_first = slots[at] == 0;
+    if (slots[at] == 0) {
+      slots[at] = i + 1;
+    } else {
+      is_shared[i] = is_shared[slots[at] - 1] = 1;
     }
   }
+  std::size_t n_kept = 0;
+  for (std::size_t i = 0; i < suspects.size(); ++i) {
+    suspects[n_kept] = suspects[i];
+    n_kept += is_shared[i];
+  }
+  suspects.resize(n_kept);
+}
 
-  // Open addressing. A slot holds a hash whose lowest bit says whether it has been met only once.
-  const int n_bits = bit_width(table.n_rows) + 1;
-  std::vector<std::uint64_t> slots(std::size_t{1} << n_bits);
+}  // namespace
+
+CopyCounts count_copies(const Table& table, Span<const int> classes, std::uint32_t n_classes) {
   CopyCounts counts{std::vector<int>(n_classes), std::vector<int>(n_classes)};
-  for (std::size_t row = 0; row < table.n_rows; ++row) {
-    const std::uint64_t key = hashes[row] | 3;
-    std::size_t at = key >> (64 - n_bits);
-    while (slots[at] != 0 && (slots[at] | 1) != key) at = (at + 1) & (slots.size() - 1);
-    counts.distinct[classes[row] - 1] += static_cast<int>(slots[at] == 0);
-    counts.repeated[classes[row] - 1] += static_cast<int>(slots[at] == key);
-    slots[at] = slots[at] == 0 ? key : key - 1;
+  std::vector<Suspect> suspects(table.n_rows);
+  for (std::uint32_t row = 0; row < table.n_rows; ++row) {
+    suspects[row].hash = hash_value(0, classes[row]);
+    suspects[row].row = row;
+    ++counts.distinct[classes[row] - 1];
+  }
+  const std::vector<const double*> columns = telling_first(table);
+  const std::size_t n_telling = std::min(kTellingColumns, columns.size());
+  narrow(suspects, {columns.data(), n_telling});
+  narrow(suspects, {columns.data() + n_telling, columns.size() - n_telling});
+  for (const Suspect& copy : suspects) {
+    copy.is_first ? ++counts.repeated[classes[copy.row] - 1]
+                  : --counts.distinct[classes[copy.row] - 1];
   }
   return counts;
 }

@@ -15,8 +15,8 @@ struct CopyCounts {
   std::vector<int> repeated;
 };
 
-// `classes` holds each row's class, from 1 as in R. Rows are compared by a 62-bit hash, in time
-// that is linear in the cells.
+// `classes` holds each row's class, from 1 as in R. Rows are compared by a 64-bit hash, in time
+// that is at most linear in the cells: a row that a few columns set apart is read no further.
 CopyCounts count_copies(const Table& table, Span<const int> classes, std::uint32_t n_classes);
 
 }  // namespace arboleda

@@ -113,8 +113,8 @@ core_roc <- function(scored, with_placements) {
     .Call(`_arboleda_core_roc`, scored, with_placements)
 }
 
-core_proximity <- function(source, job) {
-    .Call(`_arboleda_core_proximity`, source, job)
+core_proximity <- function(source, dimnames, with_scores, job) {
+    .Call(`_arboleda_core_proximity`, source, dimnames, with_scores, job)
 }
 
 core_nearest_rows <- function(source, queries, k, job) {

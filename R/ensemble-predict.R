@@ -51,15 +51,22 @@ predict.arboleda_ensemble <- function(object, newdata,
       abort("Results for particular trees need {.arg newdata}: a model keeps no predictors.")
     }
     result <- predict_out_of_bag(object, type, cutoff, norm.votes)
-    return(if (proximity) with_proximity(result, object) else result)
+    if (proximity) {
+      result <- list(predicted = result, proximity = kept_proximity(object, "newdata"))
+    }
+    return(result)
   }
   forest <- kept_trees(fields, ntree)
   predictors <- read_predictors(fields$schema, newdata)
   job <- new_job(threads)
+  met <- if (proximity) {
+    source <- leaf_source(object, predictors, names_of_rows(newdata), ntree = ntree)
+    count_meetings(source, job, with_scores = TRUE)
+  }
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
-    present_scores(fields, raw_scores(forest, predictors, job), type, cutoff, forest)
+    present_scores(fields, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest)
   )
   if (predict.all) {
     individual <- predict_by_tree(object, forest, predictors, job)
@@ -68,7 +75,7 @@ predict.arboleda_ensemble <- function(object, newdata,
   if (nodes) {
     attr(result, "nodes") <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
   }
-  if (proximity) with_proximity(result, object, newdata, predictors, ntree, threads) else result
+  if (proximity) list(predicted = result, proximity = met$proximity) else result
 }
 
 #' @param forest A list from `trees_of()`.

@@ -58,15 +58,25 @@ proximity_matrix <- function(source, job) {
   if (!is.null(source$matrix)) {
     return(source$matrix)
   }
+  count_meetings(source, job)$proximity
+}
+
+#' A list of the `proximity` matrix and, from the same way down the trees, the rows' raw `scores`
+#' @param source A list from `leaf_source()`.
+#' @inheritParams proximity_matrix
+#' @param with_scores Whether the scores are wanted, a logical.
+#' @noRd
+count_meetings <- function(source, job, with_scores = FALSE) {
   check_proximity_size(source$n_rows, source$n_queries)
+  if (with_scores) {
+    check_fits_in_memory(8 * source$n_rows * source$forest$n_classes, "The matrix of probabilities")
+  }
   names <- list(source$query_names, source$names)
   if (!is.null(source$queries)) {
     # The core writes a column for each query.
     source[c("predictors", "queries")] <- source[c("queries", "predictors")]
   }
-  cells <- in_core(core_proximity(source, job))
-  dimnames(cells) <- names
-  cells
+  in_core(core_proximity(source, names, with_scores, job))
 }
 
 #' @param n_rows,n_columns The size of a proximity matrix.
@@ -92,18 +102,4 @@ nearest_rows <- function(source, k, job) {
     nearest$index[] <- source$rows[nearest$index]
   }
   lapply(nearest, `rownames<-`, source$query_names)
-}
-
-#' What `predict(proximity = TRUE)` returns
-#' @param predicted What it would otherwise return.
-#' @param fit An ensemble.
-#' @param newdata,ntree,threads What the user passed; `newdata` may be `NULL`.
-#' @param predictors A list from `read_predictors()`.
-#' @noRd
-with_proximity <- function(predicted, fit, newdata = NULL, predictors, ntree, threads) {
-  if (is.null(newdata)) {
-    return(list(predicted = predicted, proximity = kept_proximity(fit, "newdata")))
-  }
-  source <- leaf_source(fit, predictors, names_of_rows(newdata), ntree = ntree)
-  list(predicted = predicted, proximity = proximity_matrix(source, new_job(threads)))
 }

@@ -340,13 +340,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_proximity
-Rcpp::NumericMatrix core_proximity(const Rcpp::List& source, const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_proximity(SEXP sourceSEXP, SEXP jobSEXP) {
+Rcpp::List core_proximity(const Rcpp::List& source, SEXP dimnames, bool with_scores, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_proximity(SEXP sourceSEXP, SEXP dimnamesSEXP, SEXP with_scoresSEXP, SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type source(sourceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_scores(with_scoresSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_proximity(source, job));
+    rcpp_result_gen = Rcpp::wrap(core_proximity(source, dimnames, with_scores, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -610,7 +612,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
     {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},
     {"_arboleda_core_roc", (DL_FUNC) &_arboleda_core_roc, 2},
-    {"_arboleda_core_proximity", (DL_FUNC) &_arboleda_core_proximity, 2},
+    {"_arboleda_core_proximity", (DL_FUNC) &_arboleda_core_proximity, 4},
     {"_arboleda_core_nearest_rows", (DL_FUNC) &_arboleda_core_nearest_rows, 4},
     {"_arboleda_core_outlier_scores", (DL_FUNC) &_arboleda_core_outlier_scores, 3},
     {"_arboleda_core_nearest_in_class", (DL_FUNC) &_arboleda_core_nearest_in_class, 4},

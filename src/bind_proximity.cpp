@@ -15,12 +15,13 @@ using namespace arboleda;
 namespace {
 
 // The leaves of some predictors in the `forest` of a source: out of bag if it has a `sampling`.
-LeafIndex index_leaves(const Rcpp::List& source, SEXP predictors, const Execution& execution) {
+LeafIndex index_leaves(const Rcpp::List& source, SEXP predictors, const Execution& execution,
+                       Span<double> scores = {}) {
   const Rcpp::List forest(element(source, "forest"));
   const RTable table{Rcpp::List(predictors)};
   const REnsemble ensemble(forest, table.view().n_levels);
   SEXP description = element(source, "sampling");
-  if (Rf_isNull(description)) return {ensemble.view(), table.view(), nullptr, execution};
+  if (Rf_isNull(description)) return {ensemble.view(), table.view(), nullptr, execution, scores};
   const Sampling sampling = sampling_from(description, doubles_in(element(source, "weights")));
   const std::vector<Random> streams = streams_from(forest);
   if (sampling.n_rows < table.view().n_rows || streams.size() != ensemble.view().trees.size()) {
@@ -30,17 +31,17 @@ LeafIndex index_leaves(const Rcpp::List& source, SEXP predictors, const Executio
   return {ensemble.view(), table.view(), &out_of_bag, execution};
 }
 
-// From the R functions leaf_source() and matrix_source().
+// From the R functions leaf_source() and matrix_source(). `scores` is as in for_each_leaf().
 class RProximities {
  public:
-  RProximities(const Rcpp::List& source, RJob& job) {
+  RProximities(const Rcpp::List& source, RJob& job, Span<double> scores = {}) {
     SEXP matrix = element(source, "matrix");
     if (!Rf_isNull(matrix)) {
       view_ = proximities_in_matrix(doubles_in(matrix).data(),
                                     static_cast<std::size_t>(Rf_ncols(matrix)));
       return;
     }
-    rows_ = index_leaves(source, element(source, "predictors"), job.execution());
+    rows_ = index_leaves(source, element(source, "predictors"), job.execution(), scores);
     SEXP queries = element(source, "queries");
     if (!Rf_isNull(queries)) queries_ = index_leaves(source, queries, job.execution());
     view_ = proximities_in_leaves(queries_ ? *queries_ : *rows_, *rows_, job.vector_path(),
@@ -64,15 +65,21 @@ class RProximities {
 
 }  // namespace
 
-// Rows by queries.
+// The `proximity` of rows by queries and, if they are wanted, the forest's `scores` for the rows.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix core_proximity(const Rcpp::List& source, const Rcpp::List& job) {
+Rcpp::List core_proximity(const Rcpp::List& source, SEXP dimnames, bool with_scores,
+                          const Rcpp::List& job) {
   RJob running(job);
-  const RProximities proximities(source, running);
+  const auto n_classes = required_element<std::size_t>(element(source, "forest"), "n_classes");
+  auto scores = allocate<Rcpp::NumericMatrix>(
+      required_element<std::size_t>(element(source, "predictors"), "n_rows"),
+      with_scores ? std::max<std::size_t>(n_classes, 1) : 0);
+  const RProximities proximities(source, running, span_of(scores));
   auto cells =
       allocate<Rcpp::NumericMatrix>(proximities.view().n_rows(), proximities.view().n_queries());
   write_matrix(proximities.view(), span_of(cells), running.execution());
-  return cells;
+  Rcpp::unwindProtect([&] { return Rf_setAttrib(cells, R_DimNamesSymbol, dimnames); });
+  return Rcpp::List::create(Rcpp::Named("proximity") = cells, Rcpp::Named("scores") = scores);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -88,3 +88,17 @@ test_that("rows that each have a leaf to themselves are told apart, around a byt
     expect_equal(unname(proximity(fit, rows)), oracle_proximity(fit, rows))
   }
 })
+
+test_that("predictions that come with proximities are those that come alone", {
+  fits <- list(
+    random_forest(Species ~ ., iris, ntree = 20), adaboost(Species ~ ., iris, ntree = 5),
+    random_forest(Sepal.Width ~ ., iris, ntree = 20), adaboost(Sepal.Width ~ ., iris, ntree = 5)
+  )
+  for (fit in fits) {
+    for (type in c("response", "leaf", if (!is.null(fit$classes)) c("prob", "vote"))) {
+      both <- predict(fit, iris, type, proximity = TRUE)
+      expect_identical(both$predicted, predict(fit, iris, type))
+      expect_identical(both$proximity, proximity(fit, iris))
+    }
+  }
+})

@@ -12,6 +12,9 @@ namespace {
 // A caller may keep sums for each stripe, so they are few however many threads there are.
 constexpr std::size_t kMostStripes = 64;
 
+// Sums over rows are split as if for this many threads.
+constexpr std::size_t kNominalThreads = 4;
+
 // So many steps down a tree take as long as one value of a pass over a table.
 constexpr std::size_t kStepsPerValue = 4;
 
@@ -73,7 +76,7 @@ std::size_t part_size(std::size_t n_rows, std::size_t count) {
 }  // namespace
 
 BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t row_bytes,
-                     std::size_t threads, VectorPath path) {
+                     const Execution& execution, bool sums_rows) {
   const std::size_t n_rows = std::max<std::size_t>(table.n_rows, 1);
   const std::size_t n_columns = table.n_columns();
   const std::size_t n_steps = count_steps(ensemble);
@@ -82,12 +85,18 @@ BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t r
   std::size_t most_rows = Router::kBlockRows;
   if (repays_copy) most_rows = lane_block_rows(ensemble, sizeof(float) * n_columns + row_bytes);
 
+  const VectorPath path = execution.vector_path();
+  const bool wants_lanes = repays_copy && n_rows >= kLeastLaneRows && suits_lanes(table, path);
+  std::size_t threads = execution.threads();
+  // A thread with lanes outruns two that have too few rows for them.
+  if (wants_lanes) threads = std::min(threads, n_rows / kLeastLaneRows);
+  if (sums_rows) threads = kNominalThreads;
   threads = Execution(threads, nullptr).for_values(n_rows * n_steps / kStepsPerValue).threads();
   const std::size_t n_blocks = threads * divide_up(n_rows, threads * most_rows);
   stripe_size = part_size(n_rows, std::min(n_blocks, kMostStripes));
   n_stripes = divide_up(table.n_rows, stripe_size);
 
-  if (repays_copy && n_rows / n_blocks >= kLeastLaneRows && suits_lanes(table, path)) lanes = path;
+  if (wants_lanes && n_rows / n_blocks >= kLeastLaneRows) lanes = path;
   if (!lanes) most_rows = Router::kBlockRows;
   block_size = part_size(stripe_size, divide_up(stripe_size, round_up(most_rows, 64)));
 }

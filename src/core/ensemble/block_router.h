@@ -17,10 +17,11 @@ namespace arboleda {
 // How the rows of a table are taken through an ensemble. They are cut into stripes, each of which
 // is one task, and those into blocks. Both sizes are multiples of 64, as OutOfBag asks.
 struct BlockPlan {
-  // Shares the rows evenly among as many of `threads` as they can keep busy. The stripes do not
-  // depend on the path. `row_bytes` is the memory that the caller keeps for each row of a block.
+  // Shares the rows evenly among as many threads as they can keep busy. `row_bytes` is the memory
+  // that the caller keeps for each row of a block. If it sums over rows, the stripes depend on
+  // neither the threads nor the vector path, so that its sums do not either.
   BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t row_bytes,
-            std::size_t threads, VectorPath path);
+            const Execution& execution, bool sums_rows);
 
   std::size_t n_stripes;
   std::size_t stripe_size;

@@ -9,16 +9,16 @@
 namespace arboleda {
 
 LeafIndex::LeafIndex(const Ensemble& ensemble, const Table& table, const OutOfBag* out_of_bag,
-                     const Execution& execution)
+                     const Execution& execution, Span<double> scores)
     : n_rows_(table.n_rows),
       is_out_of_bag_(out_of_bag != nullptr),
       leaves_(n_rows_ * ensemble.trees.size()) {
   for (const PackedTree& tree : ensemble.trees) limits_.push_back(tree.n_nodes() + 1);
-  for_each_leaf(ensemble, table, for_pass(execution),
-                [&](std::size_t tree, std::size_t first, Span<const std::uint32_t> nodes) {
-                  std::transform(nodes.begin(), nodes.end(), &leaves_[tree * n_rows_ + first],
-                                 [](std::uint32_t node) { return node + 1; });
-                });
+  const auto note = [&](std::size_t tree, std::size_t first, Span<const std::uint32_t> nodes) {
+    std::transform(nodes.begin(), nodes.end(), &leaves_[tree * n_rows_ + first],
+                   [](std::uint32_t node) { return node + 1; });
+  };
+  for_each_leaf(ensemble, table, for_pass(execution), note, scores);
   if (is_out_of_bag_) keep_out_of_bag(*out_of_bag, for_pass(execution));
 }
 

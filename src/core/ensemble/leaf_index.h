@@ -20,8 +20,9 @@ class LeafIndex {
   static constexpr std::uint32_t kNowhere = 0;
 
   // Given `out_of_bag`, whose first rows are the table's, a tree holds only those that it left out.
+  // `scores` is as in for_each_leaf().
   LeafIndex(const Ensemble& ensemble, const Table& table, const OutOfBag* out_of_bag,
-            const Execution& execution);
+            const Execution& execution, Span<double> scores = {});
 
   std::size_t n_rows() const { return n_rows_; }
   std::size_t n_trees() const { return limits_.size(); }

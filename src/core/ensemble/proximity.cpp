@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/base/buffer.h"
 #include "core/base/numbers.h"
 
 namespace arboleda {
@@ -75,7 +76,7 @@ class LeafProximities final : public Proximities {
         path_(path),
         stride_(padded(rows.n_rows())),
         grouped_(rows.n_rows() > kMaxInByte ? rows.n_trees() : 0),
-        tags_(stride_ * rows.n_trees()) {
+        tags_(stride_ * rows.n_trees(), 0) {
     for (std::size_t tree = 0; tree < rows.n_trees(); ++tree) {
       first_leaf_.push_back(first_leaf_.back() + rows.leaf_limit(tree));
     }
@@ -91,15 +92,14 @@ class LeafProximities final : public Proximities {
 
   void for_each(Span<const std::uint32_t> queries, const Execution& execution,
                 const Visitor& visit) const override {
-    visit_queries<Workspace>(queries, n_rows(), rows_.n_trees(), execution, visit,
-                             [&](std::uint32_t query, Workspace& work) {
-                               Span<Neighbour> found;
-                               with_vectors(path_, [&](auto vectors) ARBOLEDA_INLINE {
-                                 const std::size_t n_met = count_meetings(vectors, query, work);
-                                 found = to_shares(query, n_met, work);
-                               });
-                               return found;
-                             });
+    const auto find = [&](std::uint32_t query, Workspace& work) {
+      Span<Neighbour> found;
+      with_vectors<VectorPath::kAvx512>(path_, [&](auto vectors) ARBOLEDA_INLINE {
+        found = to_shares(query, count_meetings(vectors, query, work), work);
+      });
+      return found;
+    };
+    visit_queries<Workspace>(queries, n_rows(), rows_.n_trees(), execution, visit, find);
   }
 
  private:
@@ -163,6 +163,7 @@ class LeafProximities final : public Proximities {
   }
 
   std::uint8_t tag_of(std::uint32_t query, std::size_t tree) const {
+    if (is_square()) return tags_[tree * stride_ + query];
     return leaf_tags_[first_leaf_[tree] + queries_.leaves(tree)[query]];
   }
 
@@ -266,7 +267,7 @@ class LeafProximities final : public Proximities {
   VectorPath path_;
   std::size_t stride_;
   std::vector<LeafRows> grouped_;           // by tree, unless every leaf is large
-  std::vector<std::uint8_t> tags_;          // by tree, then row; zero in a small leaf
+  Buffer<std::uint8_t> tags_;               // by tree, then row; zero in a small leaf
   std::vector<std::uint8_t> leaf_tags_;     // by tree, then leaf
   std::vector<std::size_t> first_leaf_{0};  // by tree: its place there
   std::size_t n_words_ = 0;

@@ -9,30 +9,15 @@
 namespace arboleda {
 namespace {
 
-// Sums over rows are split as if for this many threads, so that they do not depend on how many run.
-constexpr std::size_t kNominalThreads = 4;
-
-// Calls visit(stripe, router, execution) with a router turned to each block.
-template <class Visit>
-void for_each_block(const Ensemble& ensemble, const Table& table, const BlockPlan& plan,
-                    const Execution& execution, const Visit& visit) {
-  PerWorker<BlockRouter> routers(execution);
-  execution.parallel_for(plan.n_stripes, [&](std::size_t stripe, const Execution& task) {
-    BlockRouter& router = routers.of(task, ensemble, table, plan);
-    const std::size_t end = std::min((stripe + 1) * plan.stripe_size, table.n_rows);
-    for (std::size_t begin = stripe * plan.stripe_size; begin < end; begin += plan.block_size) {
-      task.checkpoint();
-      router.start_block(begin, std::min(plan.block_size, end - begin));
-      visit(stripe, router, task);
-    }
-  });
-}
-
 // The weight of the rows of one class that have been judged so far, and their weighted error.
 struct ErrorSum {
   double weight = 0;
   double error = 0;
 };
+
+bool needs_pool(const Scores& wanted) {
+  return !wanted.scores.empty() || !wanted.error_curve.empty();
+}
 
 // Takes one block after another through all the trees.
 class BlockScorer {
@@ -44,14 +29,16 @@ class BlockScorer {
         out_of_bag_(out_of_bag),
         decision_(decision),
         wanted_(wanted),
-        pool_(make_pool(ensemble.format.n_classes, ensemble.pooling, ensemble.softmax)),
+        pool_(needs_pool(wanted)
+                  ? make_pool(ensemble.format.n_classes, ensemble.pooling, ensemble.softmax)
+                  : nullptr),
         votes_(wanted.votes.empty() ? nullptr
                                     : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
 
   void score(BlockRouter& router, ErrorSum* curve, const Execution& execution) {
     const std::size_t begin = router.begin();
     const std::size_t size = router.size();
-    pool_->reset(size);
+    if (pool_) pool_->reset(size);
     if (votes_) votes_->reset(size);
     const bool counts_trees = curve != nullptr || !wanted_.n_trees.empty();
     if (counts_trees) n_trees_.assign(size, 0);
@@ -60,11 +47,12 @@ class BlockScorer {
     const auto add_tree = [&](std::size_t t, Span<const std::uint32_t> met,
                               const std::uint32_t* leaves) {
       const PackedTree& tree = ensemble_.trees[t];
-      if (curve == nullptr) {
-        pool_->add(tree, ensemble_.weight(t), met, leaves);
-      } else {
+      if (wanted_.visit_leaves) wanted_.visit_leaves(t, begin, {leaves, size});
+      if (curve != nullptr) {
         const Judging judging{&rows_.response[begin], decision_, errors_.data()};
         pool_->add_and_judge(tree, ensemble_.weight(t), met, leaves, judging);
+      } else if (pool_) {
+        pool_->add(tree, ensemble_.weight(t), met, leaves);
       }
       if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
       if (!counts_trees) return;
@@ -148,28 +136,28 @@ void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSu
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
            const Decision& decision, const Scores& wanted, const Execution& execution) {
   const bool with_curve = !wanted.error_curve.empty();
-  const BlockPlan plan(ensemble, rows.table, pool_row_bytes(ensemble),
-                       with_curve ? kNominalThreads : execution.threads(), execution.vector_path());
+  const std::size_t row_bytes = needs_pool(wanted) ? pool_row_bytes(ensemble) : 0;
+  const BlockPlan plan(ensemble, rows.table, row_bytes, execution, with_curve);
   std::vector<std::vector<ErrorSum>> curves(with_curve ? plan.n_stripes : 0);
   for (auto& curve : curves) curve.resize(ensemble.trees.size() * ensemble.n_outputs());
+  PerWorker<BlockRouter> routers(execution);
   PerWorker<BlockScorer> scorers(execution);
-  const auto score_block = [&](std::size_t stripe, BlockRouter& router, const Execution& task) {
+  execution.parallel_for(plan.n_stripes, [&](std::size_t stripe, const Execution& task) {
+    BlockRouter& router = routers.of(task, ensemble, rows.table, plan);
     BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, decision, wanted);
-    scorer.score(router, with_curve ? curves[stripe].data() : nullptr, task);
-  };
-  for_each_block(ensemble, rows.table, plan, execution, score_block);
+    const std::size_t end = std::min((stripe + 1) * plan.stripe_size, rows.table.n_rows);
+    for (std::size_t begin = stripe * plan.stripe_size; begin < end; begin += plan.block_size) {
+      task.checkpoint();
+      router.start_block(begin, std::min(plan.block_size, end - begin));
+      scorer.score(router, with_curve ? curves[stripe].data() : nullptr, task);
+    }
+  });
   if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
 }
 
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
-                   const LeafVisitor& visit) {
-  const auto route_block = [&](std::size_t, BlockRouter& router, const Execution& task) {
-    router.route_each(nullptr, task, [&](std::size_t t, auto rows, const std::uint32_t* leaves) {
-      visit(t, router.begin(), {leaves, rows.size()});
-    });
-  };
-  const BlockPlan plan(ensemble, table, 0, execution.threads(), execution.vector_path());
-  for_each_block(ensemble, table, plan, execution, route_block);
+                   const LeafVisitor& visit, Span<double> scores) {
+  score(ensemble, {table, {}, {}}, nullptr, {}, {scores, {}, {}, {}, visit}, execution);
 }
 
 }  // namespace arboleda

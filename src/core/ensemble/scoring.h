@@ -14,6 +14,10 @@
 
 namespace arboleda {
 
+// Called as visit(tree, first_row, leaves) for each tree and block of rows, from several threads.
+// One thread takes a block through all the trees, in order.
+using LeafVisitor = std::function<void(std::size_t, std::size_t, Span<const std::uint32_t>)>;
+
 // Where to put what is wanted of a pass over some rows. Matrices are by column, with a row for each
 // row of the table; an empty span is not wanted.
 struct Scores {
@@ -23,6 +27,7 @@ struct Scores {
   // A row for each tree: the weighted mean error of the trees up to it, over the rows that have met
   // one. The first column is for all rows, and one follows for each class.
   Span<double> error_curve;
+  LeafVisitor visit_leaves = nullptr;  // not out of bag
 };
 
 // Scores each row by all the trees or, given `out_of_bag`, by those that left it out. Only an error
@@ -30,11 +35,9 @@ struct Scores {
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
            const Decision& decision, const Scores& wanted, const Execution& execution);
 
-// Calls visit(tree, first_row, leaves) for each tree and block of rows, from several threads. One
-// thread takes a block through all the trees, in order.
-using LeafVisitor = std::function<void(std::size_t, std::size_t, Span<const std::uint32_t>)>;
+// Visits every row's leaves and, if `scores` has room for them, scores the rows on the same way.
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,
-                   const LeafVisitor& visit);
+                   const LeafVisitor& visit, Span<double> scores = {});
 
 }  // namespace arboleda
 

@@ -32,7 +32,8 @@ take_rows <- function(values, rows) {
 #' @param columns A named list with at least one element.
 #' @noRd
 as_data_frame <- function(columns) {
-  structure(columns, class = "data.frame", row.names = .set_row_names(NROW(columns[[1L]])))
+  rows <- .set_row_names(NROW(columns[[1L]]))
+  `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = rows))
 }
 
 #' @param values A numeric vector or matrix.

@@ -79,7 +79,8 @@ read_row_argument <- function(name, frame, caller, table, given = given_argument
   if (is.null(written)) {
     return(NULL)
   }
-  used <- intersect(free_names(written), table$names)
+  used <- free_names(written)
+  used <- used[used %in% table$names]
   value <- explain_failure(
     if (length(used) == 0L) {
       frame[[name]]

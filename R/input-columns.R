@@ -214,6 +214,9 @@ encode_columns <- function(schema, columns, n_rows, types) {
 #' @return The labels that matched no level and are not blank, or `NULL` if there are none.
 #' @noRd
 unmatched_labels <- function(column, codes) {
+  if (!anyNA(codes)) {
+    return(NULL)
+  }
   labels <- as.character(unique(column[is.na(codes) & !is.na(column)]))
   labels <- labels[!is_blank(labels)]
   if (length(labels) > 0L) labels

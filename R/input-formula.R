@@ -99,7 +99,7 @@ is_call_to <- function(expression, names) {
 #' @noRd
 free_names <- function(expression) {
   if (is.name(expression)) {
-    setdiff(as.character(expression), "")
+    all_but(as.character(expression), "")
   } else if (is_call_to(expression, c("$", "@"))) {
     free_names(expression[[2L]])
   } else if (is_call_to(expression, "function")) {

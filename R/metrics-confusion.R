@@ -101,7 +101,7 @@ shared_classes <- function(truth, predicted) {
 #' @param classes A character vector: its new levels, matched by label.
 #' @noRd
 with_levels <- function(values, classes) {
-  if (identical(levels(values), classes)) {
+  if (identical(levels_of(values), classes)) {
     return(values)
   }
   new_factor(match_levels(values, classes), classes)
@@ -110,7 +110,7 @@ with_levels <- function(values, classes) {
 #' @inheritParams new_confusion
 #' @noRd
 count_pairs <- function(outcome) {
-  classes <- levels(outcome$truth)
+  classes <- levels_of(outcome$truth)
   k <- length(classes)
   cells <- as.integer(outcome$truth) + k * (as.integer(outcome$predicted) - 1L)
   counts <- tabulate(cells, k * k)
@@ -118,16 +118,19 @@ count_pairs <- function(outcome) {
     counts[counts > 0L] <- rowsum(outcome$weights, cells)
   }
   dimensions <- list(truth = classes, predicted = classes)
-  structure(counts, dim = c(k, k), dimnames = dimensions, class = "table")
+  `attributes<-`(counts, list(dim = c(k, k), dimnames = dimensions, class = "table"))
 }
 
 #' All that the metrics need of a table: a matrix with a row a class
 #' @param counts A square matrix with named rows, the true classes.
 #' @noRd
 table_margins <- function(counts) {
+  counts <- unclass(counts)
   k <- nrow(counts)
   margins <- c(counts[seq.int(1L, k * k, k + 1L)], .rowSums(counts, k, k), .colSums(counts, k, k))
-  matrix(margins, k, 3L, dimnames = list(rownames(counts), c("hits", "true", "predicted")))
+  dim(margins) <- c(k, 3L)
+  dimnames(margins) <- list(dimnames(counts)[[1L]], c("hits", "true", "predicted"))
+  margins
 }
 
 #' @param margins The result of `table_margins()`.
@@ -144,7 +147,7 @@ class_metrics <- function(margins) {
     npv = rejections / (sum(predicted) - predicted),
     f1 = 2 * hits / (true + predicted)
   )
-  rownames(metrics) <- rownames(margins)
+  dimnames(metrics)[1L] <- dimnames(margins)[1L]
   replace(metrics, !is.finite(metrics), NA)
 }
 

@@ -110,7 +110,7 @@ align_predictions <- function(prediction, truth) {
   if (is.numeric(truth) && !is_indicator(truth)) {
     abort("The model predicts classes, but the response is numeric. Make it a factor.")
   }
-  classes <- if (is.factor(truth)) levels(truth) else c("0", "1")
+  classes <- if (is.factor(truth)) levels_of(truth) else c("0", "1")
   list(
     truth = with_levels(truth, classes),
     predicted = match_classes(predicted, classes, "predict()"),
@@ -122,7 +122,7 @@ align_predictions <- function(prediction, truth) {
 #' @param classes A character vector. Those that `prob` lacks get probability 0.
 #' @noRd
 align_probabilities <- function(prob, classes) {
-  if (any(abs(rowSums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
+  if (any(abs(row_sums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
     abort("The model's class probabilities must not be negative, and must sum to 1 in each row.")
   }
   aligned <- matrix(0, nrow(prob), length(classes), dimnames = list(NULL, classes))

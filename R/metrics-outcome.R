@@ -40,6 +40,11 @@ as_ranked <- function(outcome) {
   outcome
 }
 
+#' A quicker `rowSums()`, without names
+#' @param values A numeric matrix.
+#' @noRd
+row_sums <- function(values) .rowSums(values, nrow(values), ncol(values))
+
 #' A named list with each row's losses
 #' @inheritParams outcome_metrics
 #' @noRd
@@ -52,7 +57,7 @@ row_losses <- function(outcome, positive) {
     return(list())
   }
   of_truth <- outcome$prob[cbind(seq_along(outcome$truth), as.integer(outcome$truth))]
-  squared_error <- pmax(rowSums(outcome$prob^2) - of_truth^2, 0) + (1 - of_truth)^2
+  squared_error <- pmax.int(row_sums(outcome$prob^2) - of_truth^2, 0) + (1 - of_truth)^2
   list(
     brier = if (is.null(positive)) squared_error else squared_error / 2,
     deviance = -2 * log(clamp(of_truth, .Machine$double.eps, 1))
@@ -70,7 +75,7 @@ squared_deviations <- function(outcome) {
 #' @inheritParams outcome_metrics
 #' @noRd
 against_rest <- function(class, outcome) {
-  code <- match(class, levels(outcome$truth))
+  code <- match(class, levels_of(outcome$truth))
   is_positive <- as.integer(outcome$truth) == code
   list(score = outcome$prob[, code], is_positive = is_positive, weights = outcome$weights)
 }
@@ -83,15 +88,15 @@ against_rest <- function(class, outcome) {
 balanced_contests <- function(outcome) {
   totals <- class_totals(outcome$truth, outcome$weights)
   outcome$weights <- (outcome$weights %||% 1) / totals[outcome$truth]
-  lapply(levels(outcome$truth)[totals > 0], against_rest, outcome)
+  lapply(levels_of(outcome$truth)[totals > 0], against_rest, outcome)
 }
 
 #' @inheritParams outcome_metrics
 #' @noRd
 ranking_metrics <- function(outcome, positive) {
   if (is.null(positive)) {
-    areas <- vapply(balanced_contests(outcome), function(scored) in_core(core_auc(scored)), 0)
-    return(c(auc = if (length(areas) > 1L) mean(areas) else NA))
+    areas <- in_core(vapply(balanced_contests(outcome), core_auc, 0))
+    return(c(auc = if (length(areas) > 1L) mean.default(areas) else NA))
   }
   scored <- against_rest(positive, outcome)
   if (all(scored$is_positive) || !any(scored$is_positive)) {

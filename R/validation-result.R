@@ -33,7 +33,7 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
   result <- list(
     summary = with_grid(summary, grid),
     metrics = with_grid(c(keys, list(n = scores$n), as.data.frame(scores$metrics)), grid),
-    predictions = with_grid(lapply(by_row, take_rows, in_order), grid),
+    predictions = with_grid(rows_of_columns(by_row, in_order), grid),
     best = lapply(grid, `[[`, best), best_setting = best,
     folds = folds[match(seq_len(plan$n_rows), plan$rows), , drop = FALSE],
     grid = grid, metric = metric, positive = positive,
@@ -65,12 +65,12 @@ score_tasks <- function(outcome, keys, positive) {
   task <- new_factor(outcome$task, as.character(seq_along(keys$fold)))
   n_classes <- function(truth) if (is.factor(truth)) sum(class_totals(truth) > 0L) else 0L
   all_classes <- n_classes(outcome$truth)
-  undefined <- outcome_metrics(lapply(outcome, take_rows, 1L), positive) * NA
+  undefined <- outcome_metrics(rows_of_columns(outcome, 1L), positive) * NA
   metrics <- vapply(unname(split(seq_along(task), task)), function(rows) {
     if (length(rows) == 0L) {
       return(undefined)
     }
-    fold <- lapply(outcome, take_rows, rows)
+    fold <- rows_of_columns(outcome, rows)
     metrics <- outcome_metrics(fold, positive)
     is_partial <- length(rows) == 1L || n_classes(fold$truth) < all_classes
     replace(metrics, is_partial & !names(metrics) %in% row_mean_metrics, NA)
@@ -114,7 +114,7 @@ summarise_settings <- function(outcome, keys, scores, training, positive) {
 #' @noRd
 pooled_metrics <- function(outcome, rows, repetitions, positive) {
   metrics <- lapply(split(rows, repetitions[outcome$task[rows]]), function(rows) {
-    outcome_metrics(lapply(outcome, take_rows, rows), positive)
+    outcome_metrics(rows_of_columns(outcome, rows), positive)
   })
   nan_to_na(colMeans(do.call(rbind, metrics), na.rm = TRUE))
 }

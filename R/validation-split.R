@@ -36,11 +36,12 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   table <- read_real_rows(data, "Split the real rows first, and rebalance only the training part.")
   rows <- seq_len(table$n_rows)
   shares <- read_shares(shares, table$n_rows)
-  strata <- read_row_argument("strata", environment(), parent.frame(), table)$value
-  groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
+  given <- given_arguments(environment())
+  strata <- read_row_argument("strata", environment(), parent.frame(), table, given)$value
+  groups <- read_row_argument("groups", environment(), parent.frame(), table, given)$value
   strata <- read_strata(strata, table, rows)
-  if (is.null(groups) && any(strata > 1L)) {
-    check_not_upsampled(table_columns(table, unique(table$names)), strata)
+  if (is.null(groups) && max(strata, 1L) > 1L) {
+    check_not_upsampled(table_columns(table, unique.default(table$names)), strata)
   }
   parts <- draw_parts(shares, strata, read_groups(groups, table, rows))
   empty <- names(shares)[tabulate(parts, length(shares)) == 0L]
@@ -102,7 +103,7 @@ read_shares <- function(shares, n) {
 #' @noRd
 part_names <- function(shares) {
   if (!is.null(names(shares))) {
-    if (any(is_blank(names(shares))) || anyDuplicated(names(shares)) > 0L) {
+    if (any(is_blank(names(shares))) || anyDuplicated.default(names(shares)) > 0L) {
       abort("{.arg shares} must have a distinct name for every part, or no names.")
     }
     return(names(shares))
@@ -131,27 +132,28 @@ read_strata <- function(strata, table, rows) {
   if (is.character(strata) && length(strata) < table$n_rows && any(strata %in% table$names)) {
     strata <- table_columns(table, unique(strata), "strata")
   }
-  numbers <- rep(1L, length(rows))
+  numbers <- NULL
   for (values in if (is.vector(strata, "list") || is.data.frame(strata)) strata else list(strata)) {
     if (is.null(values)) next
     if (!is.atomic(values) || NCOL(values) != 1L) {
       abort_argument(values, "strata", "a vector or the name of a column")
     }
     check_length(values, "strata", table$n_rows)
-    own <- number_strata(values[rows])
+    own <- number_strata(values, rows)
     n_so_far <- max(numbers, 0)
     numbers <- if (n_so_far > 1) number_by_appearance(numbers + n_so_far * own) else own
   }
-  numbers
+  numbers %||% rep(1L, length(rows))
 }
 
 #' @param values A vector.
+#' @param rows The positions of those in use.
 #' @noRd
-number_strata <- function(values) {
+number_strata <- function(values, rows = seq_along(values)) {
   max_bands <- 10L
   is_number <- !is.factor(values) && is.numeric(unclass(values))
-  values <- as.vector(unclass(values))
-  if (is_number && length(unique(values)) > max_bands) {
+  values <- as.vector(unclass(values))[rows]
+  if (is_number && length(unique.default(values)) > max_bands) {
     ordered <- sort(values)
     n_bands <- clamp(length(ordered) %/% 20L, 2L, max_bands)
     edges <- ordered[ceiling(seq_len(n_bands - 1L) / n_bands * length(ordered))]

@@ -149,8 +149,8 @@ core_take_rows <- function(columns, numbers, pieces, places) {
     .Call(`_arboleda_core_take_rows`, columns, numbers, pieces, places)
 }
 
-core_deal_rows <- function(shares, strata, shuffles) {
-    .Call(`_arboleda_core_deal_rows`, shares, strata, shuffles)
+core_deal_rows <- function(shares, strata, n_strata) {
+    .Call(`_arboleda_core_deal_rows`, shares, strata, n_strata)
 }
 
 core_smote <- function(predictors, rows, count, settings, seed, job) {

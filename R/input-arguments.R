@@ -84,6 +84,8 @@ read_row_argument <- function(name, frame, caller, table, given = given_argument
   value <- explain_failure(
     if (length(used) == 0L) {
       frame[[name]]
+    } else if (is.name(written)) {
+      table_columns(table, used)[[1L]]
     } else {
       eval(written, table_columns(table, used), where_written(written, frame, caller))
     },

@@ -25,10 +25,11 @@ has_loose_copies <- function(input) {
 #' Real rows coincide too, as new rows then will. Chance is judged by the class with the most
 #' distinct rows, which up-sampling leaves alone; where that is full of copies, nothing can be told.
 #' @param predictors A list from `new_predictors()`.
-#' @param classes A factor with no missing value.
+#' @param classes A factor or its codes, with no missing value.
+#' @param n_classes The number of classes.
 #' @noRd
-is_upsampled <- function(predictors, classes) {
-  counts <- in_core(core_count_copies(predictors, classes, length(levels_of(classes))))
+is_upsampled <- function(predictors, classes, n_classes = length(levels_of(classes))) {
+  counts <- in_core(core_count_copies(predictors, classes, n_classes))
   odds <- (counts$repeated + 1) / (counts$distinct - counts$repeated + 1)
   chance <- odds[which.max(counts$distinct)]
   chance <= 0.25 && any(counts$repeated >= 5L & odds >= max(0.25, 25 * chance))
@@ -40,7 +41,7 @@ is_upsampled <- function(predictors, classes) {
 #' @noRd
 check_not_upsampled <- function(columns, classes) {
   n_rows <- length(classes)
-  for (j in rev(which(core_column_types(columns, n_rows) >= label_type))) {
+  for (j in rev.default(which(core_column_types(columns, n_rows) >= label_type))) {
     column <- columns[[j]]
     columns[[j]] <- if (is.character(column)) {
       match(column, column)[seq_len(n_rows)]
@@ -49,7 +50,7 @@ check_not_upsampled <- function(columns, classes) {
     }
   }
   predictors <- list(values = columns, n_rows = n_rows, n_levels = integer(length(columns)))
-  if (is_upsampled(predictors, new_factor(classes, as.character(seq_len(max(classes)))))) {
+  if (is_upsampled(predictors, classes, max(classes))) {
     abort(c(
       "One class of {.arg data} is full of exact copies, so rows held out of it are no fair test.",
       "Give the rows as they were before up-sampling.", real_copies_advice

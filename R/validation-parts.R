@@ -7,21 +7,10 @@
 #' @noRd
 draw_parts <- function(shares, strata, groups) {
   if (is.null(groups) || anyDuplicated(groups) == 0L) {
-    deal_rows(shares, strata)
+    in_core(core_deal_rows(shares, strata, max(strata, 1L)))
   } else {
     deal_groups(shares, strata, groups)[groups]
   }
-}
-
-#' Line the rows up by stratum, and deal them to parts that take evenly spaced turns
-#' @inheritParams draw_parts
-#' @noRd
-deal_rows <- function(shares, strata) {
-  shuffles <- list(
-    parts = sample.int(length(shares)), strata = sample.int(max(strata, 1L)),
-    rows = sample.int(length(strata))
-  )
-  in_core(core_deal_rows(shares, strata, shuffles))
 }
 
 #' Each group's part: in turn, each goes where it least unbalances the strata and the sizes

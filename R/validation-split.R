@@ -40,16 +40,17 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   strata <- read_row_argument("strata", environment(), parent.frame(), table, given)$value
   groups <- read_row_argument("groups", environment(), parent.frame(), table, given)$value
   strata <- read_strata(strata, table, rows)
-  if (is.null(groups) && max(strata, 1L) > 1L) {
+  if (is.null(groups) && any(strata > 1L)) {
     check_not_upsampled(table_columns(table, unique.default(table$names)), strata)
   }
   parts <- draw_parts(shares, strata, read_groups(groups, table, rows))
-  empty <- names(shares)[tabulate(parts, length(shares)) == 0L]
+  members <- core_members(parts, names(shares))
+  empty <- names(members)[lengths(members) == 0L]
   if (length(empty) > 0L) {
     units <- if (is.null(groups)) "rows" else "groups"
     abort("There are too few {units}: the part{?s} {.val {empty}} would be empty.")
   }
-  lapply(core_members(parts, names(shares)), part_of, data)
+  lapply(members, part_of, data)
 }
 
 #' What `data[rows, , drop = FALSE]` gives, without the many calls that it makes for each column

@@ -448,14 +448,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_deal_rows
-Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, SEXP shuffles);
-RcppExport SEXP _arboleda_core_deal_rows(SEXP sharesSEXP, SEXP strataSEXP, SEXP shufflesSEXP) {
+Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, int n_strata);
+RcppExport SEXP _arboleda_core_deal_rows(SEXP sharesSEXP, SEXP strataSEXP, SEXP n_strataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
+    Rcpp::RNGScope rcpp_rngScope_gen;
     Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type shuffles(shufflesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_deal_rows(shares, strata, shuffles));
+    Rcpp::traits::input_parameter< int >::type n_strata(n_strataSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_deal_rows(shares, strata, n_strata));
     return rcpp_result_gen;
 END_RCPP
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <climits>
 #include <cstdint>
+#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "bridge.h"
@@ -38,6 +40,18 @@ bool is_plain_integer(SEXP column) {
   if (n_attributes != 2) return n_attributes == 0;
   return Rf_isFactor(column) == TRUE && Rf_getAttrib(column, R_LevelsSymbol) != R_NilValue &&
          Rf_length(Rf_getAttrib(column, R_ClassSymbol)) == 1;
+}
+
+// What `sample.int(n) - 1` would draw.
+std::vector<std::uint32_t> draw_shuffle(std::size_t n) {
+  std::vector<std::uint32_t> left(n), drawn(n);
+  std::iota(left.begin(), left.end(), 0);
+  for (std::uint32_t& number : drawn) {
+    const auto place = static_cast<std::size_t>(R_unif_index(static_cast<double>(left.size())));
+    number = std::exchange(left[place], left.back());
+    left.pop_back();
+  }
+  return drawn;
 }
 
 }  // namespace
@@ -79,13 +93,10 @@ Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, SEXP
   return taken;
 }
 
-// Each row's part. `shuffles` has permutations of the `parts`, the `strata` and the `rows`.
-// [[Rcpp::export(rng = false)]]
-Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, SEXP shuffles) {
-  const auto read = [=](const char* name) {
-    const Rcpp::IntegerVector numbers(element(shuffles, name));
-    return rows_from(numbers, numbers.size());
-  };
-  const Shuffles drawn{read("parts"), read("strata"), read("rows")};
+// Each row's part, drawn with R's generator.
+// [[Rcpp::export]]
+Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, int n_strata) {
+  const Shuffles drawn{draw_shuffle(doubles_in(shares).size()), draw_shuffle(n_strata),
+                       draw_shuffle(strata.size())};
   return rows_to_r(deal_rows(doubles_in(shares), rows_from(strata, drawn.strata.size()), drawn));
 }

@@ -19,7 +19,9 @@ Rcpp::List synthetic_to_r(SyntheticRows made) {
   Rcpp::List columns(made.table.columns.size());
   for (R_xlen_t j = 0; j < columns.size(); ++j) {
     const std::vector<double> column = std::move(made.table.columns[j]);
-    columns[j] = copy_to_r(column);
+    auto copy = allocate<Rcpp::NumericVector>(column.size());
+    std::copy(column.begin(), column.end(), copy.begin());
+    columns[j] = copy;
   }
   return Rcpp::List::create(Rcpp::Named("columns") = columns,
                             Rcpp::Named("seeds") = rows_to_r(made.seeds));
@@ -65,12 +67,18 @@ Rcpp::List core_rose(SEXP predictors, const Rcpp::IntegerVector& rows, int count
 // The positions of each class's rows, named by `labels`. No class may be missing.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::CharacterVector& labels) {
-  std::vector<std::vector<int>> members(labels.size());
+  std::vector<std::size_t> sizes(labels.size());
+  for (const int code : classes) ++sizes.at(code - 1);
+  Rcpp::List members(labels.size());
+  std::vector<int*> next;
+  for (R_xlen_t k = 0; k < members.size(); ++k) {
+    members[k] = allocate<Rcpp::IntegerVector>(sizes[k]);
+    next.push_back(INTEGER(members[k]));
+  }
   int row = 0;
-  for (const int code : classes) members.at(code - 1).push_back(++row);
-  Rcpp::List named(copy_to_r(members));
-  named.names() = labels;
-  return named;
+  for (const int code : classes) *next[code - 1]++ = ++row;
+  members.names() = labels;
+  return members;
 }
 
 // The number of the column that best tells rows apart, judging by a corner of the data.

@@ -50,3 +50,11 @@ test_that("folds may be drawn, left out one by one, or given", {
   expect_refusal(folds(list(1:3, 2:4)), "just once")
   expect_refusal(folds(c(1, 1, 2, 2), groups = c(1L, 2L, 1L, 2L)), "different folds")
 })
+
+test_that("a deal follows the shuffles that sample.int() draws", {
+  set.seed(1)
+  parts <- draw_parts(rep(1 / 40, 40), rep(1L, 40), NULL)
+  set.seed(1)
+  shuffles <- lapply(c(parts = 40, strata = 1, rows = 40), sample.int)
+  expect_identical(parts, order(shuffles$parts)[shuffles$rows])
+})

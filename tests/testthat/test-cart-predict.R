@@ -21,6 +21,20 @@ test_that("a row is predicted alike alone, or among many on any threads", {
   expect_identical(predict(fit, data[7, ]), predict(fit)[7])
 })
 
+test_that("every vector path places any number of rows as rpart does", {
+  skip_if_not_installed("rpart")
+  withr::local_seed(1)
+  data <- mixed_data(400, missing = 0.2)
+  fit <- cart(y ~ ., data, cp = 0, xval = 0)
+  rpart_predict <- utils::getS3method("predict", "rpart", envir = asNamespace("rpart"))
+  expected <- rpart_predict(fit, data)
+  for (path in vector_paths) {
+    for (n in c(1:17, 400)) {
+      expect_equal(with_path(path, predict(fit, data[seq_len(n), ])), expected[seq_len(n)])
+    }
+  }
+})
+
 test_that("a missing value follows a surrogate, then the heavier child, or stops", {
   data <- data.frame(x = 1:30, z = c(30:2, 40), y = rep(c(0, 3), c(20, 10)))
   gaps <- data.frame(x = NA, z = c(2, NA))

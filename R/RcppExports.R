@@ -17,6 +17,10 @@ core_cart_nodes <- function(tree, predictors, job) {
     .Call(`_arboleda_core_cart_nodes`, tree, predictors, job)
 }
 
+core_node_values <- function(values, nodes, classes, names) {
+    .Call(`_arboleda_core_node_values`, values, nodes, classes, names)
+}
+
 core_best_cp <- function(tree, complexity, data, rules) {
     .Call(`_arboleda_core_best_cp`, tree, complexity, data, rules)
 }
@@ -25,12 +29,12 @@ core_member_tree <- function(forest, k, predictors, schema, rules) {
     .Call(`_arboleda_core_member_tree`, forest, k, predictors, schema, rules)
 }
 
-core_variable_importance <- function(fit) {
-    .Call(`_arboleda_core_variable_importance`, fit)
+core_variable_importance <- function(model) {
+    .Call(`_arboleda_core_variable_importance`, model)
 }
 
-core_model_fault <- function(fit, known_format) {
-    .Call(`_arboleda_core_model_fault`, fit, known_format)
+core_model_fault <- function(model, known_format) {
+    .Call(`_arboleda_core_model_fault`, model, known_format)
 }
 
 core_ensemble_shap <- function(forest, predictors, classes, job) {
@@ -85,8 +89,8 @@ core_new_predictors <- function(schema, values, n_rows) {
     .Call(`_arboleda_core_new_predictors`, schema, values, n_rows)
 }
 
-core_ready_predictors <- function(schema, data) {
-    .Call(`_arboleda_core_ready_predictors`, schema, data)
+core_ready_predictors <- function(description, data) {
+    .Call(`_arboleda_core_ready_predictors`, description, data)
 }
 
 core_column_types <- function(columns, n_rows) {

@@ -90,12 +90,7 @@ node_predictions <- function(fit, nodes, type, row_names) {
     dimnames(result) <- list(row_names, dimnames(by_node)[[2L]])
     return(result)
   }
-  by_node <- if (is.null(fit$classes)) .subset2(fit$frame, "yval") else node_classes(fit)
-  if (type == "class") {
-    new_factor(by_node[nodes], fit$classes, row_names)
-  } else {
-    `names<-`(as.double(by_node)[nodes], row_names)
-  }
+  core_node_values(node_values(fit), nodes, if (type == "class") fit$classes, row_names)
 }
 
 #' What each node of a classification tree predicts: a matrix `prob` and a factor `class`
@@ -104,16 +99,16 @@ node_predictions <- function(fit, nodes, type, row_names) {
 node_outcomes <- function(fit) {
   list(
     prob = probabilities_of(fit, node_probabilities(fit)),
-    class = new_factor(node_classes(fit), fit$classes)
+    class = new_factor(as.integer(node_values(fit)), fit$classes)
   )
 }
 
-#' The number of the class that each node predicts
-#' @param fit A classification tree.
+#' The mean, or the number of the class, that each node predicts
+#' @param fit A tree.
 #' @noRd
-node_classes <- function(fit) {
-  if (is.null(fit[["asked"]]) || length(steps_of(fit)) == 0L) {
-    as.integer(.subset2(fit$frame, "yval"))
+node_values <- function(fit) {
+  if (is.null(fit[["asked"]]) || is.null(fit$classes) || length(steps_of(fit)) == 0L) {
+    .subset2(fit$frame, "yval")
   } else {
     as.integer(classes_of(fit, node_probabilities(fit)))
   }

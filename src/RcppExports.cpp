@@ -61,6 +61,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_node_values
+SEXP core_node_values(SEXP values, SEXP nodes, SEXP classes, SEXP names);
+RcppExport SEXP _arboleda_core_node_values(SEXP valuesSEXP, SEXP nodesSEXP, SEXP classesSEXP, SEXP namesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type nodes(nodesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_node_values(values, nodes, classes, names));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_best_cp
 double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexity, const Rcpp::List& data, const Rcpp::List& rules);
 RcppExport SEXP _arboleda_core_best_cp(SEXP treeSEXP, SEXP complexitySEXP, SEXP dataSEXP, SEXP rulesSEXP) {
@@ -89,23 +102,23 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_variable_importance
-SEXP core_variable_importance(SEXP fit);
-RcppExport SEXP _arboleda_core_variable_importance(SEXP fitSEXP) {
+SEXP core_variable_importance(SEXP model);
+RcppExport SEXP _arboleda_core_variable_importance(SEXP modelSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_variable_importance(fit));
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_variable_importance(model));
     return rcpp_result_gen;
 END_RCPP
 }
 // core_model_fault
-SEXP core_model_fault(SEXP fit, int known_format);
-RcppExport SEXP _arboleda_core_model_fault(SEXP fitSEXP, SEXP known_formatSEXP) {
+SEXP core_model_fault(SEXP model, int known_format);
+RcppExport SEXP _arboleda_core_model_fault(SEXP modelSEXP, SEXP known_formatSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
     Rcpp::traits::input_parameter< int >::type known_format(known_formatSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_model_fault(fit, known_format));
+    rcpp_result_gen = Rcpp::wrap(core_model_fault(model, known_format));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -267,13 +280,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_ready_predictors
-SEXP core_ready_predictors(SEXP schema, SEXP data);
-RcppExport SEXP _arboleda_core_ready_predictors(SEXP schemaSEXP, SEXP dataSEXP) {
+SEXP core_ready_predictors(SEXP description, SEXP data);
+RcppExport SEXP _arboleda_core_ready_predictors(SEXP descriptionSEXP, SEXP dataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type schema(schemaSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ready_predictors(schema, data));
+    rcpp_result_gen = Rcpp::wrap(core_ready_predictors(description, data));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -589,6 +602,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
     {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
+    {"_arboleda_core_node_values", (DL_FUNC) &_arboleda_core_node_values, 4},
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
     {"_arboleda_core_variable_importance", (DL_FUNC) &_arboleda_core_variable_importance, 1},

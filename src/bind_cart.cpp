@@ -26,6 +26,15 @@ Rcpp::NumericMatrix cp_table(const std::vector<Subtree>& subtrees) {
   return table;
 }
 
+// The values at these places, counted from 1; `missing` for a place that is not among them.
+template <class T>
+void gather(Span<const T> values, Span<const int> places, T missing, T* result) {
+  std::transform(places.begin(), places.end(), result, [=](int place) {
+    const std::size_t index = static_cast<std::size_t>(place) - 1;
+    return index < values.size() ? values[index] : missing;
+  });
+}
+
 }  // namespace
 
 // `folds` holds each row's fold, from 0, or is empty.
@@ -38,10 +47,9 @@ Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
   const std::vector<std::uint32_t> fold_of_row(folds.begin(), folds.end());
   if (!fold_of_row.empty() && fold_of_row.size() != training.view().n_rows()) throw DamagedModel();
   const Cart cart = fit_cart(training.view(), growth, fold_of_row, running.execution());
-  return Rcpp::List::create(
-      Rcpp::Named("tree") =
-          tree_to_r(cart.tree, cart.complexities, growth.outcome, element(data, "schema")),
-      Rcpp::Named("cptable") = cp_table(cart.subtrees));
+  const Rcpp::List tree =
+      tree_to_r(cart.tree, cart.complexities, growth.outcome, element(data, "schema"));
+  return named_list({{"tree", tree}, {"cptable", cp_table(cart.subtrees)}});
 }
 
 // The row of `frame`, from 1, at which each row of the data comes to rest.
@@ -55,6 +63,25 @@ Rcpp::IntegerVector core_cart_nodes(SEXP tree, SEXP predictors, SEXP job) {
   auto result = allocate<Rcpp::IntegerVector>(nodes.size());
   std::transform(nodes.begin(), nodes.end(), result.begin(),
                  [&](std::uint32_t node) { return static_cast<int>(cart.row_of_node[node]) + 1; });
+  return result;
+}
+
+// `values[nodes]`, with `names` unless these are NULL. With `classes`, the values are their numbers
+// and the result is a factor.
+// [[Rcpp::export(rng = false)]]
+SEXP core_node_values(SEXP values, SEXP nodes, SEXP classes, SEXP names) {
+  const bool is_factor = classes != R_NilValue;
+  const Rcpp::Shield<SEXP> by_node(Rf_coerceVector(values, is_factor ? INTSXP : REALSXP));
+  const Rcpp::Shield<SEXP> numbers(Rf_coerceVector(nodes, INTSXP));
+  const Rcpp::Shield<SEXP> result(Rf_allocVector(TYPEOF(by_node), XLENGTH(numbers)));
+  if (is_factor) {
+    gather(integers_in(by_node), integers_in(numbers), NA_INTEGER, INTEGER(result));
+    Rf_setAttrib(result, R_LevelsSymbol, classes);
+    Rf_setAttrib(result, R_ClassSymbol, Rcpp::Shield<SEXP>(Rf_ScalarString(interned("factor"))));
+  } else {
+    gather(doubles_in(by_node), integers_in(numbers), NA_REAL, REAL(result));
+  }
+  Rf_setAttrib(result, R_NamesSymbol, names);
   return result;
 }
 

@@ -21,23 +21,23 @@ void add_credit(Credits& credits, const SplitVariables& variables, std::size_t r
   const auto add = [&](std::uint32_t variable, double amount) {
     credits[variable] = credits[variable].value_or(0) + amount;
   };
-  SEXP terms = variables.projection(row);
-  if (terms == R_NilValue) return add(variables.variable(row), credit);
-  const Cells members(terms, "variable");
-  const Cells shares(terms, "share");
+  if (variables.projection(row) == R_NilValue) return add(variables.variable(row), credit);
+  const Fields terms(variables.projection(row));
+  const Cells members(terms["variable"]);
+  const Cells shares(terms["share"]);
   for (std::size_t i = 0; i < members.n_rows(); ++i) {
     add(members.index(credits.size(), i), credit * shares.at(i));
   }
 }
 
-Credits credits_of(SEXP fit, const SplitVariables& variables) {
-  SEXP frame = element(fit, "frame");
-  const Span<const SEXP> labels = strings_in(element(frame, "var"));
-  const Cells splits(fit, "splits");
-  const Cells risks(frame, "dev");
-  const Cells n_competitors(frame, "ncompete");
-  const Cells n_surrogates(frame, "nsurrogate");
-  const bool gains_are_shares = Rf_isNull(element(fit, "classes")) == TRUE;
+Credits credits_of(const Fields& fit, const SplitVariables& variables) {
+  const Fields frame(fit["frame"]);
+  const Span<const SEXP> labels = strings_in(frame["var"]);
+  const Cells splits(fit["splits"]);
+  const Cells risks(frame["dev"]);
+  const Cells n_competitors(frame["ncompete"]);
+  const Cells n_surrogates(frame["nsurrogate"]);
+  const bool gains_are_shares = Rf_isNull(fit["classes"]) == TRUE;
   SEXP leaf_label = interned(kLeafLabel);
   Credits credits(variables.names().size());
   std::size_t row = 0;
@@ -59,7 +59,8 @@ Credits credits_of(SEXP fit, const SplitVariables& variables) {
 // variables of a projection divide the credit by their `share`. The result is a named vector in
 // decreasing order, with ties in the order of their names; NULL for a root.
 // [[Rcpp::export(rng = false)]]
-SEXP core_variable_importance(SEXP fit) {
+SEXP core_variable_importance(SEXP model) {
+  const Fields fit(model);
   const SplitVariables variables(fit);
   const Credits credits = credits_of(fit, variables);
   std::vector<std::uint32_t> credited;

@@ -29,10 +29,10 @@ bool is_list_of_lists(SEXP value) {
          (is_list(value) && std::all_of(parts.begin(), parts.end(), is_list));
 }
 
-bool has_sound_coding(SEXP schema, R_xlen_t n_columns) {
-  SEXP coded = element(schema, "coded");
-  SEXP kinds = element(schema, "kinds");
-  SEXP unused = element(schema, "unused");
+bool has_sound_coding(const Fields& schema, R_xlen_t n_columns) {
+  SEXP coded = schema["coded"];
+  SEXP kinds = schema["kinds"];
+  SEXP unused = schema["unused"];
   if (!is_absent_or(coded, INTSXP) || !is_absent_or(kinds, STRSXP) ||
       !is_absent_or(unused, VECSXP)) {
     return false;
@@ -43,17 +43,16 @@ bool has_sound_coding(SEXP schema, R_xlen_t n_columns) {
                      [=](int column) { return column >= 1 && column <= n_columns; });
 }
 
-bool is_sound_schema(SEXP schema) {
-  SEXP names = element(schema, "names");
-  SEXP ordered = element(schema, "ordered");
+bool is_sound_schema(const Fields& schema) {
+  SEXP names = schema["names"];
+  SEXP ordered = schema["ordered"];
   const R_xlen_t n_columns = Rf_xlength(names);
   const Span<const int> flags = integers_in(ordered);
-  return TYPEOF(names) == STRSXP && has_shape(element(schema, "levels"), VECSXP, n_columns) &&
+  return TYPEOF(names) == STRSXP && has_shape(schema["levels"], VECSXP, n_columns) &&
          has_shape(ordered, LGLSXP, n_columns) &&
          std::find(flags.begin(), flags.end(), NA_LOGICAL) == flags.end() &&
-         TYPEOF(element(schema, "named")) == LGLSXP &&
-         is_absent_or(element(schema, "variables"), STRSXP) &&
-         has_sound_coding(schema, n_columns) && is_list_of_lists(element(schema, "transforms"));
+         TYPEOF(schema["named"]) == LGLSXP && is_absent_or(schema["variables"], STRSXP) &&
+         has_sound_coding(schema, n_columns) && is_list_of_lists(schema["transforms"]);
 }
 
 // A model's positive and negative class are copies of two of its classes.
@@ -66,37 +65,38 @@ bool are_among(SEXP labels, SEXP classes) {
   return is_absent_or(labels, STRSXP) && std::all_of(given.begin(), given.end(), is_known);
 }
 
-bool has_sound_classes(SEXP fit) {
-  SEXP classes = element(fit, "classes");
+bool has_sound_classes(const Fields& fit) {
+  SEXP classes = fit["classes"];
   return (classes == R_NilValue || !strings_in(classes).empty()) &&
-         are_among(element(fit, "positive"), classes) &&
-         are_among(element(fit, "negative"), classes) &&
-         is_absent_or(element(fit, "asked"), VECSXP);
+         are_among(fit["positive"], classes) && are_among(fit["negative"], classes) &&
+         is_absent_or(fit["asked"], VECSXP);
 }
 
-bool has_sound_trees(SEXP fit) {
-  if (Rf_inherits(fit, "arboleda_cart") == FALSE) return is_at_least_one(element(fit, "ntree"));
-  SEXP frame = element(fit, "frame");
-  SEXP values = element(frame, "yval");
-  const R_xlen_t n_nodes = Rf_xlength(element(frame, "var"));
-  const R_xlen_t n_classes = Rf_xlength(element(fit, "classes"));
-  const Span<const int> extents = integers_in(Rf_getAttrib(element(frame, "yval2"), R_DimSymbol));
+bool is_sound_tree(const Fields& fit) {
+  const Fields frame(fit["frame"]);
+  SEXP values = frame["yval"];
+  const R_xlen_t n_nodes = Rf_xlength(frame["var"]);
+  const R_xlen_t n_classes = Rf_xlength(fit["classes"]);
+  const Span<const int> extents = integers_in(Rf_getAttrib(frame["yval2"], R_DimSymbol));
   const bool has_class_columns =
       extents.size() == 2 && extents[0] == n_nodes && extents[1] == 2 * n_classes + 2;
-  return is_absent_or(element(fit, "control"), VECSXP) && is_numeric(values) &&
-         XLENGTH(values) == n_nodes && (n_classes == 0 ? extents.empty() : has_class_columns);
+  return is_absent_or(fit["control"], VECSXP) && is_numeric(values) && XLENGTH(values) == n_nodes &&
+         (n_classes == 0 ? extents.empty() : has_class_columns);
 }
 
 }  // namespace
 
 // The first fault of a model, as a name in the R vector `model_faults`, or NULL if it has none.
 // [[Rcpp::export(rng = false)]]
-SEXP core_model_fault(SEXP fit, int known_format) {
-  SEXP format = element(fit, "format");
-  SEXP schema = element(fit, "schema");
+SEXP core_model_fault(SEXP model, int known_format) {
+  const Fields fit(model);
+  SEXP format = fit["format"];
+  SEXP schema = fit["schema"];
   if (!is_at_least_one(format) || !is_list(schema)) return Rf_mkString("incomplete");
   if (Rf_asReal(format) > known_format) return Rf_mkString("later");
-  if (!is_sound_schema(schema)) return Rf_mkString("schema");
+  if (!is_sound_schema(Fields(schema))) return Rf_mkString("schema");
   if (!has_sound_classes(fit)) return Rf_mkString("classes");
-  return has_sound_trees(fit) ? R_NilValue : Rf_mkString("trees");
+  const bool is_tree = Rf_inherits(model, "arboleda_cart") == TRUE;
+  const bool has_sound_trees = is_tree ? is_sound_tree(fit) : is_at_least_one(fit["ntree"]);
+  return has_sound_trees ? R_NilValue : Rf_mkString("trees");
 }

@@ -86,17 +86,17 @@ SEXP unchanged_codes(SEXP column, Span<const SEXP> levels, Span<const int> unuse
 
 // The columns of a data frame as the core reads them, if each is bare numbers or a factor just as
 // in training, and otherwise NULL. A data frame that holds nothing else stands for itself.
-SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
-  SEXP wanted = element(schema, "names");
+SEXP ready_columns(const Fields& schema, SEXP frame, int n_rows) {
+  SEXP wanted = schema["names"];
   const Span<const SEXP> names = strings_in(Rf_getAttrib(frame, R_NamesSymbol));
-  const Span<const int> coded = integers_in(element(schema, "coded"));
+  const Span<const int> coded = integers_in(schema["coded"]);
   const bool is_whole = coded.empty() && are_same(names, strings_in(wanted));
   if (!is_whole && std::any_of(names.begin(), names.end(), is_blank)) return R_NilValue;
   const Rcpp::Shield<SEXP> found(is_whole ? frame
                                           : columns_in_order(elements_in(frame), names, wanted));
   const Span<const SEXP> columns = elements_in(found);
-  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
-  const Span<const SEXP> unused = elements_in(element(schema, "unused"));
+  const Span<const SEXP> levels = elements_in(schema["levels"]);
+  const Span<const SEXP> unused = elements_in(schema["unused"]);
   if (columns.size() != levels.size() || unused.size() != coded.size()) return R_NilValue;
   for (std::size_t i = 0; i < coded.size(); ++i) {
     const std::size_t j = static_cast<std::size_t>(coded[i]) - 1;
@@ -108,6 +108,20 @@ SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
     if (!holds_bare_numbers(column_in_turn(columns, j), n_rows)) return R_NilValue;
   }
   return found;
+}
+
+// Predictors, as bridge.h describes them, for the columns of a model's schema.
+SEXP new_predictors(const Fields& schema, SEXP values, int n_rows) {
+  const Span<const SEXP> levels = elements_in(schema["levels"]);
+  const Span<const int> ordered = integers_in(schema["ordered"]);
+  require(ordered.size() == levels.size(), "description of the data");
+  const Rcpp::Shield<SEXP> count(Rf_ScalarInteger(n_rows));
+  const Rcpp::Shield<SEXP> n_levels(Rf_allocVector(INTSXP, static_cast<R_xlen_t>(levels.size())));
+  std::transform(levels.begin(), levels.end(), ordered.begin(), INTEGER(n_levels),
+                 [none = R_NilValue](SEXP own, int is_ordered) {
+                   return own == none || is_ordered != 0 ? 0 : Rf_length(own);
+                 });
+  return named_list({{"values", values}, {"n_rows", count}, {"n_levels", n_levels}});
 }
 
 }  // namespace
@@ -135,31 +149,24 @@ SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector
   return columns_in_order(elements_in(columns), strings_in(names), wanted);
 }
 
-// Predictors, as bridge.h describes them, for the columns of a model's schema.
+// See new_predictors().
 // [[Rcpp::export(rng = false)]]
 SEXP core_new_predictors(SEXP schema, SEXP values, int n_rows) {
-  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
-  const Span<const int> ordered = integers_in(element(schema, "ordered"));
-  require(ordered.size() == levels.size(), "description of the data");
-  Rcpp::IntegerVector n_levels(levels.size());
-  for (std::size_t j = 0; j < levels.size(); ++j) {
-    if (levels[j] != R_NilValue && ordered[j] == 0) span_of(n_levels)[j] = Rf_length(levels[j]);
-  }
-  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("n_rows") = n_rows,
-                            Rcpp::Named("n_levels") = n_levels);
+  return new_predictors(Fields(schema), values, n_rows);
 }
 
 // The predictors in new data, if these are a data frame with nothing to convert or report, and
 // otherwise NULL.
 // [[Rcpp::export(rng = false)]]
-SEXP core_ready_predictors(SEXP schema, SEXP data) {
+SEXP core_ready_predictors(SEXP description, SEXP data) {
+  const Fields schema(description);
   if (TYPEOF(data) != VECSXP || Rf_inherits(data, "data.frame") == FALSE ||
-      Rf_xlength(element(schema, "transforms")) > 0 || element(schema, "variables") != R_NilValue) {
+      Rf_xlength(schema["transforms"]) > 0 || schema["variables"] != R_NilValue) {
     return R_NilValue;
   }
   const int n_rows = Rf_length(Rf_getAttrib(data, R_RowNamesSymbol));
   const Rcpp::Shield<SEXP> columns(ready_columns(schema, data, n_rows));
-  return Rf_isNull(columns) ? R_NilValue : core_new_predictors(schema, columns, n_rows);
+  return Rf_isNull(columns) ? R_NilValue : new_predictors(schema, columns, n_rows);
 }
 
 // The type of each column that is a plain vector of `n_rows` values. No value is read.

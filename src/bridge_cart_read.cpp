@@ -16,11 +16,11 @@ using namespace rpart_layout;
 
 class QuestionReader {
  public:
-  QuestionReader(SEXP fit, Span<const std::uint32_t> n_levels)
+  QuestionReader(const Fields& fit, Span<const std::uint32_t> n_levels)
       : n_levels_(n_levels),
-        splits_(fit, "splits"),
-        csplit_(fit, "csplit"),
-        ordered_(element(fit, "schema"), "ordered"),
+        splits_(fit["splits"]),
+        csplit_(fit["csplit"]),
+        ordered_(element(fit["schema"], "ordered")),
         variables_(fit) {
     check_tree(variables_.names().size() == n_levels.size());
   }
@@ -31,7 +31,7 @@ class QuestionReader {
     Question question{0, splits_.at(row, kNcat) > 0, splits_.at(row, kIndex), nullptr};
     SEXP shape = variables_.projection(row);
     if (shape != R_NilValue) {
-      question.shape = std::make_shared<const Shape>(projection(shape));
+      question.shape = std::make_shared<const Shape>(projection(Fields(shape)));
       question.variable = question.projection()->terms[0].variable;
       return question;
     }
@@ -44,12 +44,12 @@ class QuestionReader {
   }
 
  private:
-  Projection projection(SEXP terms) const {
-    const Cells variables(terms, "variable");
-    const Cells centres(terms, "centre");
-    const Cells coefficients(terms, "coefficient");
+  Projection projection(const Fields& terms) const {
+    const Cells variables(terms["variable"]);
+    const Cells centres(terms["centre"]);
+    const Cells coefficients(terms["coefficient"]);
     Projection projection;
-    if (Rcpp::as<bool>(element(terms, "is_ball"))) projection.kind = Projection::Kind::kBall;
+    if (Rcpp::as<bool>(terms["is_ball"])) projection.kind = Projection::Kind::kBall;
     check_tree(variables.n_rows() > 0);
     for (std::size_t i = 0; i < variables.n_rows(); ++i) {
       projection.terms.push_back(
@@ -106,10 +106,10 @@ CartTree shape_from(SEXP labels) {
   return cart;
 }
 
-void read_values(CartTree& cart, SEXP frame, std::uint32_t n_classes) {
-  const Cells weights(frame, "wt");
-  const Cells values(frame, "yval");
-  const Cells by_class(frame, "yval2");
+void read_values(CartTree& cart, const Fields& frame, std::uint32_t n_classes) {
+  const Cells weights(frame["wt"]);
+  const Cells values(frame["yval"]);
+  const Cells by_class(frame["yval2"]);
   std::vector<ClassTotal> classes;
   for (std::size_t index = 0; index < cart.tree.nodes.size(); ++index) {
     Node& node = cart.tree.nodes[index];
@@ -129,11 +129,12 @@ void read_values(CartTree& cart, SEXP frame, std::uint32_t n_classes) {
   }
 }
 
-void read_splits(CartTree& cart, SEXP frame, const QuestionReader& questions, Fallback fallback) {
-  const Cells n_competitors(frame, "ncompete");
-  const Cells n_surrogates(frame, "nsurrogate");
-  const Cells missing_left(frame, "missing_left");
-  const Cells weights(frame, "wt");
+void read_splits(CartTree& cart, const Fields& frame, const QuestionReader& questions,
+                 Fallback fallback) {
+  const Cells n_competitors(frame["ncompete"]);
+  const Cells n_surrogates(frame["nsurrogate"]);
+  const Cells missing_left(frame["missing_left"]);
+  const Cells weights(frame["wt"]);
   Tree& tree = cart.tree;
   tree.uses_surrogates = fallback != Fallback::kStop;
   std::vector<std::uint32_t> node_of_row(tree.nodes.size());
@@ -162,21 +163,22 @@ void read_splits(CartTree& cart, SEXP frame, const QuestionReader& questions, Fa
 
 }  // namespace
 
-CartTree cart_routes_from(SEXP fit, Span<const std::uint32_t> n_levels) {
-  SEXP frame = element(fit, "frame");
-  const Cells setting(element(fit, "control"), "usesurrogate");
+CartTree cart_routes_from(SEXP model, Span<const std::uint32_t> n_levels) {
+  const Fields fit(model);
+  const Fields frame(fit["frame"]);
+  const Cells setting(element(fit["control"], "usesurrogate"));
   constexpr auto kMajority = static_cast<std::uint32_t>(Fallback::kMajority);
   const std::uint32_t fallback = setting.n_rows() == 0 ? kMajority : setting.count(0);
   check_tree(fallback <= kMajority);
-  CartTree cart = shape_from(element(frame, "var"));
+  CartTree cart = shape_from(frame["var"]);
   read_splits(cart, frame, QuestionReader(fit, n_levels), static_cast<Fallback>(fallback));
   return cart;
 }
 
-CartTree cart_tree_from(SEXP fit, Span<const std::uint32_t> n_levels) {
-  CartTree cart = cart_routes_from(fit, n_levels);
-  read_values(cart, element(fit, "frame"),
-              static_cast<std::uint32_t>(Rf_xlength(element(fit, "classes"))));
+CartTree cart_tree_from(SEXP model, Span<const std::uint32_t> n_levels) {
+  const Fields fit(model);
+  CartTree cart = cart_routes_from(model, n_levels);
+  read_values(cart, Fields(fit["frame"]), static_cast<std::uint32_t>(Rf_xlength(fit["classes"])));
   return cart;
 }
 

@@ -217,10 +217,14 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
     value[row] = node.mean;
     if (!complexities.empty()) complexity[row] = complexities[index];
   }
-  Rcpp::List frame = Rcpp::List::create(
-      Named("var") = label, Named("n") = count, Named("wt") = weight, Named("dev") = risk,
-      Named("yval") = value, Named("complexity") = complexity, Named("ncompete") = n_competitors,
-      Named("nsurrogate") = n_surrogates);
+  Rcpp::List frame = named_list({{"var", label},
+                                 {"n", count},
+                                 {"wt", weight},
+                                 {"dev", risk},
+                                 {"yval", value},
+                                 {"complexity", complexity},
+                                 {"ncompete", n_competitors},
+                                 {"nsurrogate", n_surrogates}});
   if (outcome.n_classes > 0) {
     const Rcpp::NumericMatrix columns = class_columns(tree, order, outcome);
     std::copy_n(columns.begin(), n_nodes, value.begin());
@@ -247,10 +251,12 @@ Rcpp::List tree_to_r(const Tree& tree, Span<const double> complexities, const Ou
     span_of(missing_left)[row] =
         static_cast<int>(tree.nodes[order[row]].split.missing == Side::kLeft);
   }
-  return Rcpp::List::create(Named("frame") = frame_to_r(tree, order, complexities, outcome, names),
-                            Named("splits") = splits, Named("csplit") = csplit,
-                            Named("projections") = projections_to_r(rows), Named("index") = index,
-                            Named("missing_left") = missing_left);
+  return named_list({{"frame", frame_to_r(tree, order, complexities, outcome, names)},
+                     {"splits", splits},
+                     {"csplit", csplit},
+                     {"projections", projections_to_r(rows)},
+                     {"index", index},
+                     {"missing_left", missing_left}});
 }
 
 }  // namespace arboleda

@@ -22,8 +22,7 @@ inline void check_tree(bool is_sound) {
 // A vector or matrix of R's, which is empty if absent and checks each index.
 class Cells {
  public:
-  Cells(SEXP list, const char* name) {
-    SEXP values = element(list, name);
+  explicit Cells(SEXP values) {
     if (values == R_NilValue) return;
     const int type = TYPEOF(values);
     check_tree(type == REALSXP || type == INTSXP || type == LGLSXP);
@@ -66,11 +65,11 @@ class Cells {
 // The variable that each row of a tree's `splits` is named after.
 class SplitVariables {
  public:
-  explicit SplitVariables(SEXP fit)
-      : names_(strings_in(element(element(fit, "schema"), "names"))),
+  explicit SplitVariables(const Fields& fit)
+      : names_(strings_in(element(fit["schema"], "names"))),
         index_(names_),
-        projections_(elements_in(element(fit, "projections"))) {
-    const auto dimnames = elements_in(Rf_getAttrib(element(fit, "splits"), R_DimNamesSymbol));
+        projections_(elements_in(fit["projections"])) {
+    const auto dimnames = elements_in(Rf_getAttrib(fit["splits"], R_DimNamesSymbol));
     if (!dimnames.empty()) labels_ = strings_in(dimnames[0]);
     check_tree(projections_.empty() || projections_.size() == labels_.size());
   }

@@ -1,12 +1,13 @@
 #ifndef ARBOLEDA_BRIDGE_LIST_H
 #define ARBOLEDA_BRIDGE_LIST_H
 
-// Reading the lists that R passes. R has checked what users type, so what is wrong here was changed
-// in a stored model.
+// The lists that pass between R and the bindings. R has checked what users type, so what is wrong
+// in one was changed in a stored model.
 
 #include <Rcpp/Lightest>
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -15,6 +16,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
 #include "core/base/span.h"
@@ -44,15 +46,50 @@ inline Span<const int> integers_in(SEXP values) {
   return {INTEGER_RO(values), static_cast<std::size_t>(XLENGTH(values))};
 }
 
-// R's copy of a string in ASCII, which is never collected.
-inline SEXP interned(const char* text) { return PRINTNAME(Rf_install(text)); }
+// R's copy of a string literal in ASCII, which is never collected. Asking R for it is slow beside a
+// small prediction, so a literal is recognised by its address.
+inline SEXP interned(const char* literal) {
+  static std::array<std::pair<const char*, SEXP>, 1024> known;
+  auto& [address, copy] = known[reinterpret_cast<std::uintptr_t>(literal) % known.size()];
+  if (address != literal) {
+    copy = PRINTNAME(Rf_install(literal));
+    address = literal;
+  }
+  return copy;
+}
 
-// A list's element, or R's NULL if it has none of that name or is no list.
-inline SEXP element(SEXP list, const char* name) {
-  if (TYPEOF(list) != VECSXP) return R_NilValue;
-  const Span<const SEXP> names = strings_in(Rf_getAttrib(list, R_NamesSymbol));
-  const SEXP* const found = std::find(names.begin(), names.end(), interned(name));
-  return found == names.end() ? R_NilValue : VECTOR_ELT(list, found - names.begin());
+// The elements of a list by their names, which are literals. Anything but a list has none.
+class Fields {
+ public:
+  explicit Fields(SEXP list) : values_(elements_in(list)) {
+    if (!values_.empty()) names_ = strings_in(Rf_getAttrib(list, R_NamesSymbol));
+  }
+
+  // R's NULL if there is none of that name.
+  SEXP operator[](const char* name) const {
+    const auto place = static_cast<std::size_t>(
+        std::find(names_.begin(), names_.end(), interned(name)) - names_.begin());
+    return place < std::min(names_.size(), values_.size()) ? values_[place] : R_NilValue;
+  }
+
+ private:
+  Span<const SEXP> values_, names_;
+};
+
+inline SEXP element(SEXP list, const char* name) { return Fields(list)[name]; }
+
+// A quicker Rcpp::List::create(), for literal names and values that are protected.
+inline SEXP named_list(std::initializer_list<std::pair<const char*, SEXP>> fields) {
+  const auto size = static_cast<R_xlen_t>(fields.size());
+  const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, size));
+  const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, size));
+  R_xlen_t place = 0;
+  for (const auto& [name, value] : fields) {
+    SET_STRING_ELT(names, place, interned(name));
+    SET_VECTOR_ELT(list, place++, value);
+  }
+  Rf_setAttrib(list, R_NamesSymbol, names);
+  return list;
 }
 
 template <class T>

@@ -1,4 +1,4 @@
-# The one way in which data enter a model or a sampler.
+# The one way in which data enter a model.
 
 row_arguments <- c("weights", "groups", "strata", "subset")
 

@@ -3,37 +3,44 @@
 #' Read the `formula` and `data` of the sampler that calls this
 #' @param data The sampler's argument.
 #' @inheritParams read_training
-#' @return The result of `read_training()`, with the `data` as a data frame of `n_rows` and as a
-#'   `table`; for each class that has rows, its `members` (positions among the rows with a class)
-#'   and `sizes`; and the positions in the data of the rows that are `unlabelled`.
+#' @return A list of the `data` as a data frame of `n_rows` and as a `table`; the `rows` that have a
+#'   class, with their `predictors` and `schema`; for each class that has rows, its `members`
+#'   (positions among those rows) and `sizes`; and the rows of the data that are `unlabelled`.
 #' @noRd
 read_sampler_input <- function(data, frame = parent.frame(), caller = parent.frame(2L)) {
   if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
     abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
   }
-  input <- read_training(frame, caller, xy = FALSE)
+  formula <- read_formula(frame, caller, xy = FALSE)
+  table <- read_table(data, "data")
+  check_distinct_names(table$names)
+  design <- formula_design(formula, table, NULL)
+  design$formula <- NULL # No new data will be read by it, so the schema need not store it.
+  sample <- choose_rows(design, NULL, NULL, table_row_names(table))
+  coded <- code_predictors(design, sample)
   if (!is.data.frame(data)) {
     data <- as.data.frame(data)
+    table <- read_table(data, "data")
   }
-  if (all(is.na(match(response_columns(input$schema), attr(data, "names"))))) {
+  if (all(is.na(match(response_columns(coded$schema), attr(data, "names"))))) {
     abort("{.arg formula} must have the column of {.arg data} with the classes on its left.")
   }
-  name <- input$schema$response
-  if (is.double(input$y) && any(input$y != trunc(input$y))) {
+  name <- design$response
+  if (is.double(sample$y) && any(sample$y != trunc(sample$y))) {
     abort("{.var {printable(name)}} must hold classes, but it holds numbers with decimals.")
   }
-  classes <- if (is.factor(input$y)) input$y else read_classes(input$y, name)
+  classes <- if (is.factor(sample$y)) sample$y else read_classes(sample$y, name)
   members <- core_members(classes, attr(classes, "levels"))
   members <- members[lengths(members) > 0L]
   if (length(members) < 2L) {
     only <- printable(names(members))
     abort("{.var {printable(name)}} must have two classes or more, but has only {.val {only}}.")
   }
-  table <- read_table(data, "data")
-  c(input, list(
-    data = data, table = table, n_rows = table$n_rows, members = members, sizes = lengths(members),
-    unlabelled = as.vector(input$na.action)
-  ))
+  list(
+    data = data, table = table, n_rows = table$n_rows, rows = sample$rows,
+    predictors = coded$predictors, schema = coded$schema, members = members,
+    sizes = lengths(members), unlabelled = as.vector(sample$dropped)
+  )
 }
 
 #' The position of the majority class: the first of the largest
@@ -104,8 +111,8 @@ check_output_size <- function(input, wanted) {
 #' @inheritParams check_output_size
 #' @noRd
 warn_unlabelled <- function(input) {
-  if (input$n_dropped > 0L) {
+  if (length(input$unlabelled) > 0L) {
     name <- printable(input$schema$response)
-    warn("Left out {input$n_dropped} row{?s} in which {.var {name}} is missing.")
+    warn("Left out {length(input$unlabelled)} row{?s} in which {.var {name}} is missing.")
   }
 }

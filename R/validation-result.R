@@ -89,7 +89,7 @@ summarise_settings <- function(outcome, keys, scores, training, positive) {
   bind_fields(lapply(unique(keys$setting), function(setting) {
     tasks <- which(keys$setting == setting & scores$n > 0L)
     by_fold <- scores$metrics[tasks, , drop = FALSE]
-    estimate <- apply(by_fold, 2L, weighted_mean, scores$weight[tasks])
+    estimate <- colSums(by_fold * scores$weight[tasks]) / sum(scores$weight[tasks])
     pooled <- is.na(estimate) | metric %in% always_pooled
     if (any(pooled) && length(tasks) > 0L) {
       rows <- rows_of[[as.character(setting)]]

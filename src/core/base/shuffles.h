@@ -13,6 +13,18 @@ namespace arboleda {
 template <class Vector>
 constexpr std::size_t kElements = sizeof(Vector) / sizeof(Vector{}[0]);
 
+template <class Vector, class ValueOf, std::size_t... kAt>
+ARBOLEDA_INLINE inline void set_elements(Vector& vector, const ValueOf& value_of,
+                                         std::index_sequence<kAt...> /*all*/) {
+  vector = Vector{value_of(kAt)...};
+}
+
+// Sets each element i to value_of(i).
+template <class Vector, class ValueOf>
+ARBOLEDA_INLINE inline void set_elements(Vector& vector, const ValueOf& value_of) {
+  set_elements(vector, value_of, std::make_index_sequence<kElements<Vector>>());
+}
+
 // Element i of the result is element kAt[i] of `first` and `second` set end to end.
 template <std::size_t... kAt, class Vector>
 ARBOLEDA_INLINE inline void shuffle(Vector& result, const Vector& first, const Vector& second) {

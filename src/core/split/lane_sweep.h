@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/base/shuffles.h"
 #include "core/base/simd.h"
 #include "core/split/batch.h"
 #include "core/split/variance_criterion.h"
@@ -27,14 +28,10 @@ class LaneSweep {
   template <class CriterionOf>
   ARBOLEDA_INLINE LaneSweep(const Batch& batch, std::size_t first, const CriterionOf& criterion_of)
       : least_count_(criterion_of(first).least_count()) {
-#pragma GCC unroll 4
-    for (std::size_t i = 0; i < Vectors::kDoubles; ++i) {
-      const VarianceCriterion& criterion = criterion_of(first + i);
-      total_[i] = criterion.mass();
-      scale_[i] = criterion.scale();
-      most_count_[i] = criterion.most_count();
-      direction_[i] = batch.directions[first + i];
-    }
+    set_elements(total_, [&](std::size_t i) { return criterion_of(first + i).mass(); });
+    set_elements(scale_, [&](std::size_t i) { return criterion_of(first + i).scale(); });
+    set_elements(most_count_, [&](std::size_t i) { return criterion_of(first + i).most_count(); });
+    set_elements(direction_, [&](std::size_t i) -> double { return batch.directions[first + i]; });
     least_right_ = total_ * kLeastShare;
   }
 

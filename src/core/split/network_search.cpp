@@ -160,12 +160,9 @@ struct Staged {
 
 template <class Doubles>
 ARBOLEDA_INLINE inline void add_by_key(Doubles& total, const double* values, const Code* keys) {
-  const auto value = [&](std::size_t lane) { return values[keys[lane] & kPositionMask]; };
-  if constexpr (sizeof(Doubles) == 2 * sizeof(double)) {
-    total += Doubles{value(0), value(1)};
-  } else {
-    total += Doubles{value(0), value(1), value(2), value(3)};
-  }
+  Doubles found;
+  set_elements(found, [&](std::size_t lane) { return values[keys[lane] & kPositionMask]; });
+  total += found;
 }
 
 template <class Vectors, bool kConstrained>

@@ -41,7 +41,8 @@ is_number_in <- function(value, min, max) {
 #' @inheritParams is_number_in
 #' @noRd
 check_count <- function(value, name, min = 1L, max = max_integer) {
-  if (!is_number_in(value, min, max) || value != trunc(value)) {
+  is_whole <- is.numeric(value) && length(value) == 1L && !is.na(value) && value == trunc(value)
+  if (!is_whole || value < min || value > max) {
     abort_argument(value, name, sprintf("a whole number from %d to %d", min, max))
   }
   as.integer(value)

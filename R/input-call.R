@@ -16,7 +16,8 @@ stored_call <- function(call, frame = parent.frame()) {
   parts <- as.vector(call, "list")
   names <- names_or_blanks(parts)
   for (i in seq_along(parts)) {
-    if (is_dots_element(parts[[i]]) && nzchar(names[i])) {
+    # match.call() writes a forwarded argument as `..1` or the like.
+    if (is.name(parts[[i]]) && nzchar(names[i]) && startsWith(as.character(parts[[i]]), "..")) {
       parts[i] <- list(dots_expression(names[i], frame))
     }
   }
@@ -30,13 +31,6 @@ stored_call <- function(call, frame = parent.frame()) {
     if (!is.name(parts[[i]])) parts[i] <- list(without_data(parts[[i]], is_data[i]))
   }
   as.call(`names<-`(parts, names))
-}
-
-#' Whether an expression is `..1` or the like, as `match.call()` writes forwarded arguments
-#' @param expression Any object.
-#' @noRd
-is_dots_element <- function(expression) {
-  is.name(expression) && startsWith(as.character(expression), "..")
 }
 
 #' What was written for an argument that was forwarded through `...`

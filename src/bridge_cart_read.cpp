@@ -89,6 +89,7 @@ CartTree shape_from(SEXP labels) {
   cart.tree.nodes.assign(label.size(), Node());
   cart.row_of_node.resize(label.size());
   std::vector<std::uint32_t> pending{0};
+  pending.reserve(label.size());
   std::uint32_t left = 1;
   for (std::uint32_t row = 0; row < label.size(); ++row) {
     check_tree(!pending.empty());

@@ -66,7 +66,9 @@ predict.arboleda_ensemble <- function(object, newdata,
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
-    present_scores(fields, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest)
+    present_scores(
+      fields, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
+    )
   )
   if (predict.all) {
     individual <- predict_by_tree(object, forest, predictors, job)

@@ -20,8 +20,8 @@ namespace arboleda {
 namespace rpart_layout {
 
 // In the frame's `var` and the names of the rows of `splits`, what stands for no one variable.
-constexpr const char* kLeafLabel = "<leaf>";
-constexpr const char* kProjectionLabel = "<projection>";
+constexpr Literal kLeafLabel = "<leaf>";
+constexpr Literal kProjectionLabel = "<projection>";
 
 // The columns of `splits`. For a threshold, ncat is -1 if the values below it go left, or else 1,
 // and index is the cut. For a factor, they are its number of levels and its row of `csplit`.

@@ -20,14 +20,6 @@ levels_of <- function(values) attr(values, "levels", exact = TRUE)
 #' @noRd
 all_but <- function(values, unwanted) values[is.na(match(values, unwanted))]
 
-#' Some rows of a vector, a matrix or a data frame
-#' @param values Such an object, or `NULL`.
-#' @param rows An integer vector.
-#' @noRd
-take_rows <- function(values, rows) {
-  if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
-}
-
 #' A quicker `list2DF()`, which allows matrix columns
 #' @param columns A named list with at least one element.
 #' @noRd

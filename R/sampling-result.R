@@ -113,16 +113,3 @@ name_rows <- function(names, kept, added) {
     unique_names[c(kept, length(names) + seq_along(added))]
   }
 }
-
-#' `take_rows()` of each column; the core takes those of the commonest kinds all at once
-#' @param columns A list or a data frame.
-#' @param rows An integer vector of positions.
-#' @param made `NULL`, or a list from `synthesise()`, whose values end the bare double columns.
-#' @noRd
-rows_of_columns <- function(columns, rows, made = NULL) {
-  taken <- in_core(core_take_rows(columns, rows, made$pieces, made$places))
-  for (j in seq_along(taken)) {
-    if (is.null(taken[[j]])) taken[j] <- list(take_rows(.subset2(columns, j), rows))
-  }
-  taken
-}

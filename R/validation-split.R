@@ -48,22 +48,9 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   empty <- names(members)[lengths(members) == 0L]
   if (length(empty) > 0L) {
     units <- if (is.null(groups)) "rows" else "groups"
-    abort("There are too few {units}: the part{?s} {.val {empty}} would be empty.")
+    abort("There are too few {units}: the {cli::qty(empty)}part{?s} {.val {empty}} would be empty.")
   }
   lapply(members, part_of, data)
-}
-
-#' What `data[rows, , drop = FALSE]` gives, without the many calls that it makes for each column
-#' @param rows An integer vector, with no repeats.
-#' @param data A data frame or a matrix.
-#' @noRd
-part_of <- function(rows, data) {
-  if (!identical(oldClass(data), "data.frame")) {
-    return(take_rows(data, rows))
-  }
-  kept <- attributes(data)
-  kept$row.names <- kept$row.names[rows]
-  `attributes<-`(rows_of_columns(data, rows), kept)
 }
 
 #' @param data What the user passed.

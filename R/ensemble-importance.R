@@ -90,7 +90,6 @@ importance.arboleda_unsupervised <- function(x, ...) {
 importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...) {
   check_dots_empty(...)
   check_format(x)
-  x <- unclass(x) # Each `[[` would otherwise look for a method.
   if (!is.null(type)) {
     types <- c("permutation", "impurity", "local")
     type <- check_choice(if (is_number_in(type, 1, 2)) types[type] else type, "type", types)
@@ -98,7 +97,7 @@ importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = T
       return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
     }
   }
-  values <- x[["importance"]]
+  values <- .subset2(x, "importance")
   n_permuted <- dim(values)[2L] - 1L
   if (check_flag(scale, "scale") && n_permuted > 0L) {
     errors <- as.matrix(x$importanceSD)
@@ -134,7 +133,8 @@ importance_column <- function(x, type, class) {
 #' @param values A matrix of predictors by measures.
 #' @noRd
 new_importance <- function(values) {
-  `oldClass<-`(values, c("arboleda_importance", "matrix", "array"))
+  oldClass(values) <- c("arboleda_importance", "matrix", "array")
+  values
 }
 
 #' @export

@@ -98,7 +98,9 @@ assess_model <- function(fit, test, positive, level) {
   rows <- align_predictions(prediction, truth)
   rows$ranks <- prediction[["ranks"]]
   rows$groups <- prediction[["groups"]]
-  rows <- lapply(rows, take_rows, known)
+  if (length(known) < length(truth)) {
+    rows <- lapply(rows, take_rows, known)
+  }
   outcome <- usable_rows(rows, weights[known])
   outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
   about <- list(
@@ -116,7 +118,7 @@ new_assessment <- function(outcome, about) {
   estimates <- outcome_metrics(outcome, about$positive)
   limits <- unname(outcome_intervals(estimates, outcome, about$positive, about$level))
   limits[is.na(limits)] <- NA
-  figures <- list2DF(list(
+  figures <- as_data_frame(list(
     metric = names(estimates), estimate = unname(estimates),
     lower = limits[, 1L], upper = limits[, 2L]
   ))

@@ -148,16 +148,19 @@ class_metrics <- function(margins) {
     f1 = 2 * hits / (true + predicted)
   )
   dimnames(metrics)[1L] <- dimnames(margins)[1L]
-  replace(metrics, !is.finite(metrics), NA)
+  metrics[!is.finite(metrics)] <- NA
+  metrics
 }
 
 #' @inheritParams class_metrics
 #' @inheritParams new_confusion
 #' @noRd
 table_metrics <- function(margins, positive) {
-  true <- margins[, "true"] / sum(margins[, "true"])
-  predicted <- margins[, "predicted"] / sum(margins[, "predicted"])
-  accuracy <- sum(margins[, "hits"]) / sum(margins[, "true"])
+  true <- margins[, "true"]
+  predicted <- margins[, "predicted"]
+  accuracy <- sum(margins[, "hits"]) / sum(true)
+  true <- true / sum(true)
+  predicted <- predicted / sum(predicted)
   chance <- sum(true * predicted)
   spreads <- c(1 - sum(true^2), 1 - sum(predicted^2))
   by_class <- class_metrics(margins)
@@ -165,7 +168,7 @@ table_metrics <- function(margins, positive) {
     rates <- colMeans(by_class[true + predicted > 0, , drop = FALSE], na.rm = TRUE)
     balanced <- rates[["sensitivity"]]
   } else {
-    rates <- by_class[match(positive, rownames(by_class)), ]
+    rates <- by_class[match(positive, dimnames(by_class)[[1L]]), ]
     balanced <- (rates[["sensitivity"]] + rates[["specificity"]]) / 2
   }
   never_varies <- spreads[2L] == 0 && spreads[1L] > 0
@@ -174,7 +177,8 @@ table_metrics <- function(margins, positive) {
     balanced_accuracy = balanced,
     mcc = if (never_varies) 0 else (accuracy - chance) / sqrt(prod(spreads))
   )
-  replace(metrics, !is.finite(metrics), NA)
+  metrics[!is.finite(metrics)] <- NA
+  metrics
 }
 
 #' @export

@@ -106,14 +106,15 @@ log_interval <- function(estimate, influence, outcome, level) {
 #' @noRd
 table_intervals <- function(outcome, positive, level) {
   counts <- unclass(count_pairs(outcome))
-  used <- rowSums(counts) + colSums(counts) > 0 | rownames(counts) %in% positive
+  used <- rowSums(counts + t(counts)) > 0 | rownames(counts) %in% positive
   k <- sum(used)
   is_hit <- diag(k) == 1
   added <- ifelse(is_hit, 2 / k, 2 / (k * (k - 1)))
   margins <- table_margins(counts[used, used, drop = FALSE] + added)
   weights <- outcome$weights
   outcome$weights <- if (!is.null(weights)) weights^2
-  variances <- unclass(count_pairs(outcome))[used, used, drop = FALSE] + added
+  squares <- if (is.null(weights)) counts else unclass(count_pairs(outcome))
+  variances <- squares[used, used, drop = FALSE] + added
 
   centre <- table_metrics(margins, positive)
   slopes <- vapply(seq_along(margins), function(at) {
@@ -122,12 +123,13 @@ table_intervals <- function(outcome, positive, level) {
   }, centre)
   place <- cumsum(used)
   cells <- place[outcome$truth] + k * (place[outcome$predicted] - 1L)
+  margin <- rep(dimnames(margins)[[2L]], each = k)
   errors <- vapply(names(centre), function(metric) {
-    slope <- matrix(slopes[metric, ], k, dimnames = dimnames(margins))
-    by_cell <- rep(slope[, "true"], k) + rep(slope[, "predicted"], each = k)
-    by_cell[is_hit] <- by_cell[is_hit] + slope[, "hits"]
+    slope <- slopes[metric, ]
+    by_cell <- rep(slope[margin == "true"], k) + rep(slope[margin == "predicted"], each = k)
+    by_cell[is_hit] <- by_cell[is_hit] + slope[margin == "hits"]
     sqrt(sum(variances * by_cell^2) * mean_effect(by_cell[cells], weights, outcome[["groups"]]))
   }, 0)
-  least <- ifelse(names(centre) %in% c("kappa", "mcc"), -1, 0)
+  least <- -(names(centre) %in% c("kappa", "mcc"))
   clamp(normal_interval(centre, errors, level), least, 1)
 }

@@ -113,10 +113,9 @@ ranking_metrics <- function(outcome, positive) {
 #' @noRd
 outcome_intervals <- function(estimates, outcome, positive, level) {
   losses <- row_losses(outcome, positive)
-  relative <- Map(`/`, losses, estimates[names(losses)])
-  limits <- do.call(rbind, lapply(stats::setNames(nm = names(losses)), function(metric) {
-    log_interval(estimates[[metric]], relative[[metric]], outcome, level)
-  }))
+  limits <- t(vapply(names(losses), function(metric) {
+    log_interval(estimates[[metric]], losses[[metric]] / estimates[[metric]], outcome, level)
+  }, double(2L)))
   if (is.factor(outcome$truth)) {
     # Where a metric has two rows, the first is taken.
     limits <- rbind(
@@ -129,12 +128,15 @@ outcome_intervals <- function(estimates, outcome, positive, level) {
     )
   } else {
     deviations <- squared_deviations(outcome)
-    influence <- relative$mse - deviations / weighted_mean(deviations, outcome$weights)
+    influence <- losses$mse / estimates[["mse"]] -
+      deviations / weighted_mean(deviations, outcome$weights)
     unexplained <- log_interval(1 - estimates[["r_squared"]], influence, outcome, level)
     limits <- rbind(limits, rmse = sqrt(limits["mse", ]), r_squared = 1 - rev(unexplained))
   }
   limits <- limits[names(estimates), ]
-  cbind(lower = pmin(limits[, 1L], estimates), upper = pmax(limits[, 2L], estimates))
+  limits[] <- c(pmin.int(limits[, 1L], estimates), pmax.int(limits[, 2L], estimates))
+  dimnames(limits)[[2L]] <- c("lower", "upper")
+  limits
 }
 
 #' DeLong's interval, extended to many classes by summing each row's placements in all contests
@@ -178,7 +180,7 @@ share_intervals <- function(estimates, outcome, positive, level) {
       f1 = actual | called, average_precision = actual
     ))
   }
-  shares <- estimates[intersect(names(among), names(estimates))]
+  shares <- estimates[match(names(among), names(estimates), 0L)]
   sizes <- vapply(names(shares), function(metric) {
     rows <- among[[metric]]
     successes <- row_successes(metric, outcome, positive)[rows]

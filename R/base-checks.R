@@ -77,6 +77,15 @@ check_flag <- function(value, name) {
   value[[1L]]
 }
 
+#' @inheritParams abort_argument
+#' @noRd
+check_string <- function(value, name) {
+  if (!is.character(value) || length(value) != 1L || is_blank(value)) {
+    abort_argument(value, name, "one string that is not empty")
+  }
+  value
+}
+
 #' One of `choices`, which may be abbreviated; all of them, an untouched default, mean the first
 #' @inheritParams abort_argument
 #' @param choices A character vector.

@@ -92,8 +92,7 @@ read_row_argument <- function(name, frame, caller, table, given = given_argument
     name
   )
   if (name != "subset" && is.character(value) && length(value) == 1L) {
-    written <- as.name(value)
-    value <- table_columns(table, value, name)[[1L]]
+    return(list(value = table_columns(table, value, name)[[1L]], column = value))
   }
   if (!is.null(value)) list(value = value, column = column_holding(written, value, table))
 }

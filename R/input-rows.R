@@ -179,11 +179,12 @@ rescale_weights <- function(weights) {
   if (any(wrong)) {
     abort("{.arg weights} must be finite and not negative, but one is {weights[wrong][1L]}.")
   }
-  if (max(weights) == 0) {
+  heaviest <- max(weights, 0)
+  if (heaviest == 0 && length(weights) > 0L) {
     abort("{.arg weights} must not all be zero.")
   }
   # Equal weights become exactly 1 here, and no sum can overflow.
-  weights <- weights / max(weights)
+  weights <- weights / heaviest
   weights / mean(weights)
 }
 

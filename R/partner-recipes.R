@@ -45,11 +45,16 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
     abort_argument(recipe, "recipe", "a recipe, from recipes::recipe()")
   }
   check_known_names(setdiff(...names(), c("", NA)), names(formals()))
+  # A call stands for a value that is yet to be tuned.
+  if (!is.null(ratio) && !is.call(ratio)) check_number(ratio, "ratio", min = 0, above = TRUE)
+  if (!is.call(neighbors)) check_count(neighbors, "neighbors")
+  if (!is.null(column)) check_string(column, "column")
+  if (!identical(role, NA) && !identical(role, NA_character_)) check_string(role, "role")
   recipes::add_step(recipe, recipes::step(
     subclass = "rebalance", terms = rlang::enquos(...), method = method, ratio = ratio,
-    neighbors = neighbors, options = options, role = role, trained = trained, column = column,
-    others = NULL, skip = check_flag(skip, "skip"), seed = check_count(seed, "seed", min = 0L),
-    id = id
+    neighbors = neighbors, options = options, role = role, trained = check_flag(trained, "trained"),
+    column = column, others = NULL, skip = check_flag(skip, "skip"),
+    seed = check_count(seed, "seed", min = 0L), id = check_string(id, "id")
   ))
 }
 

@@ -42,7 +42,7 @@ new_caller <- function(data, vary = TRUE) {
         },
         warning = function(warning) {
           # R itself remarks on an axis whose range is below 1e-308.
-          is_axis <- startsWith(conditionMessage(warning), "R_pretty()")
+          is_axis <- grepl("pretty()", conditionMessage(warning), fixed = TRUE)
           if (!inherits(warning, "arboleda_warning") && !is_axis) foreign(warning)
           invokeRestart("muffleWarning")
         }

@@ -75,3 +75,8 @@ test_that("an argument that a wrapper passes on without a value is not given", {
   expect_null((function(w) read_model(y ~ ., d, weights = w))()$weights)
   expect_no_error((function(s) split_data(d, strata = s))())
 })
+
+test_that("an empty string names no column", {
+  expect_refusal(cart(cultivar ~ ., wine, weights = ""), "`weights`")
+  expect_refusal(split_data(wine, strata = NA_character_), "`strata`")
+})

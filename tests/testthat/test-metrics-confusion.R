@@ -66,3 +66,9 @@ test_that("predictions in other terms than the truth are refused", {
   expect_refusal(confusion(0:1, c(0.2, 0.7)), "not scores")
   expect_refusal(confusion(1:2000, 1:2000), "limit")
 })
+
+test_that("no rows are refused in the same words with weights as without", {
+  none <- factor(character(), c("a", "b"))
+  said <- function(...) tryCatch(confusion(none, none, ...), condition = conditionMessage)
+  expect_identical(said(weights = double()), said())
+})

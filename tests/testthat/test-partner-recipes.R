@@ -73,3 +73,12 @@ test_that("a workflow tunes, on held-out rows that no sampler touched", {
     parsnip::fit(firms)
   expect_s3_class(assess(parsnip::extract_fit_engine(plain)), "arboleda_assessment")
 })
+
+test_that("a step's own arguments are checked as it is made", {
+  skip_if_not_installed("recipes")
+  recipe <- recipes::recipe(cultivar ~ ., wine)
+  wrong <- list(ratio = NaN, neighbors = 0, role = 0.5, trained = "", column = 1, id = NA)
+  for (name in names(wrong)) {
+    expect_refusal(do.call(step_rebalance, c(list(recipe, "cultivar"), wrong[name])), name)
+  }
+})

@@ -23,7 +23,7 @@ Rcpp::List shap_to_r(const TreeSum& sum, const Table& table, const Rcpp::Integer
   if (outputs.empty()) outputs.emplace_back();
   auto values = zeros<Rcpp::NumericVector>(table.n_rows * table.n_columns() * outputs.size());
   const std::vector<double> baseline =
-      shap(sum, table, outputs, span_of(values), running.vector_path(), running.execution());
+      shap(sum, table, outputs, span_of(values), running.execution());
   return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("baseline") = baseline,
                             Rcpp::Named("scores") = scores);
 }

@@ -44,8 +44,7 @@ class RProximities {
     rows_ = index_leaves(source, element(source, "predictors"), job.execution(), scores);
     SEXP queries = element(source, "queries");
     if (!Rf_isNull(queries)) queries_ = index_leaves(source, queries, job.execution());
-    view_ = proximities_in_leaves(queries_ ? *queries_ : *rows_, *rows_, job.vector_path(),
-                                  job.execution());
+    view_ = proximities_in_leaves(queries_ ? *queries_ : *rows_, *rows_, job.execution());
   }
 
   const Proximities& view() const { return *view_; }

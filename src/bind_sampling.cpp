@@ -45,7 +45,6 @@ Rcpp::List core_smote(SEXP predictors, const Rcpp::IntegerVector& rows, int coun
   options.variant = static_cast<SmoteVariant>(Rcpp::as<int>(element(settings, "variant")));
   options.others = others;
   options.space = &space.view();
-  options.vector_path = running.vector_path();
   return synthetic_to_r(smote(table.view(), rows_from(rows, table.view().n_rows), count, options,
                               random_from(seed), running.execution()));
 }

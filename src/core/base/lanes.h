@@ -14,7 +14,6 @@
 
 #ifdef ARBOLEDA_AVX2
 #include <immintrin.h>
-#define ARBOLEDA_TARGET_AVX2 __attribute__((target("avx2")))
 #endif
 
 namespace arboleda {

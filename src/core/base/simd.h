@@ -27,7 +27,8 @@
 #define ARBOLEDA_UNFUSED __attribute__((optimize("fp-contract=off")))
 #endif
 
-// Marks a function that uses the instructions of Avx512Vectors.
+// These mark a function that uses the instructions of Avx2Vectors or of Avx512Vectors.
+#define ARBOLEDA_TARGET_AVX2 __attribute__((target("avx2")))
 #define ARBOLEDA_TARGET_AVX512 __attribute__((target("avx512f,avx512bw,avx512dq,avx512vl,bmi2")))
 
 // Marks a function or lambda that must be compiled as part of its caller's vector path.
@@ -108,7 +109,7 @@ ARBOLEDA_INLINE inline void keep_greatest(Vector& greatest, const Vector& other)
 
 #ifdef ARBOLEDA_AVX2
 template <class Kernel>
-__attribute__((target("avx2"))) void run_with_avx2(const Kernel& kernel) {
+ARBOLEDA_TARGET_AVX2 void run_with_avx2(const Kernel& kernel) {
   kernel(Avx2Vectors{});
 }
 

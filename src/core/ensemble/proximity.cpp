@@ -9,6 +9,7 @@
 
 #include "core/base/buffer.h"
 #include "core/base/numbers.h"
+#include "core/base/simd.h"
 
 namespace arboleda {
 namespace {
@@ -69,11 +70,9 @@ class MatrixProximities final : public Proximities {
 // the rows are so few that every leaf can have a tag, all count as large.
 class LeafProximities final : public Proximities {
  public:
-  LeafProximities(const LeafIndex& queries, const LeafIndex& rows, VectorPath path,
-                  const Execution& execution)
+  LeafProximities(const LeafIndex& queries, const LeafIndex& rows, const Execution& execution)
       : queries_(queries),
         rows_(rows),
-        path_(path),
         stride_(padded(rows.n_rows())),
         grouped_(rows.n_rows() > kMaxInByte ? rows.n_trees() : 0),
         tags_(stride_ * rows.n_trees(), 0) {
@@ -94,7 +93,7 @@ class LeafProximities final : public Proximities {
                 const Visitor& visit) const override {
     const auto find = [&](std::uint32_t query, Workspace& work) {
       Span<Neighbour> found;
-      with_vectors<VectorPath::kAvx512>(path_, [&](auto vectors) ARBOLEDA_INLINE {
+      with_vectors<VectorPath::kAvx512>(execution.vector_path(), [&](auto vectors) ARBOLEDA_INLINE {
         found = to_shares(query, count_meetings(vectors, query, work), work);
       });
       return found;
@@ -264,7 +263,6 @@ class LeafProximities final : public Proximities {
 
   const LeafIndex& queries_;
   const LeafIndex& rows_;
-  VectorPath path_;
   std::size_t stride_;
   std::vector<LeafRows> grouped_;           // by tree, unless every leaf is large
   Buffer<std::uint8_t> tags_;               // by tree, then row; zero in a small leaf
@@ -277,8 +275,8 @@ class LeafProximities final : public Proximities {
 }  // namespace
 
 std::unique_ptr<Proximities> proximities_in_leaves(const LeafIndex& queries, const LeafIndex& rows,
-                                                   VectorPath path, const Execution& execution) {
-  return std::make_unique<LeafProximities>(queries, rows, path, execution);
+                                                   const Execution& execution) {
+  return std::make_unique<LeafProximities>(queries, rows, execution);
 }
 
 std::unique_ptr<Proximities> proximities_in_matrix(const double* cells, std::size_t n_rows) {

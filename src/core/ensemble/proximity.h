@@ -10,7 +10,6 @@
 #include <memory>
 
 #include "core/base/parallel.h"
-#include "core/base/simd.h"
 #include "core/ensemble/leaf_index.h"
 
 namespace arboleda {
@@ -39,7 +38,7 @@ class Proximities {
 // Proximities of `queries` to `rows`, which may be the same index and must outlive the result. Out
 // of bag they must be the same, and the share is of the trees that left out both rows.
 std::unique_ptr<Proximities> proximities_in_leaves(const LeafIndex& queries, const LeafIndex& rows,
-                                                   VectorPath path, const Execution& execution);
+                                                   const Execution& execution);
 
 // A view of a symmetric matrix. Reading it throws on a value outside [0, 1].
 std::unique_ptr<Proximities> proximities_in_matrix(const double* cells, std::size_t n_rows);

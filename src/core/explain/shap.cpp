@@ -21,6 +21,8 @@
 #include <array>
 #include <cstddef>
 
+#include "core/base/buffer.h"
+#include "core/base/simd.h"
 #include "core/explain/quadrature.h"
 #include "core/explain/shap_plan.h"
 
@@ -31,7 +33,7 @@ constexpr std::size_t kMaxRows = 16;
 constexpr std::size_t kMaxPoints = 16;  // in one traversal, which bounds the memory of a level
 constexpr std::size_t kStepsPerCheckpoint = 1 << 12;
 
-struct alignas(64) ByRow {
+struct alignas(kCacheLine) ByRow {
   std::array<double, kMaxRows> at;
 };
 
@@ -237,7 +239,7 @@ ARBOLEDA_INLINE inline void add_values(const ShapPlan& plan, const Table& table,
 
 std::vector<double> shap(const TreeSum& sum, const Table& table,
                          Span<const std::optional<std::uint32_t>> outputs,
-                         Span<double> contributions, VectorPath path, const Execution& execution) {
+                         Span<double> contributions, const Execution& execution) {
   std::vector<double> baselines(outputs.size());
   PerWorker<Workspace> workspaces(execution);
   using Plans = std::vector<ShapPlan>;  // by output
@@ -254,7 +256,7 @@ std::vector<double> shap(const TreeSum& sum, const Table& table,
       if (begin == 0) baselines[k] += plan.baseline;
       if (plan.steps.size() >= kStepsPerCheckpoint) task.checkpoint();
       double* const matrix = contributions.data() + k * table.n_rows * table.n_columns();
-      with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+      with_vectors(task.vector_path(), [&](auto vectors) ARBOLEDA_INLINE {
         add_values<decltype(vectors)>(plan, table, begin, end, matrix, workspaces.of(task, table));
       });
     }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/base/parallel.h"
-#include "core/base/simd.h"
 #include "core/base/span.h"
 #include "core/explain/tree_sum.h"
 
@@ -20,7 +19,7 @@ namespace arboleda {
 // of the nodes times half the variables on a path. Throws if a split is a projection.
 std::vector<double> shap(const TreeSum& sum, const Table& table,
                          Span<const std::optional<std::uint32_t>> outputs,
-                         Span<double> contributions, VectorPath path, const Execution& execution);
+                         Span<double> contributions, const Execution& execution);
 
 }  // namespace arboleda
 

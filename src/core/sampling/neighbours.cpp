@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "core/base/numbers.h"
+#include "core/base/simd.h"
 #include "core/sampling/point_tree.h"
 
 namespace arboleda {
@@ -178,9 +179,9 @@ class GroupSearch {
       if (!any_lane(any)) continue;
       any_passed = true;
       for (std::size_t lane = 0; lane < kGroup; ++lane) {
-        for (std::uint32_t bits = passed[lane]; bits != 0; bits &= bits - 1) {
-          offer(lane, static_cast<std::uint32_t>(first + __builtin_ctz(bits)));
-        }
+        for_each_bit(passed[lane], [&](std::uint32_t bit) ARBOLEDA_INLINE {
+          offer(lane, static_cast<std::uint32_t>(first + bit));
+        });
       }
     }
     return any_passed;
@@ -241,7 +242,7 @@ Neighbours nearest_neighbours(const Table& table, Span<const std::uint32_t> rows
     for (std::size_t first = task * kTask; first < end; first += kGroup) {
       worker.checkpoint();
       GroupSearch group(tree, {&queries[first], std::min(kGroup, end - first)}, found.k);
-      with_vectors<VectorPath::kAvx512>(search.vector_path, [&](auto vectors) ARBOLEDA_INLINE {
+      with_vectors<VectorPath::kAvx512>(execution.vector_path(), [&](auto vectors) ARBOLEDA_INLINE {
         group.walk<decltype(vectors)>();
       });
       group.write(found);

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "core/base/parallel.h"
-#include "core/base/simd.h"
 #include "core/base/span.h"
 #include "core/data/table.h"
 
@@ -22,7 +21,6 @@ struct Neighbours {
 struct NeighbourSearch {
   std::size_t n_queries;  // the queries are the first so many of the rows
   std::size_t k;          // lowered if there are not that many other rows
-  VectorPath vector_path;
 };
 
 // The exact nearest others among `rows`, by the distance that PointTree defines. Memory is linear.

@@ -94,7 +94,7 @@ SyntheticRows smote(const Table& table, Span<const std::uint32_t> rows, std::siz
                     const SmoteOptions& options, Random random, const Execution& execution) {
   const auto search = [&](Span<const std::uint32_t> among, std::size_t k) {
     const Table& space = options.space != nullptr ? *options.space : table;
-    return nearest_neighbours(space, among, {rows.size(), k, options.vector_path}, execution);
+    return nearest_neighbours(space, among, {rows.size(), k}, execution);
   };
 
   std::vector<std::uint32_t> everyone(rows.begin(), rows.end());

@@ -5,7 +5,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "core/base/simd.h"
 #include "core/sampling/columns.h"
 
 namespace arboleda {
@@ -24,7 +23,6 @@ struct SmoteOptions {
   SmoteVariant variant = SmoteVariant::kStandard;
   Span<const std::uint32_t> others;  // the rows of the other classes, for the variants alone
   const Table* space = nullptr;      // other columns of the same rows to find neighbours by
-  VectorPath vector_path = widest_vector_path();
 };
 
 // Makes `count` rows, each between a seed among `rows`, which are of one class, and one of its k

@@ -133,9 +133,7 @@ ARBOLEDA_INLINE inline Split PackedTree::unpack_split(const SplitView& view) con
     Subset subset;
     std::vector<std::uint32_t>& against = view.missing == Side::kRight ? subset.left : subset.right;
     against.assign(view.tail.begin(), view.tail.end());
-    for (Word mask = view.level_mask; mask != 0; mask &= mask - 1) {
-      against.push_back(static_cast<std::uint32_t>(__builtin_ctz(mask)) + 1);
-    }
+    for_each_bit(view.level_mask, [&](std::uint32_t bit) { against.push_back(bit + 1); });
     for (const std::uint32_t level : against) {
       if (level == 0 || level > format_->n_levels[view.variable]) throw DamagedModel();
     }

@@ -1,6 +1,13 @@
 # Base R drops a data frame's attributes wherever it chooses or adds columns. These methods keep a
 # sampler's mark, without which a model would take its out-of-bag error for an honest one.
 
+#' @param data What the user passed.
+#' @return The name of the sampler that made it, or `NULL`.
+#' @noRd
+sampler_of <- function(data) {
+  attr(data, "arboleda_sampler", exact = TRUE)
+}
+
 #' @param result What base R made of `data`.
 #' @param data A sampler's result.
 #' @noRd

@@ -2,13 +2,6 @@
 # result, but other packages' samplers leave no mark and a CSV file keeps none, so copies are also
 # looked for in the values.
 
-#' @param data What the user passed.
-#' @return The name of the sampler that made it, or `NULL`.
-#' @noRd
-sampler_of <- function(data) {
-  attr(data, "arboleda_sampler", exact = TRUE)
-}
-
 #' Whether a model's rows have copies that its bags and folds would part. Groups keep them together.
 #' @param input A list from `read_training()`.
 #' @noRd

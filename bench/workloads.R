@@ -6,8 +6,7 @@ workload_packages <- c("ggplot2", "kernlab", "mlbench")
 workloads <- list(
   wine = function() train_and_test(package_data("wine", "arboleda"), "cultivar"),
   insolvency = function() {
-    beside <- file.path(bench, "../../shared/data/Insolvencia.RData")
-    path <- Sys.getenv("ARBOLEDA_INSOLVENCY", beside)
+    path <- Sys.getenv("ARBOLEDA_INSOLVENCY")
     if (file.exists(path)) train_and_test(get(load(path)), "failed_insolvent")
   },
   spam = function() train_and_test(package_data("spam", "kernlab"), "type"),

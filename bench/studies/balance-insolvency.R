@@ -1,10 +1,10 @@
 # Each `balance` method on the insolvency data, beside randomForest's balanced bootstrap, over the
 # 5 x 5 folds of vignette("insolvency").
 #
-#   Rscript bench/studies/balance-insolvency.R
+#   ARBOLEDA_INSOLVENCY=path/to/Insolvencia.RData Rscript bench/studies/balance-insolvency.R
 
 source("bench/studies/common.R")
-firms <- get(load(Sys.getenv("ARBOLEDA_INSOLVENCY", "../shared/data/Insolvencia.RData")))
+firms <- get(load(Sys.getenv("ARBOLEDA_INSOLVENCY")))
 
 balanced_bootstrap <- function(formula, data, nodesize) {
   size <- min(table(data$failed_insolvent))

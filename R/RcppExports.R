@@ -173,8 +173,8 @@ core_choose_witness <- function(data, n_rows) {
     .Call(`_arboleda_core_choose_witness`, data, n_rows)
 }
 
-core_count_copies <- function(predictors, classes, n_classes) {
-    .Call(`_arboleda_core_count_copies`, predictors, classes, n_classes)
+core_first_alike <- function(predictors) {
+    .Call(`_arboleda_core_first_alike`, predictors)
 }
 
 core_predict <- function(forest, predictors, job) {

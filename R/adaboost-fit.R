@@ -11,8 +11,13 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   if (is.factor(input$y)) {
     rules$softmax <- softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
   }
+  fitted <- with_level_numbers(without_rows(input, judges$is_aside))
+  input$level_numbers <- fitted$level_numbers
+  if (!is.null(judges)) {
+    judges$predictors <- seen_by(judges$predictors, list(level_scores = input$level_numbers$scores))
+  }
   job <- new_job(threads, progress_bar("Boosting", rules$ntree))
-  boosted <- in_core(core_adaboost(input, rules, judges, draw_seed(), job))
+  boosted <- in_core(core_adaboost(seen_as(fitted, "fitting"), rules, judges, draw_seed(), job))
   importance <- impurity_importance(boosted$grown, input, boosted$weights)
   forest <- boosted_forest(boosted, rules)
   fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
@@ -21,14 +26,25 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
     weights = boosted$weights,
     errors = boosted$errors,
     validation.error = if (!is.null(judges)) boosted$validation_errors,
+    validation.loss = if (!is.null(judges)) boosted$validation_losses,
     stopped = c("ntree", "no error", "chance", "validation")[boosted$ending],
     importance = importance * if (any(importance > 0)) 100 / sum(importance) else 1
   ))
-  fit$train.error <- evaluate(fit, input, threads)$curve[, 1L]
+  fit$train.error <- evaluate(fit, fitted, threads)$curve[, 1L]
   if (fit$stopped == "chance" && fit$ntree == 1L) {
     warn(describe_stop(fit))
   }
   fit
+}
+
+#' @inheritParams fit_adaboost
+#' @param is_out `NULL`, or a logical vector: the rows that get no weight.
+#' @noRd
+without_rows <- function(input, is_out) {
+  if (!is.null(is_out)) {
+    input$weights <- (input$weights %||% 1) * !is_out
+  }
+  input
 }
 
 #' @param boosted A list from `core_adaboost()`.
@@ -69,7 +85,7 @@ fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads)
   folds <- deal_folds(list(truth = input$y, weights = input$weights, groups = input$groups))
   plain <- decision_rule(levels(input$y), input$positive)
   if (!is.null(judges)) {
-    judges$decision <- plain
+    judges$decision <- core_rule(plain, model_fields(input))
     judges$weights <- (judges$weights %||% 1) * first_factors(judges, rules$balance)[judges$y]
   }
   fit <- fit_adaboost(input, rules, plain, judges, call, threads)
@@ -87,18 +103,18 @@ fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads)
 #' @noRd
 cross_validated_scores <- function(fit, input, folds, threads) {
   rules <- replace(fit$rules, "ntree", fit$ntree)
-  weights <- input$weights %||% 1
   scores <- matrix(NA_real_, length(folds), nlevels(input$y))
   advance <- progress_bar("Cross-validating", max(folds) * fit$ntree)
   for (fold in seq_len(max(folds))) {
     held <- folds == fold
-    input$weights <- weights * !held
-    rules$class_factors <- first_factors(input, rules$balance)
-    rules$softmax <- softmax_for(input, NULL)
+    rest <- with_level_numbers(without_rows(input, held))
+    rules$class_factors <- first_factors(rest, rules$balance)
+    rules$softmax <- softmax_for(rest, NULL)
     progress <- if (!is.null(advance)) function(done) advance((fold - 1) * fit$ntree + done)
     job <- new_job(threads, progress)
-    boosted <- in_core(core_adaboost(input, rules, NULL, draw_seed(), job))
+    boosted <- in_core(core_adaboost(seen_as(rest, "fitting"), rules, NULL, draw_seed(), job))
     forest <- c(boosted_forest(boosted, rules), n_classes = nlevels(input$y))
+    forest$level_scores <- rest$level_numbers$scores
     votes <- raw_scores(forest, input$predictors, new_job(threads))[held, , drop = FALSE]
     scores[held, ] <- soften(votes, forest)
   }

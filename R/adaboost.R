@@ -18,9 +18,10 @@
 #'   default 1, or 0.3 with `balance`.
 #' @param residual_loss R2's loss \eqn{\ell} for a residual \eqn{r}, taken relative to the largest:
 #'   `"linear"` (\eqn{r}), `"square"` (\eqn{r^2}) or `"exponential"` (\eqn{1 - e^{-r}}).
-#' @param validation A data frame of other rows, with the response, or a list of `x` and `y`. The
-#'   model keeps the number of trees that has the least error on them.
-#' @param patience Boosting stops after this many rounds without a new least validation error.
+#' @param validation A data frame of other rows, with the response, or a list of `x` and `y`; or a
+#'   share of the training rows, such as 0.2, which is set aside by class and by `groups`. The model
+#'   keeps the number of trees that has the least deviance, or squared error, on them.
+#' @param patience Boosting stops after this many rounds without a new least validation loss.
 #' @param loss A matrix of the cost of each mistake, with the true classes in rows and zeros on the
 #'   diagonal, matched to the classes by name if it has names. It alters the rows' first weights as
 #'   it would a tree's priors, and the predicted class is the one of least expected loss.
@@ -64,6 +65,7 @@
 #' | `ntree`, `weights`, `errors` | How many trees, and their \eqn{\alpha} and \eqn{\epsilon} |
 #' | `train.error` | The error rate, or mean squared error, of the first 1, 2, ... trees |
 #' | `validation.error` | The same on the validation rows, for every round that was run |
+#' | `validation.loss` | Their mean deviance, or squared error, which chose `ntree` |
 #' | `stopped` | `"ntree"`, `"no error"`, `"chance"` or `"validation"` |
 #' | `importance` | See [importance()] |
 #'
@@ -157,15 +159,39 @@ read_validation <- function(validation, input, decision, patience) {
   if (is.null(validation)) {
     return(NULL)
   }
+  watching <- list(decision = core_rule(decision, model_fields(input)), patience = patience)
+  if (is.numeric(validation) && length(validation) == 1L) {
+    return(c(set_aside(input, validation), watching))
+  }
   is_pair <- !is.data.frame(validation) && is.list(validation) &&
     setequal(names(validation), c("x", "y"))
   if (!is_pair && length(dim(validation)) != 2L) {
-    abort_argument(validation, "validation", "a data frame of other rows, or a list of `x` and `y`")
+    abort_argument(validation, "validation", "a share, other rows, or a list of their `x` and `y`")
   }
   rows <- if (is_pair) {
     read_judged(input$schema, levels(input$y), validation$x, validation$y, "validation$y")
   } else {
     read_judged(input$schema, levels(input$y), validation)
   }
-  c(rows, list(decision = decision, patience = patience))
+  c(rows, watching)
+}
+
+#' A share of the training rows, as `judged_rows()` gives them, and whether each row `is_aside`
+#' @inheritParams fit_adaboost
+#' @param share What the user passed.
+#' @noRd
+set_aside <- function(input, share) {
+  if (!isTRUE(share > 0 && share < 1)) {
+    abort_argument(share, "validation", "a share between 0 and 1, or other rows")
+  }
+  is_aside <- draw_parts(c(1 - share, share), number_strata(input$y), input$groups) == 2L
+  has_weight <- (input$weights %||% 1) > 0
+  if (!any(is_aside & has_weight) || !any(!is_aside & has_weight)) {
+    abort("There are too few rows, or groups, to set {share} of them aside for {.arg validation}.")
+  }
+  rows <- which(is_aside)
+  list(
+    predictors = predictor_rows(input$predictors, rows), y = input$y[rows],
+    weights = input$weights[rows], is_aside = is_aside
+  )
 }

@@ -31,7 +31,7 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
                     cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
-  input <- supervised(input, positive)
+  input <- ensemble_input(input, positive)
   balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(monotone, questions, input), control_rules(control, maxdepth),

@@ -15,7 +15,8 @@
 #'   node. With 1 it follows the first surrogate that it can, or else stops. With 2 it follows a
 #'   surrogate, or else the heavier child, and stops only if the children weigh the same.
 #' @param xval The number of cross-validation folds: 0 for none, and the number of rows for
-#'   leave-one-out. Or a vector of any labels, giving the fold of each row.
+#'   leave-one-out. Or a vector of any labels, giving the fold of each row. A copy of a row joins
+#'   it in its fold.
 #' @param surrogatestyle With 0, a surrogate is held to disagree on the rows that lack its variable.
 #'   With 1, it is judged only on the rows that have it.
 #' @param maxdepth The greatest depth of a node, up to 30. The root has depth 0.
@@ -115,7 +116,9 @@ labelled_folds <- function(xval, input) {
   }
   check_length(xval, "xval", n_rows)
   groups <- input$groups
-  if (!is.null(groups) && any(xval != xval[match(groups, groups)])) {
+  if (isTRUE(input$has_copies)) {
+    xval <- xval[match(groups, groups)]
+  } else if (!is.null(groups) && any(xval != xval[match(groups, groups)])) {
     abort("{.arg xval} puts the rows of one of the {.arg groups} in different folds.")
   }
   match(xval, unique(xval))

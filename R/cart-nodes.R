@@ -64,7 +64,7 @@ get_tree <- function(fit, k = 1L, ...) {
   forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))
   schema <- fit$schema
-  no_rows <- new_predictors(schema, double(), 0L)
+  no_rows <- seen_by(new_predictors(schema, rep(list(double()), length(schema$names)), 0L), forest)
   rules <- list(loss = fit[["decision"]]$loss)
   member <- in_core(core_member_tree(forest, k, no_rows, schema, rules))
   parts <- tree_parts(member$tree, schema, is_oblique = TRUE)

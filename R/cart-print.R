@@ -122,9 +122,8 @@ tree_notes <- function(fit, nodes) {
 }
 
 resampled_tree_note <- paste(
-  "These rows came from a sampler or are repeated, so the tree's errors, xerror included, do not",
-  "estimate its error on real rows. Use cross_validate() with its `sampler`, or an ensemble with",
-  "`balance`. Rows that really do repeat need `groups`."
+  "These rows came from a sampler, so the tree's errors, xerror included, do not estimate its error",
+  "on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
 )
 
 #' @inheritParams tree_heading

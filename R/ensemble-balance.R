@@ -83,10 +83,7 @@ check_balance <- function(balance, input) {
   }
   check_has_classes(input$y, "balance")
   if (!is.null(input$resampled)) {
-    abort(c(
-      "{.arg balance} needs the real rows, but these came from a sampler or are repeated.",
-      if (input$resampled == "copies") real_copies_advice
-    ))
+    abort("{.arg balance} needs the real rows, but these came from a sampler.")
   }
   sizes <- weighted_class_sizes(input)
   if (sum(sizes > 1L) < 2L) {

@@ -15,7 +15,7 @@ balanced_leaf_size <- function(input, rules, sampling, threads) {
   # As in the core, one tiny class does not set the size of the others.
   floored <- pmax(sizes, 10)
   per_class <- switch(rules$balance, down = min(floored), rose = mean(sizes), sizes[[1L]])
-  drawn <- per_class * sum(sampling$sizes) / sampling$n_units
+  drawn <- per_class * (sum(sampling$sizes) / sampling$n_units)
   shortfall <- 1 - max(pilot_auc(input, threads), 0.5)
   as.integer(max(round(rules$leaf_factor * shortfall^2 * drawn / sqrt(floored[[2L]])), 1))
 }
@@ -30,8 +30,8 @@ pilot_auc <- function(input, threads) {
   streams <- new_streams(n_pilot_trees)
   trees <- grow_trees(input, rules, sampling, streams, threads)$trees
   forest <- c(list(trees = trees, pooling = "mean", n_classes = nlevels(input$y)), streams)
-  rule <- decision_rule(levels(input$y), input$positive)
-  scores <- in_core(core_evaluate(forest, input, sampling, rule, new_job(threads)))$scores
+  held_out <- seen_as(input, "held_out")
+  scores <- in_core(core_evaluate(forest, held_out, sampling, list(), new_job(threads)))$scores
   rows <- list(scores = scores, truth = input$y, weights = input$weights)
   rows <- rows_at(rows, is_usable(rows))
   rows$prob <- rows$scores

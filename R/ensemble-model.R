@@ -1,3 +1,10 @@
+#' `supervised()`, with numbers for the factors of many levels
+#' @inheritParams supervised
+#' @noRd
+ensemble_input <- function(input, positive) {
+  with_level_numbers(supervised(input, positive))
+}
+
 #' The one place where an ensemble is put together
 #' @param input A list from `supervised()`.
 #' @param forest A list of the packed `trees`, their `pooling`, and their `weights` or streams.
@@ -8,6 +15,7 @@
 #' @noRd
 new_ensemble <- function(input, forest, call, class, decision, fields) {
   common <- model_fields(input)
+  forest$level_scores <- input$level_numbers$scores
   shared <- list(
     call = call,
     type = if (is.factor(input$y)) "classification" else "regression",
@@ -17,6 +25,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     cutoff = cutoff_of(decision, common),
     terms = input$schema$terms,
     y = input$y,
+    row_names = input$row_names,
     case_weights = input$weights,
     na.action = input$na.action,
     used_rows = pack_rows(input$rows),
@@ -66,9 +75,11 @@ check_ensemble <- function(fit) {
 #' @param threads The number of threads.
 #' @param sampling `NULL`, or the fit's sampling, to score each training row out of bag.
 #' @param rule The list from `decision_rule()` by which the errors are counted.
-#' @return A list of `scores`, `votes`, `n_trees` and `curve`, with `NA` where no tree counted.
+#' @return A list of `scores`, `votes`, `n_trees`, `masses` and `curve`, with `NA` where no tree counted.
 #' @noRd
 evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
-  result <- in_core(core_evaluate(kept_trees(fit), rows, sampling, rule, new_job(threads)))
+  forest <- kept_trees(fit)
+  rows$predictors <- seen_by(rows$predictors, forest)
+  result <- in_core(core_evaluate(forest, rows, sampling, core_rule(rule, fit), new_job(threads)))
   lapply(result, nan_to_na)
 }

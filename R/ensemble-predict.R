@@ -8,7 +8,8 @@
 #'   * `"response"`: the class, or the number. `"class"` is the same for classes.
 #'   * `"prob"`: the classes' probabilities. A forest's are the mean of its leaves' class shares,
 #'     unless [balance] or [calibrate()] has calibrated them.
-#'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is.
+#'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is or, with
+#'     `weights` or `classwt` in a forest, as its leaf is.
 #'   * `"leaf"`: the number of the row's leaf in each tree.
 #' @param ... Must be empty.
 #' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
@@ -22,9 +23,10 @@
 #'
 #' @details The class is decided from the probabilities, so the two never disagree. A tie goes to
 #'   the positive class, or else to the first level. No random number is drawn.
-#' @return One result for each row of `newdata`, in order: a factor with the training levels, a
-#'   numeric vector, or a matrix with a column for each class or tree. With `predict.all`, a list of
-#'   that result, `aggregate`, and of `individual`, a matrix of rows by trees.
+#' @return One result for each row of `newdata`, in order and under its name: a factor with the
+#'   training levels, a numeric vector, or a matrix with a column for each class or tree. With
+#'   `predict.all`, a list of that result, `aggregate`, and of `individual`, a matrix of rows by
+#'   trees.
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 50)
 #' predict(fit, wine[c(1, 60, 178), ])
@@ -70,14 +72,31 @@ predict.arboleda_ensemble <- function(object, newdata,
       fields, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
     )
   )
+  row_names <- names_of_rows(newdata)
+  result <- with_row_names(result, row_names)
   if (predict.all) {
-    individual <- predict_by_tree(object, forest, predictors, job)
+    individual <- with_row_names(predict_by_tree(object, forest, predictors, job), row_names)
     result <- list(aggregate = result, individual = individual)
   }
   if (nodes) {
-    attr(result, "nodes") <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
+    leaves <- predict_by_tree(object, forest, predictors, job, leaves = TRUE)
+    attr(result, "nodes") <- with_row_names(leaves, row_names)
   }
   if (proximity) list(predicted = result, proximity = met$proximity) else result
+}
+
+#' @param values A vector, a matrix or `NULL`.
+#' @param row_names `NULL`, or a vector with an element for each row. Numbers become text only when
+#'   they are read.
+#' @noRd
+with_row_names <- function(values, row_names) {
+  if (length(values) == 0L || is.null(row_names)) {
+    values
+  } else if (is.matrix(values)) {
+    `dimnames<-`(values, list(as.character(row_names), dimnames(values)[[2L]]))
+  } else {
+    `attr<-`(values, "names", as.character(row_names))
+  }
 }
 
 #' @param forest A list from `trees_of()`.
@@ -87,7 +106,7 @@ predict.arboleda_ensemble <- function(object, newdata,
 #' @noRd
 raw_scores <- function(forest, predictors, job) {
   check_fits_in_memory(8 * predictors$n_rows * forest$n_classes, "The matrix of probabilities")
-  in_core(core_predict(forest, predictors, job))
+  in_core(core_predict(forest, seen_by(predictors, forest), job))
 }
 
 #' @param object A model.
@@ -140,7 +159,7 @@ predict_votes <- function(object, forest, predictors, job, as_shares) {
   if (as_shares) {
     shares
   } else if (is.null(forest$weights)) {
-    round(shares * length(forest$trees))
+    count_votes(shares, length(forest$trees), forest$has_masses)
   } else {
     shares * sum(forest$weights)
   }
@@ -151,7 +170,7 @@ predict_votes <- function(object, forest, predictors, job, as_shares) {
 #' @noRd
 predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
   check_fits_in_memory(8 * predictors$n_rows * length(forest$trees), "The matrix of rows by trees")
-  values <- in_core(core_by_tree(forest, predictors, leaves, job))
+  values <- in_core(core_by_tree(forest, seen_by(predictors, forest), leaves, job))
   if (leaves || is.null(object[["classes"]])) values else array(object$classes[values], dim(values))
 }
 
@@ -172,14 +191,13 @@ predict_out_of_bag <- function(object, type, cutoff, as_shares) {
   } else if (as_shares) {
     vote_shares(object)
   } else {
-    round(by_times_out(object$votes, object$oob.times))
+    count_votes(object$votes, object$oob.times, object$rules$with_masses)
   }
-  stats::napredict(object[["na.action"]], result)
+  stats::napredict(object[["na.action"]], with_row_names(result, object[["row_names"]]))
 }
 
 resampled_note <- paste(
-  "This model was fitted to a sampler's output or to repeated rows, so its out-of-bag rows are no",
-  "fair test: they have copies or offspring in the bags, or are not in their real proportions. For",
-  "honest figures use `balance =` on the original data, or cross_validate() with a `sampler`. Rows",
-  "that really do repeat need `groups`."
+  "This model was fitted to a sampler's output, so its out-of-bag rows are no fair test: they have",
+  "copies or offspring in the bags, or are not in their real proportions. For honest figures use",
+  "`balance =` on the original data, or cross_validate() with a `sampler`."
 )

@@ -18,10 +18,11 @@ read_training_again <- function(fit, data) {
       "Give the same rows in the same order, with any values that {.arg na.action} filled in."
     ))
   }
-  c(found, list(
+  input <- c(found, list(
     y = fit[["y"]], weights = fit$case_weights, schema = fit$schema, positive = fit$positive,
-    row_names = names_of_rows(data)[found$rows] %||% found$rows
+    groups = fit$sampling$groups, row_names = names_of_rows(data)[found$rows] %||% found$rows
   ))
+  if (is.null(fit$forest$level_scores)) input else with_level_numbers(input)
 }
 
 #' @inheritParams read_training_again

@@ -1,25 +1,30 @@
 #' SHAP values: why a row got its score
 #'
 #' Shares out the difference between each row's score and the model's baseline among the
-#' predictors. The values are exact Shapley values, for trees of any depth.
+#' predictors, by Shapley values that are exact for trees of any depth.
 #'
 #' @param fit A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
 #' @param newdata A data frame or matrix of the rows to explain: see [arboleda_inputs].
 #' @param class The labels of the classes to explain. By default, the positive class if there are
 #'   two, and otherwise all.
 #' @param ... Must be empty.
+#' @param scale `"response"` explains what `predict()` gives, and `"raw"` the raw score.
 #' @inheritParams arboleda_inputs
 #'
 #' @section The score:
-#' A row's values and the baseline add up to its raw score, before any calibration or cut-off.
+#' A row's values and the baseline add up to the probability or the number that `predict()` gives.
+#' The exact Shapley values are those of the raw score:
 #'
 #' | Model | Classes | Numbers |
 #' |---|---|---|
-#' | [cart()], [random_forest()], [bagging()] | The class's probability | The prediction |
-#' | [adaboost()] | The class's share of the weighted vote | The trees' weighted *mean* |
+#' | [cart()], [random_forest()], [bagging()] | The probability, not calibrated | The prediction |
+#' | [adaboost()] | The class's share of the weighted vote | The trees' weighted mean |
 #'
-#' Boosted regression predicts its trees' weighted median, which is no sum over trees and has no
-#' exact values. So its `score` differs from what [predict()][predict.arboleda_ensemble] gives.
+#' Where the probability is a function of that, the baseline goes through the same function, and the
+#' values are multiplied by its slope from the baseline to the row. Boosted regression predicts its
+#' trees' median, whose distance from their mean is shared in proportion to the values' sizes. With
+#' `weights` or `classwt`, a forest's score is a ratio of two sums over trees; both are explained
+#' exactly, and joined by the quotient rule.
 #'
 #' @section The values:
 #' Let \eqn{v(S)} be the expected score of a row that follows the splits on the predictors in
@@ -59,7 +64,8 @@
 #'
 #' plot(shap(fit, mtcars))
 #' @export
-shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.threads", 2L)) {
+shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
+                 threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_model(fit)
   if (missing(newdata) || is.null(newdata)) {
@@ -70,23 +76,15 @@ shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.
   classes <- explained_classes(fields, class)
   predictors <- read_predictors(schema, newdata)
   extents <- c(predictors$n_rows, length(schema$names))
-  check_fits_in_memory(8 * prod(extents) * max(length(classes), 1L), "The SHAP values")
-  outputs <- match(classes, fields[["classes"]])
-  if (inherits(fit, "arboleda_cart")) {
-    found <- in_core(core_cart_shap(fit, predictors, outputs, new_job(threads)))
-    found$scores <- model_scores(fit, predictors, threads)
-  } else {
-    job <- new_job(threads, progress_bar("Explaining trees", fields$ntree))
-    check_fits_in_memory(8 * extents[1L] * length(fields$classes), "The matrix of probabilities")
-    found <- in_core(core_ensemble_shap(kept_trees(fields), predictors, outputs, job))
-  }
-  score <- found$scores[, if (is.null(classes)) 1L else outputs]
+  is_raw <- check_choice(scale, "scale", c("response", "raw")) == "raw"
+  wanted <- match(classes, fields[["classes"]])
+  found <- (if (is_raw) raw_shap else response_shap)(fit, predictors, wanted, threads)
   rows <- rownames(newdata)
   result <- list(
     values = by_class(found$values, extents, list(rows, schema$names), classes),
     baseline = `names<-`(found$baseline, if (length(classes) > 1L) classes),
-    score = by_class(score, extents[1L], list(rows), classes),
-    scale = shap_scale(fit, classes), classes = classes, predictors = predictors,
+    score = by_class(found$scores, extents[1L], list(rows), classes),
+    scale = shap_scale(fit, classes, is_raw), classes = classes, predictors = predictors,
     schema = schema[c("names", "levels", "logical", "coded", "kinds")]
   )
   class(result) <- "arboleda_shap"
@@ -96,12 +94,14 @@ shap <- function(fit, newdata, class = NULL, ..., threads = getOption("arboleda.
 #' What the score is, as a phrase
 #' @inheritParams shap
 #' @param classes A character vector from `explained_classes()`.
+#' @param is_raw A logical.
 #' @noRd
-shap_scale <- function(fit, classes) {
-  is_boosted <- inherits(fit, "arboleda_adaboost")
+shap_scale <- function(fit, classes, is_raw) {
+  is_vote <- is_raw && inherits(fit, "arboleda_adaboost")
   if (!is.null(classes)) {
-    scale_of_classes(if (is_boosted) "Vote share" else "Raw probability", classes)
-  } else if (is_boosted) {
+    what <- if (is_vote) "Vote share" else if (is_raw) "Raw probability" else "Probability"
+    scale_of_classes(what, classes)
+  } else if (is_vote) {
     "Weighted mean of the trees (the prediction is their median)"
   } else {
     sprintf("Predicted %s", printable(.subset2(fit, "schema")$response))

@@ -8,13 +8,22 @@ add_out_of_bag <- function(fit, result) {
     result$curve[, 1L] <- NA_real_
   }
   figures <- error_figures(fit, result, fit$y, fit$case_weights, "OOB")
-  fit[names(figures)] <- figures
+  fit[names(figures)] <- name_figures(figures, if (!isTRUE(fit$rules$unsupervised)) fit$row_names)
   fit$oob.times <- result$n_trees
+  fit$oob_masses <- if (length(result$masses) > 0L) result$masses
   # With pure leaves the scores are the votes, and are not stored twice.
   if (is.factor(fit$y)) {
     fit$oob_scores <- if (!identical(result$scores, result$votes)) result$scores
   }
   fit
+}
+
+#' @param figures A list from `error_figures()`.
+#' @inheritParams with_row_names
+#' @noRd
+name_figures <- function(figures, row_names) {
+  by_row <- intersect(names(figures), c("predicted", "votes"))
+  replace(figures, by_row, lapply(figures[by_row], with_row_names, row_names))
 }
 
 #' A forest's raw out-of-bag scores: a matrix with a column for each class, or one for a number
@@ -24,12 +33,15 @@ out_of_bag_scores <- function(fit) {
   if (!is.factor(fit$y)) {
     return(matrix(fit$predicted))
   }
-  fit$oob_scores %||% unname(if (fit$options$norm.votes) fit$votes else vote_shares(fit))
+  fit$oob_scores %||% unname(vote_shares(fit))
 }
 
-#' @param fit A forest whose `votes` are counts.
+#' @param fit A forest of classes.
 #' @noRd
 vote_shares <- function(fit) {
+  if (fit$options$norm.votes) {
+    return(fit$votes)
+  }
   fit$votes / replace(fit$oob.times, fit$oob.times == 0L, NA)
 }
 
@@ -40,7 +52,7 @@ vote_shares <- function(fit) {
 test_figures <- function(fit, test, threads) {
   y <- test$y %||% fit$y[rep(NA_integer_, test$predictors$n_rows)]
   result <- evaluate(fit, judged_rows(test$predictors, y), threads, rule = first_decision(fit))
-  figures <- error_figures(fit, result, y, NULL, "Test")
+  figures <- name_figures(error_figures(fit, result, y, NULL, "Test"), test$row_names)
   if (is.null(test$y)) {
     figures <- figures[names(figures) %in% c("predicted", "votes")]
   }
@@ -64,7 +76,7 @@ error_figures <- function(fit, result, y, weights, label) {
   predicted <- classes_of(fit, result$scores)
   votes <- result$votes
   if (!fit$options$norm.votes) {
-    votes <- round(by_times_out(votes, result$n_trees))
+    votes <- count_votes(votes, result$n_trees, fit$rules$with_masses)
   }
   dimnames(votes) <- list(NULL, fit$classes)
   list(
@@ -122,4 +134,13 @@ overall_errors <- function(figures) {
 by_times_out <- function(means, times) {
   means[times == 0L, ] <- 0
   means * times
+}
+
+#' Votes as numbers of trees, which are whole unless the leaves count by their masses
+#' @inheritParams by_times_out
+#' @param has_masses `TRUE` or `NULL`.
+#' @noRd
+count_votes <- function(means, times, has_masses) {
+  totals <- by_times_out(means, rep_len(times, nrow(means)))
+  if (isTRUE(has_masses)) totals else round(totals)
 }

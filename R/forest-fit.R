@@ -15,6 +15,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   options <- check_forest_options(options, input)
   test <- read_test_set(options, input)
   rules <- c(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
+  rules <- c(rules, mass_rules(input, rules))
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
   }
@@ -22,8 +23,10 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)
   kept <- options[c("importance", "localImp", "nPerm", "norm.votes", "keep.inbag")]
   kept$oob.prox <- options[["oob.prox"]]
+  forest <- c(list(trees = grown$trees, pooling = "mean"), streams)
+  forest$has_masses <- rules$with_masses
   fit <- new_ensemble(
-    input, c(list(trees = grown$trees, pooling = "mean"), streams), call,
+    input, forest, call,
     class = c(class, "arboleda_bagged"),
     decision = decision_rule(levels_of(input$y), input$positive, options$cutoff, options$loss),
     fields = list(
@@ -41,6 +44,26 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
     fit["forest"] <- list(NULL)
   }
   fit
+}
+
+#' The core's rules for pooling leaves by their mean weight, where that differs between them
+#'
+#' `balance` leaves that to its calibration. A monotone mean cannot be pooled so.
+#' @inheritParams fit_forest
+#' @noRd
+mass_rules <- function(input, rules) {
+  weights <- input$weights %||% 1
+  is_even <- is.null(rules$prior_factors) && all(weights %in% c(0, max(weights)))
+  is_monotone <- any(rules$directions != 0L)
+  if (is_even || !is.null(rules$balance) || (is_monotone && !is.factor(input$y))) {
+    return(NULL)
+  }
+  list(with_masses = TRUE, class_masses = if (is_monotone) {
+    weights <- rep_len(weights, length(input$y))
+    people <- class_totals(input$y, (weights > 0) * (input$people %||% 1))
+    totals <- class_totals(input$y, weights) * (rules$prior_factors %||% 1)
+    ifelse(people > 0, totals / people, 1)
+  })
 }
 
 #' The random streams of so many trees
@@ -99,6 +122,7 @@ check_forest_options <- function(options, input) {
 #' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
 #' @noRd
 grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL) {
+  input <- seen_as(input, "fitting")
   if (!is.null(cluster)) {
     return(grow_trees_on(cluster, input, rules, sampling, streams, threads))
   }
@@ -113,9 +137,10 @@ grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL)
 add_bag_figures <- function(fit, input, threads) {
   kind <- class(fit)
   fit <- unclass(fit) # Each `$` would otherwise look for a method.
-  fit <- add_out_of_bag(fit, evaluate(fit, input, threads, fit$sampling, first_decision(fit)))
+  held_out <- seen_as(input, "held_out")
+  fit <- add_out_of_bag(fit, evaluate(fit, held_out, threads, fit$sampling, first_decision(fit)))
   if (fit$options$importance) {
-    fit <- add_permutation_importance(fit, input, threads)
+    fit <- add_permutation_importance(fit, held_out, threads)
   }
   if (fit$options$keep.inbag) {
     fit$inbag <- bags_of(fit)

@@ -64,6 +64,7 @@ what_trees_share <- function(fit) {
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- NULL # Each forest's own pilot chose it.
   }
+  rules <- Filter(Negate(is.null), rules)
   # The core's name for this limit is not the one that the user gave.
   if (inherits(fit, "arboleda_forest")) {
     names(rules)[names(rules) == "minsplit"] <- "nodesize"
@@ -71,9 +72,9 @@ what_trees_share <- function(fit) {
   c(list(
     kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),
     `their response` = fit$y, weights = fit$case_weights, `their sampler` = fit$resampled,
-    `their positive class` = fit$positive,
-    `cutoff or loss` = fit[["asked"]]$built_in[[2L]]$value %||% first_decision(fit)
-  ), rules, list(`their sampling` = fit$sampling))
+    `their positive class` = fit$positive, `their levels' scores` = fit$forest$level_scores,
+    `cutoff or loss` = core_rule(fit[["asked"]]$built_in[[2L]]$value %||% first_decision(fit), fit)
+  ), rules, list(`their sampling` = Filter(Negate(is.null), fit$sampling)))
 }
 
 #' Give up the first forest's measures that cannot be pooled with the others'
@@ -84,8 +85,10 @@ drop_unshared_measures <- function(fit, fits) {
   fields <- c(importance = "importanceSD", localImp = "localImportance", oob.prox = "proximity")
   lost <- Filter(function(option) {
     settings <- lapply(fits, function(part) part$options[[option]])
-    # Bags do not tell which of the rows left out of them were set aside for pruning.
-    is_hidden <- option == "oob.prox" && isTRUE(settings[[1L]]) && fit$sampling$prune
+    # Bags do not tell which of the rows left out of them were set aside for pruning, nor which
+    # rows of a table of counts were left out.
+    is_hidden <- option == "oob.prox" && isTRUE(settings[[1L]]) &&
+      (fit$sampling$prune || !is.null(fit$sampling$people))
     is_hidden || length(unique(settings)) > 1L
   }, names(fields))
   if (length(lost) > 0L) {
@@ -110,37 +113,32 @@ drop_unshared_measures <- function(fit, fits) {
 pool_out_of_bag <- function(fits) {
   first <- fits[[1L]]
   n_trees <- sum_over(fits, function(fit) fit$oob.times)
-  mean_of <- function(totals_in) sum_over(fits, totals_in) / replace(n_trees, n_trees == 0L, NA)
-  scores <- mean_of(score_totals)
+  masses <- sum_over(fits, function(fit) fit[["oob_masses"]])
+  totals <- if (length(masses) > 0L) masses else n_trees
+  mean_of <- function(means_in) {
+    sum_over(fits, function(fit) pooled_totals(fit, means_in(fit))) / replace(totals, totals == 0, NA)
+  }
+  scores <- mean_of(out_of_bag_scores)
   start <- first[["err.rate"]] %||% cbind(first[["mse"]])
   curve <- matrix(NA_real_, sum_over(fits, function(fit) fit$ntree), ncol(start))
   # A model with a later cut-off or calibration has restated its last row.
   kept <- seq_len(first$ntree - !is.null(first[["asked"]]))
   curve[kept, ] <- start[kept, ]
   curve[nrow(curve), ] <- final_errors(first, scores)
-  votes <- if (is.factor(first$y)) mean_of(vote_totals)
-  list(scores = scores, votes = votes, n_trees = n_trees, curve = curve)
+  votes <- if (is.factor(first$y)) mean_of(vote_shares)
+  list(scores = scores, votes = votes, n_trees = n_trees, masses = masses, curve = curve)
 }
 
-#' Each row's out-of-bag votes as counts
+#' The totals over the trees from which some out-of-bag means came
 #' @inheritParams what_trees_share
+#' @inheritParams by_times_out
 #' @noRd
-vote_totals <- function(fit) {
-  votes <- unname(fit$votes)
-  if (fit$options$norm.votes) round(by_times_out(votes, fit$oob.times)) else votes
-}
-
-#' @inheritParams what_trees_share
-#' @noRd
-score_totals <- function(fit) {
-  scores <- out_of_bag_scores(fit)
-  totals <- by_times_out(scores, fit$oob.times)
-  if (is.factor(fit$y)) {
-    # Where the leaves were pure the totals are whole, and a tie must stay a tie.
-    whole <- which(round(totals) / fit$oob.times == scores)
-    totals[whole] <- round(totals[whole])
-  }
-  totals
+pooled_totals <- function(fit, means) {
+  times <- fit[["oob_masses"]] %||% fit$oob.times
+  totals <- by_times_out(unname(means), times)
+  # Where the leaves were pure the totals are whole, and a tie must stay a tie.
+  whole <- which(round(totals) / times == means)
+  replace(totals, whole, round(totals[whole]))
 }
 
 #' The last row of an error curve
@@ -152,7 +150,7 @@ final_errors <- function(fit, scores) {
   y <- fit$y[judged]
   weights <- fit$case_weights[judged]
   errors <- if (is.factor(y)) {
-    predicted <- decide(scores[judged, , drop = FALSE], first_decision(fit), fit$classes)
+    predicted <- decide(scores[judged, , drop = FALSE], first_decision(fit), fit)
     c(
       weighted_mean(as.integer(y) != as.integer(predicted), weights),
       class_errors(y, predicted, weights)[, nlevels(y) + 1L]

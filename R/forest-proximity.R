@@ -23,6 +23,9 @@ check_proximity_options <- function(proximity, oob.prox, input) {
 training_proximity <- function(fit, input, threads) {
   out_of_bag <- fit$options[["oob.prox"]]
   if (!is.null(out_of_bag)) {
+    if (out_of_bag) {
+      input <- seen_as(input, "held_out")
+    }
     source <- leaf_source(fit, input$real %||% input$predictors, input$row_names, out_of_bag)
     proximity_matrix(source, new_job(threads))
   }

@@ -14,11 +14,13 @@
 #' @param trace,plot Whether to print and to plot the trials as well as return them.
 #' @param doBest Whether to return a forest grown with the best value.
 #' @param ntree The number of trees in that forest.
-#' @details The least of several noisy errors is a little optimistic. Judge the chosen forest by its
-#'   own out-of-bag error or on other rows.
-#' @return A matrix with the columns `mtry` and `OOBError`, the error rate or mean squared error, in
-#'   order of `mtry`. Its attribute `best` is the value with the least error, the smallest if tied.
-#'   With `doBest`, a forest.
+#' @details The error is the Brier score for classes, as an error rate cannot see a rare class, and
+#'   the mean squared error for numbers.
+#'
+#'   The least of several noisy errors is a little optimistic. Judge the chosen forest by its own
+#'   out-of-bag error or on other rows.
+#' @return A matrix with the columns `mtry` and `OOBError`, in order of `mtry`. Its attribute `best`
+#'   is the value with the least error, the smallest if tied. With `doBest`, a forest.
 #' @inherit random_forest references
 #' @examples
 #' set.seed(1)
@@ -101,11 +103,12 @@ trial_error <- function(fit) {
   if (!is.null(fit$resampled)) {
     abort(resampled_note)
   }
-  error <- overall_errors(fit)[fit$ntree]
-  if (!isTRUE(error >= 0)) {
+  if (!isTRUE(overall_errors(fit)[fit$ntree] >= 0)) {
     abort("There is no out-of-bag error to tune by. It needs a response, and rows left out.")
   }
-  error
+  rows <- held_out(fit)
+  rows <- suppressWarnings(usable_rows(rows[c("truth", "predicted", "prob")], rows$weights))
+  weighted_mean(row_losses(rows, fit$positive)[[1L]], rows$weights)
 }
 
 #' @export

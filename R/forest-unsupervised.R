@@ -67,8 +67,9 @@ as_unsupervised <- function(fit, input) {
   for (field in intersect(c("votes", "oob.times", "inbag"), names(fit))) {
     fit[[field]] <- take_rows(fit[[field]], real)
   }
+  fit$votes <- with_row_names(fit$votes, fit$row_names)
   fit$localImportance <- fit[["localImportance"]][, real, drop = FALSE]
-  fit[c("y", "predicted", "confusion", "err.rate", "oob_scores", "decision")] <- NULL
+  fit[c("y", "predicted", "confusion", "err.rate", "oob_scores", "decision", "row_names")] <- NULL
   fit$type <- "unsupervised"
   fit$fingerprint <- fingerprint(input$real)
   `class<-`(fit, "arboleda_unsupervised")

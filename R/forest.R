@@ -55,15 +55,19 @@
 #' Gini index, or the squared error, among `mtry` predictors, and is a leaf if none of them can
 #' split it. A cut lies midway between two neighbouring values, to single precision.
 #'
-#' A factor's levels are parted in the best of all ways for numbers and for two classes. With more
-#' classes that holds for up to ten levels at a node; beyond, levels are ordered by the first
-#' principal component of their class shares.
+#' A factor of up to ten levels is parted in the best of all ways. One with more would then fit
+#' noise, so its levels are ordered once, by their mean response (with many classes, by the scores
+#' of the classes that differ most between levels). The means are shrunk as far as their spread is
+#' chance, and in fitting a row sees only the rows before it in a random order, as in CatBoost. If
+#' the levels differ no more than by chance, the factor is not used or, with 30 rows or more a
+#' level, gets an arbitrary order, in which trees can still find interactions.
 #'
 #' Rows that lack a split's predictor go together to the side that gains more. Where training had
 #' none, they follow the heavier child, and so does a level that did not reach the node.
 #'
-#' Weights enter splits, leaves and errors, and never the sampling. A row of zero weight shapes no
-#' tree.
+#' Weights enter splits, leaves and errors. A row of zero weight shapes no tree. Leaves are pooled
+#' by the mean weight of their rows, so the forest estimates what it would in the population that
+#' the weights describe, however small its leaves.
 #'
 #' [set.seed()] fixes the forest, whatever the number of threads.
 #'
@@ -71,6 +75,11 @@
 #' Each row is predicted by the trees whose sample left it out, and is `NA` if there are none. If
 #' the sampling keeps some rows in every sample, the overall error is `NA`, as it could not speak
 #' for them.
+#'
+#' Without `groups`, rows that are copies of each other are drawn together, so that none is judged
+#' by a tree that saw its copy. Rows that coincide by chance, as those of a few categories do, are
+#' drawn one by one. From a table of counts, with one weighted row for each response in each
+#' combination of the predictors, samples draw the people that it counts.
 #'
 #' @return A list of class `arboleda_forest`, with [predict()][predict.arboleda_ensemble],
 #'   [print()], [summary()], [plot()][plot.arboleda_ensemble] and [update()] methods. It is plain
@@ -113,7 +122,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   input <- read_training()
   unsupervised <- is.null(input$y)
   proximity <- proximity %||% unsupervised
-  input <- if (unsupervised) with_synthetic_rows(input) else supervised(input, positive)
+  input <- if (unsupervised) with_synthetic_rows(input) else ensemble_input(input, positive)
   has_classes <- is.factor(input$y)
   balance <- check_balance(balance, input)
   chooses_leaves <- !is.null(balance) && is.null(nodesize %||% minbucket)

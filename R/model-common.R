@@ -1,7 +1,7 @@
 # What every model holds, whatever its kind.
 
 # The layout of saved models. A release that changes it must go on reading the earlier ones.
-model_format <- 1L
+model_format <- 2L
 
 #' Refuse data without a response, settle the positive class, and look for copied rows
 #' @param input A list from `read_training()`.
@@ -13,8 +13,7 @@ supervised <- function(input, positive) {
     abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
   }
   input$positive <- choose_positive(input$y, positive, input$weights)
-  input$resampled <- input$resampled %||% if (has_loose_copies(input)) "copies"
-  input
+  with_copies_grouped(input)
 }
 
 #' The fields that all models share

@@ -3,7 +3,7 @@
 #   decision     its rule for the class, on the raw scale, which a new calibration leaves alone
 #   cutoff       the same rule on the scale of the probabilities; with two classes, one number
 
-#' How scores become a class, as the core takes it
+#' How scores become a class
 #' @param classes A character vector, or `NULL` in regression.
 #' @param positive `NULL`, or the positive class, which wins ties.
 #' @param cutoff `NULL`, or what the user passed.
@@ -13,8 +13,7 @@ decision_rule <- function(classes, positive, cutoff = NULL, loss = NULL) {
   list(
     cutoff = check_cutoff(cutoff, classes, positive),
     threshold = if (is_threshold(cutoff, positive)) as.double(cutoff),
-    loss = loss,
-    favourite = if (!is.null(positive)) match(positive, classes)
+    loss = loss
   )
 }
 
@@ -45,25 +44,37 @@ check_cutoff <- function(cutoff, classes, positive) {
 
 #' @param scores A matrix with a column for each class.
 #' @param rule A list from `decision_rule()`.
-#' @param classes A character vector.
+#' @param fit A model, or its `model_fields()`.
 #' @return A factor, missing where the scores are.
 #' @noRd
-decide <- function(scores, rule, classes) {
-  new_factor(in_core(core_decide(scores, rule)), classes)
+decide <- function(scores, rule, fit) {
+  new_factor(in_core(core_decide(scores, core_rule(rule, fit))), fit$classes)
+}
+
+#' A rule as the core takes it. Of two classes, every kind of rule comes down to a threshold.
+#' @inheritParams decide
+#' @noRd
+core_rule <- function(rule, fit) {
+  if (is.null(fit$positive)) {
+    return(list(cutoff = rule$cutoff, loss = rule$loss))
+  }
+  list(pair = match(c(fit$negative, fit$positive), fit$classes), threshold = cutoff_of(rule, fit))
 }
 
 #' A rule as users see it: of two classes, the least score at which the positive is chosen; of more,
 #' its cut-offs by name, if it has any
 #' @inheritParams decide
-#' @param fit A model, or its `model_fields()`.
 #' @noRd
 cutoff_of <- function(rule, fit) {
   if (is.null(fit$positive)) {
     return(if (!is.null(rule$cutoff)) stats::setNames(rule$cutoff, fit$classes))
   }
+  if (!is.null(rule$threshold)) {
+    return(rule$threshold)
+  }
   pair <- match(c(fit$positive, fit$negative), fit$classes)
   stakes <- rule$cutoff[pair] %||% rule$loss[cbind(rev(pair), pair)] %||% c(1, 1)
-  rule$threshold %||% (stakes[1L] / sum(stakes))
+  stakes[1L] / sum(stakes)
 }
 
 #' @param fit A model of classes.
@@ -79,15 +90,13 @@ probabilities_of <- function(fit, scores) {
 #' @noRd
 classes_of <- function(fit, scores) {
   if (!is.null(fit$positive)) {
-    pair <- match(c(fit$negative, fit$positive), fit$classes)
-    reached <- probabilities_of(fit, scores)[, pair[2L]] >= fit$cutoff
-    return(new_factor(pair[reached + 1L], fit$classes))
+    return(decide(probabilities_of(fit, scores), list(threshold = fit$cutoff), fit))
   }
   exact <- fit$decision$exact
   if (is.null(exact)) {
-    return(decide(scores, fit$decision, fit$classes))
+    return(decide(scores, fit$decision, fit))
   }
-  decide(probabilities_of(exact, scores), exact$rule, fit$classes)
+  decide(probabilities_of(exact, scores), exact$rule, fit)
 }
 
 #' The model with another calibration, or none, and the same decisions

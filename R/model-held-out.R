@@ -118,7 +118,7 @@ restate_figures <- function(fit, folds) {
   }
   if (inherits(fit, "arboleda_bagged")) {
     scores <- out_of_bag_scores(fit)
-    fit$predicted <- classes_of(fit, scores)
+    fit$predicted[] <- classes_of(fit, scores)
     fit <- restate_errors(fit, fit$y, honest(scores), fit$case_weights)
     if (!is.null(fit[["test"]])) {
       fit$test <- restate_test(fit$test, fit)
@@ -134,7 +134,7 @@ restate_figures <- function(fit, folds) {
 #' @inheritParams held_out_rows
 #' @noRd
 restate_test <- function(test, fit) {
-  test$predicted <- classes_of(fit, test$scores)
+  test$predicted[] <- classes_of(fit, test$scores)
   if (is.null(test$y)) test else restate_errors(test, test$y, test$predicted, NULL)
 }
 

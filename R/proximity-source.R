@@ -30,7 +30,7 @@ read_proximities <- function(x, data, oob.prox) {
     abort("Boosting leaves no rows out, so {.arg oob.prox} must be {.code FALSE}.")
   }
   training <- read_training_again(x, data)
-  c(leaf_source(x, training$predictors, training$row_names, TRUE), training["rows"])
+  c(leaf_source(x, seen_as(training, "held_out")$predictors, training$row_names, TRUE), training["rows"])
 }
 
 #' Whether an object is a model whose leaves give proximities
@@ -51,7 +51,7 @@ leaf_source <- function(fit, predictors, names = NULL, out_of_bag = FALSE, ntree
   n_rows <- predictors$n_rows
   check_leaf_count(n_rows, forest)
   list(
-    forest = forest, predictors = predictors, n_rows = n_rows, n_queries = n_rows,
+    forest = forest, predictors = seen_by(predictors, forest), n_rows = n_rows, n_queries = n_rows,
     names = names, query_names = names,
     sampling = if (out_of_bag) fit$sampling, weights = if (out_of_bag) fit$case_weights
   )
@@ -62,6 +62,7 @@ leaf_source <- function(fit, predictors, names = NULL, out_of_bag = FALSE, ntree
 #' @noRd
 with_queries <- function(source, predictors, names) {
   check_leaf_count(as.double(source$n_rows) + predictors$n_rows, source$forest)
+  predictors <- seen_by(predictors, source$forest)
   source[c("queries", "n_queries", "query_names")] <- list(predictors, predictors$n_rows, names)
   source
 }

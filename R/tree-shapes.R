@@ -74,7 +74,7 @@ NULL
 #' The core's rules for the kinds of question and for monotone variables
 #' @param monotone,questions What the user passed: see [random_forest()].
 #' @param input A list from `read_training()`.
-#' @return A list of `hyperplanes`, `balls` and `directions`.
+#' @return A list of `hyperplanes`, `balls`, `directions` and the predictors that stand alone.
 #' @noRd
 shape_rules <- function(monotone, questions, input) {
   kinds <- c("threshold", "hyperplane", "ball")
@@ -87,7 +87,8 @@ shape_rules <- function(monotone, questions, input) {
   }
   list(
     hyperplanes = asked[2L], balls = asked[3L],
-    directions = monotone_directions(monotone, input)
+    directions = monotone_directions(monotone, input),
+    stands_alone = if (any(asked[2:3])) input$predictors$n_levels > 0L
   )
 }
 

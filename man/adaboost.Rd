@@ -93,10 +93,11 @@ default 1, or 0.3 with \code{balance}.}
 \item{residual_loss}{R2's loss \eqn{\ell} for a residual \eqn{r}, taken relative to the largest:
 \code{"linear"} (\eqn{r}), \code{"square"} (\eqn{r^2}) or \code{"exponential"} (\eqn{1 - e^{-r}}).}
 
-\item{validation}{A data frame of other rows, with the response, or a list of \code{x} and \code{y}. The
-model keeps the number of trees that has the least error on them.}
+\item{validation}{A data frame of other rows, with the response, or a list of \code{x} and \code{y}; or a
+share of the training rows, such as 0.2, which is set aside by class and by \code{groups}. The model
+keeps the number of trees that has the least deviance, or squared error, on them.}
 
-\item{patience}{Boosting stops after this many rounds without a new least validation error.}
+\item{patience}{Boosting stops after this many rounds without a new least validation loss.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
 \code{"ball"} or both. See \link{tree_questions}.}
@@ -110,6 +111,7 @@ A list of class \code{arboleda_adaboost}, with \link[=predict.arboleda_ensemble]
    \code{ntree}, \code{weights}, \code{errors} \tab How many trees, and their \eqn{\alpha} and \eqn{\epsilon} \cr
    \code{train.error} \tab The error rate, or mean squared error, of the first 1, 2, ... trees \cr
    \code{validation.error} \tab The same on the validation rows, for every round that was run \cr
+   \code{validation.loss} \tab Their mean deviance, or squared error, which chose \code{ntree} \cr
    \code{stopped} \tab \code{"ntree"}, \code{"no error"}, \code{"chance"} or \code{"validation"} \cr
    \code{importance} \tab See \code{\link[=importance]{importance()}} \cr
 }

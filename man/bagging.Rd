@@ -150,6 +150,11 @@ out-of-bag figures and importance.
 Each row is predicted by the trees whose sample left it out, and is \code{NA} if there are none. If
 the sampling keeps some rows in every sample, the overall error is \code{NA}, as it could not speak
 for them.
+
+Without \code{groups}, rows that are copies of each other are drawn together, so that none is judged
+by a tree that saw its copy. Rows that coincide by chance, as those of a few categories do, are
+drawn one by one. From a table of counts, with one weighted row for each response in each
+combination of the predictors, samples draw the people that it counts.
 }
 
 \examples{

@@ -29,7 +29,8 @@ and bagging give their out-of-bag predictions.}
 \item \code{"response"}: the class, or the number. \code{"class"} is the same for classes.
 \item \code{"prob"}: the classes' probabilities. A forest's are the mean of its leaves' class shares,
 unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated them.
-\item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is.
+\item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is or, with
+\code{weights} or \code{classwt} in a forest, as its leaf is.
 \item \code{"leaf"}: the number of the row's leaf in each tree.
 }}
 
@@ -51,9 +52,10 @@ give raw scores, with a warning; they keep the model's cut-off, as it stands on 
 \item{threads}{The number of threads. Results never depend on it.}
 }
 \value{
-One result for each row of \code{newdata}, in order: a factor with the training levels, a
-numeric vector, or a matrix with a column for each class or tree. With \code{predict.all}, a list of
-that result, \code{aggregate}, and of \code{individual}, a matrix of rows by trees.
+One result for each row of \code{newdata}, in order and under its name: a factor with the
+training levels, a numeric vector, or a matrix with a column for each class or tree. With
+\code{predict.all}, a list of that result, \code{aggregate}, and of \code{individual}, a matrix of rows by
+trees.
 }
 \description{
 Predict with a forest, bagging or boosting

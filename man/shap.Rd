@@ -9,6 +9,7 @@ shap(
   newdata,
   class = NULL,
   ...,
+  scale = c("response", "raw"),
   threads = getOption("arboleda.threads", 2L)
 )
 }
@@ -21,6 +22,8 @@ shap(
 two, and otherwise all.}
 
 \item{...}{Must be empty.}
+
+\item{scale}{\code{"response"} explains what \code{predict()} gives, and \code{"raw"} the raw score.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }
@@ -36,19 +39,23 @@ A list of class \code{arboleda_shap}, with \code{\link[=print]{print()}}, \link[
 }
 \description{
 Shares out the difference between each row's score and the model's baseline among the
-predictors. The values are exact Shapley values, for trees of any depth.
+predictors, by Shapley values that are exact for trees of any depth.
 }
 \section{The score}{
 
-A row's values and the baseline add up to its raw score, before any calibration or cut-off.\tabular{lll}{
+A row's values and the baseline add up to the probability or the number that \code{predict()} gives.
+The exact Shapley values are those of the raw score:\tabular{lll}{
    Model \tab Classes \tab Numbers \cr
-   \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} \tab The class's probability \tab The prediction \cr
-   \code{\link[=adaboost]{adaboost()}} \tab The class's share of the weighted vote \tab The trees' weighted \emph{mean} \cr
+   \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} \tab The probability, not calibrated \tab The prediction \cr
+   \code{\link[=adaboost]{adaboost()}} \tab The class's share of the weighted vote \tab The trees' weighted mean \cr
 }
 
 
-Boosted regression predicts its trees' weighted median, which is no sum over trees and has no
-exact values. So its \code{score} differs from what \link[=predict.arboleda_ensemble]{predict()} gives.
+Where the probability is a function of that, the baseline goes through the same function, and the
+values are multiplied by its slope from the baseline to the row. Boosted regression predicts its
+trees' median, whose distance from their mean is shared in proportion to the values' sizes. With
+\code{weights} or \code{classwt}, a forest's score is a ratio of two sums over trees; both are explained
+exactly, and joined by the quotient rule.
 }
 
 \section{The values}{

@@ -40,9 +40,8 @@ arguments of \code{\link[=random_forest]{random_forest()}}. For \code{plot()}, g
 \item{x}{A result.}
 }
 \value{
-A matrix with the columns \code{mtry} and \code{OOBError}, the error rate or mean squared error, in
-order of \code{mtry}. Its attribute \code{best} is the value with the least error, the smallest if tied.
-With \code{doBest}, a forest.
+A matrix with the columns \code{mtry} and \code{OOBError}, in order of \code{mtry}. Its attribute \code{best}
+is the value with the least error, the smallest if tied. With \code{doBest}, a forest.
 }
 \description{
 Grows a small forest at \code{mtryStart}, then divides \code{mtry} by \code{stepFactor} (rounding up) for as
@@ -51,8 +50,11 @@ long as each step lowers the best error so far by the share \code{improve}. It t
 ends if an error is zero.
 }
 \details{
-The least of several noisy errors is a little optimistic. Judge the chosen forest by its
-own out-of-bag error or on other rows.
+The error is the Brier score for classes, as an error rate cannot see a rare class, and
+the mean squared error for numbers.
+
+The least of several noisy errors is a little optimistic. Judge the chosen forest by its own
+out-of-bag error or on other rows.
 }
 \examples{
 set.seed(1)

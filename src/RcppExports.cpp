@@ -525,15 +525,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_count_copies
-Rcpp::List core_count_copies(SEXP predictors, const Rcpp::IntegerVector& classes, int n_classes);
-RcppExport SEXP _arboleda_core_count_copies(SEXP predictorsSEXP, SEXP classesSEXP, SEXP n_classesSEXP) {
+// core_first_alike
+Rcpp::IntegerVector core_first_alike(SEXP predictors);
+RcppExport SEXP _arboleda_core_first_alike(SEXP predictorsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
-    Rcpp::traits::input_parameter< int >::type n_classes(n_classesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_count_copies(predictors, classes, n_classes));
+    rcpp_result_gen = Rcpp::wrap(core_first_alike(predictors));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -641,7 +639,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
     {"_arboleda_core_choose_witness", (DL_FUNC) &_arboleda_core_choose_witness, 2},
-    {"_arboleda_core_count_copies", (DL_FUNC) &_arboleda_core_count_copies, 3},
+    {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},

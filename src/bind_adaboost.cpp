@@ -38,6 +38,7 @@ Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP v
                             Rcpp::Named("weights") = boosted.weights,
                             Rcpp::Named("errors") = boosted.errors,
                             Rcpp::Named("validation_errors") = boosted.validation_errors,
+                            Rcpp::Named("validation_losses") = boosted.validation_losses,
                             Rcpp::Named("ending") = static_cast<int>(boosted.ending) + 1);
 }
 

@@ -26,6 +26,24 @@ Rcpp::NumericMatrix cp_table(const std::vector<Subtree>& subtrees) {
   return table;
 }
 
+// Turns each cut on the scores of a factor's levels into the subset that it stands for. `scores`
+// has, by variable, NULL or a score for each level and then one for missing values.
+void restore_subsets(Tree& tree, Span<const SEXP> scores, Span<const SEXP> levels) {
+  for (Node& node : tree.nodes) {
+    Question& question = node.split.question;
+    if (node.is_leaf() || question.shape || question.variable >= scores.size()) continue;
+    const Span<const double> own = doubles_in(scores[question.variable]);
+    if (own.empty()) continue;
+    require(own.size() == strings_in(levels[question.variable]).size() + 1, "levels");
+    Subset subset;
+    for (std::uint32_t level = 1; level < own.size(); ++level) {
+      (own[level - 1] < question.cut ? subset.left : subset.right).push_back(level);
+    }
+    node.split.missing = own[own.size() - 1] < question.cut ? Side::kLeft : Side::kRight;
+    question.shape = std::make_shared<const Shape>(std::move(subset));
+  }
+}
+
 // The values at these places, counted from 1; `missing` for a place that is not among them.
 template <class T>
 void gather(Span<const T> values, Span<const int> places, T missing, T* result) {
@@ -107,7 +125,9 @@ Rcpp::List core_member_tree(const Rcpp::List& forest, int k, const Rcpp::List& p
   const RTable table(predictors);
   const REnsemble ensemble(forest, table.view().n_levels);
   const PackedTree& packed = ensemble.view().trees.at(static_cast<std::size_t>(k) - 1);
-  const Tree tree = packed.unpack();
+  Tree tree = packed.unpack();
+  restore_subsets(tree, elements_in(element(forest, "level_scores")),
+                  elements_in(element(schema, "levels")));
   const Outcome outcome = outcome_from(rules, ensemble.view().format.n_classes);
   Rcpp::IntegerVector votes(static_cast<R_xlen_t>(tree.nodes.size()), NA_INTEGER);
   for (std::uint32_t node = 0; outcome.n_classes > 0 && node < tree.nodes.size(); ++node) {

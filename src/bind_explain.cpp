@@ -15,12 +15,17 @@ using namespace arboleda;
 
 namespace {
 
-// `classes` are numbered from 1, and there are none in regression.
+// `classes` are numbered from 1; NA stands for the mean, and 0 for the leaves' masses.
 Rcpp::List shap_to_r(const TreeSum& sum, const Table& table, const Rcpp::IntegerVector& classes,
                      RJob& running, SEXP scores) {
   std::vector<std::optional<std::uint32_t>> outputs;
-  for (const int label : classes) outputs.emplace_back(label - 1);
-  if (outputs.empty()) outputs.emplace_back();
+  for (const int label : classes) {
+    if (label == NA_INTEGER) {
+      outputs.emplace_back();
+    } else {
+      outputs.emplace_back(label == 0 ? kMassOutput : label - 1);
+    }
+  }
   auto values = zeros<Rcpp::NumericVector>(table.n_rows * table.n_columns() * outputs.size());
   const std::vector<double> baseline =
       shap(sum, table, outputs, span_of(values), running.execution());

@@ -18,6 +18,9 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
   forest.unsupervised = optional_element<bool>(rules, "unsupervised").value_or(false);
   if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
   forest.balance = balance_from(rules, training.n_classes());
+  read_into(forest.with_masses, rules, "with_masses");
+  require(!forest.with_masses || forest.balance == Balance::kNone, "balance");
+  forest.class_masses = sized_element<double>(rules, "class_masses", training.n_classes());
   forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
   std::vector<Member> members =
       grow_forest(training.view(), forest, streams_from(streams), running.execution());

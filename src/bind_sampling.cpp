@@ -98,12 +98,8 @@ int core_choose_witness(SEXP data, int n_rows) {
   return best + 1;
 }
 
-// For each class, the number of its `distinct` rows and of those that are `repeated`.
+// For each row, the number of the first that has the same values; empty if all rows differ.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List core_count_copies(SEXP predictors, const Rcpp::IntegerVector& classes, int n_classes) {
-  const RTable table(predictors);
-  const CopyCounts counts =
-      count_copies(table.view(), {classes.begin(), table.view().n_rows}, n_classes);
-  return Rcpp::List::create(Rcpp::Named("distinct") = counts.distinct,
-                            Rcpp::Named("repeated") = counts.repeated);
+Rcpp::IntegerVector core_first_alike(SEXP predictors) {
+  return rows_to_r(first_alike(RTable(predictors).view()));
 }

@@ -40,11 +40,15 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
   auto votes = allocate<Rcpp::NumericMatrix>(n_rows, rows.n_classes());
   auto n_trees = allocate<Rcpp::IntegerVector>(n_rows);
   auto curve = zeros<Rcpp::NumericMatrix>(ensemble.view().trees.size(), 1 + rows.n_classes());
-  score(ensemble.view(), rows.view(), out_of_bag ? &*out_of_bag : nullptr,
-        decision_from(decision, rows.n_classes()),
-        {span_of(scores), span_of(votes), span_of(n_trees), span_of(curve)}, running.execution());
+  auto masses = zeros<Rcpp::NumericVector>(ensemble.view().format.has_masses ? n_rows : 0);
+  score(
+      ensemble.view(), rows.view(), out_of_bag ? &*out_of_bag : nullptr,
+      decision_from(decision, rows.n_classes()),
+      {span_of(scores), span_of(votes), span_of(n_trees), span_of(curve), nullptr, span_of(masses)},
+      running.execution());
   return Rcpp::List::create(Rcpp::Named("scores") = scores, Rcpp::Named("votes") = votes,
-                            Rcpp::Named("n_trees") = n_trees, Rcpp::Named("curve") = curve);
+                            Rcpp::Named("n_trees") = n_trees, Rcpp::Named("curve") = curve,
+                            Rcpp::Named("masses") = masses);
 }
 
 // Rows by trees: the number of the leaf, or else what it predicts, a number or a class from 1.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace arboleda {
 namespace {
@@ -25,6 +26,7 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   require(split.max_exhaustive_levels <= 32, "max_exhaustive_levels");
   read_into(split.hyperplanes, rules, "hyperplanes");
   read_into(split.balls, rules, "balls");
+  split.stands_alone = sized_element<bool>(rules, "stands_alone", data.table().n_columns());
   return split;
 }
 
@@ -92,11 +94,14 @@ Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes) {
 }
 
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {
-  const std::uint32_t favourite =
-      optional_element<std::uint32_t>(rule, "favourite").value_or(1) - 1;
-  require(favourite < std::max(n_classes, 1U), "positive class");
-  return {sized_element<double>(rule, "cutoff", n_classes), outcome_from(rule, n_classes).loss,
-          favourite};
+  Decision decision{
+      sized_element<double>(rule, "cutoff", n_classes), outcome_from(rule, n_classes).loss, {}};
+  const auto pair = sized_element<std::uint32_t>(rule, "pair", 2);
+  if (!pair.empty()) {
+    require(pair[0] - 1 < n_classes && pair[1] - 1 < n_classes, "positive class");
+    decision.pair = {pair[0] - 1, pair[1] - 1, required_element<double>(rule, "threshold")};
+  }
+  return decision;
 }
 
 std::optional<Softmax> softmax_from(SEXP description, std::uint32_t n_classes) {
@@ -118,7 +123,16 @@ Sampling sampling_from(const Rcpp::List& description, Span<const double> weights
   const auto n_draws = required_element<std::vector<std::uint32_t>>(description, "sizes");
   for (const std::uint32_t n : n_draws) sampling.pools.push_back({{}, n});
   const auto n_units = required_element<std::uint32_t>(description, "n_units");
-  require(n_units <= sampling.n_rows, "groups");
+  sampling.n_units = n_units;
+  sampling.people = sized_element<std::uint32_t>(description, "people", sampling.n_rows);
+  const std::vector<std::uint32_t>& people = sampling.people;
+  const bool has_groups = !Rf_isNull(element(description, "groups"));
+  const std::size_t n_people = people.empty()
+                                   ? sampling.n_rows
+                                   : std::accumulate(people.begin(), people.end(), std::size_t{0});
+  require(std::count(people.begin(), people.end(), 0U) == 0 &&
+              (has_groups ? people.empty() && n_units <= n_people : n_units == n_people),
+          "groups");
   const auto pool_of_unit = sized_element<std::uint32_t>(description, "pool_of_unit", n_units);
   for (std::uint32_t unit = 0; unit < n_units; ++unit) {
     const std::uint32_t pool = pool_of_unit.empty() ? 0 : pool_of_unit[unit] - 1;
@@ -131,6 +145,7 @@ Sampling sampling_from(const Rcpp::List& description, Span<const double> weights
   }
   sampling.unit_of_row = sized_element<std::uint32_t>(description, "groups", sampling.n_rows);
   for (std::uint32_t& unit : sampling.unit_of_row) --unit;
+  require(!has_groups || !sampling.unit_of_row.empty(), "groups");
   const auto is_unit = [&](std::uint32_t unit) { return unit < n_units; };
   require(std::all_of(sampling.unit_of_row.begin(), sampling.unit_of_row.end(), is_unit), "groups");
   return sampling;
@@ -149,7 +164,8 @@ std::vector<Random> streams_from(const Rcpp::List& streams) {
 }
 
 REnsemble::REnsemble(const Rcpp::List& forest, Span<const std::uint32_t> n_levels)
-    : format_(n_levels, required_element<std::uint32_t>(forest, "n_classes")),
+    : format_(n_levels, required_element<std::uint32_t>(forest, "n_classes"),
+              optional_element<bool>(forest, "has_masses").value_or(false)),
       ensemble_{format_,
                 {},
                 doubles_in(element(forest, "weights")),

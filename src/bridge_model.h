@@ -43,7 +43,7 @@ Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
 // From the rules' `balance`, which is absent unless there are classes.
 Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes);
 
-// From the R function decision_rule().
+// From the R function core_rule().
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);
 
 // From a list of `max_total` and `factors`; none for NULL.

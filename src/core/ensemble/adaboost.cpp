@@ -78,7 +78,7 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
   const int n_attempts = n_rebalanced + (rules.resample ? kResampledAttempts : 1);
 
   Boosted boosted;
-  std::size_t best_round = 0;  // the first with the least validation error
+  std::size_t best_round = 0;  // the first with the least validation loss
   for (std::size_t round = 0; round < rules.n_rounds && boosted.ending == Ending::kAllRounds;
        ++round) {
     Random stream = random.stream(round);
@@ -106,9 +106,10 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
       scheme->reweigh(weight);
     }
     if (validator) {
-      std::vector<double>& errors = boosted.validation_errors;
-      errors.push_back(validator->add(tree, weight));
-      if (exceeds(errors[best_round], errors[round])) best_round = round;
+      boosted.validation_errors.push_back(validator->add(tree, weight));
+      std::vector<double>& losses = boosted.validation_losses;
+      losses.push_back(validator->loss());
+      if (exceeds(losses[best_round], losses[round])) best_round = round;
       if (round - best_round >= stopping->patience) boosted.ending = Ending::kValidation;
     }
     boosted.members.push_back(std::move(member));

@@ -29,7 +29,7 @@ struct BoostingRules {
   Balance balance = Balance::kNone;
 };
 
-// Boosting ends once `patience` rounds have not lowered the error on these rows, and keeps the
+// Boosting ends once `patience` rounds have not lowered the loss on these rows, and keeps the
 // trees up to the best round.
 struct EarlyStopping {
   const TrainingSet& rows;
@@ -45,6 +45,7 @@ struct Boosted {
   std::vector<double> weights;
   std::vector<double> errors;             // each tree's own, under the weights of its round
   std::vector<double> validation_errors;  // for every round that was run
+  std::vector<double> validation_losses;
   Ending ending = Ending::kAllRounds;
 };
 

@@ -1,6 +1,7 @@
 #include "core/ensemble/bag.h"
 
 #include <algorithm>
+#include <numeric>
 #include <stdexcept>
 
 #include "core/base/bits.h"
@@ -30,6 +31,16 @@ void Bag::draw_from(const Sampling::Pool& pool, Random& random) {
   for (std::uint32_t place = 0; place < size; ++place) draws_[pool.units[place]] += by_place[place];
 }
 
+void Bag::add_up_people() {
+  all_draws_.resize(sampling_.people.size());
+  const std::uint32_t* others = draws_.data() + sampling_.n_rows;
+  for (std::size_t row = 0; row < all_draws_.size(); ++row) {
+    const std::uint32_t* const end = others + sampling_.people[row] - 1;
+    all_draws_[row] = std::accumulate(others, end, draws_[row]);
+    others = end;
+  }
+}
+
 bool Bag::has_weight() const {
   for (std::size_t row = 0; row < sampling_.n_rows; ++row) {
     if (draws(row) > 0 && (sampling_.weights.empty() || sampling_.weights[row] > 0)) return true;
@@ -39,8 +50,9 @@ bool Bag::has_weight() const {
 
 void Bag::draw(Random& random) {
   for (int attempt = 0; attempt < kMaxAttempts; ++attempt) {
-    draws_.assign(sampling_.n_rows, 0);
+    draws_.assign(sampling_.n_units, 0);
     for (const Sampling::Pool& pool : sampling_.pools) draw_from(pool, random);
+    add_up_people();
     coins_ = Random(random.bits());
     if (has_weight()) return;
   }

@@ -23,6 +23,7 @@ struct Sampling {
   };
 
   std::uint32_t n_rows = 0;
+  std::uint32_t n_units = 0;
   std::vector<Pool> pools;
   std::vector<std::uint32_t> unit_of_row;  // empty if each row is a unit
   Span<const double> weights;              // by row, or empty; a bag always holds some weight
@@ -30,6 +31,12 @@ struct Sampling {
   // Whether a random half of the units left out is set aside for pruning. The rest then judge a
   // tree that they did nothing to shape.
   bool set_aside_for_pruning = false;
+  // In a table of counts, how many people each row stands for; else empty. The units are then
+  // people: first one from each row, who decides whether it is out of the bag, and then the others,
+  // row by row.
+  std::vector<std::uint32_t> people;
+
+  std::uint32_t people_in(std::size_t row) const { return people.empty() ? 1 : people[row]; }
 };
 
 class Bag {
@@ -38,22 +45,26 @@ class Bag {
 
   void draw(Random& random);
 
-  std::uint32_t draws(std::size_t row) const { return draws_[unit(row)]; }
+  std::uint32_t draws(std::size_t row) const {
+    return (all_draws_.empty() ? draws_ : all_draws_)[unit(row)];
+  }
   bool is_for_pruning(std::size_t row) const {
-    return sampling_.set_aside_for_pruning && draws(row) == 0 &&
+    return sampling_.set_aside_for_pruning && draws_[unit(row)] == 0 &&
            (coins_.stream(unit(row)).bits() & 1) != 0;
   }
-  bool is_out(std::size_t row) const { return (draws(row) == 0) != is_for_pruning(row); }
+  bool is_out(std::size_t row) const { return (draws_[unit(row)] == 0) != is_for_pruning(row); }
 
  private:
   std::size_t unit(std::size_t row) const {
     return sampling_.unit_of_row.empty() ? row : sampling_.unit_of_row[row];
   }
   void draw_from(const Sampling::Pool& pool, Random& random);
+  void add_up_people();
   bool has_weight() const;
 
   const Sampling& sampling_;
-  std::vector<std::uint32_t> draws_;  // by unit
+  std::vector<std::uint32_t> draws_;      // by unit
+  std::vector<std::uint32_t> all_draws_;  // of all the people in a row, if it has any
   std::vector<std::uint32_t> shuffled_;
   Buffer<std::uint32_t> by_place_;
   Random coins_{0};

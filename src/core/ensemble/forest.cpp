@@ -1,6 +1,8 @@
 #include "core/ensemble/forest.h"
 
+#include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -19,7 +21,7 @@ class Planter {
   Planter(const TrainingSet& data, const CodedTable& coded, const ForestRules& rules)
       : data_(data),
         rules_(rules),
-        format_(data.table.n_levels, rules.tree.outcome.n_classes),
+        format_(data.table.n_levels, rules.tree.outcome.n_classes, rules.with_masses),
         bag_(rules.sampling),
         balancer_(rules.balance, data.table, format_.n_classes),
         synthetic_(rules.unsupervised ? std::make_unique<SyntheticHalf>(data.table) : nullptr),
@@ -35,8 +37,12 @@ class Planter {
     if (!rules_.size_counts_draws) {
       for (Case& one : cases) one.count = 1;
     }
-    if (!own) return finish(grower_.grow(random, execution));
-    return finish(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution));
+    if (own) {
+      return finish(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution));
+    }
+    Tree& tree = grower_.grow(random, execution);
+    if (rules_.with_masses) set_masses(tree);
+    return finish(tree);
   }
 
  private:
@@ -53,11 +59,41 @@ class Planter {
     std::size_t n_cases = 0;
     for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
       const std::uint32_t draws = bag_.draws(row);
-      const double weight = draws * data_.weight(row);
+      const double weight = draws * data_.weight(row) / rules_.sampling.people_in(row);
       cases[n_cases] = {row, draws, weight, data_.response[row]};
       n_cases += static_cast<std::size_t>(weight > 0);
     }
     cases.resize(n_cases);
+  }
+
+  // Inner nodes get them too, as pruning may make them leaves.
+  void set_masses(Tree& tree) const {
+    std::vector<double> draws(tree.nodes.size());
+    for (auto index = static_cast<std::uint32_t>(draws.size()); index-- > 0;) {
+      Node& node = tree.nodes[index];
+      if (node.is_leaf()) {
+        for (const Case& one : grower_.cases_in(index)) draws[index] += bag_.draws(one.row);
+      } else {
+        draws[index] = draws[node.left] + draws[node.left + 1];
+      }
+      node.mass =
+          std::max<double>(mass_of(tree, node, draws[index]), std::numeric_limits<float>::min());
+      node.weight = node.mass * draws[index];
+    }
+  }
+
+  // A ratio of monotone sums need not be monotone. It is if a mass depends on the class shares
+  // alone, as it would were all rows of a class to weigh the same.
+  double mass_of(const Tree& tree, const Node& node, double draws) const {
+    if (node.n_classes == 0) return node.weight / draws;
+    double weight = 0, draws_per_weight = 0;
+    for (const ClassTotal& total : tree.classes_of(node)) {
+      weight += total.weight * rules_.tree.outcome.prior_factor(total.label);
+      if (!rules_.class_masses.empty()) {
+        draws_per_weight += total.share / rules_.class_masses[total.label];
+      }
+    }
+    return rules_.class_masses.empty() ? weight / draws : 1 / draws_per_weight;
   }
 
   Tree prune_out_of_bag(const Tree& tree) const {

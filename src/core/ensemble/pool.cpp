@@ -36,8 +36,8 @@ class ClassPool final : public Pool {
   // its strongest rival, and to look at the others only when those two are close.
   void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                      const std::uint32_t* leaves, const Judging& judging) override {
-    const bool greatest_wins = judging.decision.loss.empty() && judging.decision.cutoffs.empty() &&
-                               (!softmax_ || softmax_->keeps_order());
+    const bool greatest_wins =
+        judging.decision.takes_likeliest() && (!softmax_ || softmax_->keeps_order());
     for (const std::uint32_t row : rows) {
       const auto truth = static_cast<std::uint32_t>(judging.truth[row]);
       double rival = rivals_[row];
@@ -68,17 +68,22 @@ class ClassPool final : public Pool {
   void add_leaf(const PackedTree& tree, double weight, std::size_t row, std::uint32_t leaf,
                 const OnSum& on_sum) {
     double* const sums = &sums_[row * n_classes_];
+    const double mass = weight * tree.mass(leaf);
     const auto add_share = [&](std::uint32_t k, double share) {
-      on_sum(k, sums[k] += weight * share);
+      on_sum(k, sums[k] += mass * share);
     };
     by_vote_ ? add_share(tree.vote(leaf), 1) : tree.for_each_share(leaf, add_share);
   }
 
   std::uint32_t decide(std::size_t row, const Decision& decision) {
     const Span<const double> sums(&sums_[row * n_classes_], n_classes_);
-    if (!softmax_) return decision.of(sums);
     probabilities_.assign(sums.begin(), sums.end());
-    softmax_->apply(probabilities_);
+    if (softmax_) {
+      softmax_->apply(probabilities_);
+    } else {
+      const double total = std::accumulate(sums.begin(), sums.end(), 0.0);
+      for (double& probability : probabilities_) probability /= total;
+    }
     return decision.of(probabilities_);
   }
 
@@ -101,7 +106,9 @@ class NumberPool final : public Pool {
 
   void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
            const std::uint32_t* leaves) override {
-    for (const std::uint32_t row : rows) summaries_[row].add(tree.mean(leaves[row]), weight);
+    for (const std::uint32_t row : rows) {
+      summaries_[row].add(tree.mean(leaves[row]), weight * tree.mass(leaves[row]));
+    }
   }
 
   void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,

@@ -57,6 +57,9 @@ class BlockScorer {
       if (votes_) votes_->add(tree, ensemble_.weight(t), met, leaves);
       if (!counts_trees) return;
       for (const std::uint32_t row : met) ++n_trees_[row];
+      if (!wanted_.masses.empty()) {
+        for (const std::uint32_t row : met) wanted_.masses[begin + row] += tree.mass(leaves[row]);
+      }
       if (curve == nullptr) return;
       if (t == 0) group_rows(begin, size);
       add_errors(curve + t * ensemble_.n_outputs());

@@ -28,6 +28,7 @@ struct Scores {
   // one. The first column is for all rows, and one follows for each class.
   Span<double> error_curve;
   LeafVisitor visit_leaves = nullptr;  // not out of bag
+  Span<double> masses = {};            // of each row's leaves, added to these; only with `n_trees`
 };
 
 // Scores each row by all the trees or, given `out_of_bag`, by those that left it out. Only an error

@@ -21,13 +21,22 @@ class Validator {
   // The weighted mean error once this tree has joined those before it.
   double add(const PackedTree& tree, double weight);
 
+  // Their mean loss by a proper rule, which sees a rare class as an error rate does not: the
+  // deviance of the softmax's probabilities, or without one the error itself.
+  double loss();
+
  private:
+  double mean_of(const std::vector<double>& by_row) const;
+
   const TrainingSet& rows_;
   Decision decision_;
+  std::optional<Softmax> softmax_;
   TableRouter router_;
   std::unique_ptr<Pool> pool_;
   std::vector<std::uint32_t> all_rows_;
   std::vector<double> errors_;
+  std::vector<double> shares_;
+  double total_votes_ = 0;
 };
 
 }  // namespace arboleda

@@ -19,6 +19,7 @@ std::size_t points_needed(std::size_t n_variables) {
 
 double value_of(const Summand& summand, std::uint32_t leaf, std::optional<std::uint32_t> label) {
   if (!label) return summand.packed->mean(leaf);
+  if (*label == kMassOutput) return 1;
   if (summand.votes) return summand.packed->vote(leaf) == *label ? 1 : 0;
   double value = 0;
   summand.packed->for_each_share(leaf, [&](std::uint32_t its_label, double share) {
@@ -79,8 +80,8 @@ void ShapPlanner::summarise_packed(const Summand& summand, std::optional<std::ui
   std::uint32_t n_children = 0;
   for (std::uint32_t node = tree.n_nodes(); node-- > 0;) {
     if (tree.is_leaf(node)) {
-      const double value = summand.weight * value_of(summand, node, label);
-      summarise_leaf(node, tree.weight(node, --n_leaves), value);
+      const double value = summand.weight * tree.mass(node) * value_of(summand, node, label);
+      summarise_leaf(node, tree.weight(node, --n_leaves) / tree.mass(node), value);
       continue;
     }
     const auto [split, left] = tree.branch(node);

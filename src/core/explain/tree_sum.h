@@ -17,6 +17,9 @@
 
 namespace arboleda {
 
+// In place of a class, this asks for the sum of the leaves' masses.
+constexpr std::uint32_t kMassOutput = ~std::uint32_t{0};
+
 // One tree of a sum, read where it lies.
 struct Summand {
   // Where the tree votes, a leaf gives its whole share to one class.

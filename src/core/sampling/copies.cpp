@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numeric>
 #include <utility>
 
 #include "core/base/bits.h"
+#include "core/base/span.h"
 
 namespace arboleda {
 namespace {
@@ -34,11 +36,11 @@ std::vector<const double*> telling_first(const Table& table) {
   return columns;
 }
 
-// A row that may have a copy, and the hash of its class and of the columns read so far.
+// A row that may have a copy, and the hash of the columns read so far.
 struct Suspect {
   std::uint64_t hash;
   std::uint32_t row;
-  bool is_first;  // of the rows with this hash
+  std::uint32_t first;  // of the rows with this hash
 };
 
 // Reads further columns, and keeps the rows that still share their hash with another.
@@ -57,12 +59,12 @@ void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
     while (slots[at] != 0 && suspects[slots[at] - 1].hash != hash) {
       at = (at + 1) & (slots.size() - 1);
     }
-    suspects[i].is_first = slots[at] == 0;
     if (slots[at] == 0) {
       slots[at] = i + 1;
     } else {
       is_shared[i] = is_shared[slots[at] - 1] = 1;
     }
+    suspects[i].first = suspects[slots[at] - 1].row;
   }
   std::size_t n_kept = 0;
   for (std::size_t i = 0; i < suspects.size(); ++i) {
@@ -74,23 +76,17 @@ void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
 
 }  // namespace
 
-CopyCounts count_copies(const Table& table, Span<const int> classes, std::uint32_t n_classes) {
-  CopyCounts counts{std::vector<int>(n_classes), std::vector<int>(n_classes)};
+std::vector<std::uint32_t> first_alike(const Table& table) {
   std::vector<Suspect> suspects(table.n_rows);
-  for (std::uint32_t row = 0; row < table.n_rows; ++row) {
-    suspects[row].hash = hash_value(0, classes[row]);
-    suspects[row].row = row;
-    ++counts.distinct[classes[row] - 1];
-  }
+  for (std::uint32_t row = 0; row < table.n_rows; ++row) suspects[row] = {1, row, row};
   const std::vector<const double*> columns = telling_first(table);
   const std::size_t n_telling = std::min(kTellingColumns, columns.size());
   narrow(suspects, {columns.data(), n_telling});
   narrow(suspects, {columns.data() + n_telling, columns.size() - n_telling});
-  for (const Suspect& copy : suspects) {
-    copy.is_first ? ++counts.repeated[classes[copy.row] - 1]
-                  : --counts.distinct[classes[copy.row] - 1];
-  }
-  return counts;
+  std::vector<std::uint32_t> firsts(suspects.empty() ? 0 : table.n_rows);
+  std::iota(firsts.begin(), firsts.end(), 0);
+  for (const Suspect& copy : suspects) firsts[copy.row] = copy.first;
+  return firsts;
 }
 
 }  // namespace arboleda

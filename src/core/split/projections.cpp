@@ -203,6 +203,7 @@ std::vector<Projection> propose_projections(const Table& table, const Sample& sa
   std::vector<double> values(sample.cases.size());
   for (const std::uint32_t variable : variables) {
     if (table.is_factor(variable) || rules.direction(variable) != 0) continue;
+    if (!rules.stands_alone.empty() && rules.stands_alone[variable]) continue;
     for (std::size_t i = 0; i < values.size(); ++i) {
       values[i] = table.at(sample.cases[i].row, variable);
     }

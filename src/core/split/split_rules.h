@@ -43,6 +43,7 @@ struct SplitRules {
 
   bool hyperplanes = false;
   bool balls = false;
+  std::vector<bool> stands_alone;  // by variable, whether it is kept out of those; empty for none
 
   bool short_cuts = false;  // see short_cut_between()
   VectorPath vector_path = VectorPath::kBaseline;

@@ -29,6 +29,7 @@ Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
 Tree& Grower::grow(Random& random, const Execution& execution) {
   tree_.nodes.clear();
   tree_.classes.clear();
+  cases_by_node_.clear();
   tree_.alternatives.clear();
   tree_.uses_surrogates = rules_.fallback != Fallback::kStop;
   std::iota(variables_.begin(), variables_.end(), 0);
@@ -63,6 +64,7 @@ inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) 
     if (rules_.with_risks) node.risk = NodeError(rules_.outcome, tree_, node).on_own_classes();
   }
   if (alternative_search_) tree_.alternatives.emplace_back();
+  cases_by_node_.push_back(sample.cases);
   const auto begin = static_cast<std::size_t>(sample.cases.data() - buffers_[depth % 2].data());
   return {index, depth, begin, sample.cases.size(), sample.totals, sample.is_pure(), kInfinity};
 }

@@ -28,6 +28,9 @@ class Grower {
   // The tree lasts until the next call.
   Tree& grow(Random& random, const Execution& execution);
 
+  // The cases that reached a leaf of that tree.
+  Cases cases_in(std::uint32_t leaf) const { return cases_by_node_[leaf]; }
+
  private:
   // A node that waits to be split. Its cases are a range of the buffer for its depth's parity:
   // a split moves them to the same range of the other.
@@ -69,6 +72,7 @@ class Grower {
   double alpha_ = 0;
   bool sums_are_exact_ = false;
   std::array<std::vector<Case>, 2> buffers_;
+  std::vector<Cases> cases_by_node_;
   std::vector<std::uint32_t> variables_;
   std::vector<Task> tasks_;
   std::vector<OpenCut> open_cuts_;

@@ -12,12 +12,11 @@ constexpr double kDecisionTolerance = 1e-12;
 
 // The class of greatest merit, where merits all have one sign.
 template <class MeritOf>
-std::uint32_t most_deserving(std::uint32_t n_classes, std::uint32_t favourite,
-                             const MeritOf& merit_of) {
+std::uint32_t most_deserving(std::uint32_t n_classes, const MeritOf& merit_of) {
   const auto to_beat = [](double merit) { return merit + std::abs(merit) * kDecisionTolerance; };
-  std::uint32_t best = favourite;
-  double bar = to_beat(merit_of(favourite));
-  for (std::uint32_t k = 0; k < n_classes; ++k) {
+  std::uint32_t best = 0;
+  double bar = to_beat(merit_of(0));
+  for (std::uint32_t k = 1; k < n_classes; ++k) {
     const double merit = merit_of(k);
     if (merit > bar) {
       best = k;
@@ -30,15 +29,16 @@ std::uint32_t most_deserving(std::uint32_t n_classes, std::uint32_t favourite,
 }  // namespace
 
 std::uint32_t Decision::of(Span<const double> probabilities) const {
+  if (pair)
+    return probabilities[pair->positive] >= pair->threshold ? pair->positive : pair->negative;
   const auto n = static_cast<std::uint32_t>(probabilities.size());
   if (!cutoffs.empty()) {
-    return most_deserving(n, favourite,
-                          [&](std::size_t k) { return probabilities[k] / cutoffs[k]; });
+    return most_deserving(n, [&](std::size_t k) { return probabilities[k] / cutoffs[k]; });
   }
   if (loss.empty()) {
-    return most_deserving(n, favourite, [&](std::size_t k) { return probabilities[k]; });
+    return most_deserving(n, [&](std::size_t k) { return probabilities[k]; });
   }
-  return most_deserving(n, favourite, [&](std::size_t predicted) {
+  return most_deserving(n, [&](std::size_t predicted) {
     double expected = 0;
     for (std::size_t k = 0; k < n; ++k) expected += probabilities[k] * loss[k + n * predicted];
     return -expected;
@@ -55,10 +55,10 @@ std::uint32_t Outcome::best_class(Span<const ClassTotal> classes) const {
   if (classes.empty()) return 0;
   if (loss.empty()) {
     const auto n_present = static_cast<std::uint32_t>(classes.size());
-    return classes[most_deserving(n_present, 0, [&](std::size_t i) { return classes[i].share; })]
+    return classes[most_deserving(n_present, [&](std::size_t i) { return classes[i].share; })]
         .label;
   }
-  return most_deserving(n_classes, 0, [&](std::size_t predicted) {
+  return most_deserving(n_classes, [&](std::size_t predicted) {
     double expected = 0;
     for (const ClassTotal& one : classes) {
       expected += one.share * loss[one.label + n_classes * predicted];

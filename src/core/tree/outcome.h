@@ -2,6 +2,7 @@
 #define ARBOLEDA_CORE_TREE_OUTCOME_H
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/tree/tree.h"
@@ -10,14 +11,24 @@ namespace arboleda {
 
 // How class probabilities become a class.
 struct Decision {
-  // With cut-offs, the class whose probability is the greatest multiple of its own; else, with a
-  // loss[truth + n_classes * predicted], the one of least expected loss; else the likeliest.
+  // Of two classes, the positive is chosen if its probability reaches the threshold.
+  struct Pair {
+    std::uint32_t negative;
+    std::uint32_t positive;
+    double threshold;
+  };
+
+  // Of more: with cut-offs, the class whose probability is the greatest multiple of its own; else,
+  // with a loss[truth + n_classes * predicted], the one of least expected loss; else the likeliest.
+  // Ties go to the first.
   std::vector<double> cutoffs;
   std::vector<double> loss;
-  std::uint32_t favourite = 0;  // it wins any tie that it is part of; other ties go to the first
+  std::optional<Pair> pair;
 
-  // The probabilities need not add up to 1.
   std::uint32_t of(Span<const double> probabilities) const;
+  bool takes_likeliest() const {
+    return pair ? pair->threshold == 0.5 : cutoffs.empty() && loss.empty();
+  }
 };
 
 // What a node predicts from its totals, and what that costs when it is wrong.

@@ -55,6 +55,7 @@ PackedTree::PackedTree(Span<const Word> words, const TreeFormat& format)
   if (words.size() < 3 || n_nodes() == 0 || n_nodes() > (words.size() - 1) / 2) {
     throw DamagedModel();
   }
+  if (format.has_masses) masses_ = words.end() - n_nodes();
 }
 
 ARBOLEDA_INLINE inline PackedTree::SplitView PackedTree::split_at(std::uint32_t node) const {

@@ -6,6 +6,7 @@
 // A tree is one vector of 32-bit words:
 //
 //   the number of nodes | two words a node | in regression, a float weight a leaf | records
+//   | in a weighted forest, a float mass a node
 //
 // A node's first word is its link, whose lowest bit tells a split (1) from a leaf (0).
 //
@@ -52,9 +53,11 @@ struct TreeFormat {
   static constexpr std::uint32_t kInlineLevels = 32;
   enum class Record : std::uint8_t { kThreshold, kSubset, kHyperplane, kBall };
 
-  TreeFormat(Span<const std::uint32_t> variable_levels, std::uint32_t classes)
+  TreeFormat(Span<const std::uint32_t> variable_levels, std::uint32_t classes,
+             bool with_masses = false)
       : n_levels(variable_levels),
         n_classes(classes),
+        has_masses(with_masses),
         slot_bits(bit_width(variable_levels.size() + kFirstVariableSlot - 1)) {}
 
   Word slot_mask() const { return (Word{1} << slot_bits) - 1; }
@@ -63,6 +66,7 @@ struct TreeFormat {
 
   Span<const std::uint32_t> n_levels;  // by variable, zero if numeric
   std::uint32_t n_classes;             // zero in regression
+  bool has_masses;
   int slot_bits;
 };
 
@@ -95,6 +99,11 @@ class PackedTree {
   double weight(std::uint32_t leaf, std::uint32_t n_before) const {
     const std::size_t place = 1 + 2 * std::size_t{n_nodes()} + n_before;
     return bit_cast<float>(format_->n_classes == 0 ? word(place) : payload(leaf));
+  }
+
+  // How much a leaf's prediction counts among those of other trees: see Node::mass.
+  double mass(std::uint32_t leaf) const {
+    return masses_ == nullptr ? 1 : bit_cast<float>(masses_[leaf]);
   }
 
   // What a leaf predicts.
@@ -145,6 +154,7 @@ class PackedTree {
 
   Span<const Word> words_;
   const TreeFormat* format_;
+  const Word* masses_ = nullptr;
 };
 
 }  // namespace arboleda

@@ -33,6 +33,9 @@ class Packer {
       words_[1 + 2 * std::size_t{index}] = static_cast<Word>(both);
       words_[2 + 2 * std::size_t{index}] = static_cast<Word>(both >> 32);
     }
+    if (format_.has_masses) {
+      for (const Node& node : tree_.nodes) words_.push_back(float_word(node.mass));
+    }
     if (words_.size() + format_.n_classes > std::numeric_limits<std::int32_t>::max()) {
       throw std::length_error("A tree is too large to store. Raise its least node size.");
     }

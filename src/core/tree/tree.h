@@ -25,6 +25,9 @@ struct Node {
   double weight = 0;
   double mean = 0;  // in regression
   double risk = 0;  // its cases' total error if it were a leaf, where the tree is to be pruned
+  // The mean weight of its draws. A pure leaf predicts the same whatever its rows weigh, so a
+  // forest pools its leaves by their masses (Athey, Tibshirani and Wager 2019).
+  double mass = 1;
 
   bool is_leaf() const { return left == 0; }
   std::uint32_t child(Side side) const { return left + static_cast<std::uint32_t>(side); }

@@ -81,6 +81,10 @@ core_are_words <- function(text) {
     .Call(`_arboleda_core_are_words`, text)
 }
 
+core_duplicate <- function(value) {
+    .Call(`_arboleda_core_duplicate`, value)
+}
+
 core_columns_in_order <- function(columns, names, wanted) {
     .Call(`_arboleda_core_columns_in_order`, columns, names, wanted)
 }

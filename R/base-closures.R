@@ -16,9 +16,11 @@ names_in <- function(expression) {
 #' @noRd
 copy_bindings <- function(names, from, to, enclosing = list()) {
   for (name in names) {
-    value <- try_quietly(get(name, from))
-    if (is.null(value) || identical(value, baseenv()[[name]])) next
-    to[[name]] <- if (is_users_function(value)) copy_function(value, enclosing) else value
+    found <- try_quietly(list(get(name, from))) # In a list, as NULL is a value like any other.
+    if (is.null(found) || (is.function(found[[1L]]) && identical(found[[1L]], baseenv()[[name]]))) {
+      next
+    }
+    to[[name]] <- unshared(portable(found[[1L]], enclosing))
   }
   to
 }
@@ -44,12 +46,13 @@ copy_function <- function(original, enclosing) {
 
 #' An object in which each of the user's functions carries what it names, and nothing else
 #' @param value Any object. Plain lists are searched.
+#' @inheritParams copy_bindings
 #' @noRd
-portable <- function(value) {
+portable <- function(value, enclosing = list()) {
   if (is.list(value) && !is.object(value)) {
-    lapply(value, portable)
+    `attributes<-`(lapply(value, portable, enclosing), attributes(value))
   } else if (is_users_function(value)) {
-    copy_function(value, list())
+    copy_function(value, enclosing)
   } else {
     value
   }

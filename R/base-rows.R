@@ -26,7 +26,7 @@ rows_of_columns <- function(columns, rows, made = NULL) {
 #' @noRd
 part_of <- function(rows, data) {
   if (!identical(oldClass(data), "data.frame")) {
-    return(take_rows(data, rows))
+    return(apart_from(data, take_rows(data, rows)))
   }
   kept <- attributes(data)
   kept$row.names <- kept$row.names[rows]

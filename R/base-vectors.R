@@ -10,6 +10,23 @@ new_factor <- function(codes, levels, names = NULL) {
   `attributes<-`(codes, list(levels = levels, class = "factor", names = names))
 }
 
+#' A copy that shares no memory with the original, which data.table might change in place
+#' @param value Any object.
+#' @noRd
+unshared <- function(value) {
+  # Only data.table's own copy has the spare room that `:=` expects.
+  is_live <- inherits(value, "data.table") && isNamespaceLoaded("data.table")
+  if (is_live) data.table::copy(value) else core_duplicate(value)
+}
+
+#' @param data What the user passed as data.
+#' @param value Something that was read from them, and may hold their very columns.
+#' @return `value`, which is copied if `data` is a data.table.
+#' @noRd
+apart_from <- function(data, value) {
+  if (inherits(data, "data.table")) unshared(value) else value
+}
+
 #' A quicker `levels()`, which looks for no method
 #' @param values Any object.
 #' @noRd

@@ -15,7 +15,11 @@ grid_axes <- function(schema, data, predictors, variables, grid, n_points) {
   }, variables, columns)
   values <- Map(function(name, column) {
     given <- grid[[name]]
-    if (is.null(given)) default_axis(column, name, n_points) else given_axis(given, column, name)
+    if (is.null(given)) {
+      return(default_axis(column, name, n_points))
+    }
+    given <- in_units(given, units_of(column) %||% schema$units[[name]], name)
+    unshared(given_axis(computable(given, name), column, name))
   }, variables, observed)
   deciles <- lapply(observed, function(column) {
     if (!is_discrete(column)) stats::quantile(as.double(column), 1:9 / 10, TRUE, names = FALSE)
@@ -67,6 +71,9 @@ input_column <- function(data, name) {
   column <- table_columns(read_table(data, "data"), name, "data")[[1L]]
   if (NCOL(column) > 1L) {
     abort("{.var {printable(name)}} is a matrix, so it cannot be given one value.")
+  }
+  if (is_classed(column) && !inherits(column, "units")) {
+    column <- plain_column(column, name)
   }
   if (is.character(column)) factor(column) else column
 }

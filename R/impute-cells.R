@@ -11,7 +11,8 @@ read_cells <- function(table, names) {
   if (length(matrices) > 0L) {
     abort("{.var {printable(names[matrices[1L]])}} is a matrix. Make its columns plain ones first.")
   }
-  read <- code_predictors(list(), list(x = columns, rows = seq_len(table$n_rows)))
+  plain <- plain_variables(columns, core_column_types(columns, table$n_rows))
+  read <- code_predictors(list(), list(x = plain, rows = seq_len(table$n_rows)))
   levels <- read$schema$levels
   coded <- replace(read$predictors, "n_levels", list(lengths(levels)))
   positions <- match(names, table$names)
@@ -56,7 +57,7 @@ put_values <- function(column, rows, values, levels) {
 as_stored <- function(values, column) {
   if (is.integer(column)) {
     as.integer(round(values))
-  } else if (inherits(column, "Date")) {
+  } else if (inherits(column, c("Date", "integer64"))) {
     round(values)
   } else {
     values

@@ -56,7 +56,7 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
     values <- refill(cells, holes, values, design$y, iter, settings)
   }
   filled <- fill_data(design$data, cells, holes, values)
-  if (is.null(design$beside)) filled else with_response(filled, design$beside)
+  unshared(if (is.null(design$beside)) filled else with_response(filled, design$beside))
 }
 
 #' @inheritParams read_training
@@ -75,7 +75,7 @@ read_imputation <- function(frame, caller) {
   design <- if (is.null(roles)) {
     formula_design(formula, table, NULL)
   } else {
-    xy_design(roles[["y"]], frame, table, NULL)
+    xy_design(roles[["y"]], frame, caller, table, NULL)
   }
   if (length(design$transforms) > 0L) {
     abort("Only columns can be filled, not terms like {.code {names(design$transforms)[1L]}}.")
@@ -84,7 +84,10 @@ read_imputation <- function(frame, caller) {
   list(
     data = data, table = table, labels = design$labels,
     y = if (!is.null(given)) read_outcome(given, design$response),
-    beside = if (!is.null(roles) && !is.null(given)) stats::setNames(list(given), design$response)
+    beside = if (!is.null(roles) && !is.null(given)) {
+      as_given <- frame[[roles[["y"]]]]
+      stats::setNames(list(if (is.null(dim(as_given))) as_given else given), design$response)
+    }
   )
 }
 

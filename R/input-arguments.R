@@ -87,7 +87,8 @@ read_row_argument <- function(name, frame, caller, table, given = given_argument
     } else if (is.name(written)) {
       table_columns(table, used)[[1L]]
     } else {
-      eval(written, table_columns(table, used), where_written(written, frame, caller))
+      columns <- computable_columns(table_columns(table, used))
+      eval(written, columns, where_written(written, frame, caller))
     },
     name
   )

@@ -62,10 +62,7 @@ as_numbers <- function(column, kind, name) {
       "It holds {found}, such as {.val {example}}."
     ))
   }
-  if (inherits(column, "integer64") && !isNamespaceLoaded("bit64")) {
-    abort("{.var {printable(name)}} holds 64-bit integers. Load the package bit64 to read them.")
-  }
-  if (inherits(column, "difftime")) as.double(column, units = kind) else as.double(column)
+  as.double(plain_column(column, name, if (inherits(column, "difftime")) kind))
 }
 
 #' The inverse of `as_numbers()`
@@ -160,10 +157,10 @@ learn_coding <- function(columns, types) {
   for (j in seq_along(types)[types >= label_type]) {
     column <- columns[[j]]
     kind <- column_kind(column, names(columns)[j])
-    is_logical[j] <- is.logical(column) # As I() marks a term.
+    is_logical[j] <- is.logical(column)
     if (kind == "numeric") next
     levels <- if (kind == "character") {
-      sort(text_levels(column, names(columns)[j]))
+      text_categories(column, names(columns)[j])
     } else {
       levels_of(column)
     }
@@ -197,6 +194,9 @@ encode_columns <- function(schema, columns, n_rows, types) {
       next
     }
     codes <- match_levels(column, levels)
+    if (anyNA(codes) && isTRUE(schema$any_spelling)) {
+      codes <- match_spellings(codes, column, levels)
+    }
     if (length(schema$unused[[i]]) > 0L) {
       codes[codes %in% schema$unused[[i]]] <- NA
     }

@@ -6,21 +6,23 @@
 #' @inheritParams formula_design
 #' @return A design: see `formula_design()`.
 #' @noRd
-xy_design <- function(y_argument, frame, table, reserved) {
+xy_design <- function(y_argument, frame, caller, table, reserved) {
   labels <- all_but(table$names, reserved)
   as_is <- is_number_matrix(table$values) && is.null(reserved)
   x <- if (as_is) table$values else table_columns(table, labels)
   design <- list(x = x, labels = labels, named = table$named)
+  sources <- NULL
   if (!is.na(y_argument)) {
-    if (is_formula(frame[[y_argument]])) {
+    given <- frame[[y_argument]]
+    if (is_formula(given)) {
       abort("The formula must come first, and {.arg data} second.")
     }
     written <- argument_expression(y_argument, frame)
-    design$response <- last_name(written) %||% "y"
-    design$y <- response_vector(frame[[y_argument]], design$response)
-    check_not_predictor(column_holding(written, design$y, table), labels)
+    design <- c(design, response_design(given, last_name(written) %||% "y"))
+    check_not_predictor(column_holding(written, given, table), labels)
+    sources <- response_sources(written, table, caller)
   }
-  check_design(design, table$n_rows)
+  screen_design(check_design(design, table$n_rows), character(), sources)
 }
 
 #' What a fit to a formula uses
@@ -43,12 +45,14 @@ formula_design <- function(formula, table, reserved) {
     formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
   }
   check_not_predictor(design$response, terms$labels)
+  check_not_in_predictors(left, terms, table)
+  sources <- if (is.call(left)) response_sources(left, table, env)
   design[c("labels", "named", "formula", "env", "transforms")] <- list(
     terms$labels, table$named || length(table$names) == 0L, formula, env, terms$calls
   )
   if (length(terms$calls) == 0L) {
     design$x <- formula_variables(terms$labels, table, env)
-    return(check_design(design, table$n_rows))
+    return(screen_design(check_design(design, table$n_rows), terms$named, sources))
   }
   learnt <- lapply(terms$calls, learn_transform, table, env)
   plain <- formula_variables(all_but(terms$labels, names(learnt)), table, env)
@@ -56,7 +60,7 @@ formula_design <- function(formula, table, reserved) {
   design$transforms <- lapply(learnt, `[[`, "transform")
   design <- check_design(design, table$n_rows)
   lapply(learnt, check_row_wise, env)
-  design
+  screen_design(design, terms$named, sources)
 }
 
 #' @param left The formula's left-hand side.
@@ -67,7 +71,7 @@ formula_design <- function(formula, table, reserved) {
 formula_response <- function(left, table, env) {
   name <- term_label(left)
   if (is.name(left) && any(table$names == name)) {
-    return(list(y = response_vector(table_columns(table, name)[[1L]], name), response = name))
+    return(response_design(table_columns(table, name)[[1L]], name))
   }
   learnt <- if (is.call(left)) learn_transform(left, table, env)
   values <- if (is.call(left)) learnt$value else formula_variables(name, table, env)[[1L]]
@@ -76,18 +80,40 @@ formula_response <- function(left, table, env) {
     table$names[vapply(table$values, identical, NA, values)]
   }
   if (length(column) > 0L) {
-    list(y = response_vector(values, name), response = column[1L])
+    response_design(values, column[1L])
   } else {
-    list(y = response_vector(values, name), response = name, response_transform = learnt$transform)
+    c(response_design(values, name), list(response_transform = learnt$transform))
   }
 }
 
-#' @param response The response's name, or `NULL`.
+#' @inheritParams read_classes
+#' @inherit formula_response return
+#' @noRd
+response_design <- function(values, name) {
+  list(y = response_vector(values, name), response = name, response_units = units_of(values))
+}
+
+#' @param response The names that the response goes by, or `NULL`.
 #' @param labels A character vector, the predictors' names.
 #' @noRd
 check_not_predictor <- function(response, labels) {
-  if (any(labels == response)) {
-    abort("The response {.var {printable(response)}} cannot also be a predictor.")
+  both <- response[response %in% labels]
+  if (length(both) > 0L) {
+    abort("The response {.var {printable(both[1L])}} cannot also be a predictor.")
+  }
+}
+
+#' Refuse `factor(y) ~ y` and `y ~ log(y)`; a response like `I(a / b)` is neither of its columns
+#' @inheritParams formula_response
+#' @param terms A list from `read_terms()`.
+#' @noRd
+check_not_in_predictors <- function(left, terms, table) {
+  columns <- free_names(left)
+  if (!is.name(left)) {
+    columns <- columns[columns %in% table$names]
+  }
+  if (length(columns) == 1L) {
+    check_not_predictor(columns, c(terms$named, unlist(lapply(terms$calls, free_names))))
   }
 }
 
@@ -112,7 +138,8 @@ formula_variables <- function(names, table, env) {
 
 #' @param design A design that lacks `n_rows`.
 #' @param n_rows The number of rows in the data, or `NULL` if they have no such number.
-#' @return The design with `n_rows`, and the positions of the variables that are `matrices`.
+#' @return The design with plain variables, the `units` that they had, `n_rows`, and the positions
+#'   of the variables that are `matrices`.
 #' @noRd
 check_design <- function(design, n_rows) {
   if (length(design$labels) == 0L) {
@@ -123,6 +150,10 @@ check_design <- function(design, n_rows) {
     check_length(design$y, design$response, design$n_rows)
   }
   if (is.list(design$x)) {
+    types <- core_column_types(design$x, design$n_rows)
+    units <- lapply(design$x[types == other_type], units_of)
+    design$units <- if (any(lengths(units) > 0L)) units[lengths(units) > 0L]
+    design$x <- plain_variables(design$x, types)
     design$matrices <- check_variables(design$x, design$n_rows)
   }
   design

@@ -4,17 +4,19 @@
 #' @param side The right-hand side, an expression.
 #' @param dot A character vector, the columns that `.` stands for.
 #' @return A list of `labels`, one for each term in order; `calls`, the terms that are not bare
-#'   names, under their labels; and the bare names that were `removed`.
+#'   names, under their labels; the labels that were `named`, and do not only come from `.`; and the
+#'   bare names that were `removed`.
 #' @noRd
 read_terms <- function(side, dot) {
   if (identical(side, quote(.))) {
-    return(list(labels = dot, calls = list(), removed = character()))
+    return(list(labels = dot, calls = list(), named = character(), removed = character()))
   }
   signed <- signed_terms(side)
   terms <- signed$terms
   labels <- lapply(terms, function(term) if (identical(term, quote(.))) dot else term_label(term))
   is_call <- vapply(terms, is.call, NA)
   calls <- stats::setNames(terms[is_call], unlist(labels[is_call]))
+  named <- unlist(labels[signed$added & !vapply(terms, identical, NA, quote(.))])
 
   # A label stays if it is added after its last removal.
   added <- rep(signed$added, lengths(labels))
@@ -25,6 +27,7 @@ read_terms <- function(side, dot) {
   list(
     labels = kept,
     calls = calls[match(intersect(kept, names(calls)), names(calls))],
+    named = intersect(kept, named),
     removed = setdiff(labels[removals], c(names(calls), labels[added]))
   )
 }

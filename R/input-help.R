@@ -29,15 +29,32 @@
 #' | ordered factor | The numbers of its levels. |
 #' | `Date`, `POSIXct`, `difftime` | Days, seconds, or the column's own units. |
 #' | matrix | One predictor for each column. |
+#' | other classes, such as labelled, `integer64` or `units` | What their own methods say. |
 #'
-#' Columns may have any names, as long as they are distinct. List columns are errors. So is text
-#' with more than 12 distinct values that are mostly numbers or dates, such as `"1,5"` or `"3%"`:
-#' convert it, or make it a factor if its values are categories.
+#' SPSS missing codes are missing. Such classes are read in the same way inside terms, and as a
+#' response, weights, groups, strata or a score.
+#'
+#' Columns may have any names, as long as they are distinct. List columns are errors. So are two
+#' kinds of text; correct it, or make it a factor, which is taken at its word:
+#' * more than 12 distinct values that are mostly numbers or dates, such as `"1,5"`, `"12 kg"`,
+#'   `"Mar-24"` or `"2024 Q1"`;
+#' * one category in two spellings, such as `"retail"` and `"Retail "`.
 #'
 #' A term such as `scale(a)`, `poly(a, 2)` or `I(a - mean(a))` is computed for new data with what it
 #' learnt in training. One that cannot be computed for a row alone, such as `rank(a)`, is an error.
 #' A model keeps the constants and functions that its formula names, and nothing else from the
 #' place where it was fitted.
+#'
+#' @section Columns that are left out:
+#' `.` and `x` leave out two kinds of column, whose names a model keeps in `$schema$left_out`. New
+#' data need not have them. To use one, name it: `y ~ . + code`.
+#' * A text identifier: over 12 distinct values, most of which occur once. With dozens of values,
+#'   each may have a few rows, as a firm has its years: up to 8, if all have about as many.
+#' * The response again: the column that it was taken from, its numbers under another name, or a
+#'   column with one value for each class, on too many rows for that to be chance. A copy stays if
+#'   it is the only predictor.
+#'
+#' A term that is computed from the response's own column is an error.
 #'
 #' @section The response:
 #' Rows whose response is missing or blank are dropped. Unused levels are kept. Classes that differ
@@ -46,8 +63,9 @@
 #' @section New data:
 #' There is one result for each row. Columns are matched by name and levels by label, so their
 #' order does not matter and other columns are ignored; a matrix without column names is matched by
-#' position. A level that no training row had is treated as missing, with a warning. Time
-#' differences are converted to the training units. An absent column, or one of another type, is an
+#' position. A label that differs from just one level, in case or spacing alone, is that level. Any
+#' other that no training row had is treated as missing, with a warning. Time differences and
+#' `units` are converted to the training units. An absent column, or one of another type, is an
 #' error, but a column of only `NA` suits any type.
 #'
 #' @section Limits:

@@ -5,7 +5,8 @@
 #' @return The `predictors` for the core, with one row for each row of `newdata`.
 #' @noRd
 read_predictors <- function(schema, newdata) {
-  core_ready_predictors(schema, newdata) %||% convert_predictors(schema, newdata)
+  core_ready_predictors(schema, newdata) %||%
+    apart_from(newdata, convert_predictors(schema, newdata))
 }
 
 #' @inheritParams read_predictors
@@ -40,6 +41,10 @@ convert_predictors <- function(schema, newdata) {
 #' @noRd
 encode_variables <- function(schema, variables, n_rows) {
   types <- core_column_types(variables, n_rows)
+  if (any(types == other_type)) {
+    variables <- plain_variables(variables, types, schema$units)
+    types <- core_column_types(variables, n_rows)
+  }
   matrices <- check_variables(variables, n_rows, types)
   if (length(matrices) > 0L || !is.null(schema$matrices)) {
     variables <- conform_matrices(variables, matrices, schema$matrices)
@@ -74,6 +79,10 @@ needed_columns <- function(labels, transforms) {
 names_by_position <- function(schema, n_columns) {
   if (length(schema$transforms) > 0L || !is.null(schema$matrices)) {
     abort("{.arg newdata} must have column names, since the model computes terms from them.")
+  }
+  if (!schema$named && n_columns == length(schema$names) + length(schema$left_out) &&
+        length(schema$left_out) > 0L) {
+    return(sprintf("V%d", seq_len(n_columns)))
   }
   if (n_columns != length(schema$names)) {
     abort(c(

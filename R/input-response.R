@@ -32,10 +32,11 @@ as_classes <- function(values, name) {
   new_factor(codes, classes)
 }
 
-#' One vector, taken out of a one-column matrix or data frame if need be
+#' One plain vector or factor, taken out of a one-column matrix or data frame if need be
 #' @inheritParams read_classes
+#' @inheritParams plain_column
 #' @noRd
-response_vector <- function(values, name) {
+response_vector <- function(values, name, units = NULL) {
   if (length(dim(values)) == 2L && ncol(values) == 1L) {
     values <- if (is.list(values)) values[[1L]] else values[, 1L]
   }
@@ -45,6 +46,7 @@ response_vector <- function(values, name) {
       "For a survival tree, use {.fn rpart::rpart}."
     ))
   }
+  values <- plain_column(values, name, units)
   is_label <- is.factor(values) || is.character(values) || is.logical(values)
   if (length(dim(values)) > 1L || !(is_label || is.numeric(values))) {
     abort_argument(values, printable(name), "one vector of classes or numbers")
@@ -62,7 +64,7 @@ read_outcome <- function(values, name) {
 #' @inheritParams read_classes
 #' @noRd
 read_numbers <- function(values, name) {
-  values <- as_numbers(values, "numeric", name)
+  values <- unshared(as_numbers(values, "numeric", name))
   extreme <- max(0, values, -min(0, values, na.rm = TRUE), na.rm = TRUE)
   if (extreme > max_response) {
     abort(c(
@@ -110,7 +112,7 @@ read_response <- function(schema, newdata, classes = NULL) {
   } else {
     apply_transform(transform, columns, environment(schema$terms))
   }
-  values <- response_vector(values, name)
+  values <- response_vector(values, name, schema$response_units)
   if (!is.null(classes)) {
     match_classes(values, classes, name)
   } else if (schema$response_class == "numeric") {

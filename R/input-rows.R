@@ -49,6 +49,7 @@ keep_rows <- function(sample, keep) {
 #' @noRd
 subset_rows <- function(subset, row_names) {
   n_rows <- length(row_names)
+  subset <- plain_column(subset, "subset")
   if (is.logical(subset)) {
     if (length(subset) != 1L) check_length(subset, "subset", n_rows)
     return(which(rep_len(subset, n_rows)))
@@ -160,7 +161,7 @@ row_values <- function(values, name, rows, n_rows) {
     abort_argument(values, name, "a vector or the name of a column")
   }
   check_length(values, name, n_rows)
-  values <- values[rows]
+  values <- (if (name == "weights") plain_column else plain_labels)(values, name)[rows]
   if (anyNA(values)) {
     abort("{.arg {name}} must have no missing values, but row {rows[is.na(values)][1L]} has one.")
   }
@@ -195,6 +196,9 @@ number_groups <- function(groups) {
   labels <- unique(groups)
   if (!is.numeric(labels) && any(is_blank(as.character(labels)))) {
     abort("{.arg groups} must have no missing values, but some are blank.")
+  }
+  if (is.character(labels)) {
+    check_one_spelling(labels, "groups")
   }
   match(groups, labels)
 }

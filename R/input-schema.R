@@ -2,6 +2,9 @@
 #
 # * `names`, `levels` and `ordered`, with one element for each predictor column;
 # * `logical`, `coded`, `kinds` and `unused`, from learn_coding();
+# * `units` and `response_units`: those of the variables that had any, by label;
+# * `any_spelling`: TRUE if a new label may differ from its level in case and spacing;
+# * `left_out`: the names of the columns that screen_design() took out of `.` or `x`, or NULL;
 # * `named`: whether the training columns had names;
 # * `variables` and `matrices`: if some variables are matrices, the labels of all the variables,
 #   and those matrices without their rows;
@@ -42,11 +45,15 @@ code_predictors <- function(design, sample) {
 new_schema <- function(design, names, coding) {
   has_matrices <- length(design$matrices) > 0L
   without_rows <- function(x) matrix(0, 0L, ncol(x), dimnames = list(NULL, colnames(x)))
-  c(list(names = names), coding, list(
+  c(list(names = names), unshared(coding), list(
+    units = design$units,
+    any_spelling = TRUE,
+    left_out = design$left_out,
     named = design$named,
     variables = if (has_matrices) design$labels,
     matrices = if (has_matrices) lapply(design$x[design$matrices], without_rows),
-    response = design$response,
+    response = design[["response"]],
+    response_units = design$response_units,
     response_class = if (!is.null(design$y)) stats::.MFclass(design$y),
     response_transform = design$response_transform,
     terms = if (!is.null(design$formula)) stored_formula(design),

@@ -10,7 +10,8 @@ read_table <- function(data, name) {
     data <- as.list(data, sorted = TRUE)
   }
   if (is.data.frame(data)) {
-    new_table(data, attr(data, "names"), length(data), .row_names_info(data, 2L))
+    # The names are copied, as data.table changes them in place.
+    new_table(data, c(attr(data, "names")), length(data), .row_names_info(data, 2L))
   } else if (is.matrix(data) && is.atomic(data)) {
     new_table(data, dimnames(data)[[2L]], ncol(data), nrow(data))
   } else if (is.null(data) || is.vector(data, "list")) {
@@ -107,7 +108,7 @@ check_distinct_names <- function(names) {
 #' @inheritParams new_table
 #' @noRd
 is_number_matrix <- function(values) {
-  is.matrix(values) && (is.numeric(values) || is.logical(values))
+  is.matrix(values) && !is.object(values) && (is.numeric(values) || is.logical(values))
 }
 
 #' @param data Anything that `read_predictors()` takes.

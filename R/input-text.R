@@ -4,15 +4,52 @@
 # Text with more distinct values than this is not taken for categories if it looks like numbers.
 max_number_labels <- 12L
 
-number_pattern <- paste0(
-  "^[-+(\u2212\\p{Sc}\\h]*[.,]?\\d[\\d.,'\u2019\\h]*", # 1,5  1 200  ($3.50)
-  "([eE][-+]?\\d+)?[-)%\\p{Sc}\\h]*$"
+currency_pattern <- paste0(
+  "(?:\\p{Lu}{0,2}\\p{Sc}|EUR|USD|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|HKD|SGD|KRW|SEK|NOK|DKK|PLN|",
+  "CZK|HUF|RON|RUB|TRY|BRL|MXN|ARS|CLP|COP|PEN|ZAR|NGN|KES|AED|SAR|ILS|IDR|THB|Rs\\.?|[Kk]r\\.?)"
+)
+
+amount_pattern <- paste0(
+  "^[-+(<>=~\u2212\u2264\u2265\\h]*", currency_pattern, "?[-+(\u2212\\h]*", # ($  EUR  <
+  "[.,]?\\d[\\d.,'\u2019\\h]*(?:[eE][-+]?\\d+)?" # 1,5  1 200  3e4
+)
+
+# Units that are written against the number, where other letters would make it a code like "12A".
+unit_pattern <- paste0(
+  "(?:[kmc\u00b5]?[gm][23\u00b2\u00b3]?|[mc]?l|t|lbs?|oz|ft|mi|ha|km/h|mph|[kM]?Wh?|[kKMGT]B|",
+  "[kKM]|[bm]n|bps?|pp|x|m?s|sec|min|h|hrs?|d|days?|mo|months?|y|yrs?|years?|\u00b0[CF]?|\u2030)"
+)
+
+number_pattern <- paste0(amount_pattern, unit_pattern, "?", currency_pattern, "?[-)%\\h]*$")
+
+# After a space any short phrase is a unit, if the column has only a few: "12 kg", "3 sq ft".
+spaced_unit_pattern <- paste0(amount_pattern, "(?<= )(?=[\\p{L}\\p{Sc}%\u00b0]\\D{0,19}[23]?$)")
+max_spaced_units <- 6L
+
+# The first letters of the months in the main languages of western Europe.
+month_pattern <- paste0(
+  "(?i:jan|ene|gen|f[e\u00e9][bv]|m[a\u00e4]r|mr[zt]|a[pbv]r|ma[yig]|mei|ju[nli]|giu|lug|aug|ago|",
+  "ao\u00fb|se[pt]|o[ckt]t|out|nov|d[e\u00e9i][cz])\\p{L}{0,7}\\.?"
+)
+
+month_year_pattern <- sprintf(
+  "^(?:%1$s(?:[-/' ]| de )?(?:19|20)?\\d\\d|(?:19|20)?\\d\\d[-/ ]?%1$s)$", month_pattern
 )
 
 date_pattern <- paste0(
-  "^(\\d{1,4}([-/.])\\d{1,2}\\2\\d{1,4}|\\d{4}[-/]\\d\\d|\\d\\d?/\\d{4}|", # 31/12/2024  2024-12
-  "\\d\\d?[- ]?\\p{L}{3,10}[-., ]*\\d{2,4}|\\p{L}{3,10}\\.? \\d\\d?,? \\d{4})", # 31 Dec 2024
-  "([ T]\\d\\d?:\\d\\d.*)?$"
+  "^(?:\\p{L}{3,10},? (?=.*\\d{4}$))?(?:", # Monday,
+  "\\d{1,4}([-/.])\\d{1,2}\\1\\d{1,4}|\\d\\d?[-/](?:19|20)\\d\\d|", # 31/12/2024  12/2024
+  "\\d\\d?(?:st|nd|rd|th|\\.)?(?:[-/ ]| de )?", month_pattern, "(?:[-/, ]*| de )\\d{2,4}|",
+  month_pattern, "[- ]\\d\\d?(?:st|nd|rd|th)?,?[- ]\\d{2,4}|", # Dec 31, 2024
+  "\\d{4}[-/ ]", month_pattern, "[-/ ]\\d\\d?)", # 2024-Dec-31
+  "(?:,?[ T]\\d\\d?:\\d\\d.*)?$|^\\d{4}[-/]\\d\\d?$|^\\d\\d?:\\d\\d(?::[\\d.]+)?(?i: ?[ap]m)?$"
+)
+
+period_pattern <- paste0(
+  "(?i)^(?:(?:FY ?)?(?:19|20)\\d\\d[-/.: ]*(?:[QTHS][1-4]|[1-4][QT]|[MW]\\d\\d?)|", # 2024Q1
+  "(?:FY ?)?\\d\\d[- ]?Q[1-4]|(?:Q[1-4][-/' ]+(?:FY)?|[1-4]Q)\\d\\d|", # 24Q1  Q1-24  1Q24
+  "(?:(?:[QTHS]|quarter |qtr )[1-4]|[1-4][QT]|(?:W|week )\\d\\d?|[1-4]\\p{L}\\p{L} quarter)",
+  "[-/., ]*(?:FY ?)?(?:19|20)\\d\\d)$" # Q1 2024
 )
 
 #' Valid UTF-8, for patterns and messages; the labels that a model keeps are never altered
@@ -39,40 +76,131 @@ is_blank <- function(text) {
   is.na(text) | !nzchar(squish(text))
 }
 
-#' The categories in a character vector, in order of appearance
+#' The labels in a character vector, in order of appearance
 #' @inheritParams printable
 #' @param name The column's name, a string.
 #' @noRd
 text_levels <- function(text, name) {
   labels <- unique(as.vector(text))
   labels <- labels[!is_blank(labels)]
-  if (length(labels) > max_number_labels) {
-    check_not_misread(squish(labels[seq(1L, length(labels), length(labels) %/% 1000L + 1L)]), name)
+  misread <- if (length(labels) > max_number_labels) misread_values(labels)
+  if (!is.null(misread)) {
+    abort(c(
+      "{.var {printable(name)}} holds {names(misread)} as text, such as {.val {unname(misread)}}.",
+      if (names(misread) == "dates") {
+        "Convert it with {.fn as.Date} or {.fn as.POSIXct}, giving its {.arg format}."
+      } else {
+        "Read the file with the right {.arg dec} and {.arg na.strings}, or use {.fn as.numeric}."
+      },
+      "If its values are categories, make it a {.fn factor}."
+    ))
   }
   labels
 }
 
-#' Refuse text of which most values are numbers or dates; the rest are marks like "n/a"
-#' @param labels A character vector of distinct values.
+#' The sorted categories of a text predictor
 #' @inheritParams text_levels
 #' @noRd
-check_not_misread <- function(labels, name) {
-  advice <- "If its values are categories, make it a {.fn factor}."
-  dates <- grepl(date_pattern, labels, perl = TRUE)
-  if (mean(dates) > 0.7) {
+text_categories <- function(text, name) {
+  sort(check_one_spelling(text_levels(text, name), name))
+}
+
+#' Find text of which most values are numbers or dates; the rest are marks like "n/a"
+#' @param labels A character vector of distinct values.
+#' @return `NULL`, or an example under the name "dates" or "numbers".
+#' @noRd
+misread_values <- function(labels) {
+  labels <- squish(labels[seq(1L, length(labels), length(labels) %/% 1000L + 1L)])
+  most <- 0.7
+  if (mean(grepl("[0-9]", labels)) <= most || are_padded_codes(labels)) {
+    return(NULL)
+  }
+  dates <- are_dates(labels)
+  if (mean(dates) > most) {
+    return(c(dates = labels[dates][1L]))
+  }
+  if (mean(are_numbers(labels)) > most) {
+    c(numbers = labels[which.max(is.na(suppressWarnings(as.numeric(labels))))])
+  }
+}
+
+#' Whether labels are digits that zeros pad to one width, as postcodes and account numbers are
+#' @inheritParams misread_values
+#' @noRd
+are_padded_codes <- function(labels) {
+  all(grepl("^[0-9]{4,}$", labels)) && all(nchar(labels) == nchar(labels[1L])) &&
+    any(startsWith(labels, "0"))
+}
+
+#' @inheritParams misread_values
+#' @return A logical vector.
+#' @noRd
+are_dates <- function(labels) {
+  months <- grepl(month_year_pattern, labels, perl = TRUE)
+  # "Market 12" begins like a month, but then the column has no other months.
+  words <- unique(gsub("\\P{L}", "", labels[months], perl = TRUE))
+  (months & (length(words) > 2L || all(words %in% c(month.abb, month.name)))) |
+    grepl(date_pattern, labels, perl = TRUE) | grepl(period_pattern, labels, perl = TRUE)
+}
+
+#' @inherit are_dates params return
+#' @noRd
+are_numbers <- function(labels) {
+  spaced <- grepl(spaced_unit_pattern, labels, perl = TRUE)
+  units <- unique(sub(spaced_unit_pattern, "", labels[spaced], perl = TRUE))
+  grepl(number_pattern, labels, perl = TRUE) | (spaced & length(units) <= max_spaced_units)
+}
+
+#' What is left of each category without the case and spacing that a typist may vary
+#'
+#' Case is meant in genotypes and ratings ("Aa", "AAA"), and in codes that use both alphabets.
+#' @inheritParams misread_values
+#' @noRd
+spelling_keys <- function(labels) {
+  spaced <- squish(labels)
+  keys <- tolower(spaced)
+  if (anyDuplicated.default(keys) == 0L) {
+    return(keys)
+  }
+  is_code <- grepl("^.$|^\\S*\\p{Ll}\\d*\\p{Lu}\\S*$", spaced, perl = TRUE)
+  if (length(labels) >= 20L && mean(is_code) > 0.2) {
+    return(spaced)
+  }
+  ifelse(grepl("^(\\p{L})\\1+[-+]?$", keys, perl = TRUE), spaced, keys)
+}
+
+#' Refuse text that has one category in two spellings
+#' @inheritParams misread_values
+#' @inheritParams text_levels
+#' @return `labels`.
+#' @noRd
+check_one_spelling <- function(labels, name) {
+  keys <- spelling_keys(labels)
+  if (anyDuplicated.default(keys) > 0L) {
+    alike <- labels[keys == keys[anyDuplicated.default(keys)]]
     abort(c(
-      "{.var {printable(name)}} holds dates as text, such as {.val {labels[dates][1L]}}.",
-      "Convert it with {.fn as.Date} or {.fn as.POSIXct}, giving its {.arg format}.", advice
+      "{.var {printable(name)}} has {.val {some(alike)}}, alike but for case or spaces.",
+      "Give them one spelling or, if they do differ, make it a {.fn factor}."
     ))
   }
-  if (mean(grepl(number_pattern, labels, perl = TRUE)) > 0.7) {
-    example <- labels[which.max(is.na(suppressWarnings(as.numeric(labels))))]
-    abort(c(
-      "{.var {printable(name)}} holds numbers as text, with values such as {.val {example}}.",
-      "Read the file with the right {.arg dec} and {.arg na.strings}, or use {.fn as.numeric}.",
-      advice
-    ))
+  labels
+}
+
+#' Give a level to the new values that differ from just one level, and only in case or spacing
+#' @param codes The result of `match_levels()` for the `column` and the `levels`.
+#' @param column A vector.
+#' @param levels A character vector.
+#' @noRd
+match_spellings <- function(codes, column, levels) {
+  unseen <- unmatched_labels(column, codes)
+  if (is.null(unseen) || length(levels) == 0L) {
+    return(codes)
   }
+  known <- seq_along(levels)
+  keys <- spelling_keys(c(levels, unseen))
+  found <- match(keys[-known], keys[known], incomparables = keys[known][duplicated(keys[known])])
+  open <- which(is.na(codes))
+  replace(codes, open, found[match(as.character(column[open]), unseen)])
 }
 
 #' Refuse classes that differ only in case or spacing

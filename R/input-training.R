@@ -26,14 +26,14 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
   design <- if (is.null(roles)) {
     formula_design(formula, table, reserved)
   } else {
-    xy_design(roles[["y"]], frame, table, reserved)
+    xy_design(roles[["y"]], frame, caller, table, reserved)
   }
   action <- if (given[["na.action"]]) read_na_action(frame$na.action, caller)
   sample <- choose_rows(design, by_row$subset$value, action, table_row_names(table))
   kept <- function(name) row_values(by_row[[name]]$value, name, sample$rows, design$n_rows)
   coded <- code_predictors(design, sample)
   list(
-    predictors = coded$predictors,
+    predictors = apart_from(data, coded$predictors),
     y = sample$y,
     weights = if (!is.null(by_row$weights)) rescale_weights(kept("weights")),
     groups = if (!is.null(by_row$groups)) number_groups(kept("groups")),

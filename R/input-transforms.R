@@ -10,15 +10,16 @@
 #' @noRd
 learn_transform <- function(term, table, env) {
   used <- as.character(free_names(term))
-  inputs <- table_columns(table, intersect(used, table$names))
-  value <- explain_failure(eval(term, inputs, env), term_label(term))
+  inputs <- computable_columns(table_columns(table, intersect(used, table$names)))
   outside <- mget(setdiff(used, table$names), env, ifnotfound = list(NULL), inherits = TRUE)
+  outside <- computable_columns(Filter(Negate(is.null), outside))
+  value <- explain_failure(eval(term, c(inputs, outside), env), term_label(term))
   by_row <- function(object) NROW(object) == NROW(value) && NROW(value) > 1L
   inputs <- c(inputs, Filter(by_row, outside))
   call <- freeze_call(term, value, inputs, env)
   inputs <- inputs[names(inputs) %in% free_names(call)]
   types <- lapply(inputs, function(input) if (is.atomic(input)) unname(input[0L]))
-  transform <- list(written = term, call = call, inputs = types)
+  transform <- unshared(list(written = term, call = call, inputs = types))
   list(value = value, inputs = inputs, transform = transform)
 }
 
@@ -98,17 +99,21 @@ unseen_in_call <- function(term, inputs, env) {
 #' @param name The input's name, a string.
 #' @noRd
 conform_input <- function(column, type, name) {
+  column <- computable(column, name)
   if (is.null(type)) {
     column
   } else if (is.factor(type)) {
     labels <- as.character(column)
     factor(labels, union(levels(type), labels), ordered = is.ordered(type))
   } else if (is.character(type)) {
-    as.character(column)
+    if (is_classed(type) && is.character(column)) column else as.character(column)
   } else {
     kind <- column_kind(type, name)
     numbers <- as_numbers(column, kind, name)
-    if (kind == "numeric") column else `attributes<-`(numbers, attributes(type))
+    if (kind != "numeric" || (inherits(type, "units") && !is.object(column))) {
+      return(`attributes<-`(numbers, attributes(type)))
+    }
+    if (is.object(type)) in_units(column, units_of(type), name) else plain_column(column, name)
   }
 }
 

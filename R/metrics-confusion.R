@@ -72,6 +72,7 @@ new_confusion <- function(outcome, positive, counts = count_pairs(outcome)) {
 #' @param truth A factor.
 #' @noRd
 read_predicted <- function(predicted, truth, positive) {
+  predicted <- response_vector(predicted, "predicted")
   classes <- classes_in_play(truth)
   if (identical(classes, c("FALSE", "TRUE")) && is_indicator(predicted)) {
     predicted <- as.logical(predicted)

@@ -20,7 +20,8 @@
 #' @param target For `"sensitivity"` and `"specificity"`, the least acceptable value, from 0 to 1.
 #' @param cost For `"cost"`, a positive number: how many false alarms one missed positive is worth.
 #' @return One number, halfway between two neighbouring scores. It is `-Inf` if calling every row
-#'   positive is best, and `Inf` if calling none is.
+#'   positive is best, and `Inf` if calling none is. For an ordered factor it is the lowest rating
+#'   to call positive, so that `score >= cutoff` works alike.
 #' @references Youden, W. J. (1950). Index for rating diagnostic tests. *Cancer*, 3, 32-35.
 #' @family metrics
 #' @examples
@@ -36,7 +37,14 @@ best_cutoff <- function(truth, score, positive = NULL,
   check_given(score)
   rule <- cutoff_rule(method, target, cost)
   curve <- roc_curve(read_scored(truth, score, positive, weights)[[1L]])
-  curve$cutoff[best_point(curve, rule)]
+  best <- best_point(curve, rule)
+  if (!is.ordered(score)) {
+    return(curve$cutoff[best])
+  }
+  if (curve$cutoff[best] == Inf) {
+    abort("It is best to call no row positive, and no rating of {.arg score} is that cut-off.")
+  }
+  ordered(levels(score)[curve$score[best]], levels(score))
 }
 
 #' Check a way to choose a cut-off

@@ -93,6 +93,7 @@ read_score <- function(score, positive, n) {
   if (!is.null(dim(score)) && positive %in% colnames(score)) {
     score <- score[, positive, drop = TRUE]
   }
+  score <- plain_column(score, "score")
   if (!(is.numeric(score) || is.logical(score) || is.ordered(score)) || NCOL(score) != 1L) {
     expected <- sprintf("a numeric vector, or a table with a column \"%s\"", positive)
     abort_argument(score, "score", expected)

@@ -140,7 +140,7 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
   }
   rows <- if (is.data.frame(rows)) rows else as.data.frame(rows)
   added <- prediction_columns(x, prediction, rows)
-  replace(rows, names(added), added)
+  unshared(replace(rows, names(added), added))
 }
 
 #' @rdname tidy.arboleda_ensemble

@@ -29,11 +29,12 @@ read_validation_data <- function(frame, caller) {
     replace(integer(table$n_rows), rows, as.integer(sample$y))
   }
   weights <- by_row$weights$value
+  reserved <- c(by_row$weights$column, by_row$groups$column)
   columns <- table_columns(table, table$names)
   if (is.name(formula[[2L]])) {
     columns[[design$response]] <- sample$y[match(seq_len(table$n_rows), rows)]
   }
-  view <- learners_view(formula, columns, c(by_row$weights$column, by_row$groups$column))
+  view <- learners_view(formula, columns, reserved, design$y)
   if (has_classes && is.null(by_row$groups$value)) {
     named <- all.vars(view$formula)
     used <- .subset(view$data, "." %in% named | names(view$data) %in% named)
@@ -71,8 +72,9 @@ check_formula_rows <- function(formula, table) {
 #' @inheritParams check_formula_rows
 #' @param columns A named list.
 #' @param reserved A character vector, the columns that `.` leaves out.
+#' @param y The response, for every row.
 #' @noRd
-learners_view <- function(formula, columns, reserved) {
+learners_view <- function(formula, columns, reserved, y) {
   side <- formula[[3L]]
   removed <- character()
   while (is_call_to(side, "-") && length(side) == 3L && is.name(side[[3L]])) {
@@ -85,13 +87,21 @@ learners_view <- function(formula, columns, reserved) {
   }
   named <- all.vars(formula)
   columns <- columns[!names(columns) %in% setdiff(reserved, named)]
+  is_used <- "." %in% named | names(columns) %in% named
+  columns[is_used] <- computable_columns(columns[is_used])
+  predictors <- columns[!names(columns) %in% c(all.vars(formula[[2L]]), removed)]
+  if ("." %in% named && length(predictors) > 0L) {
+    predictors <- plain_variables(predictors, core_column_types(predictors, length(y)))
+    columns[unfair_columns(predictors, names(predictors), y, named)] <- NULL
+  }
   text <- names(columns)[vapply(columns, is.character, NA)]
   if (length(text) > 0L) {
     variables <- as.list(attr(stats::terms(formula, allowDotAsName = TRUE), "variables"))[-1L]
     in_calls <- unlist(lapply(Filter(is.call, variables), all.vars))
     text <- setdiff(if ("." %in% named) text else intersect(text, named), c(in_calls, removed))
     columns[text] <- Map(function(values, name) {
-      factor(values, sort(text_levels(values, name)))
+      values <- plain_column(values, name)
+      factor(values, text_categories(values, name))
     }, columns[text], text)
   }
   list(formula = formula, data = as_data_frame(columns))

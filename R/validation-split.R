@@ -127,7 +127,7 @@ read_strata <- function(strata, table, rows) {
       abort_argument(values, "strata", "a vector or the name of a column")
     }
     check_length(values, "strata", table$n_rows)
-    own <- number_strata(values, rows)
+    own <- number_strata(plain_labels(values, "strata"), rows)
     n_so_far <- max(numbers, 0)
     numbers <- if (n_so_far > 1) number_by_appearance(numbers + n_so_far * own) else own
   }

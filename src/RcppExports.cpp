@@ -255,6 +255,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_duplicate
+SEXP core_duplicate(SEXP value);
+RcppExport SEXP _arboleda_core_duplicate(SEXP valueSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type value(valueSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_duplicate(value));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_columns_in_order
 SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted);
 RcppExport SEXP _arboleda_core_columns_in_order(SEXP columnsSEXP, SEXP namesSEXP, SEXP wantedSEXP) {
@@ -616,6 +626,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_symbols", (DL_FUNC) &_arboleda_core_symbols, 1},
     {"_arboleda_core_any_blank", (DL_FUNC) &_arboleda_core_any_blank, 1},
     {"_arboleda_core_are_words", (DL_FUNC) &_arboleda_core_are_words, 1},
+    {"_arboleda_core_duplicate", (DL_FUNC) &_arboleda_core_duplicate, 1},
     {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
     {"_arboleda_core_new_predictors", (DL_FUNC) &_arboleda_core_new_predictors, 3},
     {"_arboleda_core_ready_predictors", (DL_FUNC) &_arboleda_core_ready_predictors, 2},

@@ -143,6 +143,12 @@ bool core_are_words(SEXP text) {
   });
 }
 
+// A copy of an object, with all its elements and attributes.
+// [[Rcpp::export(rng = false)]]
+SEXP core_duplicate(SEXP value) {
+  return Rcpp::unwindProtect([value] { return Rf_duplicate(value); });
+}
+
 // See columns_in_order().
 // [[Rcpp::export(rng = false)]]
 SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted) {
@@ -156,7 +162,7 @@ SEXP core_new_predictors(SEXP schema, SEXP values, int n_rows) {
 }
 
 // The predictors in new data, if these are a data frame with nothing to convert or report, and
-// otherwise NULL.
+// otherwise NULL. A data.table's columns are copied, as it may change them in place.
 // [[Rcpp::export(rng = false)]]
 SEXP core_ready_predictors(SEXP description, SEXP data) {
   const Fields schema(description);
@@ -166,7 +172,10 @@ SEXP core_ready_predictors(SEXP description, SEXP data) {
   }
   const int n_rows = Rf_length(Rf_getAttrib(data, R_RowNamesSymbol));
   const Rcpp::Shield<SEXP> columns(ready_columns(schema, data, n_rows));
-  return Rf_isNull(columns) ? R_NilValue : new_predictors(schema, columns, n_rows);
+  if (Rf_isNull(columns)) return R_NilValue;
+  const bool is_mutable = Rf_inherits(data, "data.table") == TRUE;
+  const Rcpp::Shield<SEXP> values(is_mutable ? core_duplicate(columns) : SEXP{columns});
+  return new_predictors(schema, values, n_rows);
 }
 
 // The type of each column that is a plain vector of `n_rows` values. No value is read.

@@ -89,7 +89,9 @@ Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, SEXP
       SHALLOW_DUPLICATE_ATTRIB(taken[j], column);
     }
   }
-  Rf_setAttrib(taken, R_NamesSymbol, Rf_getAttrib(columns, R_NamesSymbol));
+  // data.table changes names in place.
+  const Rcpp::Shield<SEXP> names(Rf_duplicate(Rf_getAttrib(columns, R_NamesSymbol)));
+  Rf_setAttrib(taken, R_NamesSymbol, names);
   return taken;
 }
 

@@ -12,3 +12,18 @@ test_that("a schema keeps only the constants and functions that its formula need
   expect_lt(serialized_size(input$schema), 1e4)
   expect_identical(new_matrix(input, data.frame(a = 1, b = 3)), cbind(2, 3, 9, 11))
 })
+
+test_that("constants that are NULL or base R's, and functions in lists, ignore the workspace", {
+  data <- data.frame(a = 1:60, y = sqrt(1:60))
+  fits <- local({
+    test_cap <- NULL
+    capped <- function(v, cap = test_cap) if (is.null(cap)) v else pmin(v, cap)
+    tools <- list(capped = function(v) pmin(v, c(test_cap, Inf)[1L]))
+    formulas <- c(y ~ capped(a), y ~ capped(a, test_cap), y ~ tools$capped(a), y ~ I(a * pi))
+    lapply(formulas, cart, data)
+  })
+  before <- lapply(fits, predict, data)
+  list2env(list(test_cap = 10, pi = 0), globalenv())
+  withr::defer(rm("test_cap", "pi", envir = globalenv()))
+  expect_identical(lapply(fits, predict, data), before)
+})

@@ -47,7 +47,7 @@ test_that("the standard actions do what they do in model.frame()", {
   x <- as.matrix(d[1:2])
   expect_identical(read_model(x, d$y, na.action = na.omit)$rows, c(1L, 3L, 5:8))
   expect_refusal(read_model(y ~ ., d, na.action = na.fail), "`y`, `a`,? and `s` have missing")
-  expect_identical(read_model(b ~ I(b > 1), d, na.action = na.fail)$n_dropped, 0L)
+  expect_identical(read_model(b ~ I(c > 1), transform(d, c = b), na.action = na.fail)$n_dropped, 0L)
 })
 
 test_that("the user's own action may fill in values", {

@@ -1,4 +1,4 @@
-read_text <- function(text) read_model(y ~ ., data.frame(ratio = text, y = seq_along(text)))
+read_text <- function(text) read_model(y ~ ratio, data.frame(ratio = text, y = seq_along(text)))
 
 test_that("numbers saved as text are refused with an example", {
   for (form in c("%d,5", "1 2%02d", "%d%%", "$%d.00", "(%d)", "%d \u20ac", "-%de3", " %d")) {
@@ -38,4 +38,46 @@ test_that("classes that differ only in case or spacing are refused", {
   expect_refusal(read_classes(factor(typed), "y"), "\"yes\"")
   expect_refusal(read_classes(c("Yes", "Yes\u00a0"), "y"), "case or spaces")
   expect_length(levels(read_classes(factor(c("hid", "hId")), "y")), 2L)
+})
+
+test_that("amounts with units are refused, also where each occurs once", {
+  forms <- c("%d EUR", "USD %d.50", "R$ %d", "%d kg", "%dkg", "%d,5 m\u00b2", "%d sq ft", "%d.5k",
+             "<%d", "%d employees", "%dEUR")
+  for (form in forms) {
+    data <- data.frame(a = 1:30, typed = sprintf(form, 1:30), y = sqrt(1:30))
+    expect_refusal(read_model(y ~ ., data), "`typed` holds numbers as text")
+  }
+})
+
+test_that("months, quarters, weeks and times are refused", {
+  years <- rep(2011:2016, each = 4L)
+  periods <- list(
+    paste0(month.abb, "-", years - 2000L), paste(month.name, years), paste(years, month.abb),
+    paste0(c("ene", "abr", "ago", "dic"), ".-", years), paste0(years, "Q", 1:4),
+    paste0("Q", 1:4, " ", years), paste0(1:4, "Q", years - 2000L), paste0(years, "-W", 11:14),
+    paste0(years, "M0", 1:4), paste0("0", 1:4, "-", years), paste0(0:23, ":30"),
+    paste0("Monday, ", 1:24, " March 2020"), paste0("March ", 4:20, "th, 2020")
+  )
+  for (text in periods) expect_refusal(read_text(text), "`ratio` holds dates as text")
+})
+
+test_that("real categories are not refused", {
+  categories <- list(
+    paste("Market", 10:30), paste(1:20, state.name[1:20]), paste0(1:20, c("A", "B")),
+    sprintf("%05d", 1:30 * 997), paste0(0:19 * 5, "-", 1:20 * 5), paste("Civic", 2000:2020),
+    paste0("Q", 101:130), c("AA", "Aa", "aa"), c(letters, LETTERS), factor(c("Retail", "retail"))
+  )
+  for (text in categories) expect_identical(read_text(text)$predictors$n_levels, length(text))
+})
+
+test_that("one category in two spellings is refused in fitting, and matched in new data", {
+  for (other in c("Retail", "retail ", "RETAIL", "retail\u00a0")) {
+    expect_refusal(read_text(c("retail", "mining", other)), "`ratio` has .*case or spaces")
+    new <- expect_silent(new_matrix(read_text(c("retail", "mining")), data.frame(ratio = other)))
+    expect_identical(new, matrix(2))
+  }
+  firms <- input_firms()
+  expect_refusal(read_model(y ~ a, firms, groups = replace(firms$s, 1L, "Retail")), "`groups`")
+  ambiguous <- read_text(factor(c("retail", "Retail")))
+  expect_warning(new_matrix(ambiguous, data.frame(ratio = "RETAIL")), "never saw")
 })

@@ -49,3 +49,12 @@ test_that("a method's settings are neither assumed nor ignored", {
   expect_refusal(best_cutoff(0:1, 1:2, cost = 2), "cost")
   expect_refusal(best_cutoff(0:1, c(Inf, 1), method = "specificity", target = 1), "infinite")
 })
+
+test_that("the cut-off of an ordered rating is the lowest rating to call positive", {
+  rating <- ordered(rep(c(10, 20, 40, 50), 5L), c(10, 20, 30, 40, 50))
+  truth <- rating >= "40"
+  expect_identical(best_cutoff(truth, rating), rating[3L])
+  expect_identical(rating >= best_cutoff(truth, rating), truth)
+  expect_identical(best_cutoff(!truth, rating, method = "sensitivity", target = 1), rating[1L])
+  expect_refusal(best_cutoff(!truth, rating, method = "specificity", target = 1), "no rating")
+})

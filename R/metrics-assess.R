@@ -4,28 +4,40 @@
 #'
 #' | Response | Metric | Definition | Interval |
 #' |---|---|---|---|
-#' | classes | `auc` | [auroc()]; for more classes, Hand and Till's mean over pairs | DeLong |
+#' | classes | `auc` | [auroc()]; for more classes, Hand and Till's mean over pairs | score |
 #' | two classes | `average_precision` | see [roc_analysis()] | binomial, on the positive rows |
 #' | classes | `accuracy` to `mcc` | see [confusion()] | see below |
-#' | two classes | `brier` | mean squared error of the positive's probability | log-scale t |
-#' | more classes | `brier` | the same, summed over the classes | log-scale t |
-#' | classes | `deviance` | mean of -2 log of the true class's probability | log-scale t |
-#' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | log-scale t |
-#' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | log-scale t |
+#' | two classes | `brier` | mean squared error of the positive's probability | gamma |
+#' | more classes | `brier` | the same, summed over the classes | gamma |
+#' | classes | `deviance` | mean of -2 log of the true class's probability | gamma |
+#' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | gamma |
+#' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | gamma |
 #'
-#' Accuracy, and the two-class metrics from `sensitivity` to `f1`, get exact binomial intervals. The
-#' others of [confusion()] use the delta method, after adding two right and two wrong rows to the
-#' table. The intervals treat the model as fixed, and draw no random numbers. A probability of 0
-#' counts as `2.2e-16` in the deviance. A metric that these rows leave undefined is `NA`, and a
-#' model that gives no probabilities has no metrics of them.
+#' A probability of 0 counts as `2.2e-16` in the deviance. A metric that these rows leave undefined
+#' is `NA`, and a model that gives no probabilities has no metrics of them.
+#'
+#' # Intervals
+#'
+#' The intervals treat the model as fixed, and draw no random numbers.
+#'
+#' * The AUC has the score interval of [roc_analysis()].
+#' * Accuracy, and the two-class metrics from `sensitivity` to `f1`, get exact binomial intervals.
+#'   The others of [confusion()] use the delta method with a continuity correction, after adding two
+#'   right and two wrong rows to the table.
+#' * A mean of losses gets a gamma interval, whose upper limit allows for one more large loss than
+#'   these rows show. For classes that is at least a confident mistake. For numbers it is the
+#'   largest error, enlarged by as much as the errors are skewed or heavy-tailed.
 #'
 #' Rows are taken as independent unless they have `groups`. Then each metric's variance is
 #' multiplied by its design effect, if that is over 1: its variance between whole groups over that
-#' between rows. With fewer than about 30 groups, the intervals are still somewhat too narrow.
+#' between rows, with Student's allowance for few groups.
+#'
+#' COVERAGE
 #'
 #' @param fit A model of this package, or one that was fitted with a formula by [glm()], [lm()],
 #'   rpart, randomForest, ranger or any function whose `predict()` method gives classes or numbers.
-#'   A named list of models compares them.
+#'   A named list of models compares them, on the rows that all of them predict. Without `newdata`
+#'   they must come from the same data, and are compared on the training rows that they share.
 #' @param newdata A data frame with the predictors and the response. Rows without a response are
 #'   left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.
 #' @param positive The class of interest, if there are two. It defaults to the one that the model
@@ -40,8 +52,11 @@
 #'   class `arboleda_assessment`, and keeps the predictions for its plots. For several models it
 #'   starts with the column `model`, has the class `arboleda_comparison`, prints a row for each
 #'   model, and plots a curve for each.
-#' @references Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
-#'   curve for multiple class classification problems. *Machine Learning*, 45, 171-186.
+#' @references Fay, M. P. and Feuer, E. J. (1997). Confidence intervals for directly standardized
+#'   rates: a method based on the gamma distribution. *Statistics in Medicine*, 16, 791-801.
+#'
+#'   Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC curve
+#'   for multiple class classification problems. *Machine Learning*, 45, 171-186.
 #' @family metrics
 #' @examples
 #' flowers <- droplevels(iris[51:150, ])
@@ -79,33 +94,45 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   } else if (!is.null(substitute(weights) %||% substitute(groups))) {
     abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")
   }
-  assess_one <- function(fit) assess_model(fit, test, positive, level)
-  if (is_several) compare_models(fit, assess_one) else assess_one(fit)
+  if (is_several) {
+    return(compare_models(fit, test, positive, level))
+  }
+  assess_rows(fit, predicted_rows(fit, test), positive, level, out_of_bag = is.null(test))
 }
 
+#' A model's predictions beside the truth: an outcome, but for missing values and zero weights
 #' @inheritParams assess
 #' @param test `NULL` for the model's held-out rows, or a list of the user's `data`, `weights` and
 #'   `groups`.
 #' @noRd
-assess_model <- function(fit, test, positive, level) {
+predicted_rows <- function(fit, test) {
   prediction <- if (is.null(test)) held_out(fit) else predictions_for_assessment(fit, test$data)
   truth <- prediction$truth
   if (!is.null(test$groups)) {
     prediction$groups <- read_groups(test$groups, list(n_rows = length(truth)), seq_along(truth))
   }
-  weights <- read_weights(test$weights %||% prediction$weights, length(truth))
-  known <- which(!is.na(truth))
   rows <- align_predictions(prediction, truth)
   rows$ranks <- prediction[["ranks"]]
   rows$groups <- prediction[["groups"]]
-  if (length(known) < length(truth)) {
-    rows <- lapply(rows, take_rows, known)
+  rows$weights <- read_weights(test$weights %||% prediction$weights, length(truth))
+  rows
+}
+
+#' @inheritParams assess
+#' @param rows The result of `predicted_rows()`.
+#' @param out_of_bag Whether they are held-out training rows, a logical.
+#' @param kept The positions of the rows to assess.
+#' @noRd
+assess_rows <- function(fit, rows, positive, level, out_of_bag, kept = which(!is.na(rows$truth))) {
+  n_rows <- length(rows$truth)
+  if (length(kept) < n_rows) {
+    rows <- lapply(rows, take_rows, kept)
   }
-  outcome <- usable_rows(rows, weights[known])
+  outcome <- usable_rows(rows[names(rows) != "weights"], rows$weights)
   outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
   about <- list(
     positive = assessed_positive(fit, outcome, positive), n = length(outcome$truth), level = level,
-    n_dropped = length(truth) - length(outcome$truth), out_of_bag = is.null(test),
+    n_dropped = n_rows - length(outcome$truth), out_of_bag = out_of_bag,
     n_groups = length(unique(outcome[["groups"]]))
   )
   new_assessment(outcome, about)

@@ -1,17 +1,56 @@
 # Several models assessed side by side, on the same rows.
 
 #' @param fits What the user passed as `fit`, a plain list.
-#' @param assess_one A function from a model to its assessment.
+#' @inheritParams predicted_rows
+#' @inheritParams assess
 #' @noRd
-compare_models <- function(fits, assess_one) {
+compare_models <- function(fits, test, positive, level) {
   if (length(fits) == 0L || !is_named(fits)) {
     abort("A list as {.arg fit} must hold models, each with a name of its own.")
   }
-  parts <- lapply(fits, assess_one)
+  rows <- lapply(fits, predicted_rows, test)
+  places <- if (is.null(test)) {
+    shared_training_rows(fits)
+  } else {
+    lapply(rows, function(rows) seq_along(rows$truth))
+  }
+  in_all <- function(has) Reduce(`&`, Map(function(rows, at) has(rows)[at], rows, places))
+  is_known <- in_all(function(rows) !is.na(rows$truth))
+  is_kept <- is_known & in_all(is_predicted)
+  if (any(is_kept) && any(is_known & !is_kept)) {
+    warn("{sum(is_known & !is_kept)} of {sum(is_known)} rows lack a prediction from some model,
+          and were left out for all.")
+  }
+  is_kept <- is_kept & in_all(function(rows) (rows$weights %||% rep(1, length(rows$truth))) > 0)
+  parts <- Map(function(fit, rows, at) {
+    assess_rows(fit, rows, positive, level, is.null(test), at[is_kept])
+  }, fits, rows, places)
   if (length(unique(lapply(parts, function(part) attr(part, "about")$positive))) > 1L) {
     abort("The models differ in their positive class. Give one as {.arg positive}.")
   }
   structure(stack_by_model(parts), class = c("arboleda_comparison", "data.frame"), parts = parts)
+}
+
+#' For each model, the positions in its training rows of those that all the models have
+#' @inheritParams compare_models
+#' @noRd
+shared_training_rows <- function(fits) {
+  positions <- lapply(fits, function(fit) unpack_rows(fit$used_rows))
+  labels <- Map(function(fit, positions) fit[["row_names"]] %||% positions, fits, positions)
+  # Of the same data, a tibble or a matrix may lack the row names that a data frame has.
+  some_unnamed <- any(mapply(identical, labels, positions))
+  for (keys in c(list(labels), if (some_unnamed) list(positions))) {
+    keys <- lapply(keys, function(key) if (anyDuplicated(key)) make.unique(paste(key)) else key)
+    places <- lapply(keys, match, x = Reduce(intersect, keys))
+    truths <- Map(function(fit, at) as.vector(fit$y[at]), fits, places)
+    if (length(places[[1L]]) > 0L && all(vapply(truths, identical, NA, truths[[1L]]))) {
+      return(places)
+    }
+  }
+  abort(c(
+    "The models were fitted to different data, so their held-out figures cannot be compared.",
+    "Give {.arg newdata}, or assess each model alone."
+  ))
 }
 
 #' @rdname assess

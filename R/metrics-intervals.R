@@ -1,63 +1,58 @@
 # Confidence intervals in closed form. Weights are sampling weights, and `level` is the confidence
 # level throughout.
 
-#' The standard error of a weighted mean; `NA` for one value
+#' Each row's part in the error of a weighted mean of values of about 1
 #' @inheritParams weighted_mean
 #' @noRd
-mean_error <- function(values, weights) {
-  n <- length(values)
-  if (n < 2L) {
-    return(NA_real_)
-  }
-  shares <- if (is.null(weights)) 1 / n else weights / sum(weights)
-  sqrt(sum((shares * (values - weighted_mean(values, weights)))^2) * n / (n - 1))
+mean_terms <- function(values, weights) {
+  deviations <- values - weighted_mean(values, weights)
+  # Rounding errors must not pass for many rows that each vary a little.
+  deviations[abs(deviations) < 1e-12] <- 0
+  deviations * if (is.null(weights)) 1 / length(values) else weights / sum(weights)
+}
+
+#' The variance of an estimate whose terms are independent; `NaN` for one term
+#' @inheritParams design_effect
+#' @noRd
+variance_of_sum <- function(terms) {
+  sum(terms^2) * length(terms) / (length(terms) - 1)
+}
+
+#' @inheritParams design_effect
+#' @noRd
+sum_by_group <- function(terms, groups) {
+  if (is.null(groups)) terms else rowsum(terms, groups, reorder = FALSE)
+}
+
+#' @inheritParams design_effect
+#' @return `NULL` if there are no groups.
+#' @noRd
+count_groups <- function(groups) {
+  if (!is.null(groups)) length(unique(groups))
+}
+
+#' The factor on a variance that turns a normal interval into Student's
+#' @param n The number of independent values from which the variance comes.
+#' @inheritParams design_effect
+#' @noRd
+student_effect <- function(n, level) {
+  (stats::qt((1 + level) / 2, max(n - 1, 1)) / stats::qnorm((1 + level) / 2))^2
 }
 
 #' By how much groups multiply the variance of an estimate (Kish, 1965); never under 1
 #' @param terms A numeric vector: each row's weighted part in the estimate's error, summing to 0.
 #' @param groups `NULL`, or an integer vector of the same length.
+#' @param level A number.
 #' @noRd
-design_effect <- function(terms, groups) {
+design_effect <- function(terms, groups, level) {
   if (is.null(groups)) {
     return(1)
   }
-  variance <- function(parts) sum(parts^2) * length(parts) / (length(parts) - 1)
-  effect <- variance(rowsum(terms, groups, reorder = FALSE)) / variance(terms)
+  totals <- sum_by_group(terms, groups)
+  effect <- variance_of_sum(totals) / variance_of_sum(terms) *
+    student_effect(length(totals), level) / student_effect(length(terms), level)
   # Rows that all agree cannot show how alike a group's rows are, so each group counts as one.
   if (is.finite(effect)) max(effect, 1) else sum(tabulate(groups)^2) / max(length(groups), 1)
-}
-
-#' The `design_effect()` of a weighted mean
-#' @inheritParams weighted_mean
-#' @inheritParams design_effect
-#' @noRd
-mean_effect <- function(values, weights, groups) {
-  design_effect((weights %||% 1) * (values - weighted_mean(values, weights)), groups)
-}
-
-#' The standard error of a sum of the classes' mean placements
-#' @param placements A numeric vector.
-#' @param members A list with the positions of each class's rows.
-#' @inheritParams mean_effect
-#' @noRd
-delong_error <- function(placements, members, weights, groups = NULL) {
-  variances <- vapply(members, function(rows) mean_error(placements[rows], weights[rows])^2, 0)
-  terms <- placements
-  # A group may have rows of several classes, whose terms then add up (Obuchowski, 1997).
-  for (rows in if (!is.null(groups)) members) {
-    shares <- proportions(weights[rows] %||% rep(1, length(rows)))
-    terms[rows] <- shares * (placements[rows] - sum(shares * placements[rows]))
-  }
-  sqrt(sum(variances) * design_effect(terms, groups))
-}
-
-#' @param estimates,errors Numeric vectors.
-#' @param level A number.
-#' @return A matrix with the columns `lower` and `upper`.
-#' @noRd
-normal_interval <- function(estimates, errors, level) {
-  reach <- stats::qnorm((1 + level) / 2) * errors
-  cbind(lower = estimates - reach, upper = estimates + reach)
 }
 
 #' Kish's effective number of rows
@@ -68,9 +63,18 @@ effective_size <- function(among, weights) {
   if (is.null(weights) || !any(among)) sum(among) else sum(weights[among])^2 / sum(weights[among]^2)
 }
 
+#' The weight of the row that carries a typical unit of each class's weight; 1 for an absent class
+#' @inheritParams outcome_metrics
+#' @noRd
+class_row_weights <- function(outcome) {
+  weights <- outcome$weights
+  squares <- class_totals(outcome$truth, if (!is.null(weights)) weights^2)
+  ifelse(squares > 0, squares / class_totals(outcome$truth, weights), 1)
+}
+
 #' Clopper and Pearson's interval
 #' @param shares,sizes Numeric vectors: observed proportions, and of how many rows.
-#' @inheritParams normal_interval
+#' @inheritParams design_effect
 #' @noRd
 binomial_interval <- function(shares, sizes, level) {
   hits <- clamp(shares, 0, 1) * sizes
@@ -80,41 +84,30 @@ binomial_interval <- function(shares, sizes, level) {
   )
 }
 
-#' Student's interval on the log scale, which follows the skew of a mean of losses
-#' @param estimate A non-negative number.
-#' @param influence A numeric vector: each row's influence on the estimate's logarithm.
-#' @inheritParams outcome_intervals
-#' @noRd
-log_interval <- function(estimate, influence, outcome, level) {
-  weights <- outcome$weights
-  groups <- outcome[["groups"]]
-  n_units <- effective_size(rep(TRUE, length(influence)), weights)
-  degrees <- max(min(n_units, if (!is.null(groups)) length(unique(groups))) - 1, 1)
-  error <- mean_error(influence, weights) * sqrt(mean_effect(influence, weights, groups))
-  if (isTRUE(estimate == 0)) {
-    error <- 0
-  }
-  estimate * exp(c(-1, 1) * stats::qt((1 + level) / 2, degrees) * error)
-}
-
 #' Intervals for the metrics of a confusion table, by the delta method
 #'
 #' Two right and two wrong rows are first spread over the table, as Agresti and Caffo (2000) do, so
-#' that a table with empty cells does not claim certainty.
+#' that a table with empty cells does not claim certainty. They weigh what their class's rows do.
+#' Half of the most telling row is added to each side, as the counts of a rare class are coarse.
 #' @inheritParams new_confusion
-#' @inheritParams normal_interval
+#' @inheritParams design_effect
 #' @noRd
 table_intervals <- function(outcome, positive, level) {
   counts <- unclass(count_pairs(outcome))
   used <- rowSums(counts + t(counts)) > 0 | rownames(counts) %in% positive
   k <- sum(used)
   is_hit <- diag(k) == 1
-  added <- ifelse(is_hit, 2 / k, 2 / (k * (k - 1)))
-  margins <- table_margins(counts[used, used, drop = FALSE] + added)
   weights <- outcome$weights
+  effect_of <- function(values) {
+    design_effect(mean_terms(values, weights), outcome[["groups"]], level)
+  }
+  row_weights <- class_row_weights(outcome)[used]
+  added <- ifelse(is_hit, 2 / k, 2 / (k * (k - 1))) * row_weights *
+    effect_of(as.integer(outcome$truth) == as.integer(outcome$predicted))
+  margins <- table_margins(counts[used, used, drop = FALSE] + added)
   outcome$weights <- if (!is.null(weights)) weights^2
   squares <- if (is.null(weights)) counts else unclass(count_pairs(outcome))
-  variances <- squares[used, used, drop = FALSE] + added
+  variances <- squares[used, used, drop = FALSE] + added * row_weights
 
   centre <- table_metrics(margins, positive)
   slopes <- vapply(seq_along(margins), function(at) {
@@ -124,12 +117,14 @@ table_intervals <- function(outcome, positive, level) {
   place <- cumsum(used)
   cells <- place[outcome$truth] + k * (place[outcome$predicted] - 1L)
   margin <- rep(dimnames(margins)[[2L]], each = k)
-  errors <- vapply(names(centre), function(metric) {
+  reach <- vapply(names(centre), function(metric) {
     slope <- slopes[metric, ]
     by_cell <- rep(slope[margin == "true"], k) + rep(slope[margin == "predicted"], each = k)
     by_cell[is_hit] <- by_cell[is_hit] + slope[margin == "hits"]
-    sqrt(sum(variances * by_cell^2) * mean_effect(by_cell[cells], weights, outcome[["groups"]]))
+    effect <- effect_of(by_cell[cells])
+    stats::qnorm((1 + level) / 2) * sqrt(sum(variances * by_cell^2) * effect) +
+      max(abs(by_cell) * row_weights) * effect / 2
   }, 0)
   least <- -(names(centre) %in% c("kappa", "mcc"))
-  clamp(normal_interval(centre, errors, level), least, 1)
+  clamp(cbind(lower = centre - reach, upper = centre + reach), least, 1)
 }

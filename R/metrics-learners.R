@@ -118,6 +118,13 @@ align_predictions <- function(prediction, truth) {
   )
 }
 
+#' Whether each row has a prediction, with its probabilities if the model gives any
+#' @param rows A result of `align_predictions()`.
+#' @noRd
+is_predicted <- function(rows) {
+  stats::complete.cases(rows$predicted, rows[["prob"]])
+}
+
 #' @inheritParams most_probable
 #' @param classes A character vector. Those that `prob` lacks get probability 0.
 #' @noRd

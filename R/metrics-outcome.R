@@ -112,10 +112,7 @@ ranking_metrics <- function(outcome, positive) {
 #' @inheritParams outcome_metrics
 #' @noRd
 outcome_intervals <- function(estimates, outcome, positive, level) {
-  losses <- row_losses(outcome, positive)
-  limits <- t(vapply(names(losses), function(metric) {
-    log_interval(estimates[[metric]], losses[[metric]] / estimates[[metric]], outcome, level)
-  }, double(2L)))
+  limits <- loss_intervals(estimates, outcome, positive, level)
   if (is.factor(outcome$truth)) {
     # Where a metric has two rows, the first is taken.
     limits <- rbind(
@@ -126,44 +123,11 @@ outcome_intervals <- function(estimates, outcome, positive, level) {
       share_intervals(estimates, outcome, positive, level),
       table_intervals(outcome, positive, level)
     )
-  } else {
-    deviations <- squared_deviations(outcome)
-    influence <- losses$mse / estimates[["mse"]] -
-      deviations / weighted_mean(deviations, outcome$weights)
-    unexplained <- log_interval(1 - estimates[["r_squared"]], influence, outcome, level)
-    limits <- rbind(limits, rmse = sqrt(limits["mse", ]), r_squared = 1 - rev(unexplained))
   }
   limits <- limits[names(estimates), ]
   limits[] <- c(pmin.int(limits[, 1L], estimates), pmax.int(limits[, 2L], estimates))
   dimnames(limits)[[2L]] <- c("lower", "upper")
   limits
-}
-
-#' DeLong's interval, extended to many classes by summing each row's placements in all contests
-#' @param auc The estimate.
-#' @inheritParams outcome_intervals
-#' @noRd
-auc_interval <- function(auc, outcome, positive, level) {
-  if (is.na(auc)) {
-    return(c(NA, NA))
-  }
-  if (is.null(positive)) {
-    contests <- balanced_contests(outcome)
-    k <- length(contests)
-    placements <- 0
-    for (scored in contests) {
-      share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
-      placements <- placements + share * in_core(core_placements(scored))
-    }
-    members <- core_members(outcome$truth, levels(outcome$truth))
-    members <- members[lengths(members) > 0L]
-  } else {
-    scored <- against_rest(positive, outcome)
-    placements <- in_core(core_placements(scored))
-    members <- list(which(scored$is_positive), which(!scored$is_positive))
-  }
-  error <- delong_error(placements, members, outcome$weights, outcome[["groups"]])
-  clamp(normal_interval(auc, error, level)[1L, ], 0, 1)
 }
 
 #' Exact intervals for the metrics that are a share of some rows
@@ -181,19 +145,43 @@ share_intervals <- function(estimates, outcome, positive, level) {
     ))
   }
   shares <- estimates[match(names(among), names(estimates), 0L)]
-  sizes <- vapply(names(shares), function(metric) {
-    rows <- among[[metric]]
-    successes <- row_successes(metric, outcome, positive)[rows]
-    effect <- mean_effect(successes, outcome$weights[rows], outcome[["groups"]][rows])
-    effective_size(rows, outcome$weights) / effect
-  }, 0)
   # F1 is 2 J / (1 + J), where J is the share of hits among rows that are or are called positive.
   is_f1 <- names(shares) == "f1"
   shares[is_f1] <- shares[is_f1] / (2 - shares[is_f1])
+  sizes <- vapply(names(shares), function(metric) {
+    rows <- among[[metric]]
+    terms <- mean_terms(row_successes(metric, outcome, positive)[rows], outcome$weights[rows])
+    share_size(metric, shares[[metric]], rows, terms, outcome, positive) /
+      design_effect(terms, outcome[["groups"]][rows], level)
+  }, 0)
   limits <- binomial_interval(shares, sizes, level)
   limits[is_f1, ] <- 2 * limits[is_f1, ] / (1 + limits[is_f1, ])
   rownames(limits) <- names(shares)
   limits
+}
+
+#' The number of unweighted rows that would tell as much about a share
+#' @param share The estimate.
+#' @param rows A logical vector that marks the rows of which it is a share.
+#' @param terms Their `mean_terms()`.
+#' @inheritParams row_successes
+#' @noRd
+share_size <- function(metric, share, rows, terms, outcome, positive) {
+  if (is.null(outcome$weights)) {
+    return(sum(rows))
+  }
+  # Heavy rows may be the ones that go wrong (Korn and Graubard, 1998).
+  by_variance <- if (metric != "average_precision" && isTRUE(share > 0 && share < 1)) {
+    share * (1 - share) / sum(terms^2)
+  }
+  # Here the failures are of the other class, whose rows may be heavy although none is among these.
+  by_class <- if (metric %in% c("precision", "npv", "f1", "average_precision")) {
+    is_own <- (levels_of(outcome$truth) == positive) != (metric == "npv")
+    row_weights <- class_row_weights(outcome)
+    sum(outcome$weights[rows]) /
+      (share * max(row_weights[!is_own]) + (1 - share) * max(row_weights[is_own]))
+  }
+  min(effective_size(rows, outcome$weights), by_variance, by_class, na.rm = TRUE)
 }
 
 #' What each row adds to a share: whether it is right or, for average precision, its placement

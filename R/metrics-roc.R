@@ -30,14 +30,21 @@ auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
 
 #' ROC analysis of one score or several
 #'
-#' The ROC curve, its area with DeLong's interval, average precision and the Kolmogorov-Smirnov
+#' The ROC curve, its area with a score interval, average precision and the Kolmogorov-Smirnov
 #' statistic. Several scores of the same rows are also compared in pairs.
 #'
 #' A row's *placement* is the share of the other class that its score is rightly ordered against.
-#' The variance of the area is \eqn{s_+^2 / n_+ + s_-^2 / n_-}, where \eqn{s^2} is the variance of
-#' the placements in a class, and the interval is the normal one, cut at 0 and 1. A comparison does
-#' the same with each row's difference in placement; its p-values are two-sided, and not adjusted
-#' for the number of pairs. Weights are taken as sampling weights, not as counts of rows.
+#' DeLong's variance of the area is \eqn{s_+^2 / n_+ + s_-^2 / n_-}, where \eqn{s^2} is the variance
+#' of the placements in a class. Where few rows carry an \eqn{s^2}, it is raised towards the value
+#' that is usual at that area (Newcombe, 2006). The interval holds each area from which the estimate
+#' is within \eqn{z} standard errors, the variance changing with the area as the usual value does.
+#' So it is close to DeLong's with many events, reaches further towards 0.5 with few, and has a
+#' width at an area of 1. It needs two rows of each class. [assess()] gives its measured coverage.
+#'
+#' A comparison is DeLong's test of each row's difference in placement, with Student's distribution
+#' if a class has under 30 rows. With 10 or fewer, its interval can still be too narrow. Its
+#' p-values are two-sided, and not adjusted for the number of pairs. Weights are taken as sampling
+#' weights, not as counts of rows.
 #'
 #' Average precision is the sum, over the distinct scores, of precision times the rise in
 #' sensitivity, so a constant score gets the prevalence. The Kolmogorov-Smirnov statistic is the
@@ -61,6 +68,9 @@ auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
 #' @references DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 #'   under two or more correlated receiver operating characteristic curves. *Biometrics*, 44,
 #'   837-845.
+#'
+#'   Newcombe, R. G. (2006). Confidence intervals for an effect size measure based on the
+#'   Mann-Whitney statistic. Part 2. *Statistics in Medicine*, 25, 559-573.
 #' @family metrics
 #' @examples
 #' roc_analysis(mtcars$am, mtcars$mpg)
@@ -77,11 +87,14 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
   curves <- lapply(traced, `[[`, "curve")
   rows <- scored[[1L]]
   members <- list(which(rows$is_positive), which(!rows$is_positive))
-  error_of <- function(placements) delong_error(placements, members, rows$weights)
+  error_of <- function(placements) {
+    sqrt(sum(delong_variances(placement_terms(placements, members, rows$weights), members)))
+  }
   positives <- members[[1L]]
   auc <- vapply(placements, function(of) weighted_mean(of[positives], rows$weights[positives]), 0)
-  errors <- vapply(placements, error_of, 0)
-  ci <- clamp(normal_interval(auc, errors, level), 0, 1)
+  ci <- do.call(rbind, Map(function(auc, placements) {
+    area_interval(auc, placements, members, rows$weights, NULL, level)
+  }, auc, placements))
   several <- length(scored) > 1L
   result <- list(
     auc = auc,
@@ -89,7 +102,7 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     average_precision = vapply(curves, average_precision, 0),
     ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
     curve = if (several) stack_by_model(curves) else as_data_frame(curves[[1L]]),
-    comparison = if (several) compare_areas(auc, placements, error_of, level),
+    comparison = if (several) compare_areas(auc, placements, error_of, min(lengths(members)), level),
     positive = rows$positive, level = level, n = length(rows$score)
   )
   structure(result, class = "arboleda_roc")
@@ -118,20 +131,23 @@ average_precision <- function(curve) {
 #' @param auc A named numeric vector.
 #' @param placements A list with a numeric vector for each score.
 #' @param error_of A function that gives the standard error of some placements' area.
+#' @param n_rare The number of rows in the rarer class.
 #' @param level The confidence level.
 #' @noRd
-compare_areas <- function(auc, placements, error_of, level) {
+compare_areas <- function(auc, placements, error_of, n_rare, level) {
+  # Most of the variance is estimated from the rarer class's rows alone.
+  degrees <- if (n_rare < 30L) max(n_rare - 1, 1) else Inf
   first <- rep(seq_along(auc), rev(seq_along(auc)) - 1L)
   second <- first + sequence(rev(seq_along(auc)) - 1L)
   difference <- unname(auc[first] - auc[second])
   errors <- vapply(seq_along(first), function(pair) {
     error_of(placements[[first[pair]]] - placements[[second[pair]]])
   }, 0)
-  limits <- clamp(normal_interval(difference, errors, level), -1, 1)
+  reach <- stats::qt((1 + level) / 2, degrees) * errors
   as_data_frame(list(
     first = names(auc)[first], second = names(auc)[second], difference = difference,
-    lower = unname(limits[, "lower"]), upper = unname(limits[, "upper"]),
-    p_value = ifelse(difference == 0, 1, 2 * stats::pnorm(-abs(difference) / errors))
+    lower = clamp(difference - reach, -1, 1), upper = clamp(difference + reach, -1, 1),
+    p_value = ifelse(difference == 0, 1, 2 * stats::pt(-abs(difference) / errors, degrees))
   ))
 }
 

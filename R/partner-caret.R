@@ -19,6 +19,10 @@
 #' It does not resample case weights along with the rows, so these models refuse weights under any
 #' `sampling`; [balance] takes both.
 #'
+#' The `finalModel` knows its response by the name in the formula or the recipe, or in `y = d$name`,
+#' so [assess()], [calibrate()] and the rest take it with rows as it saw them. Where `y` has no such
+#' name, put the response in a column `.outcome`.
+#'
 #' @param model `"random_forest"`, `"cart"`, `"bagging"` or `"adaboost"`.
 #' @param method The sampler: `"smote"`, `"rose"`, `"upsample"`, `"downsample"` or `"rebalance"`.
 #' @param ... The sampler's settings, by name, such as `ratio`. For `caret_model()` it must be
@@ -145,18 +149,37 @@ fit_for_caret <- function(model, x, y, weights, sampler, arguments) {
     arguments$xval <- 0L
   }
   arguments$weights <- weights
-  data <- with_outcome(x, y)
+  data <- with_outcome(x, y, caret_response_name())
   attr(data, "arboleda_sampler") <- sampler %||% attr(x, "arboleda_sampler")
   call_ours(model, formula_on_rest(names(data)[ncol(data)]), data, arguments)
 }
 
 #' A data frame of the predictors and then the response, under a name that none of them has
 #' @inheritParams fit_for_caret
+#' @param name The response's own name, or `NULL`.
 #' @noRd
-with_outcome <- function(x, y) {
+with_outcome <- function(x, y, name = NULL) {
   data <- as.data.frame(x)
-  data[[unused_name(".outcome", names(data))]] <- y
+  data[[c(setdiff(name, names(data)), unused_name(".outcome", names(data)))[1L]]] <- y
   data
+}
+
+#' The response's name in the call of `caret::train()` that is running, or `NULL`
+#'
+#' caret hands a model only the response's values.
+#' @noRd
+caret_response_name <- function() {
+  frame <- Find(function(frame) identical(frame[[".Generic"]], "train"), sys.frames())
+  if (is.null(frame)) {
+    NULL
+  } else if (!is.null(frame[["form"]])) {
+    term_label(frame$form[[2L]])
+  } else if (inherits(frame$x, "recipe")) {
+    roles <- summary(frame$x)
+    roles$variable[roles$role %in% "outcome"]
+  } else {
+    last_name(argument_expression("y", frame))
+  }
 }
 
 #' A model's out-of-bag figures, under the names of caret's own summary

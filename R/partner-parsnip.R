@@ -11,11 +11,16 @@
 #' | `rand_forest()` | [random_forest()] | `mtry`; `trees`: `ntree`; `min_n`: `nodesize` |
 #' | `boost_tree()` | [adaboost()] | `trees`: `ntree`; `learn_rate`: `learning_rate` |
 #' | | | `tree_depth`: `maxdepth`; `min_n`: `minsplit` |
-#' | | | `stop_iter`: `patience`, which needs `validation` |
+#' | | | `stop_iter`: `patience` |
 #'
 #' `class_cost` is the cost of missing the first of two classes, that of missing the second being 1.
 #' AdaBoost has no `mtry`, `loss_reduction` or `sample_size`, and they are errors. A single tree has
-#' `xval = 0` unless you give another, as tune does the validating.
+#' `xval = 0` unless you give another, as tune does the validating. `stop_iter` watches a fifth of
+#' the training rows, unless the engine's `validation` gives another share, or other rows.
+#'
+#' A model from `extract_fit_engine()` knows its response by name, so [assess()], [calibrate()] and
+#' the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector
+#' given to `fit_xy()` has no name; put that response in a column `..y`.
 #'
 #' Any other argument of the function goes in `set_engine()`. Of these, `tune()` knows the range of
 #' `balance` in the three ensembles, of bagging's `ntree` and of a forest's `maxnodes`.
@@ -36,8 +41,14 @@ parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
   check_given(learner)
   learner <- check_choice(learner, "learner", vapply(parsnip_models, `[[`, "", "fits"))
   arguments <- Filter(Negate(is.null), list(..., weights = weights))
-  if (!is.null(arguments[["patience"]]) && is.null(arguments[["validation"]])) {
-    abort("{.arg stop_iter} needs rows to watch. Give them to the engine as {.arg validation}.")
+  if (!is.null(arguments[["patience"]])) {
+    arguments[["validation"]] <- arguments[["validation"]] %||% 0.2
+  }
+  # A workflow's response arrives as `..y`, and its own name stays in parsnip's frame.
+  response <- if (identical(formula[[2L]], quote(..y))) get0("y_var", parent.frame())
+  if (length(response) == 1L) {
+    names(data)[names(data) == "..y"] <- response
+    formula[[2L]] <- as.name(response)
   }
   if (!is.null(arguments[["class_cost"]])) {
     arguments <- class_cost_as_loss(arguments, eval(formula[[2L]], data, environment(formula)))
@@ -146,11 +157,12 @@ register_engine <- function(name, model) {
     register_prediction(name, mode, "raw")
   }
   parsnip::set_dependency(name, "arboleda", "arboleda")
-  register_prediction(name, "classification", "class", list(type = "class"))
+  unnamed <- function(values, object) unname(values)
+  register_prediction(name, "classification", "class", list(type = "class"), unnamed)
   register_prediction(name, "classification", "prob", list(type = "prob"), function(prob, object) {
-    as.data.frame(prob)
+    plain_table(matrix_columns(prob))
   })
-  register_prediction(name, "regression", "numeric", post = function(values, object) unname(values))
+  register_prediction(name, "regression", "numeric", post = unnamed)
   for (argument in names(model$arguments)) {
     known <- model$arguments[[argument]]
     parsnip::set_model_arg(name, "arboleda", argument, known$original, known$func, FALSE)

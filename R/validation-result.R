@@ -20,7 +20,8 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
   task <- rep(seq_along(tasks), lengths(held))
   rows <- unlist(held)
   predictions <- bind_predictions(lapply(results, `[[`, "held"))
-  outcome <- usable_rows(c(predictions, list(task = task)), plan$weights[rows])
+  shared <- on_shared_rows(predictions, keys$setting[task], keys$repetition[task], rows)
+  outcome <- usable_rows(c(shared, list(task = task)), plan$weights[rows])
   positive <- if (is.factor(outcome$truth)) plan$positive
   scores <- score_tasks(outcome, keys, positive)
   training <- if (plan$optimism) do.call(rbind, lapply(results, `[[`, "training"))
@@ -54,6 +55,22 @@ bind_predictions <- function(pieces) {
     predicted = unlist(lapply(pieces, `[[`, "predicted")),
     prob = do.call(rbind, lapply(pieces, `[[`, "prob"))
   )
+}
+
+#' Make a prediction that one setting lacks missing in all, so that they are scored on the same rows
+#'
+#' A setting that predicts nothing has no figures, and leaves the others theirs.
+#' @param predictions The result of `bind_predictions()`.
+#' @param settings,repetitions,rows Integer vectors, with an element for each prediction.
+#' @noRd
+on_shared_rows <- function(predictions, settings, repetitions, rows) {
+  has_prediction <- is_predicted(predictions)
+  if (!all(has_prediction)) {
+    cells <- rows + as.double(max(rows)) * repetitions
+    lacking <- cells[!has_prediction & settings %in% settings[has_prediction]]
+    predictions$predicted[cells %in% lacking] <- NA
+  }
+  predictions
 }
 
 #' Each task's `n` scored rows, their total `weight`, and a matrix of its `metrics`

@@ -35,3 +35,27 @@ test_that("models need names, and one positive class", {
   expect_refusal(assess(fits, test), "positive")
   expect_s3_class(assess(fits, test, positive = "Yes"), "arboleda_comparison")
 })
+
+test_that("a row that one model cannot predict is left out for all", {
+  test$a[1:100] <- NA
+  test$y[91:110] <- NA
+  expect_warning(both <- assess(fits, test, weights = w), "90 of 280")
+  for (name in names(fits)) {
+    alone <- assess(fits[[name]], test[-(1:110), ], weights = w)
+    expect_equal(c(both[both$model == name, -1]), c(alone))
+  }
+  expect_output(print(both), "190 rows .110 more")
+})
+
+test_that("held-out predictions are compared on the training rows that the models share", {
+  early <- random_forest(y ~ ., train, ntree = 50, subset = 1:300)
+  late <- random_forest(y ~ ., train, ntree = 50, subset = 400:101)
+  both <- assess(list(early = early, late = late))
+  expected <- c(
+    auroc(train$y[101:300], risk_of(early)[101:300], "Yes"),
+    auroc(train$y[300:101], risk_of(late)[101:300], "Yes")
+  )
+  expect_equal(both$estimate[both$metric == "auc"], expected)
+  other <- random_forest(y ~ a, test, ntree = 50)
+  expect_refusal(assess(list(early = early, other = other)), "different data")
+})

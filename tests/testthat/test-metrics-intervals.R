@@ -13,7 +13,8 @@ test_that("the delta method gives Agresti and Caffo's interval for balanced accu
   rates <- c(31 / 42, 7 / 12)
   error <- sqrt(sum(rates * (1 - rates) / c(42, 12))) / 2
   limits <- table_intervals(outcome, "b", 0.95)["balanced_accuracy", ]
-  expect_equal(unname(limits), mean(rates) + c(-1, 1) * qnorm(0.975) * error, tolerance = 1e-5)
+  reach <- qnorm(0.975) * error + (7 / 12) / 12 / 2 / 2 # Half the effect of one more miss.
+  expect_equal(unname(limits), mean(rates) + c(-1, 1) * reach, tolerance = 1e-5)
 })
 
 test_that("copies of a row in one group tell no more than the row", {
@@ -37,4 +38,12 @@ test_that("out-of-bag intervals use the training groups", {
   first <- !duplicated(rows$firm)
   expected <- roc_analysis(rows$y[first], risk_of(fit)[first], "Yes")$ci
   expect_equal(unlist(assess(fit)[1, c("lower", "upper")]), expected, tolerance = 0.01)
+})
+
+test_that("precision allows for a heavy false alarm that the sample lacks", {
+  truth <- factor(rep(c("no", "yes"), c(100, 20)))
+  outcome <- list(truth = truth, predicted = truth, weights = rep(c(10, 1), c(100, 20)))
+  limits <- share_intervals(outcome_metrics(outcome, "yes"), outcome, "yes", 0.95)
+  expect_equal(limits["precision", "lower"], binom.test(2, 2)$conf.int[1])
+  expect_equal(limits["sensitivity", "lower"], binom.test(20, 20)$conf.int[1])
 })

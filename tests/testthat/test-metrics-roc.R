@@ -53,7 +53,8 @@ test_that("intervals, cut-offs and paired tests equal pROC's", {
   scores <- data.frame(one = d$score, other = round(d$score + rnorm(150), 1))
   peers <- lapply(scores, function(score) pROC::roc(d$truth, score, direction = "<", quiet = TRUE))
   one <- roc_analysis(d$truth, d$score, level = 0.9)
-  expect_equal(unname(one$ci), as.vector(pROC::ci.auc(peers$one, conf.level = 0.9))[c(1, 3)])
+  delong <- as.vector(pROC::ci.auc(peers$one, conf.level = 0.9))[c(1, 3)]
+  expect_equal(unname(one$ci), delong, tolerance = 0.02)
   expect_equal(one$curve$cutoff, rev(peers$one$thresholds))
 
   both <- roc_analysis(d$truth, scores)
@@ -75,4 +76,15 @@ test_that("several scores are compared in all pairs, on the rows that all have",
 test_that("one positive row leaves the interval undefined", {
   expect_true(all(is.na(roc_analysis(c(0, 0, 1), 1:3)$ci)))
   expect_refusal(roc_analysis(0:1, 1:2, level = 95), "between 0 and 1")
+})
+
+test_that("a comparison with few events is their paired t test, if the other rows tell nothing", {
+  one <- c(1:100, 90.5, 70.5, 99.5, 60.5, 80.5)
+  other <- c(1:100, 50.5, 60.5, 70.5, 65.5, 30.5)
+  # Copies of the negative rows take their part in the variance towards 0.
+  rows <- c(rep(1:100, 200), 101:105)
+  compared <- roc_analysis(rows > 100, list(one[rows], other[rows]))$comparison
+  expected <- t.test((one - other)[101:105] / 100)
+  expect_equal(c(compared$lower, compared$upper), expected$conf.int[1:2], tolerance = 1e-3)
+  expect_equal(compared$p_value, expected$p.value, tolerance = 1e-3)
 })

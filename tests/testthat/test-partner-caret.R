@@ -94,3 +94,23 @@ test_that("a sampler serves any model under caret, and ours know of it", {
 test_that("caret_model() refuses an unknown argument", {
   expect_refusal(caret_model(modle = "cart"), "Did you mean `model`")
 })
+
+test_that("the final model knows its response, however train() was given it", {
+  skip_without_partners("caret", "recipes")
+  flowers <- droplevels(iris[51:150, ])
+  final <- function(...) {
+    none <- caret::trainControl("none")
+    caret::train(..., method = caret_model("bagging"), trControl = none, ntree = 10)$finalModel
+  }
+  models <- list(
+    final(Species ~ ., flowers), final(recipes::recipe(Species ~ ., flowers), flowers),
+    final(flowers[1:4], flowers$Species)
+  )
+  for (model in models) {
+    expected <- mean(predict(model, flowers) == flowers$Species)
+    expect_equal(estimates_of(assess(model, flowers))[["accuracy"]], expected)
+  }
+  unnamed <- final(flowers[1:4], flowers[[5]])
+  expect_refusal(assess(unnamed, flowers), ".outcome")
+  expect_s3_class(assess(unnamed, cbind(flowers, .outcome = flowers[[5]])), "arboleda_assessment")
+})

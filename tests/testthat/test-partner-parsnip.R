@@ -60,7 +60,6 @@ test_that("engine arguments reach the model, and no argument is dropped in silen
     engine_fit(parsnip::boost_tree("regression", ...), risk ~ debt, validation = rows)$fit
   }
   expect_refusal(boost(mtry = 2), "mtry")
-  expect_refusal(boost(stop_iter = 2), "validation")
   others <- seeded(firms_for_partners(), seed = 2)
   expect_identical(boost(stop_iter = 1, rows = others)$stopped, "validation")
 })
@@ -80,4 +79,39 @@ test_that("every argument that can be tuned has a range", {
   dials <- lapply(specs, function(spec) parsnip::extract_parameter_set_dials(spec)$object)
   expect_identical(lengths(dials), c(3L, 3L, 4L, 2L))
   expect_true(all(vapply(unlist(dials, recursive = FALSE), inherits, NA, "param")))
+})
+
+test_that("a model from a workflow knows its response", {
+  skip_without_partners("parsnip", "recipes", "workflows")
+  rows <- firms[names(firms) != "risk"]
+  others <- seeded(firms_for_partners(), seed = 2)
+  spec <- parsnip::set_engine(parsnip::rand_forest("classification", trees = 30), "arboleda")
+  bare <- workflows::workflow(spec = spec)
+  flows <- list(
+    workflows::add_formula(bare, failed ~ .),
+    workflows::add_recipe(bare, recipes::recipe(failed ~ ., rows)),
+    workflows::add_variables(bare, failed, everything())
+  )
+  direct <- seeded(random_forest(failed ~ ., rows, ntree = 30))
+  for (flow in flows) {
+    fitted <- seeded(parsnip::fit(flow, rows))
+    model <- workflows::extract_fit_engine(fitted)
+    risk <- predict(fitted, others, type = "prob")$.pred_yes
+    expect_null(names(risk))
+    expect_null(names(predict(fitted, others)$.pred_class))
+    expect_equal(assess(model, others)$estimate[1], auroc(others$failed, risk, "yes"))
+    expect_s3_class(set_cutoff(calibrate(model, others), "youden", others), class(direct)[1])
+    expect_identical(dim(error_curve(model, others)), dim(error_curve(direct, others)))
+    expect_length(margins(model, others), length(margins(direct, others)))
+    expect_output(print(model), "Response: failed")
+  }
+})
+
+test_that("the name of a workflow's response stays text", {
+  skip_without_partners("parsnip")
+  spec <- parsnip::set_engine(parsnip::decision_tree("regression"), "arboleda")
+  names(firms)[names(firms) == "risk"] <- "stop('no') + 1"
+  model <- parsnip::fit_xy(spec, firms[1:4], firms[5])$fit
+  expected <- mean((firms[[5]] - predict(model, firms))^2)
+  expect_equal(estimates_of(assess(model, firms))[["mse"]], expected)
 })

@@ -40,3 +40,17 @@ test_that("rows that a learner cannot score are warned of once", {
   expect_length(warnings, 1)
   expect_equal(sum(cv$metrics$n), 30)
 })
+
+test_that("settings are scored on the rows that all of them predict", {
+  set.seed(1)
+  rows <- data.frame(a = rnorm(60), b = replace(rnorm(60), 1:20, NA))
+  rows$y <- rows$a + rnorm(60, sd = rep(c(10, 1), c(20, 40)))
+  learner <- function(formula, data, both) lm(if (both) y ~ a + b else y ~ a, data)
+  expect_warning(
+    tuned <- cross_validate(y ~ ., rows, learner, 3, 2, grid = list(both = c(FALSE, TRUE))),
+    "left out"
+  )
+  shared <- tuned$predictions[tuned$predictions$row > 20, ]
+  expected <- tapply((shared$truth - shared$predicted)^2, shared$setting, mean)
+  expect_equal(tuned$summary$estimate[tuned$summary$metric == "mse"], as.vector(expected))
+})

@@ -161,6 +161,10 @@ core_deal_rows <- function(shares, strata, n_strata) {
     .Call(`_arboleda_core_deal_rows`, shares, strata, n_strata)
 }
 
+core_domains <- function(predictors) {
+    .Call(`_arboleda_core_domains`, predictors)
+}
+
 core_smote <- function(predictors, rows, count, settings, seed, job) {
     .Call(`_arboleda_core_smote`, predictors, rows, count, settings, seed, job)
 }
@@ -173,8 +177,8 @@ core_members <- function(classes, labels) {
     .Call(`_arboleda_core_members`, classes, labels)
 }
 
-core_choose_witness <- function(data, n_rows) {
-    .Call(`_arboleda_core_choose_witness`, data, n_rows)
+core_last_containing <- function(strings, text) {
+    .Call(`_arboleda_core_last_containing`, strings, text)
 }
 
 core_first_alike <- function(predictors) {

@@ -59,10 +59,15 @@ draw_seed <- function() {
 #' @noRd
 keeping_random_state <- function(expr) {
   session <- globalenv()
-  if (is.null(session$.Random.seed)) {
+  was_unseeded <- is.null(session$.Random.seed)
+  if (was_unseeded) {
     set.seed(NULL)
   }
   state <- session$.Random.seed
-  on.exit(session$.Random.seed <- state)
+  on.exit({
+    session$.Random.seed <- state
+    RNGkind() # R takes the kind from the state only when it next reads it.
+    if (was_unseeded) rm(".Random.seed", envir = session)
+  })
   expr
 }

@@ -8,8 +8,8 @@
 #' was made from. `method`, `ratio` and `neighbors` can be marked with `tune()`.
 #'
 #' In a workflow, a model with the engine `"arboleda"` knows that its rows were resampled, and does
-#' not present its out-of-bag error as honest. One that you fit to the result of `bake()` cannot
-#' know.
+#' not present its out-of-bag error as honest. Its positive class is the one that was the rarer
+#' before the step. A model that you fit to the result of `bake()` cannot know either.
 #'
 #' @param recipe A recipe.
 #' @param ... A selector of one column, the classes.
@@ -23,7 +23,7 @@
 #' @param trained,column Set by `recipes::prep()`.
 #' @param skip Whether to leave new data alone. Keep it `TRUE`, or predictions lose their rows.
 #' @param seed The seed of the step's draws, so that it always makes the same rows from the same
-#'   data. The session's own random numbers are not moved by them.
+#'   data, under any [RNGkind()]. The session's own random numbers are not moved by them.
 #' @param id A name for the step.
 #' @return The recipe, with the step added. `tidy()` of the step gives its `terms`, `method`
 #'   and `id`.
@@ -53,7 +53,7 @@ step_rebalance <- function(recipe, ..., method = "smote", ratio = NULL, neighbor
   recipes::add_step(recipe, recipes::step(
     subclass = "rebalance", terms = rlang::enquos(...), method = method, ratio = ratio,
     neighbors = neighbors, options = options, role = role, trained = check_flag(trained, "trained"),
-    column = column, others = NULL, skip = check_flag(skip, "skip"),
+    column = column, others = NULL, positive = NULL, skip = check_flag(skip, "skip"),
     seed = check_count(seed, "seed", min = 0L), id = check_string(id, "id")
   ))
 }
@@ -67,7 +67,9 @@ prep.step_rebalance <- function(x, training, info = NULL, ...) { # nolint: objec
   x$method <- check_choice(x$method, "method", sampler_names)
   check_sampler_settings(x$method, step_settings(x))
   others <- setdiff(names(training), c(column, info$variable[info$role %in% "predictor"]))
-  replace(x, c("column", "others", "trained"), list(column, others, TRUE))
+  classes <- if (length(column) > 0L) read_classes(training[[column]], column)
+  learnt <- list(column = column, others = others, positive = choose_positive(classes))
+  replace(x, c(names(learnt), "trained"), c(learnt, TRUE))
 }
 
 #' The step's settings, under the names of its sampler's arguments
@@ -91,25 +93,38 @@ bake.step_rebalance <- function(object, new_data, ...) { # nolint: object_name_l
   recipes::check_new_data(object$column, object, new_data)
   formula <- formula_on_rest(object$column, intersect(object$others, names(new_data)))
   keeping_random_state({
-    set.seed(object$seed)
+    set.seed(object$seed, "Mersenne-Twister", "Inversion", "Rejection")
     call_ours(object$method, formula, new_data, step_settings(object))
   })
 }
 
-#' The sampler of the workflow whose model is being fitted, or `NULL`
+#' What `read_mark()` would say of the rows of the workflow whose model is being fitted
 #'
-#' A recipe strips the mark that a sampler leaves on its rows, and hands the model nothing else. So
-#' the model asks the workflow, or it would take its out-of-bag error for a fair one.
+#' A workflow strips the mark that a sampler leaves on its rows, and hands the model nothing else.
+#' So the model asks the workflow, or it would take its out-of-bag error for a fair one.
 #' @noRd
-workflow_sampler <- function() {
+workflow_mark <- function() {
   if (!isNamespaceLoaded("workflows")) {
     return(NULL)
   }
-  is_fitting <- function(frame) identical(sys.function(frame), workflows::.fit_model)
-  frame <- Find(is_fitting, seq_len(sys.nframe()), right = TRUE)
+  fit_workflow <- utils::getS3method("fit", "workflow", envir = asNamespace("generics"))
+  given <- read_mark(frame_of(fit_workflow)$data)
+  workflow <- frame_of(workflows::.fit_model)$workflow
   # A workflow that has a formula in place of a recipe answers with an error.
-  recipe <- if (!is.null(frame)) try_quietly(workflows::extract_recipe(sys.frame(frame)$workflow))
-  Find(function(step) inherits(step, "step_rebalance") && length(step$column), recipe$steps)$method
+  recipe <- if (!is.null(workflow)) try_quietly(workflows::extract_recipe(workflow))
+  step <- Find(function(step) inherits(step, "step_rebalance") && length(step$column), recipe$steps)
+  given %||% if (!is.null(step)) list(sampler = step$method, positive = step$positive)
+}
+
+workflow_sampler <- function() workflow_mark()$sampler
+
+#' The frame of the latest call to a function that is still running, or `NULL`
+#' @param running A function.
+#' @noRd
+frame_of <- function(running) {
+  is_it <- function(frame) identical(sys.function(frame), running)
+  frame <- Find(is_it, seq_len(sys.nframe()), right = TRUE)
+  if (!is.null(frame)) sys.frame(frame)
 }
 
 #' @export

@@ -13,11 +13,17 @@
 #' models of this package say so. Set the test rows aside first, or let the `balance` argument of an
 #' ensemble resample inside each tree.
 #'
-#' Models know a sampler's result by a mark, which stays through `[`, `subset()`, `merge()`,
-#' `transform()`, `cbind()` and `as.matrix()`. Without it they still know rows that their `subset`
+#' Models know a sampler's result by a mark, which also tells them the class that was the rarer, so
+#' that it stays the positive one. New rows carry it in their names, such as `arboleda_smote_Yes_1`,
+#' and so through all that keeps row names: `data.frame()`, `rbind()`, `model.matrix()`, `scale()`.
+#' The table carries it too, even if rows were only dropped, through `[`, `subset()`, `merge()`,
+#' `transform()`, `cbind()`, `as.matrix()` and dplyr's verbs. The original rows, chosen back from a
+#' result that only added to them, are real again. The new values of [smote()] and [rose()] cannot
+#' be known in a table that is rebuilt from its columns, or joined on to another table.
+#'
+#' Without the mark, models still know rows that their `subset`
 #' argument repeats, and a class with far more exact copies than the most varied class has; if such
-#' copies are real, `groups` says which rows belong together. The new values of [smote()] and
-#' [rose()] cannot be known in a table rebuilt from its columns, or read back from a text file.
+#' copies are real, `groups` says which rows belong together.
 #'
 #' @param formula A formula with the classes on its left, such as `y ~ .`. They may be a factor,
 #'   text, logicals or whole numbers.

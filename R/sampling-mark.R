@@ -1,53 +1,156 @@
-# Base R drops a data frame's attributes wherever it chooses or adds columns. These methods keep a
-# sampler's mark, without which a model would take its out-of-bag error for an honest one.
+# The mark by which models know a sampler's rows, and distrust the errors estimated on them.
+#
+# New rows carry it in their names, which base R keeps by itself. Rows that were only thinned have
+# no such names, and other packages drop them, so the table has two attributes as well:
+# `arboleda_sampler`, the sampler's name, and `arboleda_origin`, a list of
+#
+# * `positive`, the class that was the rarer of two;
+# * `real`, the names of the real rows, or `NULL` if these are not known;
+# * `only_real`, whether no row is new, and `only_added`, whether no real row was dropped.
+
+# Looked for anywhere in a name, since `rbind()` and `make.unique()` add to both its ends.
+new_row_tag <- "arboleda_"
+
+#' @param n The number of names.
+#' @inheritParams mark_resampled
+#' @param is_known `FALSE` for rows of which only some are new. Their numbers start with a zero.
+#' @noRd
+new_row_names <- function(n, sampler, positive, is_known = TRUE) {
+  stem <- paste0(c(paste0(new_row_tag, sampler), positive, if (is_known) "" else 0), collapse = "_")
+  sprintf("%s%d", stem, seq_len(n))
+}
+
+#' The pattern of `new_row_names()`, whose groups are the sampler and the positive class
+#' @noRd
+new_row_pattern <- function() {
+  paste0("(?s)", new_row_tag, "(", paste(sampler_names, collapse = "|"), ")_(?:(.*)_)?[0-9]+")
+}
+
+#' @param data Any object.
+#' @return The row names if they are text, else `NULL`.
+#' @noRd
+text_row_names <- function(data) {
+  names <- if (is.data.frame(data)) .row_names_info(data, 0L) else rownames(data)
+  if (is.character(names)) names
+}
+
+#' @param names A character vector of row names, or `NULL`.
+#' @return A list of the `sampler` and `positive` class that they tell of, or `NULL`.
+#' @noRd
+mark_in_names <- function(names) {
+  last <- if (!is.null(names)) core_last_containing(names, new_row_tag) else 0L
+  if (last == 0L) {
+    return(NULL)
+  }
+  # Only where a name of the user's own has the tag must all of them be read.
+  name <- if (is_new_name(names[last])) names[last] else names[is_new_name(names)][1L]
+  if (!is.na(name)) {
+    parts <- regmatches(name, regexec(new_row_pattern(), name, perl = TRUE))[[1L]]
+    list(sampler = parts[2L], positive = parts[3L])
+  }
+}
+
+#' @inheritParams mark_in_names
+#' @noRd
+is_new_name <- function(names) grepl(new_row_pattern(), names, perl = TRUE, useBytes = TRUE)
 
 #' @param data What the user passed.
-#' @return The name of the sampler that made it, or `NULL`.
+#' @param rows `NULL`, or an integer vector of the rows that are used.
+#' @return A list of the `sampler` that made those rows and their `positive` class, or `NULL`.
 #' @noRd
-sampler_of <- function(data) {
-  attr(data, "arboleda_sampler", exact = TRUE)
+read_mark <- function(data, rows = NULL) {
+  names <- text_row_names(data)
+  if (!is.null(rows)) {
+    names <- names[rows]
+  }
+  named <- mark_in_names(names)
+  sampler <- attr(data, "arboleda_sampler", exact = TRUE)
+  if (is.null(sampler)) {
+    return(named)
+  }
+  origin <- attr(data, "arboleda_origin")
+  if (!is.null(named) || !isTRUE(origin$only_added) || !are_real(names, origin)) {
+    list(sampler = sampler, positive = origin$positive %||% named$positive)
+  }
 }
 
-#' @param result What base R made of `data`.
-#' @param data A sampler's result.
+#' Whether rows of which none has a new row's name are known to be real, and not just renamed
+#' @inheritParams mark_in_names
+#' @param origin The data's `arboleda_origin`.
 #' @noRd
-keep_mark <- function(result, data) {
-  if (is.data.frame(result)) {
-    class(result) <- union("arboleda_resample", class(result))
-    attr(result, "arboleda_rows") <- attr(data, "arboleda_rows")
-    attr(result, "arboleda_sampler") <- sampler_of(data)
+are_real <- function(names, origin) {
+  isTRUE(origin$only_real) || (!is.null(names) && all(names %in% origin$real))
+}
+
+#' @inheritParams read_mark
+#' @return The name of the sampler that made the rows, or `NULL`.
+#' @noRd
+sampler_of <- function(data, rows = NULL) read_mark(data, rows)$sampler
+
+#' @inheritParams read_mark
+#' @param classes A character vector, the labels of the response.
+#' @return The one that was the rarer of two before a sampler evened them, or `NULL`.
+#' @noRd
+positive_before_sampling <- function(data, classes, rows = NULL) {
+  positive <- read_mark(data, rows)$positive
+  if (length(classes) == 2L && isTRUE(positive %in% classes)) positive
+}
+
+#' Mark rows that are known to be resampled, though another package has rebuilt their table
+#' @param data A data frame or a matrix.
+#' @param sampler The sampler's name, or `NULL` to leave the data as they are.
+#' @param positive `NULL`, or the label of the class that was the rarer.
+#' @noRd
+mark_resampled <- function(data, sampler, positive = NULL) {
+  if (!is.null(sampler)) {
+    attr(data, "arboleda_origin") <- list(positive = positive %||% read_mark(data)$positive)
+    attr(data, "arboleda_sampler") <- sampler
   }
-  result
+  data
 }
 
-# Where a sampler only added rows, a choice of none of them is the user's own data again.
+#' Which rows did a sampler add?
+#'
+#' Tells the synthetic rows of [smote()] and [rose()], and the copies of [upsample()] and
+#' [rebalance()], from the original rows.
+#'
+#' Rows are recognised by their names, so the answer stays right after they are selected or
+#' reordered, as by `data[rows, ]` or `dplyr::filter()`. Where the names were dropped or replaced,
+#' the result is an error.
+#'
+#' @param data A data frame that a sampler returned, or some of its rows.
+#' @param ... Must be empty.
+#' @return A logical vector with one element for each row.
+#' @examples
+#' balanced <- smote(Species ~ ., iris[c(1:50, 51:60), ])
+#' table(balanced$Species, synthetic = is_synthetic(balanced))
+#' is_synthetic(balanced[c(90, 1), ])
 #' @export
-`[.arboleda_resample` <- function(x, ...) {
-  result <- NextMethod()
-  marked <- keep_mark(result, x)
-  only_added <- is.data.frame(result) && isTRUE(attr(x, "arboleda_rows")$only_added)
-  if (!only_added || !isFALSE(any(recognise_rows(marked)))) {
-    return(marked)
+is_synthetic <- function(data, ...) {
+  check_dots_empty(...)
+  check_given(data)
+  if (!is.data.frame(data) || is.null(attr(data, "arboleda_origin") %||% sampler_of(data))) {
+    abort("{.arg data} must be a sampler's result, with the row names that the sampler gave it.")
   }
-  attr(result, "arboleda_sampler") <- NULL
-  class(result) <- setdiff(class(result), "arboleda_resample")
-  result
+  synthetic <- recognise_rows(data)
+  if (anyNA(synthetic)) {
+    abort(c(
+      "The rows of {.arg data} have lost their names, and cannot be recognised.",
+      "Call {.fn is_synthetic} on the sampler's own result, and keep its answer as a column."
+    ))
+  }
+  synthetic
 }
 
-#' @export
-merge.arboleda_resample <- function(x, y, ...) keep_mark(NextMethod(), x)
-
-#' @export
-transform.arboleda_resample <- function(`_data`, ...) { # nolint: object_name_linter.
-  keep_mark(NextMethod(), `_data`)
-}
-
-#' @export
-cbind.arboleda_resample <- function(...) {
-  keep_mark(cbind.data.frame(...), Find(function(part) !is.null(sampler_of(part)), list(...)))
-}
-
-#' @export
-as.matrix.arboleda_resample <- function(x, ...) {
-  structure(NextMethod(), arboleda_sampler = sampler_of(x))
+#' @inheritParams is_synthetic
+#' @return Whether each row is synthetic, or `NA` where that cannot be told.
+#' @noRd
+recognise_rows <- function(data) {
+  names <- text_row_names(data)
+  origin <- attr(data, "arboleda_origin")
+  is_new <- is_new_name(names)
+  if (any(is_new) && (is.null(origin) || !is.null(origin$real))) {
+    return(replace(is_new, is_new & grepl("_0[0-9.]+$", names, perl = TRUE, useBytes = TRUE), NA))
+  }
+  rep(if (are_real(names, origin)) FALSE else NA, nrow(data))
 }

@@ -1,63 +1,3 @@
-# A sampler's result has two attributes, and a class whose only job is to keep them:
-#
-# * `arboleda_sampler`, the sampler's name, by which models know to distrust their own errors;
-# * `arboleda_rows`, which rows are synthetic. Nothing updates it when rows are moved, so it holds
-#   their names, and one column as a witness that those names still mean the same rows.
-
-#' Which rows did a sampler add?
-#'
-#' Tells the synthetic rows of [smote()] and [rose()], and the copies of [upsample()] and
-#' [rebalance()], from the original rows.
-#'
-#' The answer stays right after rows are selected or reordered, as by `data[rows, ]`, since rows are
-#' recognised by their names or values. Where they cannot be, as when a tibble with copies in it was
-#' reordered, the result is an error.
-#'
-#' @param data A data frame that a sampler returned, or some of its rows.
-#' @param ... Must be empty.
-#' @return A logical vector with one element for each row.
-#' @examples
-#' balanced <- smote(Species ~ ., iris[c(1:50, 51:60), ])
-#' table(balanced$Species, synthetic = is_synthetic(balanced))
-#' is_synthetic(balanced[c(90, 1), ])
-#' @export
-is_synthetic <- function(data, ...) {
-  check_dots_empty(...)
-  check_given(data)
-  if (!is.data.frame(data) || is.null(attr(data, "arboleda_rows"))) {
-    abort("{.arg data} must be a sampler's result, with the attributes that the sampler gave it.")
-  }
-  synthetic <- recognise_rows(data)
-  if (anyNA(synthetic)) {
-    abort(c(
-      "The rows of {.arg data} have been renamed or changed, and cannot be recognised.",
-      "Call {.fn is_synthetic} on the sampler's own result, and keep its answer as a column."
-    ))
-  }
-  synthetic
-}
-
-#' @inheritParams is_synthetic
-#' @return Whether each row is synthetic, or `NA` where that cannot be told.
-#' @noRd
-recognise_rows <- function(data) {
-  record <- attr(data, "arboleda_rows")
-  if (is.null(record)) {
-    return(logical(.row_names_info(data, 2L)))
-  }
-  witness <- .subset2(data, record$column)
-  if (is.null(witness)) {
-    return(rep(NA, nrow(data)))
-  }
-  positions <- match(attr(data, "row.names"), record$row_names)
-  if (!anyNA(positions) && identical(witness, take_rows(record$witness, positions))) {
-    return(record$synthetic[positions])
-  }
-  among_new <- witness %in% record$witness[!record$synthetic %in% FALSE]
-  among_old <- witness %in% record$witness[!record$synthetic %in% TRUE]
-  replace(among_new, among_new == among_old, NA)
-}
-
 #' Assemble a sampler's result
 #' @inheritParams check_output_size
 #' @param method The sampler's name, a string.
@@ -78,38 +18,46 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   }
 
   is_tibble <- inherits(data, "tbl_df")
-  keeps_all <- length(kept) == input$n_rows
-  is_numbered <- is_tibble || length(kept) == 0L || (keeps_all && .row_names_info(data) < 0L)
-  row_names <- if (is_numbered) seq_len(n_rows) else name_rows(attr(data, "row.names"), kept, added)
-  synthetic <- rep(c(FALSE, TRUE), c(length(kept), length(added)))
-  if (!is.null(attr(data, "arboleda_rows"))) {
-    synthetic[seq_along(kept)] <- recognise_rows(data)[kept]
-  }
-  witness <- core_choose_witness(data, input$n_rows)
   attributes(columns) <- list(
-    names = names(columns),
-    row.names = if (is_numbered) .set_row_names(n_rows) else row_names,
-    class = c("arboleda_resample", if (is_tibble) c("tbl_df", "tbl"), "data.frame"),
-    arboleda_sampler = method,
-    arboleda_rows = list(
-      synthetic = synthetic,
-      only_added = keeps_all && is.null(sampler_of(data)),
-      row_names = row_names, column = names(columns)[witness], witness = columns[[witness]]
-    )
+    names = c(names(columns), character()), # A copy, as data.table renames in place.
+    row.names = .set_row_names(n_rows),
+    class = c(if (is_tibble) c("tbl_df", "tbl"), "data.frame")
   )
-  columns
+  mark_result(columns, input, method, kept)
 }
 
-#' Kept rows keep their names; new ones get further numbers, or their source's name and a suffix
-#' @param names The data's row names, integer or character.
+#' Name a result's rows, and record where they came from: see `sampler_of()`
+#' @param result A data frame of the kept rows, and then the new ones.
 #' @inheritParams new_resample
-#' @param added An integer vector, the source of each new row.
 #' @noRd
-name_rows <- function(names, kept, added) {
-  if (is.integer(names) && max(names) <= .Machine$integer.max - length(added)) {
-    c(names[kept], max(names) + seq_along(added))
-  } else {
-    unique_names <- make.unique(as.character(c(names, names[added])))
-    unique_names[c(kept, length(names) + seq_along(added))]
+mark_result <- function(result, input, method, kept) {
+  data <- input$data
+  n_new <- nrow(result) - length(kept)
+  is_resampled <- !is.null(sampler_of(data))
+  was_synthetic <- if (is_resampled) recognise_rows(data)[kept] else FALSE
+  positive <- positive_of_sizes(data, input$sizes)
+  names <- attr(data, "row.names")[kept]
+  origin <- list(
+    positive = positive,
+    real = if (!anyNA(was_synthetic)) names[!was_synthetic],
+    only_real = n_new == 0L && isFALSE(any(was_synthetic)),
+    only_added = length(kept) == input$n_rows && !is_resampled
+  )
+  if (n_new > 0L) {
+    names <- c(names, new_row_names(n_new, method, positive))
+    attr(result, "row.names") <- if (is_resampled) make.unique(names) else names
+  } else if (!inherits(data, "tbl_df") || is.character(names)) {
+    attr(result, "row.names") <- names
+  }
+  with_mark(result, method, origin)
+}
+
+#' The class that a model of these rows would take for the positive one, or `NULL`
+#' @param data A data frame.
+#' @param sizes An integer vector, named by class.
+#' @noRd
+positive_of_sizes <- function(data, sizes) {
+  if (length(sizes) == 2L) {
+    positive_before_sampling(data, names(sizes)) %||% names(sizes)[minority(sizes)]
   }
 }

@@ -10,10 +10,11 @@
 #' the number of numeric predictors, \eqn{n_j} the size of the class, and \eqn{s_{jq}} the standard
 #' deviation of the column's finite values in it.
 #'
-#' Integers and dates are rounded afterwards. Factors, text, logicals, missing cells and columns
-#' that the formula does not name are copied from the drawn row. A term such as `log(a)` stands for
-#' the column `a`. `Inf` stands at the class's largest finite value, and `-Inf` at its smallest.
-#' Rows without a class are left out, with a warning.
+#' A column of whole numbers or dates is rounded afterwards, however it is stored, and gets no
+#' negative value if it had none. Factors, text, logicals, numbers with only two values, missing
+#' cells and columns that the formula does not name are copied from the drawn row. A term such as
+#' `log(a)` stands for the column `a`. `Inf` stands at the class's largest finite value, and `-Inf`
+#' at its smallest. Rows without a class are left out, with a warning.
 #'
 #' @inheritParams upsample
 #' @inheritParams smote
@@ -55,7 +56,7 @@ rose <- function(formula, data, N = NULL, p = 0.5, hmult.majo = 1, hmult.mino = 
   largest <- majority(sizes)
   made <- synthesise(input, varied, c(largest, seq_along(sizes)[-largest]), function(class) {
     hmult <- if (class == largest) hmult.majo else hmult.mino
-    settings <- list(hmult = hmult, keep_range = keep_range, whole = varied$whole)
+    settings <- list(hmult = hmult, keep_range = keep_range, domains = varied$domains)
     core_rose(predictors, input$members[[class]], wanted[[class]], settings, draw_seed(), job)
   })
   new_resample(input, "rose", kept = integer(), made = made)

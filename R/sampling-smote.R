@@ -14,15 +14,17 @@ smote_variants <- c("standard", "borderline", "borderline2", "adasyn")
 #'
 #' | Column | In a new row |
 #' |---|---|
-#' | double, `POSIXct`, `difftime` | A point between the seed and its neighbour |
-#' | integer, `Date`, ordered factor | That point, rounded |
+#' | numbers, times | A point between the seed and its neighbour |
+#' | whole numbers, dates, ordered factor | That point, rounded |
+#' | numbers with only two values | The value nearer to that point |
 #' | factor, character, logical | The commonest value among the `k` neighbours; ties at random |
 #' | not in the formula | The seed's value |
 #'
-#' Store counts as integers to keep them whole. A term such as `log(a)` is used for the distances,
-#' and the column `a` is interpolated. A missing number stands at the mean for distances, and a new
-#' cell is missing only where its seed's is. `Inf` stands at the class's largest finite value, and
-#' `-Inf` at its smallest. Rows without a class are kept, and never used.
+#' Numbers are judged by their values, not by how they are stored, and keep their class. A term
+#' such as `log(a)` is used for the distances, and the column `a` is interpolated. A missing number
+#' stands at the mean for distances, and a new cell is missing only where its seed's is. `Inf`
+#' stands at the class's largest finite value, and `-Inf` at its smallest. Rows without a class are
+#' kept, and never used.
 #'
 #' | `variant` | Seeds |
 #' |---|---|
@@ -92,7 +94,7 @@ smote <- function(formula, data, ratio = 1, k = 5,
   warn_small_classes(sizes[sizes <= k], "`k` is lowered there to the number of other rows.")
   varied <- varied_columns(input)
   settings <- list(
-    k = k, gap_per_column = gap == "column", whole = varied$whole,
+    k = k, gap_per_column = gap == "column", domains = varied$domains,
     variant = match(variant, smote_variants) - 1L, space = logicals_as_factors(input)
   )
   made <- synthesise(input, varied, growing, function(class) {

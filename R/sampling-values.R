@@ -2,7 +2,7 @@
 
 #' The columns of the data that get new values: those from which the formula's terms are computed
 #' @inheritParams check_output_size
-#' @return A list of their `schema` and `predictors`, and which of the predictors must stay `whole`.
+#' @return A list of their `schema` and `predictors`, and the predictors' `domains`.
 #'   For each column of the data, `places` has the number of its last predictor, or 0. `others` are
 #'   the positions of the varied columns that are not bare doubles.
 #' @noRd
@@ -20,14 +20,10 @@ varied_columns <- function(input) {
   positions <- match(names, input$table$names)
   places <- integer(length(input$table$names))
   places[positions] <- cumsum(widths)
-  is_other <- !core_is_bare_double(columns)
-  whole <- is_other
-  for (j in seq_along(columns)[is_other]) {
-    whole[j] <- typeof(columns[[j]]) == "integer" || inherits(columns[[j]], c("Date", "integer64"))
-  }
+  predictors <- logicals_as_factors(coded)
   list(
-    places = places, others = positions[is_other], schema = coded$schema,
-    predictors = logicals_as_factors(coded), whole = rep(whole, widths)
+    places = places, others = positions[!core_is_bare_double(columns)], schema = coded$schema,
+    predictors = predictors, domains = in_core(core_domains(predictors))
   )
 }
 
@@ -77,7 +73,11 @@ with_new_values <- function(result, column, made, position) {
     numbers <- as.double(unlist(lapply(made$pieces, `[[`, predictor)))
     known <- which(!is.na(numbers))
     cells <- j * as.double(NROW(result)) - length(numbers) + known
+    seeds <- result[cells]
     result[cells] <- decode(numbers[known], column, made$schema$levels[[predictor]])
+    # A new value may happen to be one of the column's codes for a missing answer.
+    is_code <- is.na(result[cells])
+    if (any(is_code)) result[cells[is_code]] <- seeds[is_code]
   }
   result
 }
@@ -96,6 +96,9 @@ decode <- function(numbers, column, levels) {
   }
   if (typeof(column) == "integer") {
     numbers <- as.integer(pmin(pmax(numbers, -.Machine$integer.max), .Machine$integer.max))
+  }
+  if (inherits(column, "units")) {
+    return(structure(numbers, units = units(column), class = "units"))
   }
   from_numbers(numbers, column_kind(column, ""), attr(column, "tzone")[1L])
 }

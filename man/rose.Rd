@@ -53,10 +53,11 @@ where \eqn{m_j} is \code{hmult.majo} for the largest class and \code{hmult.mino}
 the number of numeric predictors, \eqn{n_j} the size of the class, and \eqn{s_{jq}} the standard
 deviation of the column's finite values in it.
 
-Integers and dates are rounded afterwards. Factors, text, logicals, missing cells and columns
-that the formula does not name are copied from the drawn row. A term such as \code{log(a)} stands for
-the column \code{a}. \code{Inf} stands at the class's largest finite value, and \code{-Inf} at its smallest.
-Rows without a class are left out, with a warning.
+A column of whole numbers or dates is rounded afterwards, however it is stored, and gets no
+negative value if it had none. Factors, text, logicals, numbers with only two values, missing
+cells and columns that the formula does not name are copied from the drawn row. A term such as
+\code{log(a)} stands for the column \code{a}. \code{Inf} stands at the class's largest finite value, and \code{-Inf}
+at its smallest. Rows without a class are left out, with a warning.
 }
 \section{Resample the training rows only}{
 
@@ -65,11 +66,17 @@ resampled data, whether out of bag or by cross-validation, is therefore far too 
 models of this package say so. Set the test rows aside first, or let the \code{balance} argument of an
 ensemble resample inside each tree.
 
-Models know a sampler's result by a mark, which stays through \code{[}, \code{subset()}, \code{merge()},
-\code{transform()}, \code{cbind()} and \code{as.matrix()}. Without it they still know rows that their \code{subset}
+Models know a sampler's result by a mark, which also tells them the class that was the rarer, so
+that it stays the positive one. New rows carry it in their names, such as \code{arboleda_smote_Yes_1},
+and so through all that keeps row names: \code{data.frame()}, \code{rbind()}, \code{model.matrix()}, \code{scale()}.
+The table carries it too, even if rows were only dropped, through \code{[}, \code{subset()}, \code{merge()},
+\code{transform()}, \code{cbind()}, \code{as.matrix()} and dplyr's verbs. The original rows, chosen back from a
+result that only added to them, are real again. The new values of \code{\link[=smote]{smote()}} and \code{\link[=rose]{rose()}} cannot
+be known in a table that is rebuilt from its columns, or joined on to another table.
+
+Without the mark, models still know rows that their \code{subset}
 argument repeats, and a class with far more exact copies than the most varied class has; if such
-copies are real, \code{groups} says which rows belong together. The new values of \code{\link[=smote]{smote()}} and
-\code{\link[=rose]{rose()}} cannot be known in a table rebuilt from its columns, or read back from a text file.
+copies are real, \code{groups} says which rows belong together.
 }
 
 \examples{

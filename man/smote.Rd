@@ -58,17 +58,19 @@ are searched, so units do not matter, and each factor that differs adds 1 to the
 distance, as in SMOTE-NC. Memory is linear in the rows. Time is close to linear with a few
 columns, and nears the square of a class's size with many.\tabular{ll}{
    Column \tab In a new row \cr
-   double, \code{POSIXct}, \code{difftime} \tab A point between the seed and its neighbour \cr
-   integer, \code{Date}, ordered factor \tab That point, rounded \cr
+   numbers, times \tab A point between the seed and its neighbour \cr
+   whole numbers, dates, ordered factor \tab That point, rounded \cr
+   numbers with only two values \tab The value nearer to that point \cr
    factor, character, logical \tab The commonest value among the \code{k} neighbours; ties at random \cr
    not in the formula \tab The seed's value \cr
 }
 
 
-Store counts as integers to keep them whole. A term such as \code{log(a)} is used for the distances,
-and the column \code{a} is interpolated. A missing number stands at the mean for distances, and a new
-cell is missing only where its seed's is. \code{Inf} stands at the class's largest finite value, and
-\code{-Inf} at its smallest. Rows without a class are kept, and never used.\tabular{ll}{
+Numbers are judged by their values, not by how they are stored, and keep their class. A term
+such as \code{log(a)} is used for the distances, and the column \code{a} is interpolated. A missing number
+stands at the mean for distances, and a new cell is missing only where its seed's is. \code{Inf}
+stands at the class's largest finite value, and \code{-Inf} at its smallest. Rows without a class are
+kept, and never used.\tabular{ll}{
    \code{variant} \tab Seeds \cr
    \code{"standard"} \tab All rows, evenly \cr
    \code{"borderline"} \tab Rows with 5 to 9 of other classes among their 10 nearest of all rows \cr
@@ -87,11 +89,17 @@ resampled data, whether out of bag or by cross-validation, is therefore far too 
 models of this package say so. Set the test rows aside first, or let the \code{balance} argument of an
 ensemble resample inside each tree.
 
-Models know a sampler's result by a mark, which stays through \code{[}, \code{subset()}, \code{merge()},
-\code{transform()}, \code{cbind()} and \code{as.matrix()}. Without it they still know rows that their \code{subset}
+Models know a sampler's result by a mark, which also tells them the class that was the rarer, so
+that it stays the positive one. New rows carry it in their names, such as \code{arboleda_smote_Yes_1},
+and so through all that keeps row names: \code{data.frame()}, \code{rbind()}, \code{model.matrix()}, \code{scale()}.
+The table carries it too, even if rows were only dropped, through \code{[}, \code{subset()}, \code{merge()},
+\code{transform()}, \code{cbind()}, \code{as.matrix()} and dplyr's verbs. The original rows, chosen back from a
+result that only added to them, are real again. The new values of \code{\link[=smote]{smote()}} and \code{\link[=rose]{rose()}} cannot
+be known in a table that is rebuilt from its columns, or joined on to another table.
+
+Without the mark, models still know rows that their \code{subset}
 argument repeats, and a class with far more exact copies than the most varied class has; if such
-copies are real, \code{groups} says which rows belong together. The new values of \code{\link[=smote]{smote()}} and
-\code{\link[=rose]{rose()}} cannot be known in a table rebuilt from its columns, or read back from a text file.
+copies are real, \code{groups} says which rows belong together.
 }
 
 \examples{

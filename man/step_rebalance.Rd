@@ -41,7 +41,7 @@ it sets \code{p} to \code{ratio / (1 + ratio)}. By default, the sampler's own.}
 \item{skip}{Whether to leave new data alone. Keep it \code{TRUE}, or predictions lose their rows.}
 
 \item{seed}{The seed of the step's draws, so that it always makes the same rows from the same
-data. The session's own random numbers are not moved by them.}
+data, under any \code{\link[=RNGkind]{RNGkind()}}. The session's own random numbers are not moved by them.}
 
 \item{id}{A name for the step.}
 }
@@ -59,8 +59,8 @@ missing values. A new row takes its other columns, case weights among them, from
 was made from. \code{method}, \code{ratio} and \code{neighbors} can be marked with \code{tune()}.
 
 In a workflow, a model with the engine \code{"arboleda"} knows that its rows were resampled, and does
-not present its out-of-bag error as honest. One that you fit to the result of \code{bake()} cannot
-know.
+not present its out-of-bag error as honest. Its positive class is the one that was the rarer
+before the step. A model that you fit to the result of \code{bake()} cannot know either.
 }
 \examples{
 \dontshow{if (requireNamespace("recipes", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -483,6 +483,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_domains
+SEXP core_domains(SEXP predictors);
+RcppExport SEXP _arboleda_core_domains(SEXP predictorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type predictors(predictorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_domains(predictors));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_smote
 Rcpp::List core_smote(SEXP predictors, const Rcpp::IntegerVector& rows, int count, SEXP settings, double seed, SEXP job);
 RcppExport SEXP _arboleda_core_smote(SEXP predictorsSEXP, SEXP rowsSEXP, SEXP countSEXP, SEXP settingsSEXP, SEXP seedSEXP, SEXP jobSEXP) {
@@ -524,14 +534,14 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_choose_witness
-int core_choose_witness(SEXP data, int n_rows);
-RcppExport SEXP _arboleda_core_choose_witness(SEXP dataSEXP, SEXP n_rowsSEXP) {
+// core_last_containing
+int core_last_containing(const Rcpp::CharacterVector& strings, const std::string& text);
+RcppExport SEXP _arboleda_core_last_containing(SEXP stringsSEXP, SEXP textSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< int >::type n_rows(n_rowsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_choose_witness(data, n_rows));
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type strings(stringsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type text(textSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_last_containing(strings, text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -646,10 +656,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_is_bare_double", (DL_FUNC) &_arboleda_core_is_bare_double, 1},
     {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 4},
     {"_arboleda_core_deal_rows", (DL_FUNC) &_arboleda_core_deal_rows, 3},
+    {"_arboleda_core_domains", (DL_FUNC) &_arboleda_core_domains, 1},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
-    {"_arboleda_core_choose_witness", (DL_FUNC) &_arboleda_core_choose_witness, 2},
+    {"_arboleda_core_last_containing", (DL_FUNC) &_arboleda_core_last_containing, 2},
     {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

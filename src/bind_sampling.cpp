@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstring>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -13,6 +15,8 @@
 using namespace arboleda;
 
 namespace {
+
+using Domains = Rcpp::XPtr<std::vector<Domain>>;
 
 // Each column is freed once it is copied, so the new rows are never held twice.
 Rcpp::List synthetic_to_r(SyntheticRows made) {
@@ -29,6 +33,13 @@ Rcpp::List synthetic_to_r(SyntheticRows made) {
 
 }  // namespace
 
+// The `domains` of a sampler's settings, found once for all the classes.
+// [[Rcpp::export(rng = false)]]
+SEXP core_domains(SEXP predictors) {
+  const RTable table(predictors);
+  return Domains(new std::vector<Domain>(domains_of(table.view())));
+}
+
 // `count` new rows from the rows numbered `rows`: a list of their `columns` and `seeds`.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_smote(SEXP predictors, const Rcpp::IntegerVector& rows, int count, SEXP settings,
@@ -41,7 +52,7 @@ Rcpp::List core_smote(SEXP predictors, const Rcpp::IntegerVector& rows, int coun
   SmoteOptions options;
   options.k = Rcpp::as<std::size_t>(element(settings, "k"));
   options.gap_per_column = Rcpp::as<bool>(element(settings, "gap_per_column"));
-  options.whole = Rcpp::as<std::vector<bool>>(element(settings, "whole"));
+  options.domains = *Domains(element(settings, "domains"));
   options.variant = static_cast<SmoteVariant>(Rcpp::as<int>(element(settings, "variant")));
   options.others = others;
   options.space = &space.view();
@@ -58,7 +69,7 @@ Rcpp::List core_rose(SEXP predictors, const Rcpp::IntegerVector& rows, int count
   RoseOptions options;
   options.hmult = Rcpp::as<double>(element(settings, "hmult"));
   options.keep_range = Rcpp::as<bool>(element(settings, "keep_range"));
-  options.whole = Rcpp::as<std::vector<bool>>(element(settings, "whole"));
+  options.domains = *Domains(element(settings, "domains"));
   return synthetic_to_r(rose(table.view(), rows_from(rows, table.view().n_rows), count, options,
                              random_from(seed), running.execution()));
 }
@@ -80,22 +91,13 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   return members;
 }
 
-// The number of the column that best tells rows apart, judging by a corner of the data.
+// The position of the last of the strings that contains `text`, or 0.
 // [[Rcpp::export(rng = false)]]
-int core_choose_witness(SEXP data, int n_rows) {
-  const int n_seen = std::min(n_rows, 50);
-  int best = 0;
-  std::ptrdiff_t most = 0;
-  for (int j = 0; j < std::min(Rf_length(data), 20) && most < n_seen; ++j) {
-    SEXP column = VECTOR_ELT(data, j);
-    if (Rf_isVectorAtomic(column) == FALSE || Rf_isArray(column) == TRUE) continue;
-    const Rcpp::Shield<SEXP> seen(Rf_lengthgets(column, n_seen));
-    const Rcpp::LogicalVector is_repeat(Rf_duplicated(seen, FALSE));
-    const std::ptrdiff_t n_distinct = std::count(is_repeat.begin(), is_repeat.end(), 0);
-    if (n_distinct > most) best = j;
-    most = std::max(most, n_distinct);
-  }
-  return best + 1;
+int core_last_containing(const Rcpp::CharacterVector& strings, const std::string& text) {
+  R_xlen_t last = strings.size();
+  while (last > 0 && std::strstr(CHAR(STRING_ELT(strings, last - 1)), text.c_str()) == nullptr)
+    --last;
+  return static_cast<int>(last);
 }
 
 // For each row, the number of the first that has the same values; empty if all rows differ.

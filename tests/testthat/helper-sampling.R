@@ -37,8 +37,9 @@ samplers <- list(
 
 new_rows <- function(data) data[is_synthetic(data), ]
 
-# The data without a sampler's attributes.
+# The data without a sampler's attributes and row names.
 unmarked <- function(data) {
   class(data) <- setdiff(class(data), "arboleda_resample")
+  if (nrow(data) == 0L || any(is_new_name(rownames(data)))) rownames(data) <- NULL
   data[names(data)]
 }

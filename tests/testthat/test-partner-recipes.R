@@ -82,3 +82,21 @@ test_that("a step's own arguments are checked as it is made", {
     expect_refusal(do.call(step_rebalance, c(list(recipe, "cultivar"), wrong[name])), name)
   }
 })
+
+test_that("the step's rows do not depend on the kind of generator, which it leaves alone", {
+  skip_without_partners("recipes")
+  withr::local_preserve_seed()
+  withr::defer(RNGkind("default", "default", "default"))
+  recipe <- recipes::recipe(failed ~ ., firms) |> step_rebalance(failed, method = "rebalance")
+  rows <- function() recipes::bake(recipes::prep(recipe), NULL)
+  expected <- rows()
+  kinds <- c("L'Ecuyer-CMRG", "Box-Muller", "Rounding")
+  suppressWarnings(RNGkind(kinds[1L], kinds[2L], kinds[3L]))
+  before <- .Random.seed
+  expect_identical(rows(), expected)
+  expect_identical(.Random.seed, before)
+  rm(".Random.seed", envir = globalenv())
+  expect_identical(rows(), expected)
+  expect_false(exists(".Random.seed", globalenv()))
+  expect_identical(RNGkind(), kinds)
+})

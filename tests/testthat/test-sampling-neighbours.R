@@ -2,10 +2,10 @@
 #
 # The terms look `x` up by row number, so what smote() interpolates is that number and its square,
 # from which the partner follows. Each seed steps so often that no neighbour is missed. Unless they
-# are in `x` too, the common rows copy its first.
+# are in `x` too, the common rows copy its first. The numbers have fractions, to stay unrounded.
 partners_in <- function(x, k, n_levels = integer(ncol(x)), n_rare = nrow(x), ...) {
   n_common <- if (n_rare == nrow(x)) n_rare + 1L else nrow(x) - n_rare
-  row <- as.double(c(seq_len(nrow(x)), rep(1, n_rare + n_common - nrow(x))))
+  row <- c(seq_len(nrow(x)) + 0.25, rep(1.125, n_rare + n_common - nrow(x)))
   data <- data.frame(row, square = row^2, seed = row, y = rep(1:0, c(n_rare, n_common)))
   look_up <- function(row, square, j) if (n_levels[j] > 0L) factor(x[, j])[row] else x[row, j]
   formula <- reformulate(sprintf("look_up(row, square, %d)", seq_len(ncol(x))), "y")

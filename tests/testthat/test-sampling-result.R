@@ -37,13 +37,27 @@ test_that("is_synthetic() follows the rows that are selected", {
   }
 })
 
-test_that("rows that lost their names are recognised by value, or not at all", {
+test_that("rows that lost their names are never guessed at", {
   set.seed(3)
   d <- unbalanced(no = 30, yes = 10)
-  reversed <- function(data) `rownames<-`(data[rev(seq_len(nrow(data))), ], NULL)
-  expect_identical(is_synthetic(reversed(smote(y ~ ., d))), rep(c(TRUE, FALSE), c(20, 40)))
-  expect_refusal(is_synthetic(reversed(upsample(y ~ ., d))), "recognised")
+  nameless <- `rownames<-`(smote(y ~ ., d), NULL)
+  for (data in list(nameless, data.frame(nameless), upsample(y ~ ., nameless, ratio = 2))) {
+    expect_refusal(is_synthetic(data), "recognised")
+  }
   expect_refusal(is_synthetic(d), "sampler's result")
+})
+
+test_that("changing a result in place leaves a data table alone", {
+  skip_if_not_installed("data.table")
+  set.seed(6)
+  d <- unbalanced(no = 10, yes = 10)
+  table <- data.table::as.data.table(d)
+  for (sampler in samplers) {
+    result <- data.table::setDT(sampler(y ~ ., table))
+    data.table::set(result, 1L, c("a", "y"), list(0, "other"))
+    data.table::setnames(result, "b", "renamed")
+    expect_identical(as.data.frame(table), d)
+  }
 })
 
 test_that("synthetic rows stay so through a second sampler", {
@@ -51,6 +65,9 @@ test_that("synthetic rows stay so through a second sampler", {
   d <- unbalanced(no = 60, yes = 10)
   result <- downsample(y ~ ., smote(y ~ ., d, ratio = 0.5))
   expect_identical(is_synthetic(result), !result$a %in% d$a)
+  twice <- smote(y ~ ., smote(y ~ ., d, ratio = 0.5))
+  expect_identical(is_synthetic(twice), !twice$a %in% d$a)
+  expect_identical(anyDuplicated(rownames(twice)), 0L)
 })
 
 test_that("tibbles and data tables work, and are left unchanged", {

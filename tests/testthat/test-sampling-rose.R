@@ -16,7 +16,7 @@ test_that("the noise is normal and independent, with the published spread", {
 
 test_that("the normal draws are right into the tails", {
   set.seed(2)
-  d <- data.frame(a = c(0, 1, 0, 1), seed = c(0, 1, 0, 1), y = c(0, 0, 1, 1))
+  d <- data.frame(a = c(0, 1, 0.5, 1.5), seed = c(0, 1, 0.5, 1.5), y = c(0, 0, 1, 1))
   new <- rose(y ~ a, d, N = 1e6)
   draws <- (new$a - new$seed) / ((2 / 3)^(1 / 5) * sd(0:1))
   breaks <- c(-Inf, seq(-4, 4, 0.1), Inf)

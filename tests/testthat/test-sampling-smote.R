@@ -41,7 +41,7 @@ test_that("a transformed term decides the neighbours", {
 
 test_that("a gap for each column fills the box", {
   set.seed(3)
-  d <- data.frame(a = c(0, 1, 5:1004), b = c(0, 1, 5:1004), y = rep(1:0, c(2, 1000)))
+  d <- data.frame(a = c(0, 1, 5:1004 / 3), b = c(0, 1, 5:1004 / 3), y = rep(1:0, c(2, 1000)))
   new <- new_rows(smote(y ~ ., d, k = 1, gap = "column"))
   expect_lt(abs(cor(new$a, new$b)), 0.15)
   expect_gt(ks.test(c(new$a, new$b), "punif")$p.value, 1e-4)

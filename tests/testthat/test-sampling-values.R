@@ -108,3 +108,60 @@ test_that("the thread count and the vector path change nothing", {
     expect_identical(withr::with_options(list(arboleda.baseline = TRUE), run(1)), run(3))
   }
 })
+
+test_that("flags keep their two values, and counts stay counts, however they are stored", {
+  set.seed(8)
+  d <- unbalanced(no = 150, yes = 40)
+  pairs <- list(c(0, 1), 1:2, c(-1, 1), c(0, 100), c(0.25, 0.5))
+  flags <- paste0("flag", seq_along(pairs))
+  d[flags] <- lapply(pairs, function(pair) sample(c(pair, NA), 190, TRUE))
+  d$count <- replace(as.double(rpois(190, 0.7)), 1:9, NA)
+  d$change <- d$count - 2
+  for (sampler in list(smote, rose)) {
+    new <- new_rows(sampler(y ~ ., d))
+    for (flag in flags) expect_setequal(new[[flag]], d[[flag]])
+    expect_true(all(new$count %in% c(0:20, NA)) && all(new$change %in% c(-20:20, NA)))
+    expect_lt(min(new$change, na.rm = TRUE), 0)
+  }
+})
+
+test_that("classed columns get the values of plain ones, in their own class", {
+  for (package in c("bit64", "haven", "units")) skip_if_not_installed(package)
+  set.seed(9)
+  d <- unbalanced(no = 60, yes = 20)
+  d$flag <- sample(c(-1, 1, NA), 80, TRUE)
+  d$count <- replace(as.double(rpois(80, 3)), 1:5, NA)
+  wrappers <- list(
+    bit64::as.integer64, function(x) haven::labelled(x, c(one = 1)),
+    function(x) haven::labelled(as.integer(x), c(one = 1L)), function(x) units::set_units(x, "m"), I
+  )
+  columns <- c("flag", "count")
+  for (sampler in list(smote, rose)) {
+    plain <- withr::with_seed(1, sampler(y ~ ., d))
+    for (wrap in wrappers) {
+      classed <- replace(d, columns, lapply(d[columns], wrap))
+      result <- withr::with_seed(1, sampler(y ~ ., classed))
+      for (name in columns) expect_identical(result[[name]], wrap(plain[[name]]))
+    }
+  }
+})
+
+test_that("no new value is a code for a missing answer", {
+  skip_if_not_installed("haven")
+  set.seed(10)
+  d <- unbalanced(no = 200, yes = 30)
+  d$answer <- haven::labelled_spss(sample(c(1, 2, 4, 5), 230, TRUE), na_values = 3)
+  for (sampler in list(smote, rose)) expect_false(any(is.na(sampler(y ~ ., d)$answer)))
+})
+
+test_that("trees that are balanced inside cut a flag only between its two values", {
+  set.seed(11)
+  d <- data.frame(flag = sample(c(0, 100), 300, TRUE), y = rep(c("no", "yes"), c(260, 40)))
+  d$a <- rnorm(300)
+  between <- data.frame(a = 0, flag = c(0, 20, 40, 60, 80, 100))
+  for (balance in c("smote", "rose")) {
+    fit <- random_forest(y ~ ., d, ntree = 20, balance = balance)
+    leaves <- unname(predict(fit, between, type = "leaf"))
+    expect_identical(leaves, leaves[c(1, 1, 1, 6, 6, 6), ])
+  }
+})

@@ -1,7 +1,6 @@
 #include "core/ensemble/balancer.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <numeric>
 
@@ -14,16 +13,6 @@ namespace {
 
 // No class is cut below this, so that one tiny class does not starve the trees of all the others.
 constexpr std::size_t kLeastDraws = 10;
-
-// New rows must stay whole in these columns, or a tree would know them by their fractions.
-std::vector<bool> whole_columns(const Table& table) {
-  std::vector<bool> whole;
-  for (const double* column : table.columns) {
-    const auto has_fraction = [](double value) { return value > std::floor(value); };
-    whole.push_back(std::none_of(column, column + table.n_rows, has_fraction));
-  }
-  return whole;
-}
 
 std::vector<double> class_weights(Cases cases, std::size_t n_classes) {
   std::vector<double> weights(n_classes);
@@ -47,7 +36,7 @@ void share_weight(Span<Case> cases, const std::vector<double>& shares) {
 
 Balancer::Balancer(Balance method, const Table& table, std::uint32_t n_classes)
     : method_(method), table_(table), draws_(n_classes) {
-  if (method == Balance::kSmote || method == Balance::kRose) whole_ = whole_columns(table);
+  if (method == Balance::kSmote || method == Balance::kRose) domains_ = domains_of(table);
 }
 
 std::optional<OwnedTable> Balancer::rebalance(std::vector<Case>& cases, Random& random,
@@ -133,11 +122,11 @@ SyntheticRows Balancer::make_rows(const Table& table, Span<const std::uint32_t> 
                                   const Execution& execution) const {
   if (method_ == Balance::kRose) {
     RoseOptions options;
-    options.whole = whole_;
+    options.domains = domains_;
     return rose(table, rows, count, options, random, execution);
   }
   SmoteOptions options;
-  options.whole = whole_;
+  options.domains = domains_;
   return smote(table, rows, count, options, random, execution);
 }
 

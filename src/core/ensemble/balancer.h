@@ -43,7 +43,7 @@ class Balancer {
 
   Balance method_;
   const Table& table_;
-  std::vector<bool> whole_;
+  std::vector<Domain> domains_;
   std::vector<std::vector<std::uint32_t>> draws_;  // by class, each draw's place among the cases
   std::vector<std::uint32_t> counts_;
 };

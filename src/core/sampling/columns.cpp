@@ -4,8 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "core/base/numbers.h"
-
 namespace arboleda {
 namespace {
 
@@ -52,6 +50,35 @@ ColumnSample::ColumnSample(const double* column, Span<const std::uint32_t> rows)
 
 double ColumnSample::standardised(double value) const {
   return deviation_ > 0 && !std::isnan(value) ? (value / unit_ - mean_) / deviation_ : 0;
+}
+
+Domain::Domain(Span<const double> column) {
+  std::size_t n_values = 0;  // exact up to three, as a third is neither of the ends so far
+  for (const double value : column) {
+    if (!std::isfinite(value) || value == lowest_ || value == highest_) continue;
+    ++n_values;
+    lowest_ = std::min(lowest_, value);
+    highest_ = std::max(highest_, value);
+    is_whole_ = is_whole_ && value == std::floor(value);
+    if (!is_whole_ && n_values > 2) break;
+  }
+  is_flag_ = n_values == 2;
+}
+
+double Domain::nearest(double value) const {
+  if (!std::isfinite(value)) return value;
+  if (is_flag_) return value < lowest_ / 2 + highest_ / 2 ? lowest_ : highest_;
+  if (!is_whole_) return value;
+  return lowest_ >= 0 && value <= 0 ? 0 : std::round(value);
+}
+
+std::vector<Domain> domains_of(const Table& table) {
+  std::vector<Domain> domains;
+  domains.reserve(table.n_columns());
+  for (const double* column : table.columns) {
+    domains.emplace_back(Span<const double>(column, table.n_rows));
+  }
+  return domains;
 }
 
 SyntheticRows synthesise(const Table& table, Span<const std::uint32_t> rows,

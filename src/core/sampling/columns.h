@@ -8,6 +8,7 @@
 #include <functional>
 #include <vector>
 
+#include "core/base/numbers.h"
 #include "core/base/parallel.h"
 #include "core/base/random.h"
 #include "core/base/span.h"
@@ -36,6 +37,28 @@ struct ColumnSample {
   double deviation_ = 0;
 };
 
+// The values that a numeric column can hold, judging by those that it does hold. A new value
+// outside them would be nonsense to the user, and a tree would know the new rows by it.
+class Domain {
+ public:
+  explicit Domain(Span<const double> column);
+
+  // Whether the column has just two finite values.
+  bool is_flag() const { return is_flag_; }
+
+  // The nearer of a flag's values; else a whole number if all are, not negative if none is.
+  double nearest(double value) const;
+
+ private:
+  bool is_flag_ = false;
+  bool is_whole_ = true;
+  double lowest_ = kInfinity;
+  double highest_ = -kInfinity;
+};
+
+// One for each column, from all the rows: a class alone may show too few of the values.
+std::vector<Domain> domains_of(const Table& table);
+
 struct SyntheticRows {
   OwnedTable table;
   std::vector<std::uint32_t> seeds;  // for each new row, the row of the input that it grew from
@@ -48,11 +71,6 @@ using ColumnFiller = std::function<void(std::size_t, Random, Span<double>)>;
 SyntheticRows synthesise(const Table& table, Span<const std::uint32_t> rows,
                          Span<const std::uint32_t> seeds, const ColumnFiller& fill,
                          const Random& random, const Execution& execution);
-
-// Whether a column is flagged in a sampler's `whole`, which may be left empty.
-inline bool is_whole(const std::vector<bool>& whole, std::size_t column) {
-  return !whole.empty() && whole[column];
-}
 
 }  // namespace arboleda
 

@@ -32,16 +32,17 @@ SyntheticRows rose(const Table& table, Span<const std::uint32_t> rows, std::size
   const auto fill = [&](std::size_t j, Random noise, Span<double> made) {
     const ColumnSample column(table.columns[j], rows);
     for (std::size_t i = 0; i < made.size(); ++i) made[i] = column.values[seeds[i]];
-    if (table.is_factor(j) || column.deviation() == 0 || options.hmult == 0) return;
+    const Domain domain = options.domains[j];
+    if (table.is_factor(j) || domain.is_flag() || column.deviation() == 0 || options.hmult == 0)
+      return;
 
     const double bandwidth = options.hmult * normal_bandwidth(table, rows.size());
     const double spread = std::min(bandwidth * column.deviation(), kLargest);
-    const bool whole = is_whole(options.whole, j);
     for (double& value : made) {
       if (std::isnan(value)) continue;
       value = std::clamp(value + spread * noise.normal(), -kLargest, kLargest);
       if (options.keep_range) value = reflect(value, column.lowest, column.highest);
-      if (whole) value = std::round(value);
+      value = domain.nearest(value);
     }
   };
   return synthesise(table, rows, seeds, fill, random, execution);

@@ -127,11 +127,10 @@ SyntheticRows smote(const Table& table, Span<const std::uint32_t> rows, std::siz
       }
       return;
     }
-    const bool whole = is_whole(options.whole, j);
+    const Domain domain = options.domains[j];
     for (std::size_t i = 0; i < made.size(); ++i) {
       const double gap = steps[i].reach * (options.gap_per_column ? own.uniform() : steps[i].gap);
-      const double value = between(values[seeds[i]], values[steps[i].partner], gap);
-      made[i] = whole ? std::round(value) : value;
+      made[i] = domain.nearest(between(values[seeds[i]], values[steps[i].partner], gap));
     }
   };
   return synthesise(table, rows, seeds, fill, random, execution);

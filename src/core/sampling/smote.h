@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
 #include "core/sampling/columns.h"
 
@@ -19,7 +18,7 @@ enum class SmoteVariant : std::uint8_t {
 struct SmoteOptions {
   std::size_t k = 5;
   bool gap_per_column = false;
-  std::vector<bool> whole;  // the numeric columns to round; empty for none
+  Span<const Domain> domains;  // required: one for each column
   SmoteVariant variant = SmoteVariant::kStandard;
   Span<const std::uint32_t> others;  // the rows of the other classes, for the variants alone
   const Table* space = nullptr;      // other columns of the same rows to find neighbours by

@@ -25,7 +25,7 @@ describe <- function(value) {
   if (is.null(value)) {
     "NULL"
   } else if (is.atomic(value) && length(value) == 1L && !is.object(value)) {
-    if (is.character(value)) encodeString(value, quote = "\"") else format(value)
+    if (is.character(value)) encodeString(value, quote = "\"") else format_plain(value)
   } else {
     sprintf("an object of class <%s> and length %s", class(value)[1L], format(length(value)))
   }
@@ -60,8 +60,8 @@ check_digits <- function(digits) {
 check_number <- function(value, name, min = -Inf, max = Inf, above = FALSE) {
   if (!is_number_in(value, min, max) || !is.finite(value) || (above && value == min)) {
     limits <- c(
-      if (min > -Inf) paste(if (above) "above" else "of at least", format(min)),
-      if (max < Inf) paste("up to", format(max))
+      if (min > -Inf) paste(if (above) "above" else "of at least", format_plain(min)),
+      if (max < Inf) paste("up to", format_plain(max))
     )
     abort_argument(value, name, trimws(paste("a finite number", paste(limits, collapse = " and "))))
   }

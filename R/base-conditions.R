@@ -20,7 +20,9 @@ warn <- function(message, env = parent.frame()) {
 #' @return A string with one line for each bullet, unwrapped so that it can be searched.
 #' @noRd
 format_bullets <- function(message, env) {
-  lines <- vapply(message, function(line) cli::format_inline(line, .envir = env), "")
+  lines <- with_plain_numbers(
+    vapply(message, function(line) cli::format_inline(line, .envir = env), "")
+  )
   paste(gsub("\\s*\n\\s*", " ", lines), collapse = "\n")
 }
 

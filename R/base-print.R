@@ -1,17 +1,41 @@
 # Words and numbers as messages and printed results show them.
 
+#' Evaluate code that writes numbers into our sentences, under R's default options
+#'
+#' A sentence separates its items with commas, and `sprintf()` writes a decimal point in any case.
+#' @param expr The code.
+#' @noRd
+with_plain_numbers <- function(expr) {
+  old <- options(OutDec = ".", scipen = 0L, digits = 7L)
+  on.exit(options(old))
+  expr
+}
+
+#' `format()`, whatever the user's options
+#' @noRd
+format_plain <- function(...) {
+  with_plain_numbers(format(...))
+}
+
 #' Print lines of text, wrapped to the console's width
 #' @param ... Character vectors; each element is a paragraph.
 #' @noRd
 say <- function(...) {
-  writeLines(strwrap(c(...), exdent = 2L))
+  writeLines(strwrap(with_plain_numbers(c(...)), exdent = 2L))
 }
 
 #' @param n A count.
 #' @param noun A string in the singular.
+#' @param plural The same in the plural.
 #' @noRd
-count_of <- function(n, noun) {
-  paste0(formatC(n, format = "d", big.mark = ","), " ", noun, if (n != 1L) "s")
+count_of <- function(n, noun, plural = paste0(noun, "s")) {
+  paste(format_count(n), if (n == 1L) noun else plural)
+}
+
+#' @param counts A numeric vector of whole numbers, which may be too large for integers.
+#' @noRd
+format_count <- function(counts) {
+  formatC(counts, format = "f", digits = 0L, big.mark = ",", decimal.mark = ".")
 }
 
 #' @param share A number.
@@ -53,9 +77,9 @@ format_figure <- function(value, digits = 3L) {
   if (!is.finite(value)) {
     format(value)
   } else if (value != 0 && abs(value) < 10^(1L - digits)) {
-    format(value, digits = 2L)
+    format_plain(value, digits = 2L)
   } else {
-    formatC(value, format = "f", digits = if (abs(value) < 1000) digits else 0L)
+    formatC(value, format = "f", digits = if (abs(value) < 1000) digits else 0L, decimal.mark = ".")
   }
 }
 

@@ -37,8 +37,8 @@
 #'   logical response means classification. See [arboleda_inputs].
 #' * A misspelt argument is an error. There are no Poisson, survival or user-written methods.
 #'
-#' Avoid `rpart::xpred.rpart()`. In rpart 4.1.19 it crashes R unless `rpart()` has already run in
-#' the session, even on rpart's own saved trees. [cross_validate()] gives held-out predictions.
+#' `rpart::xpred.rpart()` is an error, since it would grow rpart's trees in place of these.
+#' [cross_validate()] gives held-out predictions.
 #'
 #' @param formula A formula such as `y ~ .`, without interactions. A factor, character or logical
 #'   response means classification, and a numeric one regression.

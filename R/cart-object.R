@@ -45,6 +45,19 @@ new_cart <- function(grown, input, rules, settings) {
   fit
 }
 
+# rpart::xpred.rpart() grows trees of its own, in memory sized by the last call of rpart(), and so
+# can crash R. It is no generic, but nothing else in rpart reads `numresp`, so it is stopped there.
+#' @export
+`$.arboleda_cart` <- function(x, name) {
+  if (name == "numresp" && environmentName(topenv(parent.frame())) == "rpart") {
+    abort(c(
+      "{.fn rpart::xpred.rpart} cannot refit a tree from {.fn cart}.",
+      "For held-out predictions, use {.fn cross_validate}."
+    ))
+  }
+  .subset2(x, name, exact = FALSE)
+}
+
 #' @param tree A tree as the core's `tree_to_r()` gives it.
 #' @param schema The model's schema.
 #' @param is_oblique Whether the tree may have projections, a logical.

@@ -173,10 +173,11 @@ plot_pruning_curve <- function(fit, main, ...) {
   }
   validated <- paste0("Cross-validated", if (!is.null(fit$resampled)) " (unfair: resampled rows)")
   shown <- c(is_validated, TRUE, is_validated)
-  one_se <- if (is_validated) cli::pluralize("One-SE rule: {leaves[[chosen]]} lea{?f/ves}") else ""
+  one_se <- if (is_validated) count_of(leaves[[chosen]], "leaf", "leaves") else ""
   add_legend(
     if (table[nrow(table), "rel error"] > 0.5) "bottomleft" else "topright",
-    c(validated, "Training", one_se)[shown], col = c(colours, "black")[shown],
+    c(validated, "Training", paste("One-SE rule:", one_se))[shown],
+    col = c(colours, "black")[shown],
     pch = c(16L, 1L, 1L)[shown], pt.cex = c(0.8, 0.6, 1.8)[shown], lty = c(1L, 1L, 0L)[shown]
   )
 }

@@ -16,7 +16,8 @@
 #'   For `residuals()` of a classification tree, with \eqn{p} the probability of the true class:
 #'   `"usual"` is the loss, `"pearson"` is \eqn{(1 - p) / p} and `"deviance"` is \eqn{-2 \log p}. In
 #'   regression all are the response less the prediction.
-#' @param na.action Only [na.pass()] is accepted, since every row gets a prediction.
+#' @param na.action A function that is applied to the predictors in `newdata`, as in rpart. By
+#'   default every row gets a prediction; [na.omit()] drops those that lack a predictor.
 #' @param ... Must be empty.
 #' @inheritParams arboleda_inputs
 #' @return One value, or one row, for each row of the data, with its name.
@@ -32,20 +33,40 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
   check_format(object)
   object <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_cart_type(type, object)
-  if (!missing(na.action) && !is.null(read_na_action(na.action, parent.frame()))) {
-    abort("{.arg na.action} must be {.fn na.pass}. Drop rows from {.arg newdata} beforehand.")
-  }
+  action <- if (!missing(na.action)) read_na_action(na.action, parent.frame())
   if (is.null(newdata)) {
     nodes <- training_nodes(object)
     return(stats::napredict(object$na.action, node_predictions(object, nodes, type, names(nodes))))
   }
-  nodes <- resting_nodes(object, read_predictors(object$schema, newdata), threads)
+  predictors <- read_predictors(object$schema, newdata)
   row_names <- if (inherits(newdata, "data.frame")) {
     attr(newdata, "row.names")
   } else {
-    rownames(newdata) %||% seq_along(nodes)
+    rownames(newdata) %||% seq_len(predictors$n_rows)
   }
-  node_predictions(object, nodes, type, row_names)
+  if (!is.null(action)) {
+    frame <- treat_missing(object$schema, predictors, action)
+    predictors <- new_predictors(object$schema, unname(lapply(frame, unclass)), nrow(frame))
+    row_names <- row_names[attr(frame, "row.names")]
+  }
+  node_predictions(object, resting_nodes(object, predictors, threads), type, row_names)
+}
+
+#' Pass new data through the user's `na.action`
+#' @inheritParams predictor_column
+#' @param action A function of a data frame, which may drop rows or fill in values.
+#' @return A data frame of the predictors, whose row names are positions in the new data.
+#' @noRd
+treat_missing <- function(schema, predictors, action) {
+  columns <- lapply(seq_along(schema$names), function(j) predictor_column(schema, predictors, j))
+  frame <- list2DF(stats::setNames(columns, schema$names))
+  kept <- explain_failure(action(frame), "na.action")
+  is_alike <- is.data.frame(kept) && is.integer(attr(kept, "row.names")) &&
+    identical(lapply(kept, levels), lapply(frame, levels))
+  if (!is_alike) {
+    abort("{.arg na.action} must return a data frame with the columns and levels it was given.")
+  }
+  kept
 }
 
 cart_types <- c("vector", "prob", "class", "matrix", "response")

@@ -28,7 +28,7 @@ print.arboleda_cart <- function(x, cp = NULL, digits = getOption("digits"), spac
   digits <- check_digits(digits)
   nodes <- node_table(fit)
   lines <- node_lines(fit, nodes, digits, check_count(spaces, "spaces", 0L, 20L))
-  writeLines(c(tree_heading(fit, nodes), "", lines, tree_notes(fit, nodes)))
+  writeLines(with_plain_numbers(c(tree_heading(fit, nodes), "", lines, tree_notes(fit, nodes))))
   invisible(x)
 }
 
@@ -50,12 +50,14 @@ tree_heading <- function(fit, nodes) {
     count_of(fit$frame$n[1L], "row")
   }
   classes <- first_items(printable(as.character(fit$classes)), 30L)
-  size <- cli::pluralize("{sum(nodes$is_leaf)} lea{?f/ves}")
+  size <- count_of(sum(nodes$is_leaf), "leaf", "leaves")
   c(
     sprintf("%s tree for %s: %s, %s", kind, printable(fit$schema$response), source, size),
     if (isTRUE(fit$n_dropped > 0L)) {
-      cli::pluralize("{fit$n_dropped} row{?s} with missing values {?was/were} dropped.")
+      verb <- if (fit$n_dropped == 1L) "was" else "were"
+      paste(count_of(fit$n_dropped, "row"), "with missing values", verb, "dropped.")
     },
+    describe_left_out(fit),
     if (length(classes) > 0L) paste("Classes:", toString(classes)),
     describe_decision(fit)
   )
@@ -116,6 +118,7 @@ node_lines <- function(fit, nodes, digits, spaces) {
 tree_notes <- function(fit, nodes) {
   notes <- c(
     if (length(nodes$number) == 1L && !is_member(fit)) why_only_root(fit),
+    if (!is.null(fit$classes) && !is_member(fit)) describe_rare_leaves(fit, nodes),
     if (!is.null(fit$resampled)) resampled_tree_note
   )
   if (length(notes) > 0L) c("", strwrap(notes))
@@ -125,6 +128,17 @@ resampled_tree_note <- paste(
   "These rows came from a sampler, so the tree's errors, xerror included, do not estimate its error",
   "on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
 )
+
+#' @inheritParams tree_heading
+#' @noRd
+describe_rare_leaves <- function(fit, nodes) {
+  frame <- fit$frame
+  rare <- rare_class(fit$classes, frame$yval2[1L, 1L + seq_along(fit$classes)])
+  if (!is.null(rare)) {
+    predicts_it <- nodes$is_leaf & node_outcomes(fit)$class == rare$class
+    describe_neglect(rare, sum(frame$wt[predicts_it]) / frame$wt[1L], fit)
+  }
+}
 
 #' @inheritParams tree_heading
 #' @noRd
@@ -166,8 +180,11 @@ summary.arboleda_cart <- function(object, cp = NULL, digits = getOption("digits"
   fit <- if (is.null(cp)) object else prune.arboleda_cart(object, cp)
   digits <- check_digits(digits)
   nodes <- node_table(fit)
-  details <- if (is_member(fit)) member_details(fit, nodes) else cart_details(fit, nodes, digits)
-  writeLines(c(tree_heading(fit, nodes), tree_notes(fit, nodes), details), file)
+  lines <- with_plain_numbers(c(
+    tree_heading(fit, nodes), tree_notes(fit, nodes),
+    if (is_member(fit)) member_details(fit, nodes) else cart_details(fit, nodes, digits)
+  ))
+  writeLines(lines, file)
   invisible(object)
 }
 

@@ -3,6 +3,10 @@
 #' `print()` says what was fitted and how well it does on rows that it did not see. `summary()`
 #' adds the sizes of the trees and the most important predictors.
 #'
+#' The error rate hardly sees a rare class: one with under 20% of the weight, or under `0.4 / K` of
+#' it among `K` classes. `print()` then adds that class's AUC on held-out rows, which [adaboost()]
+#' has only under `balance`, and says so if the class is seldom predicted.
+#'
 #' @param x,object A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param ... Ignored by `print()`; must be empty in `summary()`.
 #' @return `print()` returns the model. `summary()` returns a list of the `model`, the number of
@@ -15,7 +19,7 @@ print.arboleda_ensemble <- function(x, ...) {
   say(paste0(ensemble_title(x), " for ", x$type, ": ", count_of(x$ntree, "tree")))
   say(describe_data(x), describe_decision(x))
   cat("\n")
-  print_errors(x)
+  with_plain_numbers(print_errors(x))
   invisible(x)
 }
 
@@ -50,7 +54,10 @@ describe_data <- function(fit) {
 #' @param fit A model.
 #' @noRd
 describe_dropped <- function(fit) {
-  if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row"))
+  c(
+    if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row")),
+    describe_left_out(fit)
+  )
 }
 
 #' Print how well an ensemble does
@@ -72,7 +79,7 @@ print_errors.arboleda_bagged <- function(fit) {
     ))
   } else {
     print_figures(fit, "Out-of-bag")
-    say(describe_cross_fitting(fit))
+    say(describe_cross_fitting(fit), describe_rare_held_out(fit, "Out-of-bag"))
     if (n_unjudged > 0L) {
       say(paste0("This leaves out ", count_of(n_unjudged, "row"), " never out of bag."))
     }
@@ -138,7 +145,7 @@ print.arboleda_ensemble_summary <- function(x, ...) {
     ))
   }
   cat("\nMost important predictors:\n")
-  print(utils::head(x$importance, 10L), digits = 3L)
+  with_plain_numbers(print(utils::head(x$importance, 10L), digits = 3L))
   invisible(x)
 }
 
@@ -147,7 +154,7 @@ print_errors.arboleda_adaboost <- function(fit) {
   if (!is.null(fit[["held_out"]])) {
     say(describe_stop(fit))
     print_figures(fit$held_out, "Cross-validated")
-    return(say(describe_cross_fitting(fit)))
+    return(say(describe_cross_fitting(fit), describe_rare_held_out(fit, "Cross-validated")))
   }
   measure <- if (is.factor(fit$y)) "error rate:" else "mean squared error:"
   shown <- function(error) if (is.factor(fit$y)) percent(error) else format(error, digits = 4L)
@@ -157,7 +164,8 @@ print_errors.arboleda_adaboost <- function(fit) {
     if (!is.null(fit$validation.error)) {
       paste("Validation", measure, shown(fit$validation.error[fit$ntree]))
     },
-    "These rows shaped the model. For its error on new ones, use assess() or cross_validate()."
+    "These rows shaped the model. For its error on new ones, use assess() or cross_validate().",
+    describe_rare_boosted(fit)
   )
 }
 

@@ -25,7 +25,7 @@ check_class_count <- function(classes, name) {
 #' @noRd
 check_row_count <- function(n_rows) {
   if (n_rows > max_integer) {
-    abort("The data have {format(n_rows, big.mark = ',')} rows, and the limit is 2^31 - 1.")
+    abort("The data have {format_count(n_rows)} rows, and the limit is 2^31 - 1.")
   }
   as.integer(n_rows)
 }

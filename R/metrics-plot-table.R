@@ -36,7 +36,7 @@ plot.arboleda_confusion <- function(x, main = NULL, ...) {
 #' @param colours A character vector.
 #' @noRd
 label_cells <- function(across, up, counts, shares, colours) {
-  labels <- format(round(counts, 1L), trim = TRUE, big.mark = ",", scientific = FALSE)
+  labels <- format_plain(round(counts, 1L), trim = TRUE, big.mark = ",", scientific = FALSE)
   if (max(across) <= 6L) {
     labels <- sprintf("%s\n%.1f%%", labels, 100 * shares)
   } else {

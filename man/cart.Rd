@@ -120,8 +120,8 @@ logical response means classification. See \link{arboleda_inputs}.
 \item A misspelt argument is an error. There are no Poisson, survival or user-written methods.
 }
 
-Avoid \code{rpart::xpred.rpart()}. In rpart 4.1.19 it crashes R unless \code{rpart()} has already run in
-the session, even on rpart's own saved trees. \code{\link[=cross_validate]{cross_validate()}} gives held-out predictions.
+\code{rpart::xpred.rpart()} is an error, since it would grow rpart's trees in place of these.
+\code{\link[=cross_validate]{cross_validate()}} gives held-out predictions.
 }
 
 \examples{

@@ -34,7 +34,8 @@ For \code{residuals()} of a classification tree, with \eqn{p} the probability of
 \code{"usual"} is the loss, \code{"pearson"} is \eqn{(1 - p) / p} and \code{"deviance"} is \eqn{-2 \log p}. In
 regression all are the response less the prediction.}
 
-\item{na.action}{Only \code{\link[=na.pass]{na.pass()}} is accepted, since every row gets a prediction.}
+\item{na.action}{A function that is applied to the predictors in \code{newdata}, as in rpart. By
+default every row gets a prediction; \code{\link[=na.omit]{na.omit()}} drops those that lack a predictor.}
 
 \item{...}{Must be empty.}
 

@@ -22,6 +22,11 @@
 \code{print()} says what was fitted and how well it does on rows that it did not see. \code{summary()}
 adds the sizes of the trees and the most important predictors.
 }
+\details{
+The error rate hardly sees a rare class: one with under 20\% of the weight, or under \code{0.4 / K} of
+it among \code{K} classes. \code{print()} then adds that class's AUC on held-out rows, which \code{\link[=adaboost]{adaboost()}}
+has only under \code{balance}, and says so if the class is seldom predicted.
+}
 \examples{
 summary(random_forest(cultivar ~ ., wine, ntree = 50))
 }

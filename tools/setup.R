@@ -40,13 +40,14 @@ use_writable_library <- function() {
 
 #' Install what is missing from CRAN, which also updates any dependency that is too old for it
 #' @inheritParams missing_packages
-install_missing <- function(fields) {
+#' @param optional The packages that may fail to install, a character vector.
+install_missing <- function(fields, optional = NULL) {
   use_writable_library()
   wanted <- missing_packages(fields)
   if (length(wanted) > 0L) {
     utils::install.packages(wanted, repos = repositories(), Ncpus = n_cores)
   }
-  failed <- missing_packages(fields)
+  failed <- setdiff(missing_packages(fields), optional)
   if (length(failed) > 0L) {
     stop("These packages could not be installed: ", toString(failed), call. = FALSE)
   }

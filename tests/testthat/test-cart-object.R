@@ -100,3 +100,13 @@ test_that("a tree finds its variables and classes in any encoding, also once sav
   names(d) <- enc2utf8(names(d))
   expect_identical(as.character(predict(fit, d, type = "class")), d$y)
 })
+
+test_that("rpart's cross-validated predictions are refused, before they can crash R", {
+  skip_if_not_installed("rpart")
+  for (fit in list(cart(mpg ~ ., mtcars), cart(Species ~ ., iris, x = TRUE))) {
+    expect_refusal(rpart::xpred.rpart(fit), "cross_validate")
+    expect_refusal(rpart::xpred.rpart(rpart::prune.rpart(fit, 0.45)), "cross_validate")
+    expect_identical(fit$numresp, fit[["numresp"]])
+    expect_identical(fit$cptab, fit[["cptable"]])
+  }
+})

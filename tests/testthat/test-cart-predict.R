@@ -72,5 +72,27 @@ test_that("a request that cannot be met is named", {
   expect_refusal(predict(fit, type = "prob"), "predicts a number")
   expect_refusal(predict(fit, data = mtcars), "newdata")
   expect_refusal(predict(fit, mtcars["hp"]), "wt")
-  expect_refusal(predict(fit, mtcars, na.action = na.omit), "na.pass")
+  expect_refusal(predict(fit, mtcars, na.action = nrow), "na.action")
+})
+
+test_that("na.action treats the predictors of new data, as rpart's does", {
+  skip_if_not_installed("rpart")
+  air <- transform(airquality, Month = factor(replace(Month, 1:3, NA)), hot = Temp > 80)
+  fit <- cart(Ozone ~ ., air)
+  peer <- `class<-`(fit, "rpart")
+  for (action in list(na.omit, na.exclude, na.pass, "na.omit")) {
+    expect_equal(predict(fit, air, na.action = action), predict(peer, air, na.action = action))
+  }
+  expect_length(predict(fit, air, na.action = na.omit), sum(complete.cases(air[-1L])))
+  expect_length(predict(fit, air[5:6, ], na.action = na.omit), 0L)
+  expect_length(predict(fit, air[0L, ], na.action = na.omit), 0L)
+  expect_refusal(predict(fit, air, na.action = na.fail), "missing values")
+})
+
+test_that("na.action may fill values in, and takes a matrix", {
+  fit <- cart(Temp ~ Ozone + Wind, airquality)
+  new <- as.matrix(airquality[c("Ozone", "Wind")])
+  fill <- function(frame) replace(frame, is.na(frame), 150)
+  expect_identical(predict(fit, new, na.action = fill), predict(fit, fill(new)))
+  expect_identical(predict(fit, new, na.action = na.omit), predict(fit, new)[complete.cases(new)])
 })

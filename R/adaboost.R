@@ -20,7 +20,8 @@
 #'   `"linear"` (\eqn{r}), `"square"` (\eqn{r^2}) or `"exponential"` (\eqn{1 - e^{-r}}).
 #' @param validation A data frame of other rows, with the response, or a list of `x` and `y`; or a
 #'   share of the training rows, such as 0.2, which is set aside by class and by `groups`. The model
-#'   keeps the number of trees that has the least deviance, or squared error, on them.
+#'   keeps the number of trees that has the least deviance, or squared error, on them. The deviance
+#'   is that of the votes as a logistic [calibrate()] on those rows would leave them.
 #' @param patience Boosting stops after this many rounds without a new least validation loss.
 #' @param loss A matrix of the cost of each mistake, with the true classes in rows and zeros on the
 #'   diagonal, matched to the classes by name if it has names. It alters the rows' first weights as

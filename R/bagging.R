@@ -35,7 +35,7 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
   balance <- check_balance(balance, input)
   rules <- c(
     shape_rules(monotone, questions, input), control_rules(control, maxdepth),
-    mtry = length(input$schema$names), balance = balance,
+    mtry = length(input$schema$names), balance = balance, chooses_leaves = is.null(control),
     leaf_factor = if (!is.null(balance) && is.null(control)) bagging_leaf_factor
   )
   sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"), balance)

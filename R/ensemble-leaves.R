@@ -1,6 +1,6 @@
-# The least size of a leaf under `balance`. A rare class that is hard to tell apart needs large
-# leaves, or trees fit its noise; an easy one needs small ones. A pilot forest finds which it is.
-# The factors were chosen by bench/studies/balance-leaves.R.
+# The least size of a leaf under weights or `balance`. A rare class that is hard to tell apart
+# needs large leaves, or trees fit its noise; an easy one needs small ones. A pilot forest finds
+# which it is. The factors were chosen by bench/studies/balance-leaves.R.
 
 forest_leaf_factors <- c(down = 4, up = 2, smote = 2, rose = 4)
 bagging_leaf_factor <- 6
@@ -36,4 +36,18 @@ pilot_auc <- function(input, threads) {
   rows <- rows_at(rows, is_usable(rows))
   rows$prob <- rows$scores
   min(ranking_metrics(rows, input$positive)[["auc"]], 1, na.rm = TRUE)
+}
+
+#' Pooled leaves give a ratio of noisy sums, which is biased towards the light rows unless a leaf
+#' would be expected to hold a heavy one too
+#' @param class_factors `NULL`, or what the priors multiply each class's weights by.
+#' @noRd
+weighted_leaf_size <- function(input, class_factors) {
+  y <- input$y
+  bands <- if (is.factor(y)) y else factor(findInterval(y, stats::quantile(y, 1:3 / 4)))
+  weights <- input$weights %||% rep(1, length(y))
+  sizes <- class_totals(bands[weights > 0])
+  means <- (class_totals(bands, weights) * (class_factors %||% 1) / sizes)[sizes > 0L]
+  means <- means[means > 0]
+  as.integer(min(max(means) / min(means), sqrt(min(sizes[sizes > 0L]))) + 1e-8)
 }

@@ -176,7 +176,7 @@ describe_stop <- function(fit) {
   after <- paste("Boosting stopped with", count_of(fit$ntree, "tree"))
   switch(fit$stopped,
     `no error` = paste0(after, ": the last makes no error on the training rows."),
-    validation = paste0(after, ": more did not lower the validation error."),
+    validation = paste0(after, ": more did not lower the validation loss."),
     chance = paste0(
       after, ": a tree was no better than chance. Deeper trees",
       if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",',

@@ -140,8 +140,14 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
   }
   if (!anyNA(axes$columns) && adds_plain_trees(fit)) {
     job <- new_job(threads, progress_bar("Following trees", fit$ntree))
-    codes <- lapply(axes$values, as.double)
-    return(in_core(core_score_on_grid(trees_of(fit), predictors, axes$columns, codes, job)))
+    forest <- trees_of(fit)
+    codes <- Map(function(values, j) {
+      scores <- forest$level_scores[[j]]
+      codes <- as.double(values)
+      if (is.null(scores)) codes else scores[replace(codes, is.na(codes), length(scores))]
+    }, axes$values, axes$columns)
+    seen <- seen_by(predictors, forest)
+    return(in_core(core_score_on_grid(forest, seen, axes$columns, codes, job)))
   }
   if (anyNA(axes$columns)) {
     needed <- source_columns(fit$schema)
@@ -161,7 +167,7 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
 #' @noRd
 adds_plain_trees <- function(fit) {
   inherits(fit, "arboleda_ensemble") && trees_of(fit)$pooling != "median" &&
-    !isTRUE(fit$rules$hyperplanes) && !isTRUE(fit$rules$balls)
+    !any(fit$rules$with_masses, fit$rules$hyperplanes, fit$rules$balls)
 }
 
 #' The predictors of some rows, with the grid's variables set to one point

@@ -18,7 +18,10 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   rules <- c(rules, mass_rules(input, rules))
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
+  } else if (rules$chooses_leaves && isTRUE(rules$with_masses) && is.null(input$people)) {
+    rules$minbucket <- weighted_leaf_size(input, rules$prior_factors)
   }
+  rules$chooses_leaves <- NULL
   streams <- new_streams(options$ntree)
   grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)
   kept <- options[c("importance", "localImp", "nPerm", "norm.votes", "keep.inbag")]

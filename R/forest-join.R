@@ -64,6 +64,7 @@ what_trees_share <- function(fit) {
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- NULL # Each forest's own pilot chose it.
   }
+  rules$stands_alone <- NULL # It follows from the levels' scores, and format 1 lacks it.
   rules <- Filter(Negate(is.null), rules)
   # The core's name for this limit is not the one that the user gave.
   if (inherits(fit, "arboleda_forest")) {

@@ -1,6 +1,7 @@
 #' How each tree's sample is drawn, as the core takes it
 #'
-#' Units, which are rows, groups, or the people in a table of counts, are drawn from pools, which are strata.
+#' Units, which are rows, groups, or the people in a table of counts, are drawn from pools, which
+#' are strata.
 #' @param input A list from `read_training()`.
 #' @param sampsize,replace What the user passed: see [random_forest()].
 #' @param prune Whether half of the units left out are set aside for pruning, a logical.

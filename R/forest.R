@@ -32,7 +32,8 @@
 #' @param positive With two classes, the class of interest: by default the rarer.
 #' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
 #' @param maxdepth The most splits on the way to a leaf.
-#' @param minbucket The least size of a leaf: by default 1, unless [balance] chooses it.
+#' @param minbucket The least size of a leaf: by default 1, unless [balance] or the weights
+#'   choose it.
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
@@ -67,7 +68,10 @@
 #'
 #' Weights enter splits, leaves and errors. A row of zero weight shapes no tree. Leaves are pooled
 #' by the mean weight of their rows, so the forest estimates what it would in the population that
-#' the weights describe, however small its leaves.
+#' the weights describe. Where weights follow the response, as when one class was sampled, a few
+#' light rows must not make a leaf of their own. The default `minbucket` is then the ratio of the
+#' greatest to the least mean weight, among the classes or the quarters of a numeric response, but
+#' at most the square root of the smallest one's size.
 #'
 #' [set.seed()] fixes the forest, whatever the number of threads.
 #'
@@ -135,6 +139,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     unsupervised = unsupervised,
     size_counts_draws = !has_classes,
     minbucket = check_count(minbucket %||% 1L, "minbucket"),
+    chooses_leaves = is.null(minbucket),
     leaf_factor = if (chooses_leaves) forest_leaf_factors[[balance]],
     maxnodes = if (!is.null(maxnodes)) check_count(maxnodes, "maxnodes"),
     maxdepth = if (!is.null(maxdepth)) check_count(maxdepth, "maxdepth")

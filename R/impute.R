@@ -130,11 +130,17 @@ refill <- function(cells, holes, values, y, iter, settings) {
         x = x, y = known$y, weights = known$weights, proximity = FALSE
       )))
     }
-    predictors <- read_predictors(fit$schema, x)
-    if (!is_new) {
-      fit$forest <- regrown_forest(fit, predictors, settings$threads)
+    rows <- list(
+      predictors = read_predictors(fit$schema, x), y = fit[["y"]], weights = fit[["case_weights"]],
+      groups = fit$sampling$groups, people = fit$sampling$people
+    )
+    if (!is.null(y)) {
+      rows <- with_level_numbers(rows)
     }
-    source <- leaf_source(fit, predictors, out_of_bag = TRUE)
+    if (!is_new) {
+      fit$forest <- regrown_forest(fit, rows, settings$threads)
+    }
+    source <- leaf_source(fit, seen_as(rows, "held_out")$predictors, out_of_bag = TRUE)
     found <- in_core(core_values_from_leaves(source, cells$coded, new_job(settings$threads)))
     for (j in open) {
       has_donors <- !is.na(found[[j]])
@@ -146,11 +152,11 @@ refill <- function(cells, holes, values, y, iter, settings) {
 
 #' A model's `$forest` with new trees, which spares a whole fit its checks and out-of-bag figures
 #' @param fit A random forest.
-#' @param predictors A list from `read_predictors()`: other values for its training rows.
+#' @param rows A list from `with_level_numbers()`: other values for its training rows.
 #' @param threads The number of threads.
 #' @noRd
-regrown_forest <- function(fit, predictors, threads) {
-  rows <- list(predictors = predictors, y = fit[["y"]], weights = fit[["case_weights"]])
+regrown_forest <- function(fit, rows, threads) {
+  fit$forest$level_scores <- rows$level_numbers$scores
   streams <- new_streams(fit$ntree)
   parts <- c(grow_trees(rows, fit$rules, fit$sampling, streams, threads)["trees"], streams)
   replace(fit$forest, names(parts), parts)

@@ -9,7 +9,8 @@ row_arguments <- c("weights", "groups", "strata", "subset")
 #' @param caller The environment from which that function was called.
 #' @param xy Whether `x` and `y` are data, a logical.
 #' @return A list of `predictors` (for the core), `y`, `weights`, `groups`, `strata`, the kept
-#'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled` and the `schema`.
+#'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled`, the class that was
+#'   `positive` before that, and the `schema`.
 #' @noRd
 read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE) {
   given <- given_arguments(frame)
@@ -42,7 +43,8 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
     row_names = sample$row_names,
     na.action = sample$dropped,
     n_dropped = length(sample$dropped),
-    resampled = sampler_of(data),
+    resampled = sampler_of(data, sample$rows),
+    positive = positive_before_sampling(data, levels(sample$y), sample$rows),
     schema = coded$schema
   )
 }

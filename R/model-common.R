@@ -12,7 +12,7 @@ supervised <- function(input, positive) {
   if (is.null(input$y)) {
     abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
   }
-  input$positive <- choose_positive(input$y, positive, input$weights)
+  input$positive <- choose_positive(input$y, positive %||% input$positive, input$weights)
   with_copies_grouped(input)
 }
 

@@ -58,7 +58,9 @@ caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"
     fit = function(x, y, wts, param, lev, last, classProbs, ...) {
       # caret passes on no word of its sampling, and its preprocessing strips a sampler's mark.
       sampler <- get0("sampling", parent.frame(), inherits = FALSE)$name
-      fit_for_caret(model, x, y, wts, sampler, c(param[names(param) != "parameter"], list(...)))
+      positive <- if (!is.null(sampler)) choose_positive(response_in_caret())
+      arguments <- c(param[names(param) != "parameter"], list(...))
+      fit_for_caret(model, x, y, wts, sampler, positive, arguments)
     },
     predict = function(modelFit, newdata, submodels = NULL) {
       unname(stats::predict(modelFit, newdata, type = "response"))
@@ -136,9 +138,10 @@ spread_over <- function(from, to, n, random) {
 #' @param y The response.
 #' @param weights `NULL`, or case weights.
 #' @param sampler `NULL`, or the name of the sampler that made these rows.
+#' @param positive `NULL`, or the class that was the rarer before it.
 #' @param arguments A named list of the model's other arguments.
 #' @noRd
-fit_for_caret <- function(model, x, y, weights, sampler, arguments) {
+fit_for_caret <- function(model, x, y, weights, sampler, positive, arguments) {
   if (!is.null(sampler) && !is.null(weights)) {
     abort("caret does not resample {.arg weights} with the rows. Use {.arg balance} instead.")
   }
@@ -150,7 +153,7 @@ fit_for_caret <- function(model, x, y, weights, sampler, arguments) {
   }
   arguments$weights <- weights
   data <- with_outcome(x, y, caret_response_name())
-  attr(data, "arboleda_sampler") <- sampler %||% attr(x, "arboleda_sampler")
+  data <- mark_resampled(data, sampler %||% sampler_of(x), positive %||% read_mark(x)$positive)
   call_ours(model, formula_on_rest(names(data)[ncol(data)]), data, arguments)
 }
 
@@ -208,4 +211,10 @@ caret_sampler <- function(method = "smote", ..., first = TRUE) {
     list(x = if (is.matrix(x)) as.matrix(sampled[-last]) else sampled[-last], y = sampled[[last]])
   }
   list(name = method, func = resample, first = check_flag(first, "first"))
+}
+
+#' The response that `caret::train()` was given, before any sampling; `NULL` on a remote worker
+#' @noRd
+response_in_caret <- function() {
+  frame_of(utils::getS3method("train", "default", envir = asNamespace("caret")))$y
 }

@@ -56,8 +56,8 @@ parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
   if (learner %in% c("bagging", "adaboost")) {
     arguments <- limits_as_control(arguments, learner, nrow(data))
   }
-  attr(data, "arboleda_sampler") <- attr(data, "arboleda_sampler") %||% workflow_sampler()
-  call_ours(learner, formula, data, arguments)
+  mark <- workflow_mark()
+  call_ours(learner, formula, mark_resampled(data, mark$sampler, mark$positive), arguments)
 }
 
 #' @param arguments A named list.

@@ -116,8 +116,6 @@ workflow_mark <- function() {
   given %||% if (!is.null(step)) list(sampler = step$method, positive = step$positive)
 }
 
-workflow_sampler <- function() workflow_mark()$sampler
-
 #' The frame of the latest call to a function that is still running, or `NULL`
 #' @param running A function.
 #' @noRd

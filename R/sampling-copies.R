@@ -21,9 +21,7 @@
 #' result that only added to them, are real again. The new values of [smote()] and [rose()] cannot
 #' be known in a table that is rebuilt from its columns, or joined on to another table.
 #'
-#' Without the mark, models still know rows that their `subset`
-#' argument repeats, and a class with far more exact copies than the most varied class has; if such
-#' copies are real, `groups` says which rows belong together.
+#' Without the mark, rows that are copies of each other still share every bag, fold and part.
 #'
 #' @param formula A formula with the classes on its left, such as `y ~ .`. They may be a factor,
 #'   text, logicals or whole numbers.

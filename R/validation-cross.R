@@ -31,7 +31,7 @@
 #'   the data as they are.
 #' @param strata As in [split_data()]. It defaults to the classes; `FALSE` draws unstratified folds.
 #' @param groups As in [split_data()]. They are also passed to a learner that has this argument, and
-#'   their column is left out of `.`.
+#'   their column is left out of `.`. Without them, rows that are copies share a fold.
 #' @param ... Settings for every fit, by name. Here and in `grid`, one that the sampler names and
 #'   the learner does not, such as `ratio`, goes to the sampler. A vector with a value for each row,
 #'   such as an `offset`, is cut down to the training rows.
@@ -82,7 +82,7 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   if (!is.null(metric)) {
     metric <- check_choice(metric, "metric", metric_names)
   }
-  folds <- make_folds(folds, repeats, sample$strata, sample$groups, sample$rows, sample$n_rows)
+  folds <- make_folds(folds, repeats, sample)
   tasks <- new_tasks(settings, folds)
   results <- run_tasks(tasks, plan, cluster)
   new_validation(tasks, results, plan, folds, grid, metric)

@@ -4,7 +4,7 @@
 #' @param frame The frame of `cross_validate()`.
 #' @param caller The environment from which it was called.
 #' @return A list of the `formula`, the `data` and `n_rows`; the positions of the `rows` in use, and
-#'   for these `y`, `weights` as given, `groups` and `strata`; and `n_dropped`.
+#'   for these `y`, `weights` as given, `groups` or `copies`, and `strata`; and `n_dropped`.
 #' @noRd
 read_validation_data <- function(frame, caller) {
   formula <- read_formula(frame, caller, xy = FALSE)
@@ -35,15 +35,18 @@ read_validation_data <- function(frame, caller) {
     columns[[design$response]] <- sample$y[match(seq_len(table$n_rows), rows)]
   }
   view <- learners_view(formula, columns, reserved, design$y)
-  if (has_classes && is.null(by_row$groups$value)) {
-    named <- all.vars(view$formula)
-    used <- .subset(view$data, "." %in% named | names(view$data) %in% named)
-    check_not_upsampled(rows_of_columns(used, rows), number_strata(sample$y))
+  named <- setdiff(all.vars(view$formula[[3L]]), all.vars(formula[[2L]]))
+  is_used <- names(view$data) %in% named |
+    ("." %in% named & !names(view$data) %in% all.vars(formula[[2L]]))
+  weights <- if (!is.null(weights)) row_values(weights, "weights", rows, table$n_rows)
+  copies <- if (is.null(by_row$groups$value)) {
+    y <- if (has_classes) as.factor(sample$y) else sample$y
+    used <- rows_of_columns(.subset(view$data, is_used), rows)
+    group_copies(used, y, read_weights(weights, length(rows)))
   }
   c(view, list(
     n_rows = table$n_rows, rows = rows, y = sample$y, n_dropped = length(sample$dropped),
-    weights = if (!is.null(weights)) row_values(weights, "weights", rows, table$n_rows),
-    groups = read_groups(by_row$groups$value, table, rows),
+    weights = weights, groups = read_groups(by_row$groups$value, table, rows), copies = copies,
     strata = read_strata(if (!isFALSE(strata)) strata, table, rows)
   ))
 }

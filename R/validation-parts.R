@@ -7,10 +7,16 @@
 #' @noRd
 draw_parts <- function(shares, strata, groups) {
   if (is.null(groups) || anyDuplicated(groups) == 0L) {
-    in_core(core_deal_rows(shares, strata, max(strata, 1L)))
-  } else {
-    deal_groups(shares, strata, groups)[groups]
+    return(in_core(core_deal_rows(shares, strata, max(strata, 1L))))
   }
+  sizes <- tabulate(groups)
+  if (max(sizes) > length(groups) / 2000) {
+    return(deal_groups(shares, strata, groups)[groups])
+  }
+  # Thousands of small groups are dealt as rows are, by their size and their least common stratum.
+  by_rarity <- order(tabulate(strata)[strata])
+  rarest <- strata[by_rarity][match(seq_along(sizes), groups[by_rarity])]
+  draw_parts(shares, number_by_appearance(rarest + max(strata) * as.double(sizes)), NULL)[groups]
 }
 
 #' Each group's part: in turn, each goes where it least unbalances the strata and the sizes
@@ -45,13 +51,14 @@ deal_groups <- function(shares, strata, groups) {
 
 #' A matrix of each row's fold, numbered from 1, with a column for each repetition
 #' @param folds,repeats The user's arguments.
-#' @param rows The positions of the rows in use.
-#' @param n_rows The number of rows in the data.
-#' @inheritParams draw_parts
+#' @param sample A list from `read_validation_data()`.
 #' @noRd
-make_folds <- function(folds, repeats, strata, groups, rows, n_rows) {
+make_folds <- function(folds, repeats, sample) {
   repeats <- check_count(repeats, "repeats")
+  groups <- sample$groups
+  rows <- sample$rows
   units <- groups %||% seq_along(rows)
+  copies <- sample$copies %||% units
   if (max(units) < 2L) {
     abort("Cross-validation needs at least two {if (is.null(groups)) 'rows' else 'groups'}.")
   }
@@ -62,12 +69,20 @@ make_folds <- function(folds, repeats, strata, groups, rows, n_rows) {
     }
     k <- check_count(folds, "folds", 2L, max(units))
     check_fits_in_memory(4 * length(rows) * repeats, "The folds")
-    return(replicate(repeats, draw_parts(rep(1 / k, k), strata, groups)))
+    units <- if (max(copies) >= k) copies else units
+    return(replicate(repeats, draw_parts(rep(1 / k, k), sample$strata, units)))
   }
   if (repeats > 1L) {
     abort("{.arg repeats} needs a number of {.arg folds}, as fixed folds are the same every time.")
   }
-  if (identical(folds, "loo")) matrix(units) else given_folds(folds, groups, rows, n_rows)
+  if (identical(folds, "loo")) {
+    return(matrix(copies))
+  }
+  # A copy joins the fold of its first row. If that empties a fold, the rows are dealt afresh.
+  apply(given_folds(folds, groups, rows, sample$n_rows), 2L, function(fold) {
+    joined <- fold[match(copies, copies)]
+    if (all(fold %in% joined)) joined else (copies - 1L) %% max(fold) + 1L
+  })
 }
 
 #' @inheritParams make_folds

@@ -8,8 +8,8 @@
 #' groups allows.
 #'
 #' Split first and rebalance the training part afterwards. A sampler's output is refused, as its
-#' copies and synthetic rows would carry training rows into the test set. So are data in which one
-#' of the `strata` is full of exact copies, unless `groups` says which rows belong together.
+#' copies and synthetic rows would carry training rows into the test set. Without `groups`, rows
+#' that are copies of each other, and do not just coincide, go to the same part as a group does.
 #'
 #' @param data A data frame or a matrix.
 #' @param shares Positive numbers that sum to 1, or counts that sum to the number of rows. Their
@@ -40,10 +40,9 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   strata <- read_row_argument("strata", environment(), parent.frame(), table, given)$value
   groups <- read_row_argument("groups", environment(), parent.frame(), table, given)$value
   strata <- read_strata(strata, table, rows)
-  if (is.null(groups) && any(strata > 1L)) {
-    check_not_upsampled(table_columns(table, unique.default(table$names)), strata)
-  }
-  parts <- draw_parts(shares, strata, read_groups(groups, table, rows))
+  units <- read_groups(groups, table, rows) %||%
+    group_copies(table_columns(table, unique(table$names)), as.factor(strata))
+  parts <- draw_parts(shares, strata, units)
   members <- core_members(parts, names(shares))
   empty <- names(members)[lengths(members) == 0L]
   if (length(empty) > 0L) {

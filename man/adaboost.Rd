@@ -95,7 +95,8 @@ default 1, or 0.3 with \code{balance}.}
 
 \item{validation}{A data frame of other rows, with the response, or a list of \code{x} and \code{y}; or a
 share of the training rows, such as 0.2, which is set aside by class and by \code{groups}. The model
-keeps the number of trees that has the least deviance, or squared error, on them.}
+keeps the number of trees that has the least deviance, or squared error, on them. The deviance
+is that of the votes as a logistic \code{\link[=calibrate]{calibrate()}} on those rows would leave them.}
 
 \item{patience}{Boosting stops after this many rounds without a new least validation loss.}
 

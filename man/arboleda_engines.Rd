@@ -30,13 +30,18 @@ classification and regression. All take case weights, factors and missing values
    \code{rand_forest()} \tab \code{\link[=random_forest]{random_forest()}} \tab \code{mtry}; \code{trees}: \code{ntree}; \code{min_n}: \code{nodesize} \cr
    \code{boost_tree()} \tab \code{\link[=adaboost]{adaboost()}} \tab \code{trees}: \code{ntree}; \code{learn_rate}: \code{learning_rate} \cr
     \tab  \tab \code{tree_depth}: \code{maxdepth}; \code{min_n}: \code{minsplit} \cr
-    \tab  \tab \code{stop_iter}: \code{patience}, which needs \code{validation} \cr
+    \tab  \tab \code{stop_iter}: \code{patience} \cr
 }
 
 
 \code{class_cost} is the cost of missing the first of two classes, that of missing the second being 1.
 AdaBoost has no \code{mtry}, \code{loss_reduction} or \code{sample_size}, and they are errors. A single tree has
-\code{xval = 0} unless you give another, as tune does the validating.
+\code{xval = 0} unless you give another, as tune does the validating. \code{stop_iter} watches a fifth of
+the training rows, unless the engine's \code{validation} gives another share, or other rows.
+
+A model from \code{extract_fit_engine()} knows its response by name, so \code{\link[=assess]{assess()}}, \code{\link[=calibrate]{calibrate()}} and
+the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector
+given to \code{fit_xy()} has no name; put that response in a column \code{..y}.
 
 Any other argument of the function goes in \code{set_engine()}. Of these, \code{tune()} knows the range of
 \code{balance} in the three ensembles, of bagging's \code{ntree} and of a forest's \code{maxnodes}.

@@ -41,17 +41,40 @@ training. Data that cannot be read give an error of class \code{arboleda_error} 
    ordered factor \tab The numbers of its levels. \cr
    \code{Date}, \code{POSIXct}, \code{difftime} \tab Days, seconds, or the column's own units. \cr
    matrix \tab One predictor for each column. \cr
+   other classes, such as labelled, \code{integer64} or \code{units} \tab What their own methods say. \cr
 }
 
 
-Columns may have any names, as long as they are distinct. List columns are errors. So is text
-with more than 12 distinct values that are mostly numbers or dates, such as \code{"1,5"} or \code{"3\%"}:
-convert it, or make it a factor if its values are categories.
+SPSS missing codes are missing. Such classes are read in the same way inside terms, and as a
+response, weights, groups, strata or a score.
+
+Columns may have any names, as long as they are distinct. List columns are errors. So are two
+kinds of text; correct it, or make it a factor, which is taken at its word:
+\itemize{
+\item more than 12 distinct values that are mostly numbers or dates, such as \code{"1,5"}, \code{"12 kg"},
+\code{"Mar-24"} or \code{"2024 Q1"};
+\item one category in two spellings, such as \code{"retail"} and \code{"Retail "}.
+}
 
 A term such as \code{scale(a)}, \code{poly(a, 2)} or \code{I(a - mean(a))} is computed for new data with what it
 learnt in training. One that cannot be computed for a row alone, such as \code{rank(a)}, is an error.
 A model keeps the constants and functions that its formula names, and nothing else from the
 place where it was fitted.
+}
+
+\section{Columns that are left out}{
+
+\code{.} and \code{x} leave out two kinds of column, whose names a model keeps in \verb{$schema$left_out}. New
+data need not have them. To use one, name it: \code{y ~ . + code}.
+\itemize{
+\item A text identifier: over 12 distinct values, most of which occur once. With dozens of values,
+each may have a few rows, as a firm has its years: up to 8, if all have about as many.
+\item The response again: the column that it was taken from, its numbers under another name, or a
+column with one value for each class, on too many rows for that to be chance. A copy stays if
+it is the only predictor.
+}
+
+A term that is computed from the response's own column is an error.
 }
 
 \section{The response}{
@@ -64,8 +87,9 @@ only in case or spacing, such as \code{"Yes"} and \code{"yes "}, are an error.
 
 There is one result for each row. Columns are matched by name and levels by label, so their
 order does not matter and other columns are ignored; a matrix without column names is matched by
-position. A level that no training row had is treated as missing, with a warning. Time
-differences are converted to the training units. An absent column, or one of another type, is an
+position. A label that differs from just one level, in case or spacing alone, is that level. Any
+other that no training row had is treated as missing, with a warning. Time differences and
+\code{units} are converted to the training units. An absent column, or one of another type, is an
 error, but a column of only \code{NA} suits any type.
 }
 

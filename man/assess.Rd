@@ -26,7 +26,8 @@ assess(
 \arguments{
 \item{fit}{A model of this package, or one that was fitted with a formula by \code{\link[=glm]{glm()}}, \code{\link[=lm]{lm()}},
 rpart, randomForest, ranger or any function whose \code{predict()} method gives classes or numbers.
-A named list of models compares them.}
+A named list of models compares them, on the rows that all of them predict. Without \code{newdata}
+they must come from the same data, and are compared on the training rows that they share.}
 
 \item{newdata}{A data frame with the predictors and the response. Rows without a response are
 left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.}
@@ -66,27 +67,39 @@ Computes every metric that suits the model, each with a confidence interval.
 \details{
 \tabular{llll}{
    Response \tab Metric \tab Definition \tab Interval \cr
-   classes \tab \code{auc} \tab \code{\link[=auroc]{auroc()}}; for more classes, Hand and Till's mean over pairs \tab DeLong \cr
+   classes \tab \code{auc} \tab \code{\link[=auroc]{auroc()}}; for more classes, Hand and Till's mean over pairs \tab score \cr
    two classes \tab \code{average_precision} \tab see \code{\link[=roc_analysis]{roc_analysis()}} \tab binomial, on the positive rows \cr
    classes \tab \code{accuracy} to \code{mcc} \tab see \code{\link[=confusion]{confusion()}} \tab see below \cr
-   two classes \tab \code{brier} \tab mean squared error of the positive's probability \tab log-scale t \cr
-   more classes \tab \code{brier} \tab the same, summed over the classes \tab log-scale t \cr
-   classes \tab \code{deviance} \tab mean of -2 log of the true class's probability \tab log-scale t \cr
-   numeric \tab \code{rmse}, \code{mse}, \code{mae} \tab (root) mean squared error, mean absolute error \tab log-scale t \cr
-   numeric \tab \code{r_squared} \tab 1 - \code{mse} / the variance of these rows' response \tab log-scale t \cr
+   two classes \tab \code{brier} \tab mean squared error of the positive's probability \tab gamma \cr
+   more classes \tab \code{brier} \tab the same, summed over the classes \tab gamma \cr
+   classes \tab \code{deviance} \tab mean of -2 log of the true class's probability \tab gamma \cr
+   numeric \tab \code{rmse}, \code{mse}, \code{mae} \tab (root) mean squared error, mean absolute error \tab gamma \cr
+   numeric \tab \code{r_squared} \tab 1 - \code{mse} / the variance of these rows' response \tab gamma \cr
 }
 
 
-Accuracy, and the two-class metrics from \code{sensitivity} to \code{f1}, get exact binomial intervals. The
-others of \code{\link[=confusion]{confusion()}} use the delta method, after adding two right and two wrong rows to the
-table. The intervals treat the model as fixed, and draw no random numbers. A probability of 0
-counts as \code{2.2e-16} in the deviance. A metric that these rows leave undefined is \code{NA}, and a
-model that gives no probabilities has no metrics of them.
+A probability of 0 counts as \code{2.2e-16} in the deviance. A metric that these rows leave undefined
+is \code{NA}, and a model that gives no probabilities has no metrics of them.
+}
+\section{Intervals}{
+The intervals treat the model as fixed, and draw no random numbers.
+\itemize{
+\item The AUC has the score interval of \code{\link[=roc_analysis]{roc_analysis()}}.
+\item Accuracy, and the two-class metrics from \code{sensitivity} to \code{f1}, get exact binomial intervals.
+The others of \code{\link[=confusion]{confusion()}} use the delta method with a continuity correction, after adding two
+right and two wrong rows to the table.
+\item A mean of losses gets a gamma interval, whose upper limit allows for one more large loss than
+these rows show. For classes that is at least a confident mistake. For numbers it is the
+largest error, enlarged by as much as the errors are skewed or heavy-tailed.
+}
 
 Rows are taken as independent unless they have \code{groups}. Then each metric's variance is
 multiplied by its design effect, if that is over 1: its variance between whole groups over that
-between rows. With fewer than about 30 groups, the intervals are still somewhat too narrow.
+between rows, with Student's allowance for few groups.
+
+COVERAGE
 }
+
 \examples{
 flowers <- droplevels(iris[51:150, ])
 parts <- split_data(flowers, c(train = 0.6, test = 0.4), strata = "Species")
@@ -101,8 +114,11 @@ print(both, c("auc", "brier"))
 plot(both)
 }
 \references{
-Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC
-curve for multiple class classification problems. \emph{Machine Learning}, 45, 171-186.
+Fay, M. P. and Feuer, E. J. (1997). Confidence intervals for directly standardized
+rates: a method based on the gamma distribution. \emph{Statistics in Medicine}, 16, 791-801.
+
+Hand, D. J. and Till, R. J. (2001). A simple generalisation of the area under the ROC curve
+for multiple class classification problems. \emph{Machine Learning}, 45, 171-186.
 }
 \seealso{
 Other metrics: 

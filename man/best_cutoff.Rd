@@ -36,7 +36,8 @@ logical or 0/1, where it defaults to \code{TRUE} or 1.}
 }
 \value{
 One number, halfway between two neighbouring scores. It is \code{-Inf} if calling every row
-positive is best, and \code{Inf} if calling none is.
+positive is best, and \code{Inf} if calling none is. For an ordered factor it is the lowest rating
+to call positive, so that \code{score >= cutoff} works alike.
 }
 \description{
 Chooses where to cut a score into two classes. A row is positive when its score is at least the

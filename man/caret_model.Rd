@@ -44,6 +44,10 @@ unless you give another, as caret does the validating.
 Given a formula, caret turns factors into indicators. Give it \code{x} and \code{y} to keep them whole.
 It does not resample case weights along with the rows, so these models refuse weights under any
 \code{sampling}; \link{balance} takes both.
+
+The \code{finalModel} knows its response by the name in the formula or the recipe, or in \code{y = d$name},
+so \code{\link[=assess]{assess()}}, \code{\link[=calibrate]{calibrate()}} and the rest take it with rows as it saw them. Where \code{y} has no such
+name, put the response in a column \code{.outcome}.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

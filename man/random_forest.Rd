@@ -110,7 +110,8 @@ classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf.}
 
-\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance} chooses it.}
+\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance} or the weights
+choose it.}
 
 \item{monotone}{Predictors in which the prediction may only rise (1) or only fall (-1), as in
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}
@@ -182,7 +183,10 @@ none, they follow the heavier child, and so does a level that did not reach the 
 
 Weights enter splits, leaves and errors. A row of zero weight shapes no tree. Leaves are pooled
 by the mean weight of their rows, so the forest estimates what it would in the population that
-the weights describe, however small its leaves.
+the weights describe. Where weights follow the response, as when one class was sampled, a few
+light rows must not make a leaf of their own. The default \code{minbucket} is then the ratio of the
+greatest to the least mean weight, among the classes or the quarters of a numeric response, but
+at most the square root of the smallest one's size.
 
 \code{\link[=set.seed]{set.seed()}} fixes the forest, whatever the number of threads.
 }

@@ -37,15 +37,22 @@ less \code{second}), its limits and its \code{p_value}.
 }
 }
 \description{
-The ROC curve, its area with DeLong's interval, average precision and the Kolmogorov-Smirnov
+The ROC curve, its area with a score interval, average precision and the Kolmogorov-Smirnov
 statistic. Several scores of the same rows are also compared in pairs.
 }
 \details{
 A row's \emph{placement} is the share of the other class that its score is rightly ordered against.
-The variance of the area is \eqn{s_+^2 / n_+ + s_-^2 / n_-}, where \eqn{s^2} is the variance of
-the placements in a class, and the interval is the normal one, cut at 0 and 1. A comparison does
-the same with each row's difference in placement; its p-values are two-sided, and not adjusted
-for the number of pairs. Weights are taken as sampling weights, not as counts of rows.
+DeLong's variance of the area is \eqn{s_+^2 / n_+ + s_-^2 / n_-}, where \eqn{s^2} is the variance
+of the placements in a class. Where few rows carry an \eqn{s^2}, it is raised towards the value
+that is usual at that area (Newcombe, 2006). The interval holds each area from which the estimate
+is within \eqn{z} standard errors, the variance changing with the area as the usual value does.
+So it is close to DeLong's with many events, reaches further towards 0.5 with few, and has a
+width at an area of 1. It needs two rows of each class. \code{\link[=assess]{assess()}} gives its measured coverage.
+
+A comparison is DeLong's test of each row's difference in placement, with Student's distribution
+if a class has under 30 rows. With 10 or fewer, its interval can still be too narrow. Its
+p-values are two-sided, and not adjusted for the number of pairs. Weights are taken as sampling
+weights, not as counts of rows.
 
 Average precision is the sum, over the distinct scores, of precision times the rise in
 sensitivity, so a constant score gets the prevalence. The Kolmogorov-Smirnov statistic is the
@@ -59,6 +66,9 @@ roc_analysis(mtcars$am, list(economy = mtcars$mpg, lightness = -mtcars$wt))
 DeLong, E. R., DeLong, D. M. and Clarke-Pearson, D. L. (1988). Comparing the areas
 under two or more correlated receiver operating characteristic curves. \emph{Biometrics}, 44,
 837-845.
+
+Newcombe, R. G. (2006). Confidence intervals for an effect size measure based on the
+Mann-Whitney statistic. Part 2. \emph{Statistics in Medicine}, 25, 559-573.
 }
 \seealso{
 Other metrics: 

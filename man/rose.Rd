@@ -74,9 +74,7 @@ The table carries it too, even if rows were only dropped, through \code{[}, \cod
 result that only added to them, are real again. The new values of \code{\link[=smote]{smote()}} and \code{\link[=rose]{rose()}} cannot
 be known in a table that is rebuilt from its columns, or joined on to another table.
 
-Without the mark, models still know rows that their \code{subset}
-argument repeats, and a class with far more exact copies than the most varied class has; if such
-copies are real, \code{groups} says which rows belong together.
+Without the mark, rows that are copies of each other still share every bag, fold and part.
 }
 
 \examples{

@@ -41,8 +41,8 @@ two rows otherwise. With \code{groups}, sizes and strata come as near as a greed
 groups allows.
 
 Split first and rebalance the training part afterwards. A sampler's output is refused, as its
-copies and synthetic rows would carry training rows into the test set. So are data in which one
-of the \code{strata} is full of exact copies, unless \code{groups} says which rows belong together.
+copies and synthetic rows would carry training rows into the test set. Without \code{groups}, rows
+that are copies of each other, and do not just coincide, go to the same part as a group does.
 }
 \examples{
 parts <- split_data(iris, c(train = 0.6, validation = 0.2, test = 0.2), strata = "Species")

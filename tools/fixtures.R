@@ -24,6 +24,7 @@ make_firms <- function(n) {
 
 training <- make_firms(300L)
 held <- make_firms(150L)
+scored <- transform(training, score = risk + as.integer(region) %% 7L)
 newdata <- make_firms(25L)
 newdata$debt[1:2] <- c(Inf, NA)
 
@@ -45,6 +46,9 @@ models <- list(
   forest_oblique = random_forest(failure, training, 4L, questions = oblique),
   forest_balanced = random_forest(failure, training, 20L, balance = "smote"),
   forest_calibrated = random_forest(grade, training, 4L) |> calibrate(held),
+  forest_weighted = random_forest(failure, training, 4L, weights = 1 + 9 * listed),
+  forest_weighted_numbers = random_forest(risk, training, 4L, weights = 1 + debt),
+  forest_levels = random_forest(score ~ region + cash, scored, 4L),
   bagging_classes = bagging(failure, training, 4L, loss = loss),
   bagging_numbers = bagging(risk, training, 4L, maxdepth = 4L, questions = oblique),
   bagging_isotonic = bagging(failure, training, 4L, cutoff = 0.3) |> calibrate(held, "isotonic"),

@@ -6,7 +6,8 @@ for (format in seq_len(model_format)) {
   test_each(fixture$saved, paste("predicts as it did in format", format), function(saved) {
     for (type in names(saved$predictions)) {
       predicted <- predict(saved$model, fixture$newdata, type = type)
-      expect_equal(predicted, saved$predictions[[type]], tolerance = 1e-12)
+      expect_equal(unname(predicted), unname(saved$predictions[[type]]), tolerance = 1e-12)
+      expect_identical(colnames(predicted), colnames(saved$predictions[[type]]))
     }
     expect_output(print(saved$model))
   })

@@ -8,6 +8,7 @@
 
 #include "core/data/training_set.h"
 #include "core/ensemble/pool.h"
+#include "core/ensemble/recalibration.h"
 #include "core/ensemble/table_router.h"
 
 namespace arboleda {
@@ -22,7 +23,7 @@ class Validator {
   double add(const PackedTree& tree, double weight);
 
   // Their mean loss by a proper rule, which sees a rare class as an error rate does not: the
-  // deviance of the softmax's probabilities, or without one the error itself.
+  // deviance of the recalibrated votes, or without a softmax the error itself.
   double loss();
 
  private:
@@ -30,13 +31,12 @@ class Validator {
 
   const TrainingSet& rows_;
   Decision decision_;
-  std::optional<Softmax> softmax_;
   TableRouter router_;
   std::unique_ptr<Pool> pool_;
   std::vector<std::uint32_t> all_rows_;
   std::vector<double> errors_;
   std::vector<double> shares_;
-  double total_votes_ = 0;
+  std::optional<Recalibration> recalibration_;
 };
 
 }  // namespace arboleda

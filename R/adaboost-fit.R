@@ -1,11 +1,8 @@
 # Running the rounds of boosting, and under `balance` its inner cross-validation.
 
-#' @param input A list from `supervised()`.
 #' @param rules The core's rules for the rounds and their trees.
 #' @param decision A list from `decision_rule()`.
 #' @param judges A list from `read_validation()`.
-#' @param call The call to keep.
-#' @param threads The number of threads.
 #' @noRd
 fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   if (is.factor(input$y)) {
@@ -37,7 +34,6 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   fit
 }
 
-#' @inheritParams fit_adaboost
 #' @param is_out `NULL`, or a logical vector: the rows that get no weight.
 #' @noRd
 without_rows <- function(input, is_out) {
@@ -61,7 +57,6 @@ boosted_forest <- function(boosted, rules) {
 #'
 #' The limit on the votes is close to the scale of least held-out deviance on eleven public data
 #' sets with 2 to 11 classes, for 20 to 400 trees of depths 1 and 3.
-#' @inheritParams fit_adaboost
 #' @param class_factors `NULL`, or what each class's first weights were multiplied by.
 #' @noRd
 softmax_for <- function(input, class_factors) {
@@ -79,8 +74,6 @@ first_factors <- function(input, balance, loss) {
   class_costs(input$y, input$weights, prior = rep(1, nlevels(input$y)))$mass_factors
 }
 
-#' @inheritParams fit_adaboost
-#' @noRd
 fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads) {
   folds <- deal_folds(list(truth = input$y, weights = input$weights, groups = input$groups))
   plain <- decision_rule(levels(input$y), input$positive)
@@ -97,9 +90,7 @@ fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads)
 }
 
 #' Each row's raw scores from boosting as long as `fit`, in which the row's fold had no weight
-#' @param fit A model from `fit_adaboost()`.
 #' @param folds A result of `deal_folds()`.
-#' @inheritParams fit_adaboost
 #' @noRd
 cross_validated_scores <- function(fit, input, folds, threads) {
   rules <- replace(fit$rules, "ntree", fit$ntree)

@@ -125,7 +125,6 @@ residual_losses <- c("linear", "square", "exponential")
 
 #' The default trees. Without a least leaf size, one tree often fits small data perfectly, which
 #' ends the boosting before it has done any good.
-#' @param n_rows The number of training rows.
 #' @noRd
 weak_tree_rules <- function(n_rows) {
   list(maxdepth = 3L, minbucket = min(max(n_rows %/% 25L, 1L), 7L))
@@ -133,7 +132,6 @@ weak_tree_rules <- function(n_rows) {
 
 #' The core's name for the variant that `algorithm` and `coeflearn` choose together
 #' @inheritParams adaboost
-#' @param y The response.
 #' @noRd
 choose_scheme <- function(algorithm, coeflearn, y) {
   suitable <- if (is.factor(y)) c("SAMME", "M1", "M2") else "R2"
@@ -178,8 +176,6 @@ read_validation <- function(validation, input, decision, patience) {
 }
 
 #' A share of the training rows, as `judged_rows()` gives them, and whether each row `is_aside`
-#' @inheritParams fit_adaboost
-#' @param share What the user passed.
 #' @noRd
 set_aside <- function(input, share) {
   if (!isTRUE(share > 0 && share < 1)) {

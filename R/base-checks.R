@@ -2,8 +2,6 @@
 
 max_integer <- .Machine$integer.max
 
-#' @param value What the user passed.
-#' @param name The argument's name, a string.
 #' @param expected A phrase that completes "must be".
 #' @noRd
 abort_argument <- function(value, name, expected) {
@@ -19,7 +17,6 @@ check_given <- function(value) {
 }
 
 #' A short phrase for any R object
-#' @param value Any object.
 #' @noRd
 describe <- function(value) {
   if (is.null(value)) {
@@ -31,15 +28,12 @@ describe <- function(value) {
   }
 }
 
-#' @inheritParams abort_argument
 #' @param min,max Numbers, the inclusive limits.
 #' @noRd
 is_number_in <- function(value, min, max) {
   is.numeric(value) && length(value) == 1L && !is.na(value) && value >= min && value <= max
 }
 
-#' @inheritParams is_number_in
-#' @noRd
 check_count <- function(value, name, min = 1L, max = max_integer) {
   is_whole <- is.numeric(value) && length(value) == 1L && !is.na(value) && value == trunc(value)
   if (!is_whole || value < min || value > max) {
@@ -68,8 +62,6 @@ check_number <- function(value, name, min = -Inf, max = Inf, above = FALSE) {
   as.double(value)
 }
 
-#' @inheritParams abort_argument
-#' @noRd
 check_flag <- function(value, name) {
   if (!is.logical(value) || length(value) != 1L || is.na(value)) {
     abort_argument(value, name, "TRUE or FALSE")
@@ -77,8 +69,6 @@ check_flag <- function(value, name) {
   value[[1L]]
 }
 
-#' @inheritParams abort_argument
-#' @noRd
 check_string <- function(value, name) {
   if (!is.character(value) || length(value) != 1L || is_blank(value)) {
     abort_argument(value, name, "one string that is not empty")
@@ -87,7 +77,6 @@ check_string <- function(value, name) {
 }
 
 #' One of `choices`, which may be abbreviated; all of them, an untouched default, mean the first
-#' @inheritParams abort_argument
 #' @param choices A character vector.
 #' @noRd
 check_choice <- function(value, name, choices) {
@@ -110,8 +99,6 @@ is_named <- function(values) {
   sum(nzchar(unique(names(values)))) == length(values)
 }
 
-#' @param level What the user passed.
-#' @noRd
 check_level <- function(level) {
   if (!is_number_in(level, 0, 1) || level %in% c(0, 1)) {
     abort_argument(level, "level", "a number between 0 and 1")

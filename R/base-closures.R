@@ -2,14 +2,12 @@
 # a task for a worker does not carry a whole workspace with it.
 
 #' The functions and variables that an expression names
-#' @param expression Any object.
 #' @noRd
 names_in <- function(expression) {
   c(setdiff(all.names(expression), all.vars(expression)), free_names(expression))
 }
 
 #' Copy bindings, giving each of the user's functions only what it names in turn
-#' @param names A character vector.
 #' @param from,to Environments.
 #' @param enclosing A list of the functions being copied, each an `original` and its `copy`, which
 #'   ends the descent into a recursive function.
@@ -58,8 +56,6 @@ portable <- function(value, enclosing = list()) {
   }
 }
 
-#' @param value Any object.
-#' @noRd
 is_users_function <- function(value) {
   typeof(value) == "closure" && !isNamespace(environment(value))
 }

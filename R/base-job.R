@@ -11,7 +11,6 @@ new_job <- function(threads = getOption("arboleda.threads", 2L), progress = NULL
 #'
 #' The bar is made at the first report, so a short job pays nothing for it.
 #' @param name A string that says what is being done.
-#' @param total The number of units in the job.
 #' @param env The frame of the function that runs the job.
 #' @noRd
 progress_bar <- function(name, total, env = parent.frame()) {

@@ -8,7 +8,6 @@ okabe_ito <- c(
 )
 
 #' Distinct colours for classes or curves; the first ones never depend on `n`
-#' @param n The number of colours.
 #' @noRd
 class_colours <- function(n) {
   extra <- seq_len(max(n - length(okabe_ito), 0L))
@@ -53,7 +52,6 @@ reference_line <- function(...) {
 }
 
 #' @param position A keyword, such as `"topright"`.
-#' @param labels A character vector.
 #' @param ... Passed to [graphics::legend()].
 #' @noRd
 add_legend <- function(position, labels, ...) {
@@ -61,16 +59,13 @@ add_legend <- function(position, labels, ...) {
 }
 
 #' The lines of margin that level axis labels need
-#' @param labels A character vector.
 #' @noRd
 margin_for <- function(labels) {
   max(graphics::strwidth(labels, units = "inches")) / graphics::par("csi") + 1.5
 }
 
 #' Open a plot with a line for each label, the first at the top. The caller restores `mar`.
-#' @param labels A character vector.
 #' @param defaults A list, as `open_plot()` takes it.
-#' @param ... The user's graphical parameters.
 #' @param top The lines of margin above the plot.
 #' @return The heights of the lines.
 #' @noRd

@@ -24,7 +24,6 @@ say <- function(...) {
   writeLines(strwrap(with_plain_numbers(c(...)), exdent = 2L))
 }
 
-#' @param n A count.
 #' @param noun A string in the singular.
 #' @param plural The same in the plural.
 #' @noRd
@@ -62,7 +61,6 @@ some <- function(values) {
 }
 
 #' @param values A numeric vector or matrix.
-#' @param digits The number of significant digits.
 #' @return A character vector with each number on its own scale; none loses its whole digits.
 #' @noRd
 format_each <- function(values, digits) {
@@ -86,7 +84,6 @@ format_figure <- function(value, digits = 3L) {
 #' Print a data frame of results without row names
 #'
 #' Each number is formatted alone, as one column may hold metrics of very different sizes.
-#' @param figures A data frame.
 #' @param digits The number of decimals; small numbers get more, to keep two significant digits.
 #' @noRd
 print_results <- function(figures, digits) {

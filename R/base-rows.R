@@ -1,7 +1,6 @@
 # Taking some rows of a vector, a matrix or a data frame.
 
 #' @param values A vector, a matrix, a data frame or `NULL`.
-#' @param rows An integer vector.
 #' @noRd
 take_rows <- function(values, rows) {
   if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
@@ -22,7 +21,6 @@ rows_of_columns <- function(columns, rows, made = NULL) {
 
 #' What `data[rows, , drop = FALSE]` gives, without the many calls that it makes for each column
 #' @param rows An integer vector, with no repeats.
-#' @param data A data frame or a matrix.
 #' @noRd
 part_of <- function(rows, data) {
   if (!identical(oldClass(data), "data.frame")) {

@@ -3,7 +3,6 @@
 `%||%` <- function(value, default) if (is.null(value)) default else value
 
 #' @param codes An integer vector.
-#' @param levels A character vector.
 #' @param names `NULL`, or a vector as long as `codes`.
 #' @noRd
 new_factor <- function(codes, levels, names = NULL) {
@@ -11,7 +10,6 @@ new_factor <- function(codes, levels, names = NULL) {
 }
 
 #' A copy that shares no memory with the original, which data.table might change in place
-#' @param value Any object.
 #' @noRd
 unshared <- function(value) {
   # Only data.table's own copy has the spare room that `:=` expects.
@@ -28,7 +26,6 @@ apart_from <- function(data, value) {
 }
 
 #' A quicker `levels()`, which looks for no method
-#' @param values Any object.
 #' @noRd
 levels_of <- function(values) attr(values, "levels", exact = TRUE)
 
@@ -95,7 +92,6 @@ stack_by_model <- function(tables) {
 }
 
 #' A name that is not yet taken: `name` itself, or that with a suffix
-#' @param name A string.
 #' @param taken A character vector.
 #' @noRd
 unused_name <- function(name, taken) {

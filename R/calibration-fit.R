@@ -9,7 +9,6 @@
 #'   Rows with a missing score or class are passed over.
 #' @param truth A factor.
 #' @param weights `NULL`, or non-negative numbers by row.
-#' @param method A string.
 #' @param positive The positive class, a string; `NULL` unless there are two classes.
 #' @return Plain data: `method`, `classes`, the numbers of the columns `used`, and for these the
 #'   `maps` and the factors `before` and `after`. Of two classes the positive is first.
@@ -98,9 +97,6 @@ rake <- function(shares, totals, weights) {
   factors
 }
 
-#' @inheritParams apply_calibration
-#' @inheritParams without_zeros
-#' @noRd
 mapped_columns <- function(calibration, shares) {
   for (map in seq_len(ncol(shares))) {
     shares[, map] <- calibrated_score(calibration, shares[, map], map)
@@ -113,7 +109,6 @@ mapped_columns <- function(calibration, shares) {
 #' A trace of the raw score is mixed in, so that the result rises strictly even where the map is
 #' flat, and is never 0 or 1. Scores that differ by more than about 1e-9 stay apart.
 #' @param score A numeric vector of shares from 0 to 1. Infinite cut-offs stay as they are.
-#' @param map The number of the map.
 #' @inheritParams apply_calibration
 #' @noRd
 calibrated_score <- function(calibration, score, map = 1L) {

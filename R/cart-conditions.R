@@ -5,7 +5,6 @@
 #   of which may be NA;
 # * `missing`: whether it is known to admit missing values.
 
-#' @param fit A tree.
 #' @param row A row of its `splits`.
 #' @param left Whether the left side is meant, a logical.
 #' @param missing A logical, the condition's element of that name.
@@ -24,7 +23,6 @@ split_condition <- function(fit, row, left, missing = FALSE) {
 }
 
 #' The condition under which a row moves from a node's parent to the node
-#' @inheritParams split_condition
 #' @param nodes The result of `node_table()`.
 #' @param node A row of it, other than the root's.
 #' @noRd
@@ -49,8 +47,6 @@ both_conditions <- function(first, second) {
 }
 
 #' @param condition A condition.
-#' @param schema The tree's schema.
-#' @param digits The number of significant digits.
 #' @param max_items The most levels, or terms of a projection, to spell out.
 #' @return A string.
 #' @noRd
@@ -71,8 +67,6 @@ condition_text <- function(condition, schema, digits, max_items = Inf) {
   if (condition$missing) paste(text, "or missing") else text
 }
 
-#' @inheritParams condition_text
-#' @noRd
 admits_no_value <- function(condition) {
   if (is.null(condition$levels)) {
     isTRUE(condition$upper <= max(condition$lower, -Inf, na.rm = TRUE))
@@ -106,7 +100,6 @@ interval_text <- function(name, condition, schema, digits) {
 
 #' @param bounds Two numbers, either of which may be `NA`.
 #' @param kind The column's kind, such as "Date", or `NA`.
-#' @inheritParams condition_text
 #' @noRd
 bounds_text <- function(bounds, kind, digits) {
   if (any(kind %in% "Date")) {
@@ -120,9 +113,6 @@ bounds_text <- function(bounds, kind, digits) {
   if (text[1L] == text[2L]) format_each(bounds, 15L) else text
 }
 
-#' @inheritParams interval_text
-#' @inheritParams condition_text
-#' @noRd
 levels_text <- function(name, condition, schema, max_items) {
   declared <- schema$levels[[condition$variable]]
   labels <- printable(declared[condition$levels])

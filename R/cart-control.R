@@ -48,13 +48,11 @@ cart_control <- function(minsplit = 20L, minbucket = round(minsplit / 3), cp = 0
 control_names <- names(formals(cart_control))
 
 #' A number of rows. A fraction, as `nrow(d) / 10` gives, is rounded down as in rpart.
-#' @inheritParams abort_argument
 #' @noRd
 check_node_size <- function(value, name) {
   as.integer(check_number(value, name, 0, max_integer))
 }
 
-#' @param xval What the user passed.
 #' @return One integer, or an integer label for each row.
 #' @noRd
 check_xval <- function(xval) {
@@ -86,7 +84,6 @@ read_control <- function(control, loose = list(), others = character()) {
 
 #' Each row's fold
 #' @param xval The setting, from `check_xval()`.
-#' @param input A list from `read_training()`.
 #' @return An integer vector of folds from 0; empty if there are fewer than two.
 #' @noRd
 cart_folds <- function(xval, input) {
@@ -107,8 +104,6 @@ draw_folds <- function(xval, input) {
   if (is.null(groups)) folds else folds[groups]
 }
 
-#' @inheritParams cart_folds
-#' @noRd
 labelled_folds <- function(xval, input) {
   n_rows <- length(input$rows)
   if (input$n_dropped > 0L && length(xval) == n_rows + input$n_dropped) {

@@ -1,7 +1,5 @@
 # The training data, for those who ask a tree to keep them and for the tools that need them again.
 
-#' @param fit A tree.
-#' @param input A list from `read_training()`.
 #' @param keep A logical vector with the elements `model`, `x` and `y`.
 #' @noRd
 keep_data <- function(fit, input, keep) {
@@ -25,7 +23,6 @@ keep_data <- function(fit, input, keep) {
 }
 
 #' The rows that a tree was fitted to, as a model frame
-#' @inheritParams keep_data
 #' @param terms The tree's terms.
 #' @noRd
 training_frame <- function(input, terms) {
@@ -59,7 +56,6 @@ model.frame.arboleda_cart <- function(formula, ...) {
 }
 
 #' Read a tree's data again by its call, and make sure that they are the same
-#' @inheritParams keep_data
 #' @noRd
 training_again <- function(fit) {
   read <- function(formula, data, weights, subset, na.action, groups) read_training(xy = FALSE)

@@ -2,7 +2,6 @@
 # string a node. Their arguments are rpart's: `yval` is `frame$yval2` for classes.
 
 #' @param cells A character vector, the cells of a matrix.
-#' @param n_rows The number of rows of that matrix.
 #' @param sep A string.
 #' @noRd
 paste_rows <- function(cells, n_rows, sep = " ") {
@@ -12,7 +11,6 @@ paste_rows <- function(cells, n_rows, sep = " ") {
 #' The `class`, `counts` and `probabilities` of some rows of `frame$yval2`, as text
 #' @param yval Those rows: a matrix, or a vector for one of them.
 #' @param ylevel A character vector of the classes.
-#' @param digits The number of significant digits.
 #' @param sep A string, to put between counts.
 #' @noRd
 class_phrases <- function(yval, ylevel, digits, sep = " ") {

@@ -8,7 +8,6 @@ max_label_lines <- 3L
 max_class_characters <- 16L
 least_slot_text <- "0000000"
 
-#' @param fit A tree.
 #' @param nodes The result of `node_table()`.
 #' @param size The width and height of the plot.
 #' @inheritParams plot.arboleda_cart
@@ -136,7 +135,6 @@ question_labels <- function(fit, nodes, rows, digits) {
 }
 
 #' Break a label into lines. If it does not fit, its middle goes, since a question ends in its cut.
-#' @param label A string.
 #' @param room The width of a line, in inches at cex = 1.
 #' @param n_lines The most lines.
 #' @noRd

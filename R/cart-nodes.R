@@ -1,7 +1,6 @@
 # One table of nodes, on which printing, pruning, rules and plots rest. It takes the tree's shape
 # from the preorder of `frame`, so it serves trees too deep for rpart's node numbers.
 
-#' @param fit A tree.
 #' @return A list with an element for each row of `frame` in each of: `number`, the node's name;
 #'   `is_leaf`; `depth`; the rows of its `parent` and of its `left` and `right` children; `split`,
 #'   the row of `splits` that holds its split; and its `share` of the root's weight.
@@ -34,7 +33,6 @@ node_table <- function(fit) {
 }
 
 #' Whether a tree came from an ensemble, and so has no counts, risks or training rows
-#' @param fit A tree.
 #' @noRd
 is_member <- function(fit) {
   inherits(fit, "arboleda_tree")

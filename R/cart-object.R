@@ -4,7 +4,6 @@ leaf_label <- "<leaf>"
 cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")
 
 #' @param grown The result of `core_fit_cart()`.
-#' @param input A list from `supervised()`.
 #' @param rules The list of rules by which the tree was grown.
 #' @param settings A list of `call`, `control`, `parms`, `threads`, whether the fit `is_validated`,
 #'   and which data to `keep`.
@@ -59,7 +58,6 @@ new_cart <- function(grown, input, rules, settings) {
 }
 
 #' @param tree A tree as the core's `tree_to_r()` gives it.
-#' @param schema The model's schema.
 #' @param is_oblique Whether the tree may have projections, a logical.
 #' @return A list of `frame` and, where they apply, `splits`, `csplit` and `projections`.
 #' @noRd
@@ -90,7 +88,6 @@ split_roles <- function(frame) {
   list(owner = owner, is_primary = place == 0L, is_surrogate = place > frame$ncompete[owner])
 }
 
-#' @param fit A tree.
 #' @return A named vector in decreasing order, or `NULL` for a root.
 #' @noRd
 variable_importance <- function(fit) {
@@ -98,16 +95,12 @@ variable_importance <- function(fit) {
 }
 
 #' The row of `frame` at which each row of some data comes to rest
-#' @param fit A tree.
-#' @param predictors The result of `read_predictors()`.
-#' @param threads The user's `threads` argument.
 #' @noRd
 resting_nodes <- function(fit, predictors, threads = getOption("arboleda.threads", 2L)) {
   in_core(core_cart_nodes(fit, predictors, new_job(threads)))
 }
 
 #' A matrix of nodes by classes
-#' @param fit A classification tree.
 #' @noRd
 node_probabilities <- function(fit) {
   n_classes <- length(fit$classes)

@@ -20,7 +20,6 @@ check_method <- function(method) {
 }
 
 #' Make the response the kind that `method` asks for
-#' @param input A list from `read_training()`.
 #' @param method The result of `check_method()`.
 #' @noRd
 apply_method <- function(input, method) {
@@ -38,7 +37,6 @@ apply_method <- function(input, method) {
 }
 
 #' @param parms `NULL`, or what the user passed.
-#' @param y The response.
 #' @return A list of `prior` and `loss`, each `NULL` unless given, and the name of the `impurity`.
 #' @noRd
 read_parms <- function(parms, y) {
@@ -74,7 +72,6 @@ check_impurity <- function(split) {
 
 #' The core's rules for a criterion
 #' @param parms A list from `read_parms()`.
-#' @inheritParams apply_method
 #' @noRd
 criterion_rules <- function(parms, input) {
   rules <- class_costs(input$y, input$weights, parms$prior, parms$loss)
@@ -102,9 +99,6 @@ stored_parms <- function(parms, input) {
   }
 }
 
-#' @param risk What the user passed.
-#' @param y The response.
-#' @noRd
 check_risk <- function(risk, y) {
   risk <- check_choice(risk, "risk", c("error", "brier"))
   if (risk == "brier") {

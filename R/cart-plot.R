@@ -94,8 +94,6 @@ draw_boxes <- function(layout, which, fill, ...) {
   graphics::text(x, y, layout$label[which], cex = layout$cex, col = text_colour_on(fill))
 }
 
-#' @inheritParams draw_branches
-#' @noRd
 draw_questions <- function(layout) {
   if (!all(layout$is_end)) draw_boxes(layout, !layout$is_end, "white", border = "grey70")
 }
@@ -118,8 +116,6 @@ draw_caption <- function(caption, cex) {
   graphics::mtext(caption, side = 1L, line = 0.1, cex = size, col = "grey35")
 }
 
-#' @param fit A tree.
-#' @noRd
 tree_caption <- function(fit) {
   value <- if (is.null(fit$classes)) {
     paste("mean", printable(fit$schema$response))
@@ -132,7 +128,6 @@ tree_caption <- function(fit) {
 }
 
 #' A colour for each node
-#' @inheritParams tree_caption
 #' @noRd
 node_fills <- function(fit) {
   if (is.null(fit$classes)) {
@@ -146,7 +141,6 @@ node_fills <- function(fit) {
   tint(colours, 0.1 + 0.65 * outcomes$prob[cbind(seq_along(colours), outcomes$class)]^2)
 }
 
-#' @inheritParams tree_caption
 #' @param main `NULL` or a string.
 #' @param ... The user's arguments for the plot.
 #' @noRd

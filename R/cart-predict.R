@@ -53,7 +53,6 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
 }
 
 #' Pass new data through the user's `na.action`
-#' @inheritParams predictor_column
 #' @param action A function of a data frame, which may drop rows or fill in values.
 #' @return A data frame of the predictors, whose row names are positions in the new data.
 #' @noRd
@@ -89,13 +88,10 @@ check_cart_type <- function(type, object) {
   }
 }
 
-#' @param fit A tree.
-#' @noRd
 training_nodes <- function(fit) {
   fit$where %||% abort("A tree from an ensemble keeps no training rows.")
 }
 
-#' @param fit A tree.
 #' @param nodes An integer vector of rows of its frame.
 #' @param type The result of `check_cart_type()`.
 #' @param row_names `NULL`, or a vector as long as `nodes`.
@@ -115,7 +111,6 @@ node_predictions <- function(fit, nodes, type, row_names) {
 }
 
 #' What each node of a classification tree predicts: a matrix `prob` and a factor `class`
-#' @param fit A classification tree.
 #' @noRd
 node_outcomes <- function(fit) {
   list(
@@ -125,7 +120,6 @@ node_outcomes <- function(fit) {
 }
 
 #' The mean, or the number of the class, that each node predicts
-#' @param fit A tree.
 #' @noRd
 node_values <- function(fit) {
   if (is.null(fit[["asked"]]) || is.null(fit$classes) || length(steps_of(fit)) == 0L) {
@@ -136,7 +130,6 @@ node_values <- function(fit) {
 }
 
 #' The rule that gives a tree's nodes the classes that they were grown with
-#' @param fit A classification tree.
 #' @noRd
 tree_decision <- function(fit) {
   rule <- decision_rule(fit$classes, fit$positive, loss = fit$parms$loss)

@@ -32,7 +32,6 @@ print.arboleda_cart <- function(x, cp = NULL, digits = getOption("digits"), spac
   invisible(x)
 }
 
-#' @param fit A tree.
 #' @param nodes The result of `node_table()`.
 #' @return A character vector of lines.
 #' @noRd
@@ -64,7 +63,6 @@ tree_heading <- function(fit, nodes) {
 }
 
 #' A tree's frame with the classes and probabilities that any cut-off or calibration gives it
-#' @inheritParams tree_heading
 #' @noRd
 shown_frame <- function(fit) {
   frame <- fit$frame
@@ -77,9 +75,6 @@ shown_frame <- function(fit) {
   frame
 }
 
-#' @inheritParams tree_heading
-#' @inheritParams print.arboleda_cart
-#' @noRd
 node_lines <- function(fit, nodes, digits, spaces) {
   n_nodes <- length(nodes$number)
   shown <- seq_len(min(n_nodes, max(getOption("max.print") %/% 10L, 1L)))
@@ -129,8 +124,6 @@ resampled_tree_note <- paste(
   "on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
 )
 
-#' @inheritParams tree_heading
-#' @noRd
 describe_rare_leaves <- function(fit, nodes) {
   frame <- fit$frame
   rare <- rare_class(fit$classes, frame$yval2[1L, 1L + seq_along(fit$classes)])
@@ -140,8 +133,6 @@ describe_rare_leaves <- function(fit, nodes) {
   }
 }
 
-#' @inheritParams tree_heading
-#' @noRd
 why_only_root <- function(fit) {
   control <- fit$control
   n_rows <- fit$frame$n[1L]
@@ -196,8 +187,6 @@ printed_section <- function(title, value, ...) {
   if (length(value) > 0L) c("", title, utils::capture.output(print(value, ...)))
 }
 
-#' @inheritParams tree_heading
-#' @noRd
 member_details <- function(fit, nodes) {
   uses <- c(table(fit$frame$var[!nodes$is_leaf]))
   c(
@@ -206,8 +195,6 @@ member_details <- function(fit, nodes) {
   )
 }
 
-#' @inheritParams node_lines
-#' @noRd
 cart_details <- function(fit, nodes, digits) {
   frame <- shown_frame(fit)
   importance <- round(100 * proportions(fit$variable.importance %||% double()))
@@ -230,7 +217,7 @@ cart_details <- function(fit, nodes, digits) {
 }
 
 #' A line for each row of `splits`, the first of each kind at a node under its heading
-#' @inheritParams node_lines
+#' @inheritParams print.arboleda_cart
 #' @noRd
 split_lines <- function(fit, digits) {
   splits <- fit$splits

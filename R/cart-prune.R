@@ -54,7 +54,6 @@ prune.rpart <- function(tree, ...) {
   rpart::prune.rpart(tree, ...)
 }
 
-#' @param fit A tree.
 #' @param rule "1se" or "min".
 #' @noRd
 cp_by_rule <- function(fit, rule) {
@@ -83,9 +82,6 @@ chosen_subtree <- function(cptable, rule) {
   if (rule == "min") best else first_within(cptable[best, "xerror"] + cptable[best, "xstd"])
 }
 
-#' @inheritParams cp_by_rule
-#' @param newdata A data frame or a matrix.
-#' @noRd
 cp_by_validation <- function(fit, newdata) {
   y <- read_response(fit$schema, newdata, fit$classes)
   predictors <- read_predictors(fit$schema, newdata)
@@ -130,7 +126,6 @@ prune_at <- function(fit, nodes, cp) {
   refit_decision(`class<-`(fit, classes))
 }
 
-#' @inheritParams cp_by_rule
 #' @param keep A logical vector, with an element for each row of `splits`.
 #' @noRd
 keep_splits <- function(fit, keep) {

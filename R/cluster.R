@@ -35,8 +35,6 @@
 #' @name arboleda_clusters
 NULL
 
-#' @param cluster What the user passed.
-#' @noRd
 check_cluster <- function(cluster) {
   if (!is.null(cluster) && (!inherits(cluster, "cluster") || length(cluster) == 0L)) {
     abort_argument(cluster, "cluster", "a cluster, as from parallel::makeCluster()")
@@ -52,7 +50,6 @@ check_cluster <- function(cluster) {
 }
 
 #' How many workers are connected. Only mirai can tell; a socket fails as soon as it is used.
-#' @inheritParams check_cluster
 #' @noRd
 n_connected <- function(cluster) {
   if (inherits(cluster, "miraiCluster")) mirai::status(cluster)$connections else length(cluster)
@@ -60,7 +57,6 @@ n_connected <- function(cluster) {
 
 #' Wait, for up to a second, until mirai has struck off a worker whose death it has just reported.
 #' A retry could otherwise pass `check_cluster()`, and wait for that worker for ever.
-#' @inheritParams check_cluster
 #' @noRd
 await_disconnection <- function(cluster) {
   for (attempt in seq_len(if (inherits(cluster, "miraiCluster")) 100L else 0L)) {

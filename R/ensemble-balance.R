@@ -67,8 +67,6 @@ NULL
 
 balance_methods <- c(down = "down-sampling", up = "up-sampling", smote = "SMOTE", rose = "ROSE")
 
-#' @param balance What the user passed.
-#' @param input A list from `supervised()`.
 #' @return `NULL`, or the method's name.
 #' @noRd
 check_balance <- function(balance, input) {
@@ -97,7 +95,6 @@ check_balance <- function(balance, input) {
 }
 
 #' The number of rows with some weight, in each class that has any
-#' @inheritParams check_balance
 #' @noRd
 weighted_class_sizes <- function(input) {
   sizes <- class_totals(if (is.null(input$weights)) input$y else input$y[input$weights > 0])
@@ -114,7 +111,6 @@ class_strata <- function(y) {
 }
 
 #' What priors and losses do to a forest's trees: under `balance`, which sets the priors, nothing
-#' @inheritParams check_balance
 #' @inheritParams class_costs
 #' @noRd
 tree_costs <- function(input, balance, prior, loss) {
@@ -128,7 +124,6 @@ tree_costs <- function(input, balance, prior, loss) {
 }
 
 #' Note the steps that `balance` asks for. The user's own rule becomes the last of them.
-#' @param fit An ensemble, with its `rules`.
 #' @param rule A list from `decision_rule()`.
 #' @noRd
 ask_for_balance <- function(fit, rule = fit$decision) {

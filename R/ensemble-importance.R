@@ -166,7 +166,6 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
 }
 
 #' @param grown A list from the core, with the `tree`, `variable` and `gain` of splits.
-#' @param input A list from `read_training()`.
 #' @param tree_weights What each tree's gains are multiplied by, a numeric vector.
 #' @return A matrix with one column.
 #' @noRd

@@ -1,8 +1,6 @@
 # Rows with a known response, by which a model is judged.
 
-#' @param schema A model's schema.
 #' @param classes Its classes, or `NULL`.
-#' @param newdata A data frame or matrix.
 #' @param y `NULL` to find the response in `newdata`, or what the user passed for it.
 #' @param name The name of that argument, a string.
 #' @return A factor with the model's classes, or a numeric vector, in which missing values stay.
@@ -31,7 +29,6 @@ read_judged <- function(schema, classes, newdata, y = NULL, name = "y") {
 }
 
 #' Rows as the core takes them. Those without a response are kept, with no weight.
-#' @param predictors A list from `read_predictors()`.
 #' @param y A result of `read_truth()`.
 #' @noRd
 judged_rows <- function(predictors, y) {
@@ -41,7 +38,6 @@ judged_rows <- function(predictors, y) {
 }
 
 #' Refuse a model whose out-of-bag rows are no fair test of it, or that has none
-#' @param fit An ensemble.
 #' @noRd
 check_out_of_bag <- function(fit) {
   if (!inherits(fit, "arboleda_bagged")) {

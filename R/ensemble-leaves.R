@@ -21,7 +21,6 @@ balanced_leaf_size <- function(input, rules, sampling, threads) {
 }
 
 #' The out-of-bag AUC of a small down-sampled forest, or 1 if too few rows leave its bags to tell
-#' @inheritParams grow_trees
 #' @noRd
 pilot_auc <- function(input, threads) {
   input$strata <- NULL

@@ -8,7 +8,6 @@ max_subset_levels <- 10L
 # With fewer rows than this for each level, no effect of a level could show only in an interaction.
 least_rows_to_interact <- 30
 
-#' @param input A list from `supervised()`.
 #' @return `input` with its `level_numbers`: `NULL`, or three lists by predictor, with `NULL` for
 #'   those that stay as they are. `scores` are by level, and then for missing values. `fitting` and
 #'   `held_out` are by row.
@@ -127,7 +126,6 @@ prior_weight <- function(parts, by_level) {
 }
 
 #' Training rows as an ensemble's trees see them
-#' @param input A list from `with_level_numbers()`.
 #' @param role "fitting", or "held_out" for trees that were not fitted to the row.
 #' @noRd
 seen_as <- function(input, role) {
@@ -137,7 +135,6 @@ seen_as <- function(input, role) {
 }
 
 #' Any rows as an ensemble's trees see them. Those from `seen_as()` stay as they are.
-#' @param predictors A list from `read_predictors()`.
 #' @param forest A list from `trees_of()`.
 #' @noRd
 seen_by <- function(predictors, forest) {
@@ -153,7 +150,6 @@ seen_by <- function(predictors, forest) {
   }))
 }
 
-#' @inheritParams seen_by
 #' @param columns `NULL`, or a list by predictor of `NULL` or the numbers that take its place.
 #' @noRd
 with_numbers <- function(predictors, columns) {

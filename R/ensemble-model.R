@@ -1,14 +1,11 @@
 #' `supervised()`, with numbers for the factors of many levels
-#' @inheritParams supervised
 #' @noRd
 ensemble_input <- function(input, positive) {
   with_level_numbers(supervised(input, positive))
 }
 
 #' The one place where an ensemble is put together
-#' @param input A list from `supervised()`.
 #' @param forest A list of the packed `trees`, their `pooling`, and their `weights` or streams.
-#' @param call The call to keep.
 #' @param class A character vector, the classes before "arboleda_ensemble".
 #' @param decision A list from `decision_rule()`.
 #' @param fields A list of the fields that only this kind of ensemble has.
@@ -35,7 +32,6 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
 }
 
 #' A model's trees, or the first `ntree` of them, as the core takes them
-#' @param fit An ensemble.
 #' @param ntree `NULL` for all, or what the user passed.
 #' @noRd
 trees_of <- function(fit, ntree = NULL) {
@@ -63,16 +59,12 @@ kept_trees <- function(fit, ntree = NULL) {
   forest
 }
 
-#' @param fit What the user passed as `fit`.
-#' @noRd
 check_ensemble <- function(fit) {
   check_model(fit, "arboleda_ensemble", "random_forest(), bagging() or adaboost()")
 }
 
 #' Scores, votes and errors by tree, in one pass over rows whose response is known
-#' @param fit An ensemble.
 #' @param rows A list of `predictors`, `y` and perhaps `weights`.
-#' @param threads The number of threads.
 #' @param sampling `NULL`, or the fit's sampling, to score each training row out of bag.
 #' @param rule The list from `decision_rule()` by which the errors are counted.
 #' @return A list of `scores`, `votes`, `n_trees`, `masses` and `curve`, with `NA` where no tree counted.

@@ -27,7 +27,6 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
 max_drawn_classes <- 7L
 
 #' The error curves that a fit holds, as the named columns of a matrix
-#' @param fit An ensemble.
 #' @noRd
 fitted_curves <- function(fit) {
   UseMethod("fitted_curves")
@@ -55,7 +54,6 @@ fitted_curves.arboleda_adaboost <- function(fit) {
 #' @param curves A matrix with a row for each number of trees: one or two overall errors, and
 #'   perhaps the classes' own after them.
 #' @param classes A character vector, or `NULL` in regression.
-#' @param ... The user's graphical parameters.
 #' @param ntree Each row's number of trees.
 #' @noRd
 draw_error_curves <- function(curves, classes, ..., ntree = seq_len(nrow(curves))) {

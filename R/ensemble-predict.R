@@ -100,8 +100,6 @@ with_row_names <- function(values, row_names) {
 }
 
 #' @param forest A list from `trees_of()`.
-#' @param predictors A list from `read_predictors()`.
-#' @param job A list from `new_job()`.
 #' @return A matrix with a column for each class, or one for a number.
 #' @noRd
 raw_scores <- function(forest, predictors, job) {
@@ -112,7 +110,6 @@ raw_scores <- function(forest, predictors, job) {
 #' @param object A model.
 #' @param scores A matrix from `raw_scores()`.
 #' @param type "prob", or else the class or number is given.
-#' @param cutoff What the user passed.
 #' @param forest The trees that gave the scores.
 #' @noRd
 present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
@@ -148,7 +145,6 @@ soften <- function(scores, forest) {
 }
 
 #' @inheritParams present_scores
-#' @inheritParams raw_scores
 #' @param as_shares Whether to give shares rather than totals, a logical.
 #' @noRd
 predict_votes <- function(object, forest, predictors, job, as_shares) {
@@ -174,9 +170,6 @@ predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
   if (leaves || is.null(object[["classes"]])) values else array(object$classes[values], dim(values))
 }
 
-#' @inheritParams present_scores
-#' @inheritParams predict_votes
-#' @noRd
 predict_out_of_bag <- function(object, type, cutoff, as_shares) {
   if (!inherits(object, "arboleda_bagged")) {
     abort("Boosting has no out-of-bag predictions, so it needs {.arg newdata}.")

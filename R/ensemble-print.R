@@ -23,8 +23,6 @@ print.arboleda_ensemble <- function(x, ...) {
   invisible(x)
 }
 
-#' @param fit An ensemble.
-#' @noRd
 ensemble_title <- function(fit) {
   if (inherits(fit, "arboleda_adaboost")) {
     paste0("AdaBoost.", fit$algorithm)
@@ -35,8 +33,6 @@ ensemble_title <- function(fit) {
   }
 }
 
-#' @inheritParams ensemble_title
-#' @noRd
 describe_data <- function(fit) {
   c(
     paste0(
@@ -51,8 +47,6 @@ describe_data <- function(fit) {
   )
 }
 
-#' @param fit A model.
-#' @noRd
 describe_dropped <- function(fit) {
   c(
     if (fit$n_dropped > 0L) paste("Dropped for missing values:", count_of(fit$n_dropped, "row")),
@@ -61,7 +55,6 @@ describe_dropped <- function(fit) {
 }
 
 #' Print how well an ensemble does
-#' @inheritParams ensemble_title
 #' @noRd
 print_errors <- function(fit) {
   UseMethod("print_errors")
@@ -127,7 +120,6 @@ summary.arboleda_ensemble <- function(object, ...) {
   )
 }
 
-#' @inheritParams ensemble_title
 #' @return The number of leaves in each tree. A packed tree starts with its number of nodes.
 #' @noRd
 count_leaves <- function(fit) {
@@ -170,7 +162,6 @@ print_errors.arboleda_adaboost <- function(fit) {
 }
 
 #' Why boosting stopped early, or `NULL` if it did not
-#' @param fit A model from [adaboost()].
 #' @noRd
 describe_stop <- function(fit) {
   after <- paste("Boosting stopped with", count_of(fit$ntree, "tree"))

@@ -1,7 +1,6 @@
 # A model keeps no predictors, so whatever needs its training rows reads them from the data again.
 
 #' The rows on which an ensemble was fitted, checked against its fingerprint
-#' @param fit An ensemble.
 #' @param data The data frame or `x` that it was given, or just the rows of it that were used.
 #' @return A list of `predictors`, `y`, `weights`, `schema` and `positive`, as at fitting, and of
 #'   the `rows` of `data` that they come from, with their `row_names`.
@@ -43,9 +42,6 @@ find_training_rows <- function(fit, data) {
   found
 }
 
-#' @inheritParams read_training_again
-#' @param predictors A list from `read_predictors()`.
-#' @noRd
 match_fingerprint <- function(fit, predictors) {
   rows <- unpack_rows(fit$used_rows)
   if (length(rows) == predictors$n_rows && fingerprint(predictors) == fit$fingerprint) {
@@ -59,7 +55,6 @@ match_fingerprint <- function(fit, predictors) {
 }
 
 #' Row numbers as runs of equal steps, which take next to no room when few rows are skipped
-#' @param rows An integer vector.
 #' @noRd
 pack_rows <- function(rows) {
   if (!is.unsorted(rows, strictly = TRUE) && rows[length(rows)] == length(rows)) {

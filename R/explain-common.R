@@ -1,8 +1,6 @@
 # What shap() and partial_dependence() share.
 
 #' The classes to explain: by default the positive one, or else all; `NULL` in regression
-#' @param fit A model.
-#' @param class What the user passed.
 #' @noRd
 explained_classes <- function(fit, class) {
   classes <- fit[["classes"]]
@@ -15,7 +13,6 @@ explained_classes <- function(fit, class) {
   check_class_labels(class, classes)
 }
 
-#' @inheritParams explained_classes
 #' @param classes A character vector of the valid labels.
 #' @noRd
 check_class_labels <- function(class, classes) {
@@ -27,9 +24,6 @@ check_class_labels <- function(class, classes) {
 }
 
 #' Any model's raw scores: a matrix with a column for each class, or one for a number
-#' @inheritParams explained_classes
-#' @param predictors A list from `read_predictors()`.
-#' @param threads The user's `threads` argument.
 #' @noRd
 model_scores <- function(fit, predictors, threads) {
   if (inherits(fit, "arboleda_ensemble")) {
@@ -63,7 +57,6 @@ scale_of_classes <- function(what, classes) {
 
 #' The number of one class among an explanation's several; `NULL` if it has no more than one
 #' @param x An object from `shap()` or `partial_dependence()`.
-#' @inheritParams explained_classes
 #' @noRd
 chosen_class <- function(x, class) {
   class <- explained_classes(x, class)
@@ -80,9 +73,6 @@ class_slice <- function(values, k) {
   if (!is.null(values)) array(values[, , k], dim(values)[1:2], dimnames(values)[1:2])
 }
 
-#' @inheritParams chosen_class
-#' @inheritParams class_slice
-#' @noRd
 name_class <- function(x, k) {
   x$classes <- x$classes[k]
   x$scale <- scale_of_classes(sub(" of the class$", "", x$scale), x$classes)
@@ -90,7 +80,6 @@ name_class <- function(x, k) {
 }
 
 #' At most `n_wanted` row numbers, evenly spaced, so that no random number is drawn
-#' @param n_rows,n_wanted Counts.
 #' @noRd
 spread_rows <- function(n_rows, n_wanted) {
   round(seq(1, n_rows, length.out = min(n_rows, n_wanted)))

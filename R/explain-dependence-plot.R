@@ -32,8 +32,6 @@ plot.arboleda_dependence <- function(x, class = NULL, centre = FALSE, ...) {
 
 max_individual_curves <- 200L
 
-#' @inheritParams plot.arboleda_dependence
-#' @noRd
 dependence_of_class <- function(x, class) {
   k <- chosen_class(x, class)
   if (is.null(k)) {
@@ -107,8 +105,6 @@ draw_dependence <- function(x, axis, estimates, individual, centre, title, ...) 
   }
 }
 
-#' @inheritParams plot.arboleda_dependence
-#' @noRd
 draw_two_variables <- function(x, centre, ...) {
   axes <- lapply(x$grid, unique)
   estimates <- matrix(x$estimate[!duplicated(x$grid)], length(axes[[1L]]))

@@ -90,8 +90,6 @@ partial_dependence <- function(fit, data, variables, class = NULL, ..., grid = N
   ), class = "arboleda_dependence")
 }
 
-#' @param weights What the user passed.
-#' @param n_rows The number of rows.
 #' @return Weights that add up to 1.
 #' @noRd
 averaging_weights <- function(weights, n_rows) {
@@ -110,8 +108,6 @@ averaging_weights <- function(weights, n_rows) {
 # Rows are scored in batches of about this many numbers, so memory does not grow with the data.
 batch_scores <- 2^22
 
-#' @inheritParams averaging_weights
-#' @param row_size The number of scores that one row has.
 #' @return A list of vectors of row numbers.
 #' @noRd
 row_batches <- function(n_rows, row_size) {
@@ -133,8 +129,6 @@ on_scale <- function(fit, scores, scale, classes) {
   if (is.null(classes)) scores else scores[, match(classes, fit$classes)]
 }
 
-#' @inheritParams on_scale
-#' @noRd
 dependence_scale <- function(fit, scale, classes) {
   if (is.null(classes)) {
     return(paste("Predicted", printable(fit$schema$response)))

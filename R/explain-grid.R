@@ -1,6 +1,5 @@
 # The grid of a partial dependence, and a model's raw scores on it.
 
-#' @param schema A model's schema.
 #' @param predictors The result of `read_predictors()` for `data`.
 #' @inheritParams partial_dependence
 #' @return A list with, by variable: the grid's `values`; the `deciles` of the data; and the number
@@ -27,8 +26,6 @@ grid_axes <- function(schema, data, predictors, variables, grid, n_points) {
   list(values = values, deciles = deciles, columns = columns)
 }
 
-#' @inheritParams grid_axes
-#' @noRd
 grid_columns <- function(schema, variables) {
   if (!is.character(variables) || !length(variables) %in% 1:2 || anyDuplicated(variables) > 0L) {
     abort_argument(variables, "variables", "the names of one or two different variables")
@@ -45,7 +42,6 @@ grid_columns <- function(schema, variables) {
 }
 
 #' The names of the columns from which a formula's terms are computed
-#' @inheritParams grid_axes
 #' @noRd
 term_inputs <- function(schema) {
   needed_columns(character(), schema$transforms)
@@ -84,10 +80,6 @@ is_discrete <- function(column) {
   is.factor(column) || is.logical(column)
 }
 
-#' @inheritParams is_discrete
-#' @inheritParams input_column
-#' @inheritParams grid_axes
-#' @noRd
 default_axis <- function(column, name, n_points) {
   if (is.factor(column)) {
     return(factor(levels(column), levels(column), exclude = NULL, ordered = is.ordered(column)))
@@ -103,7 +95,8 @@ default_axis <- function(column, name, n_points) {
 }
 
 #' @param given The values that the user passed for one variable.
-#' @inheritParams default_axis
+#' @inheritParams is_discrete
+#' @inheritParams input_column
 #' @noRd
 given_axis <- function(given, column, name) {
   if (!is.atomic(given) || length(given) == 0L) {
@@ -131,7 +124,6 @@ typed_like <- function(codes, column) {
 
 #' A matrix of raw scores, with a row for each point of the grid in each of some rows
 #' @inheritParams grid_axes
-#' @param rows An integer vector.
 #' @param axes A list from `grid_axes()`.
 #' @noRd
 grid_scores <- function(fit, data, predictors, rows, axes, threads) {
@@ -163,7 +155,6 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
 }
 
 #' Whether the score is a sum over trees whose splits each read one variable
-#' @inheritParams grid_axes
 #' @noRd
 adds_plain_trees <- function(fit) {
   inherits(fit, "arboleda_ensemble") && trees_of(fit)$pooling != "median" &&

@@ -37,15 +37,11 @@ plot.arboleda_shap <- function(x, row = NULL, class = NULL, n = 10L, ...) {
   invisible(x)
 }
 
-#' @inheritParams plot.arboleda_shap
-#' @noRd
 explained_row <- function(x, row) {
   found <- if (is.character(row) && length(row) == 1L) match(row, rownames(x$values)) else NA
   if (is.na(found)) check_count(row, "row", max = nrow(x$values)) else found
 }
 
-#' @inheritParams plot.arboleda_shap
-#' @noRd
 draw_reasons <- function(x, row, n, ...) {
   values <- x$values[row, ]
   kept <- utils::head(order(abs(values), decreasing = TRUE), n)
@@ -72,8 +68,6 @@ draw_reasons <- function(x, row, n, ...) {
 # More points than this only darken the picture.
 max_swarm_rows <- 2000L
 
-#' @inheritParams plot.arboleda_shap
-#' @noRd
 draw_swarms <- function(x, n, ...) {
   names <- rownames(mean_sizes(x, n))
   variables <- match(names, x$schema$names)
@@ -105,8 +99,6 @@ swarm_offsets <- function(values, width) {
   offsets / max(offsets, 3)
 }
 
-#' @inheritParams plot.arboleda_shap
-#' @noRd
 draw_sizes <- function(x, n, ...) {
   sizes <- mean_sizes(x, n)
   ends <- t(apply(sizes, 1L, cumsum))

@@ -2,10 +2,7 @@
 # of `values`, a matrix with a column for each output and a row for each row and predictor; each
 # output's `baseline`; and `scores`, a matrix of rows by outputs.
 
-#' @param fit A model.
-#' @param predictors A list from `read_predictors()`.
 #' @param classes An integer vector, the classes to explain; empty for a number.
-#' @param threads The user's `threads` argument.
 #' @noRd
 raw_shap <- function(fit, predictors, classes, threads) {
   forest <- .subset2(fit, "forest")
@@ -43,8 +40,6 @@ divided_by_last <- function(found) {
   found
 }
 
-#' @inheritParams raw_shap
-#' @noRd
 response_shap <- function(fit, predictors, classes, threads) {
   forest <- .subset2(fit, "forest")
   if (identical(forest$pooling, "median")) {

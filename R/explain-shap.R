@@ -92,9 +92,7 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
 }
 
 #' What the score is, as a phrase
-#' @inheritParams shap
 #' @param classes A character vector from `explained_classes()`.
-#' @param is_raw A logical.
 #' @noRd
 shap_scale <- function(fit, classes, is_raw) {
   is_vote <- is_raw && inherits(fit, "arboleda_adaboost")
@@ -110,7 +108,6 @@ shap_scale <- function(fit, classes, is_raw) {
 
 #' The explanation of one class out of several
 #' @param x An object from `shap()`.
-#' @param class What the user passed.
 #' @noRd
 shap_of_class <- function(x, class) {
   k <- chosen_class(x, class)

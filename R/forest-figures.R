@@ -1,6 +1,5 @@
 # randomForest's fields that describe a fit's errors, out of bag and on a test set.
 
-#' @param fit A forest.
 #' @param result A list from `evaluate()`, out of bag.
 #' @noRd
 add_out_of_bag <- function(fit, result) {
@@ -27,7 +26,6 @@ name_figures <- function(figures, row_names) {
 }
 
 #' A forest's raw out-of-bag scores: a matrix with a column for each class, or one for a number
-#' @param fit A forest.
 #' @noRd
 out_of_bag_scores <- function(fit) {
   if (!is.factor(fit$y)) {
@@ -36,8 +34,6 @@ out_of_bag_scores <- function(fit) {
   fit$oob_scores %||% unname(vote_shares(fit))
 }
 
-#' @param fit A forest of classes.
-#' @noRd
 vote_shares <- function(fit) {
   if (fit$options$norm.votes) {
     return(fit$votes)
@@ -45,9 +41,7 @@ vote_shares <- function(fit) {
   fit$votes / replace(fit$oob.times, fit$oob.times == 0L, NA)
 }
 
-#' @param fit A forest.
 #' @param test A list from `read_test_set()`.
-#' @param threads The number of threads.
 #' @noRd
 test_figures <- function(fit, test, threads) {
   y <- test$y %||% fit$y[rep(NA_integer_, test$predictors$n_rows)]
@@ -62,7 +56,6 @@ test_figures <- function(fit, test, threads) {
   restate_test(c(figures, list(scores = result$scores, y = test$y)), fit)
 }
 
-#' @param fit A forest.
 #' @param result A list from `evaluate()`.
 #' @param y The true response of its rows.
 #' @param weights `NULL`, or a weight for each row.

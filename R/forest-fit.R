@@ -4,11 +4,9 @@
 max_trees <- 1000000L
 
 #' Grow a forest and work out its figures
-#' @param input A list from `supervised()`.
 #' @param rules The core's rules for each tree, but for priors and losses.
 #' @param sampling A list from `new_sampling()`.
 #' @param options A list of the arguments in `forest_options`, as the user passed them.
-#' @param call The call to keep.
 #' @param class The model's own class, a string.
 #' @noRd
 fit_forest <- function(input, rules, sampling, options, call, class) {
@@ -70,7 +68,6 @@ mass_rules <- function(input, rules) {
 }
 
 #' The random streams of so many trees
-#' @param ntree A count.
 #' @noRd
 new_streams <- function(ntree) {
   list(seed = rep(draw_seed(), ntree), index = seq_len(ntree))
@@ -120,7 +117,6 @@ check_forest_options <- function(options, input) {
 
 #' @inheritParams fit_forest
 #' @param streams A list of `seed` and `index`, with an element for each tree.
-#' @param threads The number of threads.
 #' @param cluster `NULL`, or a cluster whose workers grow them.
 #' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
 #' @noRd
@@ -135,7 +131,6 @@ grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL)
 
 #' Work out everything that depends on which rows each tree saw
 #' @param fit A forest with its trees and impurity importance.
-#' @inheritParams grow_trees
 #' @noRd
 add_bag_figures <- function(fit, input, threads) {
   kind <- class(fit)
@@ -154,7 +149,6 @@ add_bag_figures <- function(fit, input, threads) {
 }
 
 #' How often each tree drew each row, drawn again from its stream
-#' @param fit A forest.
 #' @noRd
 bags_of <- function(fit) {
   in_core(core_bags(fit$sampling, fit$case_weights, fit$forest))
@@ -176,7 +170,6 @@ read_test_set <- function(options, input) {
 }
 
 #' Report the errors of every `period`-th tree
-#' @param fit A forest.
 #' @param period A whole number; zero for no report.
 #' @noRd
 trace_errors <- function(fit, period) {

@@ -80,9 +80,6 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
 #' @export
 grow.arboleda_unsupervised <- grow.arboleda_ensemble
 
-#' @param fit What the user passed.
-#' @param name The argument's name, a string.
-#' @noRd
 check_extensible <- function(fit, name) {
   if (inherits(fit, "arboleda_adaboost")) {
     abort("Boosting's trees depend on those before them. Fit it again with a larger {.arg ntree}.")
@@ -96,8 +93,6 @@ check_extensible <- function(fit, name) {
   invisible(trees_of(fit))
 }
 
-#' @param fit A model.
-#' @param caller The user's environment.
 #' @return The data that the model's call names, or `NULL` if they cannot be found.
 #' @noRd
 data_in_call <- function(fit, caller) {
@@ -125,8 +120,6 @@ join_trees <- function(fits) {
   fit
 }
 
-#' @param fit A forest.
-#' @noRd
 check_forest_size <- function(fit) {
   if (fit$ntree > max_trees) {
     abort("A forest may have {max_trees} trees, but these have {fit$ntree} together.")

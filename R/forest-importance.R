@@ -1,8 +1,6 @@
 # A forest's importance by permutation, which is measured as it is fitted.
 
 #' @param fit A forest whose last column of `importance` is the impurity's.
-#' @inheritParams impurity_importance
-#' @param threads The number of threads.
 #' @noRd
 add_permutation_importance <- function(fit, input, threads) {
   job <- new_job(threads, progress_bar("Permuting predictors", fit$ntree))
@@ -13,7 +11,6 @@ add_permutation_importance <- function(fit, input, threads) {
   with_rises(fit, rises)
 }
 
-#' @inheritParams add_permutation_importance
 #' @param rises A list of the `mean` and `mean_square` of the trees' rises in error, and `by_row`.
 #' @noRd
 with_rises <- function(fit, rises) {
@@ -30,8 +27,6 @@ with_rises <- function(fit, rises) {
   fit
 }
 
-#' @inheritParams drop_unshared_measures
-#' @noRd
 pool_permutation_importance <- function(fit, fits) {
   mean_in <- function(part) part$importance[, -ncol(part$importance), drop = FALSE]
   rises <- list(

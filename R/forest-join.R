@@ -29,8 +29,6 @@ c.arboleda_ensemble <- function(..., data = NULL, threads = getOption("arboleda.
 #' @export
 c.arboleda_unsupervised <- c.arboleda_ensemble
 
-#' @inheritParams join_trees
-#' @noRd
 check_joinable <- function(fits) {
   lapply(fits, check_extensible, "...")
   first <- what_trees_share(fits[[1L]])
@@ -57,7 +55,6 @@ check_joinable <- function(fits) {
 }
 
 #' What must be the same in forests that are joined, named as an error would name it
-#' @param fit A forest.
 #' @noRd
 what_trees_share <- function(fit) {
   rules <- fit$rules
@@ -79,7 +76,6 @@ what_trees_share <- function(fit) {
 }
 
 #' Give up the first forest's measures that cannot be pooled with the others'
-#' @param fit The result of `join_trees()`.
 #' @inheritParams join_trees
 #' @noRd
 drop_unshared_measures <- function(fit, fits) {
@@ -131,7 +127,6 @@ pool_out_of_bag <- function(fits) {
 }
 
 #' The totals over the trees from which some out-of-bag means came
-#' @inheritParams what_trees_share
 #' @inheritParams by_times_out
 #' @noRd
 pooled_totals <- function(fit, means) {
@@ -143,7 +138,6 @@ pooled_totals <- function(fit, means) {
 }
 
 #' The last row of an error curve
-#' @inheritParams what_trees_share
 #' @param scores A matrix of raw out-of-bag scores.
 #' @noRd
 final_errors <- function(fit, scores) {

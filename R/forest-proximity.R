@@ -1,8 +1,6 @@
 # The proximity matrices that a forest keeps when it is fitted with `proximity = TRUE`.
 
 #' Check a forest's `proximity` and `oob.prox` before the first tree is grown
-#' @param proximity,oob.prox What the user passed.
-#' @param input A list from `read_training()`.
 #' @return `NULL` for no matrix, or else whether it is out of bag.
 #' @noRd
 check_proximity_options <- function(proximity, oob.prox, input) {
@@ -16,9 +14,7 @@ check_proximity_options <- function(proximity, oob.prox, input) {
 }
 
 #' The matrix that a fit keeps, or `NULL` if none was asked for
-#' @param fit A forest with its trees.
 #' @param input A list from `read_training()` or `read_training_again()`.
-#' @param threads The number of threads.
 #' @noRd
 training_proximity <- function(fit, input, threads) {
   out_of_bag <- fit$options[["oob.prox"]]
@@ -32,7 +28,6 @@ training_proximity <- function(fit, input, threads) {
 }
 
 #' Add the matrix of test rows by test and then training rows, if proximities were asked for
-#' @inheritParams training_proximity
 #' @param test A list from `read_test_set()`.
 #' @noRd
 add_test_proximity <- function(fit, input, test, threads) {
@@ -49,8 +44,6 @@ add_test_proximity <- function(fit, input, test, threads) {
   fit
 }
 
-#' @inheritParams join_trees
-#' @noRd
 pool_proximity <- function(fits) {
   pooled <- fits[[1L]]$proximity
   meetings <- 0

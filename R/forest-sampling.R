@@ -2,7 +2,6 @@
 #'
 #' Units, which are rows, groups, or the people in a table of counts, are drawn from pools, which
 #' are strata.
-#' @param input A list from `read_training()`.
 #' @param sampsize,replace What the user passed: see [random_forest()].
 #' @param prune Whether half of the units left out are set aside for pruning, a logical.
 #' @param balance A result of `check_balance()`.
@@ -34,7 +33,6 @@ new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE, 
 }
 
 #' The number `n` of units, each row's among any `groups`, and each unit's among any `pools`
-#' @inheritParams new_sampling
 #' @inheritParams strata_of_units
 #' @noRd
 sampling_units <- function(input, strata) {
@@ -69,7 +67,6 @@ strata_of_units <- function(strata, groups) {
 }
 
 #' @inheritParams new_sampling
-#' @param available The number of units in each pool.
 #' @param pools `NULL`, or the pools' names.
 #' @param unit "row" or "group".
 #' @return The number to draw from each pool.

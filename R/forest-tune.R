@@ -97,8 +97,6 @@ search_mtry <- function(trial, start, step, improve) {
   )
 }
 
-#' @param fit A forest.
-#' @noRd
 trial_error <- function(fit) {
   if (!is.null(fit$resampled)) {
     abort(resampled_note)

@@ -35,7 +35,6 @@ needs_response <- c(
 #'
 #' Each tree draws its own synthetic rows, so those made here are new to all the trees, and serve
 #' to measure importance by permutation.
-#' @param input A list from `read_training()`.
 #' @param frame The frame of [random_forest()].
 #' @return A list like `input`, with the `real` predictors as well.
 #' @noRd
@@ -59,8 +58,6 @@ with_synthetic_rows <- function(input, frame = parent.frame()) {
 }
 
 #' Keep only what concerns the real rows
-#' @param fit A forest fitted to `input`.
-#' @param input A list from `with_synthetic_rows()`.
 #' @noRd
 as_unsupervised <- function(fit, input) {
   real <- seq_len(input$real$n_rows)
@@ -75,7 +72,6 @@ as_unsupervised <- function(fit, input) {
   `class<-`(fit, "arboleda_unsupervised")
 }
 
-#' @noRd
 abort_unsupervised <- function() {
   abort(c(
     "This forest is unsupervised: without a response it has no predictions and no errors.",

@@ -150,8 +150,6 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   if (unsupervised) as_unsupervised(fit, input) else fit
 }
 
-#' @param mtry What the user passed.
-#' @param n_predictors The number of predictors.
 #' @param has_classes Whether the response is classes, a logical.
 #' @noRd
 choose_mtry <- function(mtry, n_predictors, has_classes) {

@@ -1,6 +1,5 @@
 # Columns of any type as numbers for the core, and numbers back into those columns.
 
-#' @param table A list from `read_table()`.
 #' @param names A character vector, the columns to read.
 #' @return A list of those `columns`, their `positions`, `levels` and `schema`, and `predictors` as
 #'   a model reads them. `coded` is the same, but with ordered factors as categories.
@@ -20,9 +19,7 @@ read_cells <- function(table, names) {
 }
 
 #' Each column's median or commonest level; `NaN` if it has no finite value
-#' @param rows An integer vector.
 #' @param cells A list from `read_cells()`.
-#' @param job A list from `new_job()`.
 #' @noRd
 typical_values <- function(rows, cells, job) {
   nan_to_na(in_core(core_typical_values(cells$coded, rows, job)))

@@ -110,7 +110,6 @@ find_holes <- function(cells, typical) {
 #' @param holes A list from `find_holes()`.
 #' @param values A list like it, of the numbers in those holes.
 #' @param y `NULL`, or the response.
-#' @param iter A count.
 #' @param settings A list of `ntree`, `mtry`, `nodesize` and `threads`, as the user passed them.
 #' @noRd
 refill <- function(cells, holes, values, y, iter, settings) {
@@ -151,9 +150,7 @@ refill <- function(cells, holes, values, y, iter, settings) {
 }
 
 #' A model's `$forest` with new trees, which spares a whole fit its checks and out-of-bag figures
-#' @param fit A random forest.
 #' @param rows A list from `with_level_numbers()`: other values for its training rows.
-#' @param threads The number of threads.
 #' @noRd
 regrown_forest <- function(fit, rows, threads) {
   fit$forest$level_scores <- rows$level_numbers$scores
@@ -162,9 +159,6 @@ regrown_forest <- function(fit, rows, threads) {
   replace(fit$forest, names(parts), parts)
 }
 
-#' @param data A data frame or a matrix.
-#' @inheritParams refill
-#' @noRd
 fill_data <- function(data, cells, holes, values) {
   open <- which(lengths(holes) > 0L)
   filled <- cells$columns
@@ -182,7 +176,6 @@ fill_data <- function(data, cells, holes, values) {
   }
 }
 
-#' @param x A data frame or a matrix.
 #' @param response A named list of one vector.
 #' @noRd
 with_response <- function(x, response) {

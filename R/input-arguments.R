@@ -15,15 +15,12 @@ have_no_value <- function(formula, data, x, y, weights, subset, na.action, group
 input_arguments <- names(formals(have_no_value))
 asking_for_values <- as.call(c(have_no_value, lapply(input_arguments, as.name)))
 
-#' @param frame The model function's frame.
 #' @return A logical vector, named by `input_arguments`: which of them it has, with a value.
 #' @noRd
 given_arguments <- function(frame) {
   !eval(asking_for_values, frame) & !is.na(match(input_arguments, names(frame)))
 }
 
-#' @param name An argument's name, a string.
-#' @inheritParams given_arguments
 #' @param given The result of `given_arguments()`.
 #' @return The argument's value, or `NULL` if it is missing or the function lacks it.
 #' @noRd
@@ -31,7 +28,6 @@ argument_value <- function(name, frame, given = given_arguments(frame)) {
   if (given[[name]]) frame[[name]]
 }
 
-#' @inheritParams argument_value
 #' @return The expression that was written for the argument.
 #' @noRd
 argument_expression <- function(name, frame) {
@@ -61,7 +57,6 @@ xy_arguments <- function(frame, given = given_arguments(frame)) {
 }
 
 #' Whether an object is a formula, or a string that spells one
-#' @param value Any object.
 #' @noRd
 is_formula <- function(value) {
   inherits(value, "formula") ||
@@ -71,7 +66,6 @@ is_formula <- function(value) {
 #' Read `weights`, `subset`, `groups` or `strata`, looking among the data's columns first
 #' @inheritParams argument_value
 #' @param caller The environment from which the model function was called.
-#' @param table The data, from `read_table()`.
 #' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
 #' @noRd
 read_row_argument <- function(name, frame, caller, table, given = given_arguments(frame)) {
@@ -101,7 +95,6 @@ read_row_argument <- function(name, frame, caller, table, given = given_argument
 #' The name of the column that `a` or `d$a` stands for, or `NULL`
 #' @param written An expression.
 #' @param value Its value.
-#' @inheritParams read_row_argument
 #' @noRd
 column_holding <- function(written, value, table) {
   name <- last_name(written)
@@ -124,7 +117,6 @@ last_name <- function(written) {
 
 #' The environment in which an argument was written, followed back through any `...`
 #' @inheritParams column_holding
-#' @inheritParams read_row_argument
 #' @noRd
 where_written <- function(written, frame, caller) {
   arguments <- as.list(do.call(sys.call, list(), envir = frame))

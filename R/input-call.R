@@ -34,7 +34,6 @@ stored_call <- function(call, frame = parent.frame()) {
 }
 
 #' What was written for an argument that was forwarded through `...`
-#' @inheritParams argument_value
 #' @noRd
 dots_expression <- function(name, frame) {
   if (exists(name, frame, inherits = FALSE)) {

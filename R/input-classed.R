@@ -7,7 +7,6 @@ method_packages <- c(integer64 = "bit64", haven_labelled = "haven", units = "uni
 max_exact_label <- 1e15
 
 #' Whether a column is a vector or matrix of a class that `column_kind()` does not know
-#' @param column Any object.
 #' @noRd
 is_classed <- function(column) {
   is.object(column) && typeof(column) %in% c("double", "integer", "logical", "character") &&

@@ -81,7 +81,6 @@ from_numbers <- function(numbers, kind, zone = NULL) {
 
 #' The position of each value's label among `levels`, or `NA`
 #' @inheritParams column_kind
-#' @param levels A character vector.
 #' @noRd
 match_levels <- function(column, levels) {
   if (is.character(column)) {
@@ -101,7 +100,6 @@ match_levels <- function(column, levels) {
 
 #' Check the type and length of the variables that are not plain vectors of the right length
 #' @param variables A named list.
-#' @param n_rows The number of rows that each must have.
 #' @param types The result of `core_column_types()` for them.
 #' @return The positions of those that are matrices.
 #' @noRd
@@ -117,9 +115,6 @@ check_variables <- function(variables, n_rows, types = core_column_types(variabl
   others[vapply(variables[others], is.matrix, NA)]
 }
 
-#' @inheritParams column_kind
-#' @inheritParams check_variables
-#' @noRd
 check_length <- function(column, name, n_rows) {
   found <- if (length(dim(column)) == 2L) nrow(column) else length(column)
   if (found != n_rows) {
@@ -176,7 +171,6 @@ learn_coding <- function(columns, types) {
 }
 
 #' The core's view of some columns
-#' @param schema A model's schema.
 #' @param columns A list of vectors, one for each predictor.
 #' @inheritParams check_variables
 #' @noRd

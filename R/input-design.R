@@ -26,8 +26,6 @@ xy_design <- function(y_argument, frame, caller, table, reserved) {
 }
 
 #' What a fit to a formula uses
-#' @param formula A formula.
-#' @param table The data, from `read_table()`.
 #' @param reserved A character vector, the columns that `.` leaves out.
 #' @return A design, which is a list of the predictor variables `x` and their `labels`; `y` and its
 #'   name, `response`; `n_rows`; the `formula`; and the transforms of the terms that are calls.
@@ -64,8 +62,6 @@ formula_design <- function(formula, table, reserved) {
 }
 
 #' @param left The formula's left-hand side.
-#' @inheritParams formula_design
-#' @param env The formula's environment.
 #' @return The part of a design that concerns the response.
 #' @noRd
 formula_response <- function(left, table, env) {
@@ -118,8 +114,6 @@ check_not_in_predictors <- function(left, terms, table) {
 }
 
 #' Variables from the data, or else from the formula's environment
-#' @param names A character vector.
-#' @inheritParams formula_response
 #' @noRd
 formula_variables <- function(names, table, env) {
   inside <- !is.na(match(names, table$names))

@@ -90,7 +90,6 @@ term_label <- function(term) {
   if (is.name(term)) as.character(term) else deparse1(term)
 }
 
-#' @param expression Any object.
 #' @param names A character vector of function names.
 #' @noRd
 is_call_to <- function(expression, names) {
@@ -98,7 +97,6 @@ is_call_to <- function(expression, names) {
 }
 
 #' The variables that an expression looks up: as `all.vars()`, but without the `a` of `d$a`
-#' @inheritParams is_call_to
 #' @noRd
 free_names <- function(expression) {
   if (is.name(expression)) {

@@ -47,8 +47,6 @@ check_fits_in_memory <- function(bytes, what) {
   }
 }
 
-#' @inheritParams check_fits_in_memory
-#' @noRd
 format_bytes <- function(bytes) {
   format(structure(bytes, class = "object_size"), units = "auto", standard = "IEC")
 }

@@ -1,6 +1,5 @@
 # New data, held to what a model saw in training.
 
-#' @param schema A model's schema.
 #' @param newdata A data frame, a list, a matrix, or one row of a matrix.
 #' @return The `predictors` for the core, with one row for each row of `newdata`.
 #' @noRd
@@ -9,8 +8,6 @@ read_predictors <- function(schema, newdata) {
     apart_from(newdata, convert_predictors(schema, newdata))
 }
 
-#' @inheritParams read_predictors
-#' @noRd
 convert_predictors <- function(schema, newdata) {
   if (is.vector(newdata) && is.atomic(newdata)) {
     newdata <- t(newdata)
@@ -36,7 +33,6 @@ convert_predictors <- function(schema, newdata) {
   encode_variables(schema, variables, n_rows)
 }
 
-#' @inheritParams encode_columns
 #' @param variables A named list with one element for each term.
 #' @noRd
 encode_variables <- function(schema, variables, n_rows) {
@@ -73,9 +69,6 @@ needed_columns <- function(labels, transforms) {
   union(setdiff(labels, names(transforms)), unlist(inputs))
 }
 
-#' @inheritParams read_predictors
-#' @param n_columns The number of columns in the new data.
-#' @noRd
 names_by_position <- function(schema, n_columns) {
   if (length(schema$transforms) > 0L || !is.null(schema$matrices)) {
     abort("{.arg newdata} must have column names, since the model computes terms from them.")

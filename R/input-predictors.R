@@ -2,7 +2,6 @@
 # `n_levels`, which is zero unless it is an unordered factor. Values that needed no conversion may
 # be the user's own matrix or data frame.
 
-#' @inheritParams encode_columns
 #' @param values A numeric matrix, or a list of numeric columns.
 #' @noRd
 new_predictors <- function(schema, values, n_rows) {
@@ -18,8 +17,6 @@ fingerprint <- function(predictors) {
 }
 
 #' Some rows of the predictors
-#' @inheritParams fingerprint
-#' @param rows An integer vector.
 #' @noRd
 predictor_rows <- function(predictors, rows) {
   values <- predictors$values
@@ -29,7 +26,6 @@ predictor_rows <- function(predictors, rows) {
 }
 
 #' One predictor as the core reads it
-#' @inheritParams fingerprint
 #' @param j Its number.
 #' @noRd
 predictor_values <- function(predictors, j) {
@@ -37,7 +33,6 @@ predictor_values <- function(predictors, j) {
 }
 
 #' One predictor's values in the type that it had in training
-#' @param schema A model's schema.
 #' @inheritParams predictor_values
 #' @noRd
 predictor_column <- function(schema, predictors, j) {

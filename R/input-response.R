@@ -61,8 +61,6 @@ read_outcome <- function(values, name) {
   if (is.numeric(values)) read_numbers(values, name) else as_classes(values, name)
 }
 
-#' @inheritParams read_classes
-#' @noRd
 read_numbers <- function(values, name) {
   values <- unshared(as_numbers(values, "numeric", name))
   extreme <- max(0, values, -min(0, values, na.rm = TRUE), na.rm = TRUE)
@@ -89,8 +87,6 @@ check_spread <- function(values, name) {
 }
 
 #' The response in new data, one value for each row
-#' @param schema A model's schema.
-#' @param newdata A data frame or a matrix.
 #' @param classes `NULL`, or a character vector of the model's classes.
 #' @return A double vector or a factor, in which missing values stay.
 #' @noRd
@@ -122,9 +118,6 @@ read_response <- function(schema, newdata, classes = NULL) {
   }
 }
 
-#' @inheritParams read_classes
-#' @inheritParams read_response
-#' @noRd
 match_classes <- function(values, classes, name) {
   codes <- match_levels(values, classes)
   unknown <- unmatched_labels(values, codes)

@@ -149,9 +149,7 @@ apply_na_action <- function(sample, action, response) {
 
 #' The values of `weights`, `groups` or `strata` for the kept rows
 #' @param values A vector with one value for each row of the data.
-#' @param name The argument's name, a string.
 #' @param rows The kept rows' positions.
-#' @param n_rows The number of rows in the data.
 #' @noRd
 row_values <- function(values, name, rows, n_rows) {
   if (is.data.frame(values) && length(values) == 1L) {

@@ -80,7 +80,6 @@ stored_formula <- function(design) {
 
 #' @param left A list of the left-hand side; empty if there is none.
 #' @param right The right-hand side.
-#' @param env An environment.
 #' @noRd
 new_formula <- function(left, right, env) {
   formula <- as.call(c(quote(`~`), left, list(right)))
@@ -101,7 +100,6 @@ term_expressions <- function(labels, transforms, form) {
   expressions
 }
 
-#' @param schema A schema or a design.
 #' @inheritParams term_expressions
 #' @return A list of the response's expression; empty if there is no response.
 #' @noRd
@@ -113,7 +111,6 @@ response_expression <- function(schema, form) {
 #' The terms object that `model.frame()` would have made for a fit
 #'
 #' Beyond `max_spelt_terms` variables it has no `factors`, which only `model.matrix()` needs.
-#' @param schema A schema.
 #' @noRd
 full_terms <- function(schema) {
   labels <- schema$variables %||% schema$names
@@ -153,7 +150,6 @@ full_terms <- function(schema) {
 }
 
 #' The call that computes a fit's variables on new data
-#' @inheritParams full_terms
 #' @inheritParams term_expressions
 #' @noRd
 predicting_variables <- function(schema, labels) {
@@ -162,7 +158,6 @@ predicting_variables <- function(schema, labels) {
 }
 
 #' The class of each variable, in the words of `stats::.MFclass()`
-#' @inheritParams full_terms
 #' @inheritParams term_expressions
 #' @noRd
 data_classes <- function(schema, labels) {
@@ -177,14 +172,12 @@ data_classes <- function(schema, labels) {
 }
 
 #' The names of the columns from which the response is read
-#' @param schema A schema.
 #' @noRd
 response_columns <- function(schema) {
   names(schema$response_transform$inputs) %||% schema$response
 }
 
 #' The names of the columns from which the predictors are read
-#' @inheritParams response_columns
 #' @noRd
 source_columns <- function(schema) {
   needed_columns(schema$variables %||% schema$names, schema$transforms)

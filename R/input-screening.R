@@ -88,7 +88,6 @@ max_identifier_rows <- function(labels, counts) {
 
 #' The columns from which a response like `factor(d[, 3])` was taken
 #' @param written The expression that was written for the response.
-#' @param table The data, from `read_table()`.
 #' @param env The environment in which it was written.
 #' @return A character vector, or `NULL`.
 #' @noRd
@@ -114,7 +113,6 @@ response_sources <- function(written, table, env) {
   if (length(found) == length(columns_equal_to(values, whole))) found
 }
 
-#' @param values Any object.
 #' @param x A list of columns or a matrix; anything else has none.
 #' @return The positions of the columns that are identical to `values`.
 #' @noRd
@@ -174,7 +172,6 @@ agrees_with <- function(column, y, has_classes) {
 
 #' Whether a column agrees with the response on too many rows for that to be chance
 #' @inheritParams agrees_with
-#' @param n_columns The number of columns that were tried.
 #' @noRd
 is_recoding <- function(column, y, has_classes, n_columns) {
   if (!agrees_with(column, y, has_classes)) {

@@ -1,7 +1,6 @@
 # One view of a data frame, a list or a matrix, which copies no column until it must.
 
 #' @param data A data frame, a named list, an environment, a matrix or `NULL`.
-#' @param name The argument's name, a string.
 #' @return A list: `values` (the matrix or list), the column `names`, whether the data had any
 #'   (`named`), and `n_rows`, which is `NULL` for a list.
 #' @noRd
@@ -37,14 +36,12 @@ new_table <- function(values, names, n_columns, n_rows) {
   list(values = values, names = names, named = named, n_rows = n_rows)
 }
 
-#' @param table A list from `read_table()`.
 #' @return The row names; automatic ones stay a compact sequence. `NULL` if there are none.
 #' @noRd
 table_row_names <- function(table) {
   if (is.list(table$values)) attr(table$values, "row.names") else rownames(table$values)
 }
 
-#' @inheritParams table_row_names
 #' @param names A character vector of distinct names.
 #' @param needed_by A string, the argument to blame if one of them is absent.
 #' @return A named list of those columns.
@@ -67,8 +64,6 @@ table_columns <- function(table, names, needed_by = "formula") {
   columns
 }
 
-#' @inheritParams table_columns
-#' @noRd
 abort_absent <- function(table, names, needed_by) {
   columns <- if (length(names) == 1L) "column" else "columns"
   found <- table$names

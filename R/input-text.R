@@ -70,8 +70,6 @@ squish <- function(text) {
   gsub("^ | $", "", gsub("[\\h\\v]+", " ", printable(text), perl = TRUE))
 }
 
-#' @inheritParams printable
-#' @noRd
 is_blank <- function(text) {
   is.na(text) | !nzchar(squish(text))
 }
@@ -189,7 +187,6 @@ check_one_spelling <- function(labels, name) {
 #' Give a level to the new values that differ from just one level, and only in case or spacing
 #' @param codes The result of `match_levels()` for the `column` and the `levels`.
 #' @param column A vector.
-#' @param levels A character vector.
 #' @noRd
 match_spellings <- function(codes, column, levels) {
   unseen <- unmatched_labels(column, codes)

@@ -49,9 +49,6 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
   )
 }
 
-#' @inheritParams read_training
-#' @inheritParams argument_value
-#' @noRd
 read_formula <- function(frame, caller, xy, given = given_arguments(frame)) {
   formula <- argument_value("formula", frame, given)
   if (!is_formula(formula)) {

@@ -3,8 +3,6 @@
 
 #' Compute a term on the training data
 #' @param term A call.
-#' @param table The data, from `read_table()`.
-#' @param env The formula's environment.
 #' @return A list of the `value`, the `inputs` (the variables that it reads by row, a named list)
 #'   and the `transform`: the term as `written`, the `call` for new data, and the `inputs`' types.
 #' @noRd
@@ -48,7 +46,6 @@ freeze_call <- function(term, value, inputs, env) {
 
 #' Refuse a term like `rank(a)`, by computing it for a few rows on their own
 #' @param learnt A list from `learn_transform()`.
-#' @inheritParams learn_transform
 #' @noRd
 check_row_wise <- function(learnt, env) {
   n_rows <- NROW(learnt$value)
@@ -67,7 +64,6 @@ check_row_wise <- function(learnt, env) {
 #' Compute a term on new data
 #' @param transform The `transform` from `learn_transform()`.
 #' @param columns A named list that holds its inputs.
-#' @inheritParams learn_transform
 #' @noRd
 apply_transform <- function(transform, columns, env) {
   names <- names(transform$inputs)
@@ -119,7 +115,6 @@ conform_input <- function(column, type, name) {
 
 #' An environment with only the constants and functions that some transforms name
 #' @param transforms A list of transforms.
-#' @inheritParams learn_transform
 #' @noRd
 transform_environment <- function(transforms, env) {
   if (length(transforms) == 0L) {

@@ -101,7 +101,6 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
 }
 
 #' A model's predictions beside the truth: an outcome, but for missing values and zero weights
-#' @inheritParams assess
 #' @param test `NULL` for the model's held-out rows, or a list of the user's `data`, `weights` and
 #'   `groups`.
 #' @noRd
@@ -176,8 +175,6 @@ predictions_for_assessment <- function(fit, newdata) {
 }
 
 #' The response of another package's model, as `formula_response()` gives it
-#' @inheritParams assess
-#' @param table The new data, from `read_table()`.
 #' @noRd
 foreign_response <- function(fit, table) {
   formula <- if (!inherits(fit, "ranger")) {
@@ -194,9 +191,6 @@ foreign_response <- function(fit, table) {
   formula_response(formula[[2L]], table, environment(formula) %||% globalenv())
 }
 
-#' @inheritParams assess
-#' @inheritParams new_assessment
-#' @noRd
 assessed_positive <- function(fit, outcome, positive) {
   if (is_our_model(fit) && is.null(positive)) {
     return(fit$positive)
@@ -208,8 +202,6 @@ assessed_positive <- function(fit, outcome, positive) {
   choose_positive(outcome$truth, positive, outcome$weights)
 }
 
-#' @inheritParams new_assessment
-#' @noRd
 assessment_heading <- function(about) {
   paste(collapse = "", c(
     "Assessed on ", about$n, if (about$out_of_bag) " held-out training", " rows",

@@ -68,7 +68,6 @@ new_confusion <- function(outcome, positive, counts = count_pairs(outcome)) {
 }
 
 #' Predicted classes as a factor, with logical and 0/1 values put in the truth's terms
-#' @param predicted,positive The user's arguments.
 #' @param truth A factor.
 #' @noRd
 read_predicted <- function(predicted, truth, positive) {
@@ -108,8 +107,6 @@ with_levels <- function(values, classes) {
   new_factor(match_levels(values, classes), classes)
 }
 
-#' @inheritParams new_confusion
-#' @noRd
 count_pairs <- function(outcome) {
   classes <- levels_of(outcome$truth)
   k <- length(classes)
@@ -153,9 +150,6 @@ class_metrics <- function(margins) {
   metrics
 }
 
-#' @inheritParams class_metrics
-#' @inheritParams new_confusion
-#' @noRd
 table_metrics <- function(margins, positive) {
   true <- margins[, "true"]
   predicted <- margins[, "predicted"]

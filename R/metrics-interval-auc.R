@@ -53,7 +53,6 @@ scarcity_effects <- function(members, groups, level) {
 #' estimate. A few events that all happen to score high would make that far too small, so a class's
 #' variance is believed only as far as many rows carry it.
 #' @param auc The estimate.
-#' @param level The confidence level.
 #' @inheritParams placement_terms
 #' @inheritParams design_effect
 #' @noRd

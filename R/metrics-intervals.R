@@ -18,8 +18,6 @@ variance_of_sum <- function(terms) {
   sum(terms^2) * length(terms) / (length(terms) - 1)
 }
 
-#' @inheritParams design_effect
-#' @noRd
 sum_by_group <- function(terms, groups) {
   if (is.null(groups)) terms else rowsum(terms, groups, reorder = FALSE)
 }
@@ -32,7 +30,6 @@ count_groups <- function(groups) {
 }
 
 #' The factor on a variance that turns a normal interval into Student's
-#' @param n The number of independent values from which the variance comes.
 #' @inheritParams design_effect
 #' @noRd
 student_effect <- function(n, level) {

@@ -1,8 +1,6 @@
 # How assess() and cross_validate() talk to a fitted model, ours or another package's.
 
 #' A model's predictions for some rows
-#' @param fit A fitted model.
-#' @param newdata A data frame.
 #' @return A list of `predicted`, a factor or numbers, and `prob`, which is `NULL` or a matrix with
 #'   classes for column names.
 #' @noRd
@@ -138,7 +136,6 @@ align_probabilities <- function(prob, classes) {
 }
 
 #' A model's honest predictions of its own training rows
-#' @inheritParams predictions_of
 #' @return A list of `truth`, `predicted`, `prob` and `weights`, and perhaps an outcome's `ranks`
 #'   and `groups`.
 #' @noRd

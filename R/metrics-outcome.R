@@ -64,8 +64,6 @@ row_losses <- function(outcome, positive) {
   )
 }
 
-#' @inheritParams outcome_metrics
-#' @noRd
 squared_deviations <- function(outcome) {
   (outcome$truth - weighted_mean(outcome$truth, outcome$weights))^2
 }
@@ -91,8 +89,6 @@ balanced_contests <- function(outcome) {
   lapply(levels_of(outcome$truth)[totals > 0], against_rest, outcome)
 }
 
-#' @inheritParams outcome_metrics
-#' @noRd
 ranking_metrics <- function(outcome, positive) {
   if (is.null(positive)) {
     areas <- in_core(vapply(balanced_contests(outcome), core_auc, 0))
@@ -108,7 +104,6 @@ ranking_metrics <- function(outcome, positive) {
 
 #' A matrix of the `lower` and `upper` limits of each metric
 #' @param estimates The result of `outcome_metrics()`.
-#' @param level The confidence level.
 #' @inheritParams outcome_metrics
 #' @noRd
 outcome_intervals <- function(estimates, outcome, positive, level) {

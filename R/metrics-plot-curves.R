@@ -78,8 +78,6 @@ curve_legend <- function(corner, labels, colours, marks, positive) {
 # A view says how to draw one type of plot: its `frame`, `reference` line and legend's `corner`, a
 # path and a note for each curve, and a function that draws a path.
 
-#' @inheritParams plot_curves
-#' @noRd
 roc_view <- function(curves) {
   list(
     frame = list(xlab = "1 - specificity", ylab = "Sensitivity"),
@@ -89,8 +87,6 @@ roc_view <- function(curves) {
   )
 }
 
-#' @inheritParams plot_curves
-#' @noRd
 precision_view <- function(curves) {
   prevalence <- vapply(curves, function(curve) curve$precision[nrow(curve)], 0)
   areas <- vapply(curves, average_precision, 0)
@@ -107,8 +103,6 @@ precision_view <- function(curves) {
   )
 }
 
-#' @inheritParams plot_curves
-#' @noRd
 lift_view <- function(curves) {
   paths <- lapply(curves, function(curve) {
     lift <- curve$sensitivity / curve$flagged
@@ -124,8 +118,6 @@ lift_view <- function(curves) {
   )
 }
 
-#' @inheritParams plot_curves
-#' @noRd
 calibration_view <- function(curves, bins, about) {
   paths <- lapply(curves, calibration_bins, bins, about$n, about$level)
   limits <- c(0, max(unlist(lapply(paths, `[`, c("x", "upper")))))

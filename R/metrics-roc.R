@@ -121,8 +121,6 @@ area_under <- function(curve) {
   sum(diff(curve$sensitivity) * (curve$specificity[-1L] + curve$specificity[-nrow(curve)])) / 2
 }
 
-#' @inheritParams area_under
-#' @noRd
 average_precision <- function(curve) {
   sum(diff(curve$sensitivity) * curve$precision[-1L])
 }
@@ -131,8 +129,6 @@ average_precision <- function(curve) {
 #' @param auc A named numeric vector.
 #' @param placements A list with a numeric vector for each score.
 #' @param error_of A function that gives the standard error of some placements' area.
-#' @param n_rare The number of rows in the rarer class.
-#' @param level The confidence level.
 #' @noRd
 compare_areas <- function(auc, placements, error_of, n_rare, level) {
   # Most of the variance is estimated from the rarer class's rows alone.

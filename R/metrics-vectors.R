@@ -2,7 +2,6 @@
 
 #' Classes as a factor. Logical and 0/1 vectors always get both levels.
 #' @param values A vector of labels.
-#' @param name The argument's name, a string.
 #' @noRd
 read_labels <- function(values, name) {
   values <- response_vector(values, name)
@@ -20,7 +19,6 @@ read_labels <- function(values, name) {
 }
 
 #' Whether `values` is a logical or 0/1 vector
-#' @param values Any object.
 #' @noRd
 is_indicator <- function(values) {
   NCOL(values) == 1L &&
@@ -67,16 +65,10 @@ usable_rows <- function(columns, weights) {
   if (all(kept)) columns else lapply(columns, take_rows, kept)
 }
 
-#' @param weights What the user passed.
-#' @param n The number of true values.
-#' @noRd
 read_weights <- function(weights, n) {
   if (!is.null(weights)) rescale_weights(row_values(weights, "weights", seq_len(n), n))
 }
 
-#' @inheritParams read_labels
-#' @param n The number of true values.
-#' @noRd
 check_paired <- function(values, name, n) {
   if (length(values) != n) {
     abort("{.arg truth} has {n} value{?s}, but {.arg {name}} has {length(values)}.")
@@ -85,9 +77,7 @@ check_paired <- function(values, name, n) {
 }
 
 #' One score as doubles; from a table of class probabilities, the positive class's column
-#' @param score What the user passed.
 #' @param positive The positive class, a string.
-#' @inheritParams check_paired
 #' @noRd
 read_score <- function(score, positive, n) {
   if (!is.null(dim(score)) && positive %in% colnames(score)) {
@@ -102,7 +92,6 @@ read_score <- function(score, positive, n) {
 }
 
 #' Scores of the same rows, ready for the core
-#' @param truth,positive,weights The user's arguments.
 #' @param score The user's score or, if `several` is true, possibly a list or table of them.
 #' @param several A logical.
 #' @return A list with, for each score, `list(score, is_positive, weights, positive)`.
@@ -136,7 +125,6 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
 }
 
 #' A list of scores, with distinct names if there are several
-#' @inheritParams read_score
 #' @param classes A character vector. A table with these columns is one model's probabilities.
 #' @noRd
 as_score_list <- function(score, classes) {

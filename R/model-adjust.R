@@ -105,8 +105,6 @@ calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), .
   add_learnt_step(fit, list(sets = "calibration", method = method), rows)
 }
 
-#' @param fit What the user passed.
-#' @noRd
 check_classifier <- function(fit) {
   check_model(fit)
   if (is_member(fit)) {
@@ -129,7 +127,6 @@ add_learnt_step <- function(fit, step, rows) {
 }
 
 #' @inheritParams set_cutoff
-#' @inheritParams read_row_argument
 #' @return `NULL` without `newdata`, or a list of its raw `scores`, `truth`, `weights` and
 #'   `fingerprint`.
 #' @noRd
@@ -167,8 +164,6 @@ read_tuning_rows <- function(fit, newdata, y, frame, caller) {
   rows
 }
 
-#' @inheritParams set_cutoff
-#' @noRd
 fingerprint_of <- function(fit, newdata) {
   # Whatever the data call for is said when they are predicted.
   fingerprint(suppressWarnings(read_predictors(fit$schema, newdata), "arboleda_warning"))

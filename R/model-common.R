@@ -4,8 +4,6 @@
 model_format <- 2L
 
 #' Refuse data without a response, settle the positive class, and look for copied rows
-#' @param input A list from `read_training()`.
-#' @param positive What the user passed.
 #' @return `input`, with its `positive` class.
 #' @noRd
 supervised <- function(input, positive) {
@@ -17,7 +15,6 @@ supervised <- function(input, positive) {
 }
 
 #' The fields that all models share
-#' @param input A list from `supervised()`.
 #' @noRd
 model_fields <- function(input) {
   pair <- if (!is.null(input$positive)) classes_in_play(input$y)
@@ -32,14 +29,11 @@ model_fields <- function(input) {
   )
 }
 
-#' @param fit Any object.
-#' @noRd
 is_our_model <- function(fit) {
   inherits(fit, c("arboleda_cart", "arboleda_ensemble"))
 }
 
 #' Refuse anything but a sound model that predicts
-#' @param fit What the user passed as `fit`.
 #' @param classes A character vector, the classes that will do.
 #' @param makers A phrase, the functions that return those.
 #' @noRd

@@ -17,8 +17,6 @@ decision_rule <- function(classes, positive, cutoff = NULL, loss = NULL) {
   )
 }
 
-#' @inheritParams decision_rule
-#' @noRd
 is_threshold <- function(cutoff, positive) {
   !is.null(positive) && is_number_in(cutoff, 0, 1) && is.null(names(cutoff))
 }
@@ -44,7 +42,6 @@ check_cutoff <- function(cutoff, classes, positive) {
 
 #' @param scores A matrix with a column for each class.
 #' @param rule A list from `decision_rule()`.
-#' @param fit A model, or its `model_fields()`.
 #' @return A factor, missing where the scores are.
 #' @noRd
 decide <- function(scores, rule, fit) {
@@ -77,7 +74,6 @@ cutoff_of <- function(rule, fit) {
   stakes[1L] / sum(stakes)
 }
 
-#' @param fit A model of classes.
 #' @param scores Its raw scores, a matrix with a column for each class.
 #' @noRd
 probabilities_of <- function(fit, scores) {
@@ -100,7 +96,6 @@ classes_of <- function(fit, scores) {
 }
 
 #' The model with another calibration, or none, and the same decisions
-#' @inheritParams probabilities_of
 #' @param calibration `NULL`, or a list from `fit_calibration()`.
 #' @noRd
 with_calibration <- function(fit, calibration) {
@@ -113,7 +108,6 @@ with_calibration <- function(fit, calibration) {
 }
 
 #' The model deciding by a rule that is meant for its probabilities
-#' @inheritParams probabilities_of
 #' @inheritParams decide
 #' @noRd
 with_rule <- function(fit, rule) {
@@ -129,7 +123,6 @@ with_rule <- function(fit, rule) {
   fit
 }
 
-#' @inheritParams probabilities_of
 #' @param threshold A number. It may be infinite, so that no row is positive.
 #' @noRd
 threshold_rule <- function(fit, threshold) {
@@ -173,7 +166,6 @@ raw_rule <- function(rule, calibration) {
 }
 
 #' The model as it predicts from only some of its trees, for which no calibration was made
-#' @inheritParams probabilities_of
 #' @noRd
 without_calibration <- function(fit) {
   fit$decision$exact <- NULL
@@ -181,7 +173,6 @@ without_calibration <- function(fit) {
 }
 
 #' What `print()` says of a model's probabilities and classes
-#' @param fit A model.
 #' @noRd
 describe_decision <- function(fit) {
   steps <- steps_of(fit)
@@ -200,7 +191,6 @@ describe_decision <- function(fit) {
   )
 }
 
-#' @inheritParams describe_decision
 #' @param steps A list from `steps_of()`.
 #' @noRd
 describe_cutoff <- function(fit, steps) {

@@ -2,7 +2,6 @@
 
 n_inner_folds <- 5L
 
-#' @param fit A model.
 #' @return A list of raw `scores` (missing for a row never out of bag), `truth`, `weights` and
 #'   `groups`.
 #' @noRd
@@ -31,20 +30,14 @@ held_out.arboleda_ensemble <- function(fit) { # nolint: object_name_linter.
   c(known, outcome)
 }
 
-#' @inheritParams probabilities_of
-#' @noRd
 predictions_from <- function(fit, scores) {
   list(predicted = classes_of(fit, scores), prob = probabilities_of(fit, scores))
 }
 
-#' @inheritParams held_out_rows
-#' @noRd
 is_cross_fitted <- function(fit) {
   any(vapply(steps_of(fit), needs_held_out, NA))
 }
 
-#' @inheritParams held_out_rows
-#' @noRd
 describe_cross_fitting <- function(fit) {
   if (is_cross_fitted(fit)) {
     "Cross-fitted: each row is judged by a cut-off or calibration from other rows."
@@ -52,7 +45,6 @@ describe_cross_fitting <- function(fit) {
 }
 
 #' Each fold's classes and probabilities, by steps that were learnt from the other folds
-#' @inheritParams held_out_rows
 #' @param rows A list from `held_out_rows()`.
 #' @param folds A result of `deal_folds()`.
 #' @noRd
@@ -106,7 +98,6 @@ deal_folds <- function(rows) {
 }
 
 #' Bring a model's stored classes and errors into line with its decision
-#' @inheritParams held_out_rows
 #' @param folds A result of `deal_folds()`, or `NULL` if the held-out rows chose nothing.
 #' @noRd
 restate_figures <- function(fit, folds) {
@@ -131,7 +122,6 @@ restate_figures <- function(fit, folds) {
 }
 
 #' @param test A forest's `$test`, with its raw `scores` and perhaps its `y`.
-#' @inheritParams held_out_rows
 #' @noRd
 restate_test <- function(test, fit) {
   test$predicted[] <- classes_of(fit, test$scores)

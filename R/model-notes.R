@@ -1,7 +1,5 @@
 # What print() tells of any model's data: columns that were left out, and a class that is rare.
 
-#' @param fit A model.
-#' @noRd
 describe_left_out <- function(fit) {
   columns <- fit$schema[["left_out"]]
   if (length(columns) > 0L) {
@@ -13,7 +11,6 @@ describe_left_out <- function(fit) {
 # A class is rare below this part of an even share: under 20%, of two classes.
 rare_part <- 0.4
 
-#' @param classes A character vector.
 #' @param totals The weight of each.
 #' @return A list of the rarest `class` and its `share`, or `NULL` if none is rare.
 #' @noRd
@@ -26,8 +23,6 @@ rare_class <- function(classes, totals) {
   }
 }
 
-#' @param fit An ensemble.
-#' @noRd
 rare_response <- function(fit) {
   if (is.factor(fit$y)) rare_class(fit$classes, class_totals(fit$y, fit$case_weights))
 }
@@ -35,7 +30,6 @@ rare_response <- function(fit) {
 #' A pointer to the remedies, if a rare class is predicted less than half as often as it occurs
 #' @param rare A list from `rare_class()`.
 #' @param predicted The share of the weight for which it is predicted.
-#' @param fit A model.
 #' @noRd
 describe_neglect <- function(rare, predicted, fit) {
   if (predicted < rare$share / 2) {
@@ -46,8 +40,6 @@ describe_neglect <- function(rare, predicted, fit) {
   }
 }
 
-#' @param fit A model.
-#' @noRd
 rare_remedies <- function(fit) {
   paste(
     if (is.null(fit$positive)) "a `loss` matrix" else "set_cutoff()", "or",
@@ -56,7 +48,6 @@ rare_remedies <- function(fit) {
 }
 
 #' The AUC of a rare class, and whether it is neglected, on the rows that an ensemble held out
-#' @param fit An ensemble.
 #' @param label What those rows are, a string.
 #' @noRd
 describe_rare_held_out <- function(fit, label) {
@@ -84,7 +75,6 @@ describe_rare_held_out <- function(fit, label) {
 #'
 #' Later rounds learn the training rows by heart. The first tree's error tells better whether the
 #' class is hard to find.
-#' @param fit A model from [adaboost()].
 #' @noRd
 describe_rare_boosted <- function(fit) {
   rare <- rare_response(fit)

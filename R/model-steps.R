@@ -5,15 +5,12 @@
 # A step `sets` the "calibration" or the "decision". It has a `method` by which to learn that from
 # held-out rows, or a ready `value`, or both if the value was learnt from new data.
 
-#' @param fit A model.
-#' @noRd
 steps_of <- function(fit) {
   asked <- fit[["asked"]]
   c(asked$built_in, asked$added)
 }
 
 #' The model's decision before any step, which no held-out row has shaped
-#' @inheritParams steps_of
 #' @noRd
 first_decision <- function(fit) {
   fit[["asked"]]$first %||% fit$decision
@@ -32,15 +29,12 @@ needs_held_out <- function(step) {
   is.null(step$value)
 }
 
-#' @inheritParams needs_held_out
-#' @noRd
 is_from_newdata <- function(step) {
   !is.null(step$value) && !is.null(step$method)
 }
 
 #' The rows from which a step learns, in words
 #' @inheritParams needs_held_out
-#' @inheritParams steps_of
 #' @noRd
 rows_of_step <- function(step, fit) {
   if (is_from_newdata(step)) {
@@ -72,7 +66,6 @@ add_step <- function(fit, step) {
 #'
 #' They are learnt again from the held-out scores that it has now. Those from new data cannot be,
 #' and are dropped.
-#' @inheritParams steps_of
 #' @noRd
 refit_decision <- function(fit) {
   if (is.null(fit[["asked"]])) {
@@ -89,8 +82,6 @@ refit_decision <- function(fit) {
   redo_steps(fit)
 }
 
-#' @inheritParams steps_of
-#' @noRd
 redo_steps <- function(fit) {
   rows <- if (is_cross_fitted(fit)) held_out_rows(fit)
   # Dealing the folds refuses rows that are too few, before anything is learnt from them.
@@ -99,7 +90,6 @@ redo_steps <- function(fit) {
 }
 
 #' The model after all its steps, learnt from these rows
-#' @inheritParams steps_of
 #' @param rows A list of raw `scores`, `truth` and `weights`; `NULL` if no step needs them.
 #' @noRd
 take_steps <- function(fit, rows) {

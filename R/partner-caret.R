@@ -135,7 +135,6 @@ spread_over <- function(from, to, n, random) {
 
 #' @inheritParams caret_model
 #' @param x A data frame or a matrix of predictors.
-#' @param y The response.
 #' @param weights `NULL`, or case weights.
 #' @param sampler `NULL`, or the name of the sampler that made these rows.
 #' @param positive `NULL`, or the class that was the rarer before it.

@@ -109,7 +109,6 @@ glance.arboleda_cart <- function(x, ...) {
 }
 
 #' The same columns for every kind of model, so that their rows can be bound together
-#' @param fit A model.
 #' @param title Its kind, a string.
 #' @param n_rows,ntree Whole numbers.
 #' @param leaves,error Numbers, or `NULL` where they are not known.
@@ -147,7 +146,6 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
 #' @export
 augment.arboleda_cart <- augment.arboleda_ensemble
 
-#' @param fit A forest.
 #' @param data Its training data.
 #' @return A list of `predicted` and `prob`, with a row for each row of `data`.
 #' @noRd
@@ -159,9 +157,7 @@ out_of_bag_predictions <- function(fit, data) {
   lapply(list(predicted = stats::predict(fit), prob = prob), take_rows, positions)
 }
 
-#' @inheritParams model_row
 #' @param prediction A list of `predicted` and `prob`.
-#' @param rows A data frame.
 #' @noRd
 prediction_columns <- function(fit, prediction, rows) {
   predicted <- unname(prediction$predicted)

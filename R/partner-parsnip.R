@@ -74,7 +74,6 @@ class_cost_as_loss <- function(arguments, response) {
 #' Move `minsplit` and `cp` into `control`, where they change no other default
 #' @inheritParams class_cost_as_loss
 #' @param learner "bagging" or "adaboost".
-#' @param n_rows The number of training rows.
 #' @noRd
 limits_as_control <- function(arguments, learner, n_rows) {
   is_limit <- names(arguments) %in% c("minsplit", "cp")

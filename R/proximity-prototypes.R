@@ -48,7 +48,6 @@ prototypes <- function(x, data, cls = NULL, ..., nNbr = NULL, oob.prox = FALSE,
 
 #' @inheritParams proximity_matrix
 #' @param classes A factor.
-#' @param n_neighbours What the user passed as `nNbr`.
 #' @return A list, named by class, of the central row and its neighbours of that class.
 #' @noRd
 central_rows <- function(source, classes, n_neighbours, job) {
@@ -80,7 +79,6 @@ described_columns <- function(x, data) {
 
 #' @param cells A list from `read_cells()`.
 #' @param rows A list from `central_rows()`.
-#' @inheritParams proximity_matrix
 #' @noRd
 new_prototypes <- function(cells, rows, job) {
   n_columns <- length(cells$columns)

@@ -34,14 +34,11 @@ read_proximities <- function(x, data, oob.prox) {
 }
 
 #' Whether an object is a model whose leaves give proximities
-#' @param x Any object.
 #' @noRd
 has_leaves <- function(x) {
   inherits(x, c("arboleda_ensemble", "arboleda_unsupervised"))
 }
 
-#' @param fit An ensemble.
-#' @param predictors A list from `read_predictors()`.
 #' @param names Their rows' names, or `NULL`.
 #' @param out_of_bag Whether a row counts only in the trees that left it out, a logical.
 #' @inheritParams trees_of
@@ -87,7 +84,6 @@ matrix_source <- function(x) {
   list(matrix = x, n_rows = nrow(x), n_queries = nrow(x), names = names, query_names = names)
 }
 
-#' @inheritParams leaf_source
 #' @param needed The argument that would do in its place, a string.
 #' @noRd
 kept_proximity <- function(fit, needed) {
@@ -100,7 +96,6 @@ kept_proximity <- function(fit, needed) {
 #' The class of each row of a source
 #' @inheritParams read_proximities
 #' @param source The result of `read_proximities()`.
-#' @param cls What the user passed.
 #' @return A factor, or `NULL` if neither the user nor the model has classes.
 #' @noRd
 classes_of_rows <- function(x, data, source, cls) {

@@ -51,7 +51,6 @@ proximity <- function(fit, data, newdata = NULL, ..., oob.prox = FALSE, k = NULL
 }
 
 #' @param source A list from `leaf_source()` or `matrix_source()`.
-#' @param job A list from `new_job()`.
 #' @return A matrix of queries by rows.
 #' @noRd
 proximity_matrix <- function(source, job) {
@@ -63,7 +62,6 @@ proximity_matrix <- function(source, job) {
 
 #' A list of the `proximity` matrix and, from the same way down the trees, the rows' raw `scores`
 #' @param source A list from `leaf_source()`.
-#' @inheritParams proximity_matrix
 #' @param with_scores Whether the scores are wanted, a logical.
 #' @noRd
 count_meetings <- function(source, job, with_scores = FALSE) {
@@ -87,9 +85,6 @@ check_proximity_size <- function(n_rows, n_columns = n_rows) {
   )
 }
 
-#' @inheritParams proximity_matrix
-#' @param k What the user passed.
-#' @noRd
 nearest_rows <- function(source, k, job) {
   n_others <- source$n_rows - is.null(source$queries)
   if (n_others < 1L) {

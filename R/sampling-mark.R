@@ -11,7 +11,6 @@
 # Looked for anywhere in a name, since `rbind()` and `make.unique()` add to both its ends.
 new_row_tag <- "arboleda_"
 
-#' @param n The number of names.
 #' @inheritParams mark_resampled
 #' @param is_known `FALSE` for rows of which only some are new. Their numbers start with a zero.
 #' @noRd
@@ -26,7 +25,6 @@ new_row_pattern <- function() {
   paste0("(?s)", new_row_tag, "(", paste(sampler_names, collapse = "|"), ")_(?:(.*)_)?[0-9]+")
 }
 
-#' @param data Any object.
 #' @return The row names if they are text, else `NULL`.
 #' @noRd
 text_row_names <- function(data) {
@@ -50,11 +48,8 @@ mark_in_names <- function(names) {
   }
 }
 
-#' @inheritParams mark_in_names
-#' @noRd
 is_new_name <- function(names) grepl(new_row_pattern(), names, perl = TRUE, useBytes = TRUE)
 
-#' @param data What the user passed.
 #' @param rows `NULL`, or an integer vector of the rows that are used.
 #' @return A list of the `sampler` that made those rows and their `positive` class, or `NULL`.
 #' @noRd
@@ -97,7 +92,6 @@ positive_before_sampling <- function(data, classes, rows = NULL) {
 }
 
 #' Mark rows that are known to be resampled, though another package has rebuilt their table
-#' @param data A data frame or a matrix.
 #' @param sampler The sampler's name, or `NULL` to leave the data as they are.
 #' @param positive `NULL`, or the label of the class that was the rarer.
 #' @noRd

@@ -1,5 +1,4 @@
 #' Assemble a sampler's result
-#' @inheritParams check_output_size
 #' @param method The sampler's name, a string.
 #' @param kept An integer vector, the rows of the data that stay, in any order.
 #' @param copied An integer vector with, for each new row, the row of the data that it starts as.
@@ -53,7 +52,6 @@ mark_result <- function(result, input, method, kept) {
 }
 
 #' The class that a model of these rows would take for the positive one, or `NULL`
-#' @param data A data frame.
 #' @param sizes An integer vector, named by class.
 #' @noRd
 positive_of_sizes <- function(data, sizes) {

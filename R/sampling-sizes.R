@@ -55,7 +55,6 @@ minority <- function(sizes) length(sizes) + 1L - which.min(rev(sizes))
 
 #' The sizes after raising every class but the majority to `ratio` times its size
 #' @inheritParams majority
-#' @param ratio The user's argument.
 #' @noRd
 raised_sizes <- function(sizes, ratio) {
   ratio <- check_number(ratio, "ratio", min = 0, above = TRUE)
@@ -97,7 +96,6 @@ apportion <- function(total, shares) {
 }
 
 #' Refuse an output that is too large, before any of it is drawn
-#' @param input A list from `read_sampler_input()`.
 #' @param wanted A numeric vector, the number of rows that each class will have.
 #' @noRd
 check_output_size <- function(input, wanted) {
@@ -108,7 +106,6 @@ check_output_size <- function(input, wanted) {
 }
 
 #' For the samplers whose `N` leaves no room for rows without a class
-#' @inheritParams check_output_size
 #' @noRd
 warn_unlabelled <- function(input) {
   if (length(input$unlabelled) > 0L) {

@@ -109,7 +109,6 @@ smote <- function(formula, data, ratio = 1, k = 5,
   new_resample(input, "smote", plan$kept, plan$copied, made)
 }
 
-#' @inheritParams check_output_size
 #' @inheritParams smote
 #' @return A plan: the rows of the data that are `kept` and `copied`, and the `counts` of synthetic
 #'   rows by class.
@@ -120,7 +119,6 @@ plan_by_ratio <- function(input, ratio) {
   list(kept = seq_len(input$n_rows), counts = wanted - input$sizes)
 }
 
-#' @inheritParams check_output_size
 #' @param over,under The user's `perc.over` and `perc.under`.
 #' @return A plan: see `plan_by_ratio()`.
 #' @noRd

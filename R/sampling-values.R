@@ -1,7 +1,6 @@
 # The way of a column through the core and back, for the samplers that make new values.
 
 #' The columns of the data that get new values: those from which the formula's terms are computed
-#' @inheritParams check_output_size
 #' @return A list of their `schema` and `predictors`, and the predictors' `domains`.
 #'   For each column of the data, `places` has the number of its last predictor, or 0. `others` are
 #'   the positions of the varied columns that are not bare doubles.
@@ -41,7 +40,6 @@ logicals_as_factors <- function(coded) {
 }
 
 #' Make the new rows of each class
-#' @inheritParams check_output_size
 #' @param varied A list from `varied_columns()`.
 #' @param classes An integer vector, the positions of the classes that get new rows.
 #' @param make A function of one such position that calls `core_smote()` or `core_rose()`.

@@ -1,10 +1,6 @@
 # The verbs that would lose a sampler's mark. Base R keeps the names of new rows, but drops the
 # attributes, which are all the mark that down-sampled rows have; tibbles drop the names.
 
-#' @param data A data frame.
-#' @inheritParams mark_resampled
-#' @inheritParams are_real
-#' @noRd
 with_mark <- function(data, sampler, origin) {
   class(data) <- union("arboleda_resample", class(data))
   attr(data, "arboleda_sampler") <- sampler

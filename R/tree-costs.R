@@ -29,7 +29,6 @@ class_costs <- function(y, weights = NULL, prior = NULL, loss = NULL) {
 
 #' A loss matrix in level order, with the true classes in rows
 #' @param loss `NULL`, or what the user passed.
-#' @param y The response.
 #' @noRd
 check_loss <- function(loss, y) {
   if (is.null(loss)) {
@@ -61,8 +60,6 @@ check_loss <- function(loss, y) {
 
 #' One number for each class, in level order
 #' @param values `NULL`, or what the user passed: in level order, or named by class.
-#' @param classes A character vector.
-#' @param name The argument's name, a string.
 #' @param zero Whether zeros are allowed, a logical.
 #' @noRd
 check_by_class <- function(values, classes, name, zero = FALSE) {
@@ -82,7 +79,6 @@ check_by_class <- function(values, classes, name, zero = FALSE) {
 
 #' Where each class is among some labels; in level order if there are none
 #' @param labels `NULL`, or a character vector as long as `classes`.
-#' @inheritParams check_by_class
 #' @noRd
 class_order <- function(labels, classes, name) {
   order <- match(classes, labels %||% classes)
@@ -95,7 +91,6 @@ class_order <- function(labels, classes, name) {
   order
 }
 
-#' @param y The response.
 #' @param name The name of an argument that was given, a string.
 #' @noRd
 check_has_classes <- function(y, name) {

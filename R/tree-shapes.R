@@ -73,7 +73,6 @@ NULL
 
 #' The core's rules for the kinds of question and for monotone variables
 #' @param monotone,questions What the user passed: see [random_forest()].
-#' @param input A list from `read_training()`.
 #' @return A list of `hyperplanes`, `balls`, `directions` and the predictors that stand alone.
 #' @noRd
 shape_rules <- function(monotone, questions, input) {

@@ -91,7 +91,6 @@ repeated_units <- function(cells, labels, classes, rows) {
 #' By cell, whether it holds copies: rows that agree in the response, and that the columns' own
 #' frequencies would seldom bring together
 #' @inheritParams repeated_units
-#' @param predictors A list from `new_predictors()`.
 #' @noRd
 unlikely_cells <- function(cells, labels, classes, predictors) {
   n_rows <- length(cells)

@@ -89,9 +89,6 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
 }
 
 #' A function, or the name of one, which is looked for among ours first
-#' @param value What the user passed.
-#' @param name The argument's name, a string.
-#' @param caller The user's environment.
 #' @noRd
 find_function <- function(value, name, caller) {
   if (is.character(value) && length(value) == 1L && !is_blank(value)) {
@@ -105,7 +102,6 @@ find_function <- function(value, name, caller) {
 }
 
 #' A data frame with a row for each setting; without a grid, one row and no columns
-#' @param grid What the user passed.
 #' @noRd
 read_grid <- function(grid) {
   if (is.null(grid)) {
@@ -125,9 +121,7 @@ read_grid <- function(grid) {
 #' For each row of the grid, its `sampler` and the arguments `for_sampler` and `for_learner`
 #' @param fixed A list, the arguments in `...`.
 #' @param grid The result of `read_grid()`.
-#' @param sampler The user's argument.
 #' @param plan The result of `new_plan()`.
-#' @inheritParams find_function
 #' @noRd
 read_settings <- function(fixed, grid, sampler, plan, caller) {
   if (!is_named(fixed)) {

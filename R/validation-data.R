@@ -2,7 +2,6 @@
 # learner may be another package's and understand terms that our models refuse.
 
 #' @param frame The frame of `cross_validate()`.
-#' @param caller The environment from which it was called.
 #' @return A list of the `formula`, the `data` and `n_rows`; the positions of the `rows` in use, and
 #'   for these `y`, `weights` as given, `groups` or `copies`, and `strata`; and `n_dropped`.
 #' @noRd
@@ -52,8 +51,6 @@ read_validation_data <- function(frame, caller) {
 }
 
 #' Refuse a formula that reaches for rows outside the data, which no fold could hold out
-#' @param formula A formula.
-#' @param table The data, from `read_table()`.
 #' @noRd
 check_formula_rows <- function(formula, table) {
   if (length(formula) != 3L) {
@@ -72,7 +69,6 @@ check_formula_rows <- function(formula, table) {
 #'
 #' Other packages' models trip over new levels in a column that `. - id` removes, and some code text
 #' afresh in each data set. So such columns are taken out, and text becomes a factor for all folds.
-#' @inheritParams check_formula_rows
 #' @param columns A named list.
 #' @param reserved A character vector, the columns that `.` leaves out.
 #' @param y The response, for every row.

@@ -50,7 +50,6 @@ deal_groups <- function(shares, strata, groups) {
 }
 
 #' A matrix of each row's fold, numbered from 1, with a column for each repetition
-#' @param folds,repeats The user's arguments.
 #' @param sample A list from `read_validation_data()`.
 #' @noRd
 make_folds <- function(folds, repeats, sample) {
@@ -85,8 +84,6 @@ make_folds <- function(folds, repeats, sample) {
   })
 }
 
-#' @inheritParams make_folds
-#' @noRd
 given_folds <- function(folds, groups, rows, n_rows) {
   if (is.vector(folds, "list")) {
     held <- unlist(folds, use.names = FALSE)

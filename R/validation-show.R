@@ -87,8 +87,6 @@ plot.arboleda_cv <- function(x, type = NULL, metric = x$metric, ...) {
   invisible(x)
 }
 
-#' @inheritParams plot.arboleda_cv
-#' @noRd
 plot_settings <- function(x, metric, ...) {
   estimates <- x$summary$estimate[x$summary$metric == metric]
   by_fold <- x$metrics[[metric]]
@@ -126,7 +124,6 @@ plot_settings <- function(x, metric, ...) {
 
 #' A factor that tells apart the settings which differ in these columns
 #' @param columns A named list, perhaps empty.
-#' @param n The number of settings.
 #' @noRd
 setting_series <- function(columns, n) {
   pairs <- lapply(names(columns), function(name) paste(name, "=", setting_labels(columns[[name]])))

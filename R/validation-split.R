@@ -52,7 +52,6 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   lapply(members, part_of, data)
 }
 
-#' @param data What the user passed.
 #' @param advice A sentence on what to do instead of passing a sampler's output.
 #' @return The result of `read_table()`.
 #' @noRd
@@ -67,8 +66,6 @@ read_real_rows <- function(data, advice) {
 }
 
 #' Named shares that sum to 1
-#' @param shares What the user passed.
-#' @param n The number of rows.
 #' @noRd
 read_shares <- function(shares, n) {
   if (!is.numeric(shares) || length(shares) == 0L || !all(is.finite(shares) & shares > 0)) {
@@ -86,8 +83,6 @@ read_shares <- function(shares, n) {
   `names<-`(shares / sum(shares), part_names(shares))
 }
 
-#' @inheritParams read_shares
-#' @noRd
 part_names <- function(shares) {
   if (!is.null(names(shares))) {
     if (any(is_blank(names(shares))) || anyDuplicated.default(names(shares)) > 0L) {
@@ -103,7 +98,6 @@ part_names <- function(shares) {
 }
 
 #' @param groups `NULL`, or a vector by row.
-#' @param table The data, from `read_table()`.
 #' @param rows The positions of the rows in use.
 #' @return `NULL`, or each of those rows' group, numbered from 1.
 #' @noRd
@@ -149,8 +143,6 @@ number_strata <- function(values, rows = seq_along(values)) {
   number_by_appearance(values)
 }
 
-#' @inheritParams number_strata
-#' @noRd
 number_by_appearance <- function(values) {
   match(values, unique.default(values))
 }

@@ -6,7 +6,6 @@ never_by_row <- c("classwt", "class.weights", "cost", "cutoff", "prior", "sampsi
 
 #' @param sample The result of `read_validation_data()`.
 #' @param learner A function.
-#' @param positive The user's argument.
 #' @param optimism A logical.
 #' @return `sample`, with the `learner`, the names that it has `accepted`, and the `arguments` that
 #'   it gets besides the user's settings. Its `weights` are rescaled, for the metrics.
@@ -139,7 +138,6 @@ fit_task <- function(task, plan, rows) {
 
 #' Apply a task's sampler, following the rows through it in a column that is no predictor
 #' @inheritParams run_task
-#' @inheritParams call_on_data
 #' @param rows A number for each row of `data`, or `NULL` if they need not be followed.
 #' @return A list of the new `data`, and the `rows` that each was copied or made from.
 #' @noRd
@@ -171,8 +169,6 @@ resample_rows <- function(task, formula, data, rows) {
 #' Settings go in as values, since model functions evaluate `weights` and the like among the data's
 #' columns. The data go by name, which keeps them out of the call that a model stores.
 #' @inheritParams accepted_by
-#' @param formula A formula.
-#' @param data A data frame.
 #' @param arguments A named list.
 #' @noRd
 call_on_data <- function(fun, formula, data, arguments) {
@@ -184,9 +180,6 @@ call_on_data <- function(fun, formula, data, arguments) {
   eval(as.call(c(first, arguments)))
 }
 
-#' @param data A data frame.
-#' @param rows An integer vector.
-#' @noRd
 data_rows <- function(data, rows) {
   as_data_frame(rows_of_columns(data, rows))
 }

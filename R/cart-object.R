@@ -1,4 +1,4 @@
-# The fitted tree, in rpart's layout: see src/bridge_cart.h.
+# The fitted tree, in rpart's layout: see src/bridge/cart.h.
 
 leaf_label <- "<leaf>"
 cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")

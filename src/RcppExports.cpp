@@ -11,31 +11,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// core_adaboost
-Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP validation, double seed, const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_adaboost(SEXP dataSEXP, SEXP rulesSEXP, SEXP validationSEXP, SEXP seedSEXP, SEXP jobSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type validation(validationSEXP);
-    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_adaboost(data, rules, validation, seed, job));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_softmax
-Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& votes, const Rcpp::List& description);
-RcppExport SEXP _arboleda_core_softmax(SEXP votesSEXP, SEXP descriptionSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type votes(votesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_softmax(votes, description));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_fit_cart
 Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::IntegerVector& folds, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_fit_cart(SEXP dataSEXP, SEXP rulesSEXP, SEXP foldsSEXP, SEXP jobSEXP) {
@@ -162,44 +137,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_grow_forest
-Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
-RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_grow_forest(data, rules, sampling, streams, job));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_totals_by
-Rcpp::NumericVector core_totals_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups, int n_groups);
-RcppExport SEXP _arboleda_core_totals_by(SEXP valuesSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
-    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_totals_by(values, groups, n_groups));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_bags
-Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams);
-RcppExport SEXP _arboleda_core_bags(SEXP samplingSEXP, SEXP weightsSEXP, SEXP streamsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_bags(sampling, weights, streams));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_permutation_importance
 Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::List& data, const Rcpp::List& sampling, int n_permutations, bool by_row, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_permutation_importance(SEXP forestSEXP, SEXP dataSEXP, SEXP samplingSEXP, SEXP n_permutationsSEXP, SEXP by_rowSEXP, SEXP jobSEXP) {
@@ -318,6 +255,58 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_fingerprint(predictors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_grow_forest
+Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules, const Rcpp::List& sampling, const Rcpp::List& streams, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_grow_forest(SEXP dataSEXP, SEXP rulesSEXP, SEXP samplingSEXP, SEXP streamsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_grow_forest(data, rules, sampling, streams, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_totals_by
+Rcpp::NumericVector core_totals_by(const Rcpp::NumericVector& values, const Rcpp::IntegerVector& groups, int n_groups);
+RcppExport SEXP _arboleda_core_totals_by(SEXP valuesSEXP, SEXP groupsSEXP, SEXP n_groupsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< int >::type n_groups(n_groupsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_totals_by(values, groups, n_groups));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_bags
+Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams);
+RcppExport SEXP _arboleda_core_bags(SEXP samplingSEXP, SEXP weightsSEXP, SEXP streamsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sampling(samplingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type streams(streamsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_bags(sampling, weights, streams));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_adaboost
+Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP validation, double seed, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_adaboost(SEXP dataSEXP, SEXP rulesSEXP, SEXP validationSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type data(dataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type validation(validationSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_adaboost(data, rules, validation, seed, job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -614,10 +603,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_softmax
+Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& votes, const Rcpp::List& description);
+RcppExport SEXP _arboleda_core_softmax(SEXP votesSEXP, SEXP descriptionSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type votes(votesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type description(descriptionSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_softmax(votes, description));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
-    {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
     {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
     {"_arboleda_core_node_values", (DL_FUNC) &_arboleda_core_node_values, 4},
@@ -628,9 +626,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},
     {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
-    {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
-    {"_arboleda_core_totals_by", (DL_FUNC) &_arboleda_core_totals_by, 3},
-    {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
     {"_arboleda_core_sum_of", (DL_FUNC) &_arboleda_core_sum_of, 1},
     {"_arboleda_core_symbols", (DL_FUNC) &_arboleda_core_symbols, 1},
@@ -642,6 +637,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_ready_predictors", (DL_FUNC) &_arboleda_core_ready_predictors, 2},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
     {"_arboleda_core_fingerprint", (DL_FUNC) &_arboleda_core_fingerprint, 1},
+    {"_arboleda_core_grow_forest", (DL_FUNC) &_arboleda_core_grow_forest, 5},
+    {"_arboleda_core_totals_by", (DL_FUNC) &_arboleda_core_totals_by, 3},
+    {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
+    {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
     {"_arboleda_core_auc", (DL_FUNC) &_arboleda_core_auc, 1},
     {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
     {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},
@@ -667,6 +666,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},
     {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
     {"_arboleda_core_allowed_path", (DL_FUNC) &_arboleda_core_allowed_path, 0},
+    {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {NULL, NULL, 0}
 };
 

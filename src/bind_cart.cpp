@@ -5,9 +5,9 @@
 #include <cstdint>
 #include <vector>
 
-#include "bridge_cart.h"
-#include "bridge_model.h"
-#include "core/tree/cart.h"
+#include "bridge/cart.h"
+#include "bridge/model.h"
+#include "core/learners/cart.h"
 #include "core/tree/pruning.h"
 
 using namespace arboleda;

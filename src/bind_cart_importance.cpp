@@ -6,8 +6,8 @@
 #include <optional>
 #include <vector>
 
-#include "bridge_cart.h"
-#include "bridge_cells.h"
+#include "bridge/cart.h"
+#include "bridge/cells.h"
 
 using namespace arboleda;
 using namespace rpart_layout;

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "bridge_list.h"
+#include "bridge/list.h"
 
 using namespace arboleda;
 

@@ -1,15 +1,16 @@
-// SHAP values and scores on a grid.
+// SHAP values, scores on a grid and permutation importance.
 
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
-#include "bridge_cart.h"
-#include "bridge_model.h"
-#include "core/ensemble/scoring.h"
+#include "bridge/cart.h"
+#include "bridge/model.h"
 #include "core/explain/dependence.h"
+#include "core/explain/permutation.h"
 #include "core/explain/shap.h"
+#include "core/scoring/scoring.h"
 
 using namespace arboleda;
 
@@ -79,4 +80,24 @@ Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::Lis
   RJob running(job);
   score_on_grid(TreeSum(ensemble.view()), table.view(), axes, span_of(scores), running.execution());
   return scores;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::List& data,
+                                       const Rcpp::List& sampling, int n_permutations, bool by_row,
+                                       const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  const REnsemble ensemble(forest, training.table().n_levels);
+  const RBags bags(forest, sampling, training, ensemble);
+  const std::size_t n_variables = training.table().n_columns();
+  auto mean = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
+  auto mean_square = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
+  auto local = zeros<Rcpp::NumericMatrix>(n_variables, by_row ? training.view().n_rows() : 0);
+  RJob running(job);
+  permutation_importance(ensemble.view(), training.view(), bags.sampling, bags.streams,
+                         static_cast<std::uint32_t>(n_permutations),
+                         {span_of(mean), span_of(mean_square), span_of(local)},
+                         running.execution());
+  return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("mean_square") = mean_square,
+                            Rcpp::Named("by_row") = local);
 }

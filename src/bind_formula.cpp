@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "bridge_list.h"
+#include "bridge/list.h"
 
 using namespace arboleda;
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "bridge.h"
+#include "bridge/bridge.h"
 #include "core/base/bits.h"
 
 using namespace arboleda;

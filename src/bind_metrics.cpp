@@ -2,8 +2,8 @@
 
 #include <stdexcept>
 
-#include "bridge.h"
-#include "bridge_list.h"
+#include "bridge/bridge.h"
+#include "bridge/list.h"
 #include "core/metrics/ranking.h"
 #include "core/metrics/roc_curve.h"
 

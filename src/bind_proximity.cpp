@@ -6,9 +6,9 @@
 #include <optional>
 #include <stdexcept>
 
-#include "bridge_model.h"
-#include "core/ensemble/imputation.h"
-#include "core/ensemble/neighbourhood.h"
+#include "bridge/model.h"
+#include "core/proximity/imputation.h"
+#include "core/proximity/neighbourhood.h"
 
 using namespace arboleda;
 

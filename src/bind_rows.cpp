@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "bridge.h"
+#include "bridge/bridge.h"
 #include "core/sampling/dealing.h"
 
 using namespace arboleda;

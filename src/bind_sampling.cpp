@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "bridge.h"
+#include "bridge/bridge.h"
 #include "core/sampling/copies.h"
 #include "core/sampling/rose.h"
 #include "core/sampling/smote.h"

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
-#include "bridge_model.h"
-#include "core/ensemble/scoring.h"
+#include "bridge/model.h"
+#include "core/scoring/scoring.h"
 
 using namespace arboleda;
 
@@ -96,4 +96,25 @@ Rcpp::IntegerVector core_decide(const Rcpp::NumericMatrix& probabilities, const 
     decided[row] = std::isnan(own[0]) ? NA_INTEGER : static_cast<int>(decision.of(own)) + 1;
   }
   return classes;
+}
+
+// The widest vectors that the options allow, numbered as VectorPath is; for tests.
+// [[Rcpp::export(rng = false)]]
+int core_allowed_path() { return static_cast<int>(allowed_path()); }
+
+// The probabilities for a matrix of votes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix core_softmax(const Rcpp::NumericMatrix& votes, const Rcpp::List& description) {
+  std::vector<double> own(static_cast<std::size_t>(votes.ncol()));
+  const std::optional<Softmax> softmax =
+      softmax_from(description, static_cast<std::uint32_t>(own.size()));
+  Rcpp::NumericMatrix probabilities = Rcpp::clone(votes);
+  const Span<double> cells = span_of(probabilities);
+  const auto n_rows = static_cast<std::size_t>(votes.nrow());
+  for (std::size_t row = 0; softmax && row < n_rows; ++row) {
+    for (std::size_t k = 0; k < own.size(); ++k) own[k] = cells[row + k * n_rows];
+    softmax->apply(own);
+    for (std::size_t k = 0; k < own.size(); ++k) cells[row + k * n_rows] = own[k];
+  }
+  return probabilities;
 }

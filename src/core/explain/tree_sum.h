@@ -12,7 +12,7 @@
 
 #include "core/base/numbers.h"
 #include "core/base/parallel.h"
-#include "core/ensemble/ensemble.h"
+#include "core/scoring/ensemble.h"
 #include "core/tree/tree.h"
 
 namespace arboleda {

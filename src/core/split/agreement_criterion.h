@@ -6,8 +6,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/split/cases.h"
-#include "core/split/criterion.h"
+#include "core/outcome/cases.h"
+#include "core/outcome/criterion.h"
 
 namespace arboleda {
 

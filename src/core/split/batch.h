@@ -9,8 +9,8 @@
 #include "core/base/numbers.h"
 #include "core/base/span.h"
 #include "core/data/coded_table.h"
-#include "core/split/cases.h"
-#include "core/split/criterion.h"
+#include "core/outcome/cases.h"
+#include "core/outcome/criterion.h"
 
 namespace arboleda {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/split/criterion.h"
+#include "core/outcome/criterion.h"
 
 namespace arboleda {
 namespace {

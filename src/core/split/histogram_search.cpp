@@ -4,10 +4,10 @@
 #include <optional>
 #include <type_traits>
 
+#include "core/outcome/class_criterion.h"
+#include "core/outcome/variance_criterion.h"
 #include "core/split/agreement_criterion.h"
-#include "core/split/class_criterion.h"
 #include "core/split/lane_sweep.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 namespace {

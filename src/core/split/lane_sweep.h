@@ -7,8 +7,8 @@
 
 #include "core/base/shuffles.h"
 #include "core/base/simd.h"
+#include "core/outcome/variance_criterion.h"
 #include "core/split/batch.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 

@@ -4,9 +4,9 @@
 #include <limits>
 #include <utility>
 
+#include "core/outcome/class_criterion.h"
+#include "core/outcome/variance_criterion.h"
 #include "core/split/agreement_criterion.h"
-#include "core/split/class_criterion.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 namespace {

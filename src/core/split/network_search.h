@@ -7,9 +7,9 @@
 #include <cstddef>
 
 #include "core/base/simd.h"
+#include "core/outcome/class_criterion.h"
+#include "core/outcome/variance_criterion.h"
 #include "core/split/batch.h"
-#include "core/split/class_criterion.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 

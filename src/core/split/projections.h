@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/table.h"
-#include "core/split/cases.h"
+#include "core/outcome/cases.h"
 #include "core/split/question.h"
 #include "core/split/split_rules.h"
 

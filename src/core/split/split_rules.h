@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/base/simd.h"
-#include "core/split/cases.h"
+#include "core/outcome/cases.h"
 
 namespace arboleda {
 

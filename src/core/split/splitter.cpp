@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "core/outcome/variance_criterion.h"
 #include "core/split/projections.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 

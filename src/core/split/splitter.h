@@ -8,7 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "core/data/coded_table.h"
-#include "core/split/class_criterion.h"
+#include "core/outcome/class_criterion.h"
 #include "core/split/findings.h"
 #include "core/split/resolver.h"
 #include "core/split/split_rules.h"

@@ -5,11 +5,11 @@
 #include <cstdint>
 
 #include "core/data/coded_table.h"
-#include "core/split/class_criterion.h"
+#include "core/outcome/class_criterion.h"
+#include "core/outcome/variance_criterion.h"
 #include "core/split/level_tallies.h"
 #include "core/split/question.h"
 #include "core/split/split_rules.h"
-#include "core/split/variance_criterion.h"
 
 namespace arboleda {
 

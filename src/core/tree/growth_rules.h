@@ -6,9 +6,9 @@
 #include <limits>
 #include <optional>
 
+#include "core/outcome/outcome.h"
 #include "core/split/split_rules.h"
 #include "core/split/surrogates.h"
-#include "core/tree/outcome.h"
 
 namespace arboleda {
 

@@ -6,7 +6,7 @@
 
 #include <vector>
 
-#include "core/tree/outcome.h"
+#include "core/outcome/outcome.h"
 #include "core/tree/tree.h"
 
 namespace arboleda {

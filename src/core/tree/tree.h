@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "core/base/parallel.h"
-#include "core/split/cases.h"
+#include "core/outcome/cases.h"
 #include "core/split/question.h"
 #include "core/split/surrogates.h"
 

@@ -1,0 +1,96 @@
+// Growing forests and boosted trees.
+
+#include <optional>
+
+#include "bridge/model.h"
+#include "core/learners/adaboost.h"
+#include "core/learners/forest.h"
+
+using namespace arboleda;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
+                            const Rcpp::List& sampling, const Rcpp::List& streams,
+                            const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  RJob running(job);
+  ForestRules forest{growth_rules_from(rules, training, running),
+                     sampling_from(sampling, training.view().weights),
+                     optional_element<bool>(rules, "size_counts_draws").value_or(true)};
+  forest.unsupervised = optional_element<bool>(rules, "unsupervised").value_or(false);
+  if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
+  forest.balance = balance_from(rules, training.n_classes());
+  read_into(forest.with_masses, rules, "with_masses");
+  require(!forest.with_masses || forest.balance == Balance::kNone, "balance");
+  forest.class_masses = sized_element<double>(rules, "class_masses", training.n_classes());
+  forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
+  std::vector<Member> members =
+      grow_forest(training.view(), forest, streams_from(streams), running.execution());
+  return members_to_r(members);
+}
+
+// The total of the values in each group, of which there are so many, numbered from 1.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector core_totals_by(const Rcpp::NumericVector& values,
+                                   const Rcpp::IntegerVector& groups, int n_groups) {
+  require(values.size() == groups.size(), "gains");
+  Rcpp::NumericVector totals(n_groups);
+  const double* value = values.begin();
+  for (const int group : groups) {
+    require(group >= 1 && group <= n_groups, "gains");
+    totals[group - 1] += *value++;
+  }
+  return totals;
+}
+
+// How many times each tree drew each row.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerMatrix core_bags(const Rcpp::List& sampling, SEXP weights, const Rcpp::List& streams) {
+  const Sampling plan = sampling_from(sampling, doubles_in(weights));
+  std::vector<Random> randoms = streams_from(streams);
+  auto draws = allocate<Rcpp::IntegerMatrix>(plan.n_rows, randoms.size());
+  int* cell = draws.begin();
+  Bag bag(plan);
+  for (Random& random : randoms) {
+    bag.draw(random);
+    for (std::size_t row = 0; row < plan.n_rows; ++row) *cell++ = static_cast<int>(bag.draws(row));
+  }
+  return draws;
+}
+
+// `validation` is NULL, or rows with a `decision` and a `patience`.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP validation,
+                         double seed, const Rcpp::List& job) {
+  const RTrainingSet training(data);
+  RJob running(job);
+  BoostingRules boosting;
+  boosting.tree = growth_rules_from(rules, training, running);
+  boosting.algorithm =
+      enum_element<Algorithm>(rules, "scheme", {"SAMME", "M1", "Breiman", "M2", "R2"});
+  boosting.residual_loss =
+      enum_element<ResidualLoss>(rules, "residual_loss", {"linear", "square", "exponential"});
+  boosting.class_factors = sized_element<double>(rules, "class_factors", training.n_classes());
+  boosting.balance = balance_from(rules, training.n_classes());
+  read_into(boosting.n_rounds, rules, "ntree");
+  read_into(boosting.learning_rate, rules, "learning_rate");
+  read_into(boosting.resample, rules, "boos");
+
+  std::optional<RTrainingSet> judges;
+  std::optional<EarlyStopping> stopping;
+  if (!Rf_isNull(validation)) {
+    judges.emplace(validation);
+    stopping.emplace(EarlyStopping{
+        judges->view(), decision_from(element(validation, "decision"), training.n_classes()),
+        softmax_from(element(rules, "softmax"), training.n_classes()),
+        Rcpp::as<std::size_t>(element(validation, "patience"))});
+  }
+  Boosted boosted = adaboost(training.view(), boosting, stopping ? &*stopping : nullptr,
+                             random_from(seed), running.execution());
+  return Rcpp::List::create(Rcpp::Named("grown") = members_to_r(boosted.members),
+                            Rcpp::Named("weights") = boosted.weights,
+                            Rcpp::Named("errors") = boosted.errors,
+                            Rcpp::Named("validation_errors") = boosted.validation_errors,
+                            Rcpp::Named("validation_losses") = boosted.validation_losses,
+                            Rcpp::Named("ending") = static_cast<int>(boosted.ending) + 1);
+}

@@ -1,0 +1,91 @@
+#ifndef ARBOLEDA_BRIDGE_MODEL_H
+#define ARBOLEDA_BRIDGE_MODEL_H
+
+// The core's views of R's descriptions of models: their data, rules and trees.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "bridge/bridge.h"
+#include "bridge/list.h"
+#include "core/data/training_set.h"
+#include "core/learners/balancer.h"
+#include "core/learners/member.h"
+#include "core/sampling/bag.h"
+#include "core/scoring/ensemble.h"
+#include "core/tree/growth_rules.h"
+
+namespace arboleda {
+
+// A list of `predictors` and, if they are known, `y` (doubles, or a factor) and `weights`.
+class RTrainingSet {
+ public:
+  explicit RTrainingSet(const Rcpp::List& data);
+  const TrainingSet& view() const { return set_; }
+  const Table& table() const { return table_.view(); }
+  std::uint32_t n_classes() const { return n_classes_; }
+
+ private:
+  RTable table_;
+  std::vector<double> labels_;
+  std::uint32_t n_classes_ = 0;
+  TrainingSet set_;
+};
+
+// From the R function growth_rules(), for these data.
+GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job);
+
+// From a list of `prior_factors`, `loss` and `brier`, each of which may be absent.
+Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
+
+// From the rules' `balance`, which is absent unless there are classes.
+Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes);
+
+// From the R function core_rule().
+Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);
+
+// From a list of `max_total` and `factors`; none for NULL.
+std::optional<Softmax> softmax_from(SEXP description, std::uint32_t n_classes);
+
+// From the R function new_sampling().
+Sampling sampling_from(const Rcpp::List& description, Span<const double> weights);
+
+// From a list of `seed` and `index`, each with an element for each tree.
+std::vector<Random> streams_from(const Rcpp::List& streams);
+
+// A model's `$forest`: a list of `trees`, `n_classes`, `pooling` and perhaps `weights` and
+// `softmax`.
+class REnsemble {
+ public:
+  // `n_levels` describes the variables, as in a Table, and must outlive this.
+  REnsemble(const Rcpp::List& forest, Span<const std::uint32_t> n_levels);
+  REnsemble(const REnsemble&) = delete;
+  REnsemble& operator=(const REnsemble&) = delete;
+  const Ensemble& view() const { return ensemble_; }
+
+ private:
+  TreeFormat format_;
+  Ensemble ensemble_;
+};
+
+// Throws unless the model predicts the kind of response that these rows have.
+void check_same_outcome(const RTrainingSet& rows, const REnsemble& ensemble);
+
+// What it takes to draw a forest's bags again, checked against the forest and its training data.
+struct RBags {
+  RBags(const Rcpp::List& forest, const Rcpp::List& description, const RTrainingSet& training,
+        const REnsemble& ensemble);
+
+  Sampling sampling;
+  std::vector<Random> streams;
+};
+
+// A list of `trees` and of the `tree`, `variable` and `gain` of each member's gains. The members
+// are emptied on the way, so that the model is never held twice.
+Rcpp::List members_to_r(std::vector<Member>& members);
+
+}  // namespace arboleda
+
+#endif

@@ -1,0 +1,136 @@
+#include "core/learners/forest.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <utility>
+
+#include "core/learners/own_table.h"
+#include "core/learners/synthetic_half.h"
+#include "core/tree/grower.h"
+#include "core/tree/pruning.h"
+
+namespace arboleda {
+namespace {
+
+// What one thread keeps from tree to tree.
+class Planter {
+ public:
+  Planter(const TrainingSet& data, const CodedTable& coded, const ForestRules& rules)
+      : data_(data),
+        rules_(rules),
+        format_(data.table.n_levels, rules.tree.outcome.n_classes, rules.with_masses),
+        bag_(rules.sampling),
+        balancer_(rules.balance, data.table, format_.n_classes),
+        synthetic_(rules.unsupervised ? std::make_unique<SyntheticHalf>(data.table) : nullptr),
+        grower_(synthetic_ ? synthetic_->coded() : coded, rules.tree) {}
+
+  Member plant(Random random, const Execution& execution) {
+    bag_.draw(random);
+    std::vector<Case>& cases = grower_.cases();
+    take_cases(cases);
+    if (synthetic_) synthetic_->redraw(cases, random);
+    const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
+    if (is_balanced()) equalise_classes(cases, format_.n_classes);
+    if (!rules_.size_counts_draws) {
+      for (Case& one : cases) one.count = 1;
+    }
+    if (own) {
+      return finish(grow_on_own_table(*own, std::move(cases), rules_.tree, random, execution));
+    }
+    Tree& tree = grower_.grow(random, execution);
+    if (rules_.with_masses) set_masses(tree);
+    return finish(tree);
+  }
+
+ private:
+  bool is_balanced() const { return rules_.balance != Balance::kNone; }
+
+  Member finish(const Tree& tree) const {
+    if (!rules_.sampling.set_aside_for_pruning) return make_member(tree, rules_.tree, format_);
+    return make_member(prune_out_of_bag(tree), rules_.tree, format_);
+  }
+
+  // A sample is its distinct rows, each weighing as much as all its draws.
+  void take_cases(std::vector<Case>& cases) const {
+    cases.resize(data_.n_rows());
+    std::size_t n_cases = 0;
+    for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
+      const std::uint32_t draws = bag_.draws(row);
+      const double weight = draws * data_.weight(row) / rules_.sampling.people_in(row);
+      cases[n_cases] = {row, draws, weight, data_.response[row]};
+      n_cases += static_cast<std::size_t>(weight > 0);
+    }
+    cases.resize(n_cases);
+  }
+
+  // Inner nodes get them too, as pruning may make them leaves.
+  void set_masses(Tree& tree) const {
+    std::vector<double> draws(tree.nodes.size());
+    for (auto index = static_cast<std::uint32_t>(draws.size()); index-- > 0;) {
+      Node& node = tree.nodes[index];
+      if (node.is_leaf()) {
+        for (const Case& one : grower_.cases_in(index)) draws[index] += bag_.draws(one.row);
+      } else {
+        draws[index] = draws[node.left] + draws[node.left + 1];
+      }
+      node.mass =
+          std::max<double>(mass_of(tree, node, draws[index]), std::numeric_limits<float>::min());
+      node.weight = node.mass * draws[index];
+    }
+  }
+
+  // A ratio of monotone sums need not be monotone. It is if a mass depends on the class shares
+  // alone, as it would were all rows of a class to weigh the same.
+  double mass_of(const Tree& tree, const Node& node, double draws) const {
+    if (node.n_classes == 0) return node.weight / draws;
+    double weight = 0, draws_per_weight = 0;
+    for (const ClassTotal& total : tree.classes_of(node)) {
+      weight += total.weight * rules_.tree.outcome.prior_factor(total.label);
+      if (!rules_.class_masses.empty()) {
+        draws_per_weight += total.share / rules_.class_masses[total.label];
+      }
+    }
+    return rules_.class_masses.empty() ? weight / draws : 1 / draws_per_weight;
+  }
+
+  Tree prune_out_of_bag(const Tree& tree) const {
+    std::vector<Case> judges;
+    for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
+      if (bag_.is_for_pruning(row)) {
+        judges.push_back({row, 1, data_.weight(row), data_.response[row]});
+      }
+    }
+    if (judges.empty()) return tree;
+    if (is_balanced()) equalise_classes(judges, format_.n_classes);
+    std::vector<double> complexities = weakest_links(tree);
+    const ErrorPath path = error_path(tree, complexities, rules_.tree.outcome, data_.table, judges);
+    return prune(tree, complexities, path.best_alpha(complexities));
+  }
+
+  const TrainingSet& data_;
+  const ForestRules& rules_;
+  TreeFormat format_;
+  Bag bag_;
+  Balancer balancer_;
+  std::unique_ptr<SyntheticHalf> synthetic_;
+  Grower grower_;
+};
+
+}  // namespace
+
+std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rules,
+                                Span<const Random> streams, const Execution& execution) {
+  const CodedTable coded(data.table, execution);
+  std::vector<Member> members(streams.size());
+  PerWorker<Planter> planters(execution);
+  execution.parallel_for(streams.size(), [&](std::size_t tree, const Execution& task) {
+    members[tree] = planters.of(task, data, coded, rules).plant(streams[tree], task);
+    task.advance();
+  });
+  return members;
+}
+
+}  // namespace arboleda

@@ -110,7 +110,14 @@ scores_by_tree <- function(fit, data, weights = 1, newdata = data) {
   })
 }
 
-# The mean scores of the first 1, 2, ... trees, over those that count for each row.
+# The mean weight of the draws in each training row's leaf, as a matrix of rows by trees.
+leaf_masses <- function(fit, data, weights) {
+  leaves <- unname(predict(fit, data, type = "leaf"))
+  total <- function(values) ave(values, col(leaves), leaves, FUN = sum)
+  total(fit$inbag * weights) / total(fit$inbag)
+}
+
+# The mean scores of the first 1, 2, ... trees, each as much as it `counts` for each row.
 running_means <- function(scores, counts = matrix(1, nrow(scores[[1L]]), length(scores))) {
   counted <- lapply(seq_along(scores), function(k) counts[, k] * cbind(1, scores[[k]]))
   lapply(Reduce(`+`, counted, accumulate = TRUE), function(sums) {

@@ -93,7 +93,7 @@ test_that("a tree without error ends the boosting, with a finite weight", {
     fit <- adaboost(y ~ x, data, algorithm = algorithm)
     expect_identical(list(fit$ntree, fit$stopped, fit$errors), list(1L, "no error", 0))
     expect_true(is.finite(fit$weights) && fit$weights > 0)
-    expect_equal(predict(fit, data), data$y)
+    expect_equal(unname(predict(fit, data)), data$y)
     expect_match(printed(fit), "the last makes no error")
   }
 })
@@ -102,7 +102,7 @@ test_that("a later tree without error leaves no training error, and silences no 
   fit <- adaboost(cultivar ~ ., wine, control = any_size(3L))
   expect_identical(fit$stopped, "no error")
   expect_gt(fit$ntree, 1L)
-  expect_identical(predict(fit, wine), wine$cultivar)
+  expect_identical(unname(predict(fit, wine)), wine$cultivar)
   expect_lt(min(margins(fit, wine)), 1)
 })
 
@@ -113,7 +113,7 @@ test_that("a first tree no better than chance is kept, with a warning that says 
     class = "arboleda_warning"
   )
   expect_identical(list(fit$ntree, fit$stopped), list(1L, "chance"))
-  expect_equal(rowSums(predict(fit, data, "prob")), rep(1, 60L))
+  expect_equal(unname(rowSums(predict(fit, data, "prob"))), rep(1, 60L))
   expect_identical(adaboost(y ~ x, data, 20L, maxdepth = 1L)$ntree, 20L)
 })
 
@@ -122,7 +122,7 @@ test_that("a later tree no better than chance is dropped", {
   fit <- suppressWarnings(adaboost(y ~ x, data))
   expect_identical(fit$stopped, "chance")
   expect_equal(fit$weights, log(3))
-  expect_equal(predict(fit, data[1L, ], "prob"), cbind(a = 0.75, b = 0.25))
+  expect_equal(predict(fit, data[1L, ], "prob"), rbind(`1` = c(a = 0.75, b = 0.25)))
 })
 
 test_that("one unlucky resample does not end the boosting", {
@@ -140,7 +140,7 @@ test_that("long or steep boosting yields no NaN", {
     for (rate in c(1, 10)) {
       fit <- adaboost(y ~ ., data, 1000L, algorithm, learning_rate = rate)
       expect_true(all(is.finite(c(fit$weights, fit$errors, fit$train.error, fit$importance))))
-      expect_equal(rowSums(predict(fit, data, "prob")), rep(1, 60L))
+      expect_equal(unname(rowSums(predict(fit, data, "prob"))), rep(1, 60L))
     }
   }
 })
@@ -152,9 +152,11 @@ test_that("early stopping keeps the best round, and waits as long as patience sa
     held <- mixed_rows(150L, n_classes)
     full <- adaboost(y ~ ., data, 100L)
     curve <- error_curve(full, held)$error
-    best_so_far <- vapply(seq_along(curve), function(k) which.min(round(curve[1:k], 10L)), 0L)
-    last <- match(5L, seq_along(curve) - best_so_far)
+    losses <- adaboost(y ~ ., data, 100L, validation = held, patience = 100L)$validation.loss
+    best_so_far <- vapply(seq_along(losses), function(k) which.min(losses[1:k]), 0L)
+    last <- match(5L, seq_along(losses) - best_so_far)
     fit <- adaboost(y ~ ., data, 100L, validation = held, patience = 5L)
+    expect_equal(fit$validation.loss, if (n_classes == 0L) curve[1:last] else losses[1:last])
     expect_equal(fit$validation.error, curve[seq_len(last)])
     expect_identical(list(fit$ntree, fit$stopped), list(last - 5L, "validation"))
     expect_identical(predict(fit, held), predict(full, held, ntree = fit$ntree))
@@ -236,7 +238,7 @@ test_that("the default suits the response, and algorithm and coeflearn must agre
   expect_refusal(adaboost(mpg ~ ., mtcars, coeflearn = "Zhu"), "for classification")
   expect_refusal(fit(learning_rate = 0), "`learning_rate`")
   expect_refusal(fit(validation = wine, patience = 0), "`patience`")
-  expect_refusal(fit(validation = 0.2), "`validation`")
+  expect_refusal(fit(validation = 1.2), "`validation`")
   expect_refusal(fit(residual_loss = "square"), "for regression")
   expect_refusal(fit(mfinal = 3L), "ntree")
   expect_refusal(predict(fit()), "newdata")

@@ -5,7 +5,7 @@ test_that("bagged trees take the best split of all predictors, until their leave
     fit <- bagging(y ~ ., data, 1L, keep.inbag = TRUE)
     expect_best_splits(fit, data)
     drawn <- fit$inbag[, 1L] > 0L
-    expect_equal(predict(fit, data[drawn, ]), data$y[drawn])
+    expect_equal(unname(predict(fit, data[drawn, ])), data$y[drawn])
   }
   expect_identical(bagging(mpg ~ ., mtcars)$ntree, 100L)
 })

@@ -52,6 +52,7 @@ test_that("folds may be given for the rows before or after some are dropped", {
 test_that("a group's rows are held out together", {
   withr::local_seed(2)
   firms <- data.frame(x = runif(60), y = rnorm(60), firm = 1:60)[rep(1:60, 5), ]
+  firms$x <- firms$x + rnorm(300, sd = 1e-6)
   least_error <- function(...) min(cart(y ~ x, firms, cp = 0, minsplit = 2, ...)$cptable[, 4])
   expect_lt(least_error(), 0.1)
   expect_gt(least_error(groups = firms$firm), 0.9)

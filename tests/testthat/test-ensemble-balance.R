@@ -84,7 +84,7 @@ test_that("awkward data fit, and the same for any number of threads", {
         predict(fit, rows, type = "prob")
       })
       expect_identical(probabilities[[1]], probabilities[[2]])
-      expect_equal(rowSums(probabilities[[1]]), rep(1, 300))
+      expect_equal(unname(rowSums(probabilities[[1]])), rep(1, 300))
       expect_true(all(probabilities[[1]][, "unused"] == 0))
     }
   }

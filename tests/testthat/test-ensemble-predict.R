@@ -24,7 +24,7 @@ test_that("each tree's prediction and leaf are those of get_tree()", {
       expect_identical(attr(all, "nodes"), predict(fit, new, "leaf"))
       tree <- get_tree(fit, 2L)
       alone <- predict(tree, new, type = if (n_classes > 0L) "class" else "vector")
-      expect_equal(all$individual[, 2L], as.vector(alone))
+      expect_equal(all$individual[, 2L], setNames(as.vector(alone), rownames(new)))
       expect_true(all(attr(all, "nodes")[, 2L] %in% rules(tree)$node))
     }
   }
@@ -39,7 +39,7 @@ test_that("a row scores the same alone, in any batch, and with columns and level
     for (learner in ensembles) {
       fit <- learner(y ~ ., data, 20L)
       type <- if (n_classes > 0L) "prob" else "response"
-      score <- function(rows) as.matrix(predict(fit, rows, type))
+      score <- function(rows) unname(as.matrix(predict(fit, rows, type)))
       expected <- score(data)
       expect_identical(score(turned), expected)
       for (rows in list(integer(), 12L, 3:5, sample(300L, 2100L, TRUE))) {
@@ -60,6 +60,22 @@ test_that("a few rows reach the leaves that they reach in a batch, in hundreds o
     expect_identical(predict(fit, data[rows, ], "leaf"), leaves[rows, , drop = FALSE])
     expect_identical(predict(fit, data[rows, ], "prob"), scores[rows, , drop = FALSE])
   }
+})
+
+test_that("results carry the names of their rows", {
+  cars <- transform(mtcars, am = factor(am))
+  for (learner in ensembles) {
+    fit <- learner(am ~ ., cars, 3L)
+    expect_named(predict(fit, cars[9:1, ]), rownames(cars)[9:1])
+    for (type in c("prob", "vote", "leaf")) {
+      expect_identical(rownames(predict(fit, cars, type)), rownames(cars))
+    }
+    expect_named(predict(learner(mpg ~ ., mtcars, 3L), as.matrix(mtcars)), rownames(cars))
+  }
+  fit <- random_forest(am ~ ., cars, 20L, subset = cyl > 4, xtest = cars[1:3, ])
+  kept <- rownames(cars)[cars$cyl > 4]
+  expect_identical(list(names(fit$predicted), rownames(fit$votes)), list(kept, kept))
+  expect_named(fit$test$predicted, rownames(cars)[1:3])
 })
 
 test_that("no rows give results of the right shape", {
@@ -87,7 +103,7 @@ test_that("a tie goes to the positive class, or else the first, and no random nu
 test_that("one number as cutoff is the least probability of the positive class", {
   data <- seeded(mixed_rows(200L, 2L))
   fit <- seeded(random_forest(y ~ ., data, 10L, positive = "c1"))
-  probability <- predict(fit, data, "prob")[, "c1"]
+  probability <- unname(predict(fit, data, "prob")[, "c1"])
   for (cutoff in c(0, 0.2, 1)) {
     expect_identical(predict(fit, data, cutoff = cutoff) == "c1", probability >= cutoff)
   }

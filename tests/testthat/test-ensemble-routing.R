@@ -14,7 +14,11 @@ expect_routed_alike <- function(fit, data) {
 }
 
 factor_rows <- function(n) {
-  draw <- function(n_levels) factor(sample(c(NA, seq_len(n_levels)), n, TRUE), seq_len(n_levels))
+  # With ten levels in use, a factor is split by subsets, whose masks span all of its levels.
+  draw <- function(n_levels) {
+    used <- unique(round(seq(1L, n_levels, length.out = 10L)))
+    factor(sample(c(NA, used), n, TRUE), seq_len(n_levels))
+  }
   data.frame(a = draw(2L), b = draw(31L), c = draw(32L), d = draw(33L), x = rnorm(n), y = rnorm(n))
 }
 

@@ -50,12 +50,13 @@ test_that("a single tree adds up wherever surrogates, priors and constraints put
   expect_adds_up(shap(member, d$x), predict(member, d$x))
 })
 
-test_that("calibration and cut-offs leave the values as they were", {
+test_that("calibration and cut-offs leave the raw values as they were", {
   d <- explain_data()
   new <- cbind(d$x, y = d$two)
   for (fit in list(cart(y ~ ., new), bagging(y ~ ., new, 10L), adaboost(y ~ ., new, 10L))) {
     adjusted <- set_cutoff(calibrate(fit, explain_frame()), "youden", explain_frame())
-    expect_identical(shap(adjusted, new), shap(fit, new))
+    expect_identical(shap(adjusted, new, scale = "raw"), shap(fit, new, scale = "raw"))
+    expect_adds_up(shap(adjusted, new), predict(adjusted, new, "prob")[, "yes"])
   }
 })
 
@@ -67,7 +68,8 @@ test_that("values and baseline add up to the score of the classes asked for", {
   fit <- random_forest(d$x, d$two, ntree = 20L, nodesize = 10L, classwt = c(1, 1))
   expect_adds_up(shap(fit, d$x), predict(fit, d$x, "prob")[, "yes"])
   expect_equal(shap(fit, d$x, "no")$values, -shap(fit, d$x)$values)
-  expect_identical(shap(fit, d$x)$scale, "Raw probability of class yes")
+  expect_identical(shap(fit, d$x)$scale, "Probability of class yes")
+  expect_identical(shap(fit, d$x, scale = "raw")$scale, "Raw probability of class yes")
 
   fit <- random_forest(d$x, d$three, ntree = 20L)
   explained <- shap(fit, d$x)
@@ -76,23 +78,23 @@ test_that("values and baseline add up to the score of the classes asked for", {
   expect_identical(as.matrix(explained, "high"), shap(fit, d$x, "high")$values)
 })
 
-test_that("boosting explains its vote share, or its trees' weighted mean", {
+test_that("boosting's raw score is its vote share, or its trees' weighted mean", {
   d <- explain_data()
   for (algorithm in c("SAMME", "M2")) {
     fit <- adaboost(d$x, d$three, ntree = 10L, algorithm = algorithm)
-    expect_adds_up(shap(fit, d$x), predict(fit, d$x, "vote"))
+    expect_adds_up(shap(fit, d$x, scale = "raw"), predict(fit, d$x, "vote"))
   }
   fit <- adaboost(d$x, d$number, ntree = 10L)
   by_tree <- predict(fit, d$x, predict.all = TRUE)$individual
-  expect_adds_up(shap(fit, d$x), drop(by_tree %*% proportions(fit$weights)))
-  expect_output(print(shap(fit, d$x)), "Weighted mean of the trees")
+  expect_adds_up(shap(fit, d$x, scale = "raw"), drop(by_tree %*% proportions(fit$weights)))
+  expect_output(print(shap(fit, d$x, scale = "raw")), "Weighted mean of the trees")
 })
 
-test_that("boosting's baseline is the mean score of the training rows", {
+test_that("boosting's raw baseline is the mean score of the training rows", {
   d <- explain_data()
   w <- rep(1:3, 50L)
   for (y in d[c("number", "two")]) {
-    explained <- shap(adaboost(d$x, y, ntree = 20L, weights = w), d$x)
+    explained <- shap(adaboost(d$x, y, ntree = 20L, weights = w), d$x, scale = "raw")
     expect_equal(explained$baseline, weighted.mean(explained$score, w), tolerance = 1e-6)
   }
 })

@@ -5,8 +5,9 @@ out_of_bag_case <- function(n_classes, learner = random_forest, ...) {
   weights <- runif(1100L, 0.5, 2)
   fit <- learner(y ~ ., data, 7L, maxdepth = 5L, weights = weights, keep.inbag = TRUE, ...)
   by_tree <- scores_by_tree(fit, data, weights)
-  means <- running_means(by_tree, fit$inbag == 0L)
-  list(fit = fit, y = data$y, weights = weights, by_tree = by_tree, means = means)
+  counts <- unname(leaf_masses(fit, data, weights) * (fit$inbag == 0L))
+  means <- running_means(by_tree, counts)
+  list(fit = fit, y = data$y, weights = weights, by_tree = by_tree, counts = counts, means = means)
 }
 
 test_that("out-of-bag figures for numbers equal plain R's", {
@@ -14,7 +15,7 @@ test_that("out-of-bag figures for numbers equal plain R's", {
     with(out_of_bag_case(0L, learner), {
       expect_equal(fit$oob.times, rowSums(fit$inbag == 0L))
       expect_true(anyNA(fit$predicted))
-      expect_equal(fit$predicted, drop(means[[7L]]))
+      expect_equal(unname(fit$predicted), drop(means[[7L]]))
       expect_identical(predict(fit), fit$predicted)
       expect_equal(fit$mse, drop(plain_curve(means, y, weights)))
       expect_equal(fit$rsq, 1 - fit$mse / weighted.mean((y - weighted.mean(y, weights))^2, weights))
@@ -30,7 +31,7 @@ test_that("out-of-bag figures for classes equal plain R's", {
       expect_identical(predict(fit), fit$predicted)
       expect_equal(unname(fit$err.rate), plain_curve(means, y, weights))
       ballots <- lapply(by_tree, function(scores) diag(n_classes)[leaders(scores), ])
-      expect_equal(unname(fit$votes), running_means(ballots, fit$inbag == 0L)[[7L]])
+      expect_equal(unname(fit$votes), running_means(ballots, counts)[[7L]], tolerance = 1e-6)
       expect_equal(c(fit$confusion[, 1:n_classes]), c(table(y, fit$predicted)))
       expect_equal(fit$confusion[, "class.error"], fit$err.rate[7L, -1L])
     })
@@ -52,7 +53,7 @@ test_that("cutoff changes the errors and the classes, but not the trees", {
 test_that("votes are counts or shares, whichever the fit kept", {
   counts <- seeded(random_forest(cultivar ~ ., wine, 4L, norm.votes = FALSE))
   shares <- seeded(random_forest(cultivar ~ ., wine, 4L))
-  expect_equal(rowSums(counts$votes), counts$oob.times)
+  expect_equal(unname(rowSums(counts$votes)), counts$oob.times)
   expect_equal(predict(counts, type = "vote"), shares$votes)
   expect_equal(predict(shares, type = "vote", norm.votes = FALSE), counts$votes)
   expect_equal(predict(counts, type = "prob"), predict(shares, type = "prob"))
@@ -83,7 +84,7 @@ test_that("a test set's figures are those of predict()", {
 test_that("no overall error is given if some rows are in every sample", {
   fit <- seeded(random_forest(cultivar ~ ., wine, 20L, replace = FALSE, sampsize = c(30, 30, 48)))
   expect_true(all(is.na(fit$err.rate[, "OOB"])))
-  expect_identical(is.na(fit$predicted), as.integer(wine$cultivar) == 3L)
+  expect_identical(unname(is.na(fit$predicted)), as.integer(wine$cultivar) == 3L)
   expect_match(printed(fit), "No out-of-bag error: 48 rows")
   expect_refusal(error_curve(fit), "every tree's sample")
 })

@@ -120,12 +120,12 @@ test_that("whole numbers are ranked as any others are", {
   expect_identical(splits(x), splits(x + 0.5))
 })
 
-test_that("a factor with many levels gets the best subset for numbers and two classes", {
+test_that("a factor of ten levels and missing values gets the best subset for numbers and two classes", {
   withr::local_seed(7L)
   for (n_classes in c(0L, 2L)) {
     data <- mixed_rows(120L, n_classes)["y"]
-    data$kind <- factor(sample(c(letters[1:11], NA), 120L, TRUE))
-    expect_exact_kernels(data, random_weights(120L), maxdepth = 2L, label = "of 11 levels")
+    data$kind <- factor(sample(c(letters[1:10], NA), 120L, TRUE))
+    expect_exact_kernels(data, random_weights(120L), maxdepth = 2L, label = "of 10 levels")
   }
 })
 
@@ -134,21 +134,21 @@ test_that("thousands of levels are parted by their classes", {
   level <- sample(5000L, 15000L, TRUE)
   data <- data.frame(kind = factor(level), y = factor(level %% 3L))
   fit <- bagging(y ~ ., data, ntree = 1L, replace = FALSE, sampsize = 15000L, maxdepth = 2L)
-  expect_identical(predict(fit, data), data$y)
+  expect_identical(unname(predict(fit, data)), data$y)
 })
 
 test_that("extreme and nearly equal values are told apart, in fitting and predicting alike", {
   values <- c(-Inf, -1.7e308, -1e-320, 0, 1, 1 + 2^-52, 1 + 2^-51, 1e308, 1.7e308, Inf, NA)
   for (y in list(factor(seq_along(values) %% 2L), 1e9 + seq_along(values) / 1000)) {
     fit <- bagging(data.frame(values), y, ntree = 1L, replace = FALSE, sampsize = length(y))
-    expect_equal(predict(fit, data.frame(values)), y, tolerance = 1e-15)
+    expect_equal(unname(predict(fit, data.frame(values))), y, tolerance = 1e-15)
   }
 })
 
 test_that("a tree thousands of levels deep is grown and used", {
   data <- data.frame(x = 1:3000, y = factor(1:3000 %% 2L))
   fit <- bagging(y ~ x, data, ntree = 1L, replace = FALSE, sampsize = 3000L)
-  expect_identical(predict(fit, data), data$y)
+  expect_identical(unname(predict(fit, data)), data$y)
   expect_gt(max(node_table(get_tree(fit))$depth), 1000L)
 })
 

@@ -26,6 +26,11 @@ test_that("sampsize is by class or by stratum, in order or by name", {
   expect_identical(drawn(region, strata = region), cbind(40L, 138L))
 })
 
+test_that("a sampsize that is not whole is rounded down, as randomForest does", {
+  expect_identical(seeded(bags(sampsize = 0.632 * 178)), seeded(bags(sampsize = 112L)))
+  expect_identical(seeded(bags(sampsize = c(5.5, 5, 5))), seeded(bags(sampsize = c(5L, 5L, 5L))))
+})
+
 test_that("large samples are shared out without overflow", {
   expect_identical(check_sampsize(1e6, c(3000000L, 1000000L), c("a", "b"), "row"), c(75e4, 25e4))
 })
@@ -34,9 +39,10 @@ test_that("weights never enter the sampling", {
   expect_identical(seeded(bags(weights = seq_len(178L))), seeded(bags()))
 })
 
-test_that("a group is drawn whole, so copies of a row cannot flatter the out-of-bag error", {
+test_that("a group is drawn whole, so a firm's other rows cannot flatter the out-of-bag error", {
   withr::local_seed(1L)
   firms <- data.frame(x = rnorm(150L), y = gl(2L, 75L), firm = paste0("f", 1:150))[rep(1:150, 4L), ]
+  firms$x <- firms$x + rnorm(600L, sd = 1e-5)
   fit <- random_forest(y ~ ., firms, 50L, groups = firm, keep.inbag = TRUE)
   expect_identical(fit$inbag, fit$inbag[rep(1:150, 4L), ])
   expect_identical(unique(colSums(fit$inbag)), 600)
@@ -50,7 +56,6 @@ test_that("impossible samples are refused", {
   expect_refusal(bags(sampsize = 179L), "`sampsize`")
   expect_refusal(bags(sampsize = c(60L, 5L, 5L)), "which has 59")
   expect_refusal(bags(sampsize = c(5L, 5L)), "3 numbers")
-  expect_refusal(bags(sampsize = c(5.5, 5, 5)), "whole numbers")
   expect_refusal(bags(sampsize = c(a = 5L, b = 5L, c = 5L)), "names")
   expect_refusal(bags(sampsize = c(5L, 5L, 5L), groups = rep(1:2, 89L)), "several strata")
   expect_refusal(random_forest(mpg ~ ., mtcars, sampsize = c(5L, 5L)), "`sampsize`")

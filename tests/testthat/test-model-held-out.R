@@ -50,7 +50,7 @@ test_that("folds share out each class, and keep groups whole", {
 
 test_that("rows that were never out of bag are owned up to", {
   few <- random_forest(y ~ ., rows, ntree = 3, balance = "down")
-  expect_identical(is.na(few$predicted), few$oob.times == 0)
+  expect_identical(unname(is.na(few$predicted)), few$oob.times == 0)
   expect_output(print(few), "never out of bag")
   expect_warning(assess(few), "left out", class = "arboleda_warning")
 })

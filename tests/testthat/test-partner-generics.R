@@ -65,7 +65,7 @@ test_that("augment() predicts a forest's training data out of bag", {
   fit <- seeded(random_forest(failed ~ . - risk, firms, 30, na.action = na.exclude))
   rows <- augment(fit, data = firms)
   expect_identical(is.na(rows$.pred_class), is.na(firms$cash))
-  expect_identical(rows$.pred_class[!is.na(firms$cash)], fit$predicted)
+  expect_identical(rows$.pred_class[!is.na(firms$cash)], unname(fit$predicted))
   expect_refusal(augment(fit, data = firms[1:9, ]), "predictors differ")
   expect_refusal(augment(fit), "newdata")
   expect_refusal(augment(fit, new_data = firms), "Did you mean `newdata`")

@@ -167,7 +167,7 @@ test_that("a tree thousands of levels deep is grown, used and shown", {
   fit <- promised_models$random_forest(y ~ ., chain, ntree = 1L, replace = FALSE, sampsize = 3000L)
   tree <- get_tree(fit)
   expect_gt(max(node_table(tree)$depth), 2000L)
-  expect_identical(predict(fit, chain), chain$y)
+  expect_identical(unname(predict(fit, chain)), chain$y)
   expect_identical(nrow(rules(tree)), 3000L)
   expect_silent(list(plot(tree), shap(fit, chain[1:2, ])))
 })

@@ -9,7 +9,7 @@ test_that("classwt gives the classes their priors, in splits and in leaves", {
     data <- costly_rows(length(prior))
     fit <- seeded(bagging(y ~ ., data, 1L, classwt = prior, maxdepth = 3L, keep.inbag = TRUE))
     weights <- c(prior / table(data$y))[data$y]
-    expect_best_splits(fit, data, weights)
+    expect_best_splits(fit, data, weights, fit$rules$minbucket)
     expected <- scores_by_tree(fit, data, weights)[[1L]]
     expect_equal(unname(predict(fit, data, "prob")), expected, tolerance = 1e-6)
     named <- seeded(update(fit, classwt = rev(setNames(10 * prior, levels(data$y)))))

@@ -34,7 +34,7 @@ test_that("groups stay whole, while sizes and a rare class stay even", {
 
 test_that("folds may be drawn, left out one by one, or given", {
   folds <- function(folds, repeats = 1, groups = NULL) {
-    make_folds(folds, repeats, rep(1L, 4), groups, 1:4, 4L)
+    make_folds(folds, repeats, list(strata = rep(1L, 4), groups = groups, rows = 1:4, n_rows = 4L))
   }
   expect_identical(dim(folds(2, 3)), c(4L, 3L))
   expect_identical(folds("loo"), matrix(1:4))

@@ -21,14 +21,6 @@ core_member_tree <- function(forest, k, predictors, schema, rules) {
     .Call(`_arboleda_core_member_tree`, forest, k, predictors, schema, rules)
 }
 
-core_variable_importance <- function(model) {
-    .Call(`_arboleda_core_variable_importance`, model)
-}
-
-core_model_fault <- function(model, known_format) {
-    .Call(`_arboleda_core_model_fault`, model, known_format)
-}
-
 core_ensemble_shap <- function(forest, predictors, classes, job) {
     .Call(`_arboleda_core_ensemble_shap`, forest, predictors, classes, job)
 }
@@ -45,28 +37,8 @@ core_permutation_importance <- function(forest, data, sampling, n_permutations, 
     .Call(`_arboleda_core_permutation_importance`, forest, data, sampling, n_permutations, by_row, job)
 }
 
-core_sum_of <- function(expressions) {
-    .Call(`_arboleda_core_sum_of`, expressions)
-}
-
-core_symbols <- function(labels) {
-    .Call(`_arboleda_core_symbols`, labels)
-}
-
-core_any_blank <- function(names) {
-    .Call(`_arboleda_core_any_blank`, names)
-}
-
-core_are_words <- function(text) {
-    .Call(`_arboleda_core_are_words`, text)
-}
-
 core_duplicate <- function(value) {
     .Call(`_arboleda_core_duplicate`, value)
-}
-
-core_columns_in_order <- function(columns, names, wanted) {
-    .Call(`_arboleda_core_columns_in_order`, columns, names, wanted)
 }
 
 core_new_predictors <- function(schema, values, n_rows) {
@@ -145,18 +117,6 @@ core_values_from_leaves <- function(source, columns, job) {
     .Call(`_arboleda_core_values_from_leaves`, source, columns, job)
 }
 
-core_is_bare_double <- function(columns) {
-    .Call(`_arboleda_core_is_bare_double`, columns)
-}
-
-core_take_rows <- function(columns, numbers, pieces, places) {
-    .Call(`_arboleda_core_take_rows`, columns, numbers, pieces, places)
-}
-
-core_deal_rows <- function(shares, strata, n_strata) {
-    .Call(`_arboleda_core_deal_rows`, shares, strata, n_strata)
-}
-
 core_domains <- function(predictors) {
     .Call(`_arboleda_core_domains`, predictors)
 }
@@ -171,10 +131,6 @@ core_rose <- function(predictors, rows, count, settings, seed, job) {
 
 core_members <- function(classes, labels) {
     .Call(`_arboleda_core_members`, classes, labels)
-}
-
-core_last_containing <- function(strings, text) {
-    .Call(`_arboleda_core_last_containing`, strings, text)
 }
 
 core_first_alike <- function(predictors) {

@@ -35,8 +35,7 @@ is_number_in <- function(value, min, max) {
 }
 
 check_count <- function(value, name, min = 1L, max = max_integer) {
-  is_whole <- is.numeric(value) && length(value) == 1L && !is.na(value) && value == trunc(value)
-  if (!is_whole || value < min || value > max) {
+  if (!is_number_in(value, min, max) || value != trunc(value)) {
     abort_argument(value, name, sprintf("a whole number from %d to %d", min, max))
   }
   as.integer(value)
@@ -82,8 +81,7 @@ check_string <- function(value, name) {
 check_choice <- function(value, name, choices) {
   found <- NA
   if (is.character(value) && length(value) == 1L && nzchar(value)) {
-    found <- match(value, choices)
-    if (is.na(found)) found <- pmatch(value, choices)
+    found <- pmatch(value, choices)
   } else if (identical(value, choices)) {
     found <- 1L
   }

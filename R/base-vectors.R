@@ -9,6 +9,14 @@ new_factor <- function(codes, levels, names = NULL) {
   `attributes<-`(codes, list(levels = levels, class = "factor", names = names))
 }
 
+#' @param values A vector, a matrix, a data frame or `NULL`.
+#' @noRd
+take_rows <- function(values, rows) {
+  if (length(dim(values)) == 2L) values[rows, , drop = FALSE] else values[rows]
+}
+
+rows_of_columns <- function(columns, rows) lapply(columns, take_rows, rows)
+
 #' A copy that shares no memory with the original, which data.table might change in place
 #' @noRd
 unshared <- function(value) {
@@ -34,7 +42,7 @@ levels_of <- function(values) attr(values, "levels", exact = TRUE)
 #' @noRd
 all_but <- function(values, unwanted) values[is.na(match(values, unwanted))]
 
-#' A quicker `list2DF()`, which allows matrix columns
+#' A data frame of columns that may be matrices, which `list2DF()` refuses
 #' @param columns A named list with at least one element.
 #' @noRd
 as_data_frame <- function(columns) {
@@ -61,7 +69,7 @@ nan_to_na <- function(values) {
 #' @param weights `NULL`, or a numeric vector of the same length.
 #' @noRd
 weighted_mean <- function(values, weights) {
-  if (is.null(weights)) mean.default(values) else sum(values * weights) / sum(weights)
+  if (is.null(weights)) mean(values) else sum(values * weights) / sum(weights)
 }
 
 #' The count, or total weight, of each level
@@ -70,7 +78,7 @@ weighted_mean <- function(values, weights) {
 #' @noRd
 class_totals <- function(y, weights = NULL) {
   if (is.null(weights)) {
-    return(tabulate(y, length(levels_of(y))))
+    return(tabulate(y, length(levels(y))))
   }
   vapply(split(weights, y), sum, 0, USE.NAMES = FALSE)
 }

@@ -88,10 +88,34 @@ split_roles <- function(frame) {
   list(owner = owner, is_primary = place == 0L, is_surrogate = place > frame$ncompete[owner])
 }
 
+#' Each split credits its variable with its gain, and each surrogate with a share `adj` of that
+#'
+#' The variables of a projection divide the credit by their `share`.
 #' @return A named vector in decreasing order, or `NULL` for a root.
 #' @noRd
 variable_importance <- function(fit) {
-  in_core(core_variable_importance(fit))
+  splits <- fit[["splits"]]
+  if (length(splits) == 0L) {
+    return(NULL)
+  }
+  roles <- split_roles(fit$frame)
+  rows <- which(roles$is_primary | roles$is_surrogate)
+  owner <- roles$owner[rows]
+  gain <- splits[match(owner, roles$owner), "improve"]
+  if (fit$method == "anova") {
+    gain <- gain * fit$frame$dev[owner]
+  }
+  credit <- gain * replace(splits[rows, "adj"], roles$is_primary[rows], 1)
+  names <- fit$schema$names
+  variables <- match(rownames(splits)[rows], names)
+  if (!is.null(fit[["projections"]])) {
+    terms <- fit$projections[rows]
+    credit <- unlist(Map(function(own, whole) whole * own$share %||% 1, terms, credit))
+    variables <- unlist(Map(function(own, single) own$variable %||% single, terms, variables))
+  }
+  used <- unique(variables)
+  totals <- in_core(core_totals_by(credit, match(variables, used), length(used)))
+  stats::setNames(totals, names[used])[order(-totals, names[used])]
 }
 
 #' The row of `frame` at which each row of some data comes to rest

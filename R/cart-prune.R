@@ -116,7 +116,7 @@ prune_at <- function(fit, nodes, cp) {
   fit <- keep_splits(unclass(fit), is_split[split_owners(frame)])
   frame$var[!is_split] <- leaf_label
   frame$ncompete[!is_split] <- frame$nsurrogate[!is_split] <- 0L
-  fit$frame <- part_of(which(stays), `class<-`(frame, "data.frame"))
+  fit$frame <- take_rows(`class<-`(frame, "data.frame"), stays)
   # In preorder, the last node to stay before one that goes is the leaf that replaces it.
   fit$where[] <- cumsum(stays)[fit$where]
   last <- which.max(fit$cptable[, "CP"] <= cp)

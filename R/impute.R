@@ -42,53 +42,36 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
   method <- check_choice(method, "method", c("proximity", "median"))
   iter <- check_count(iter, "iter")
   job <- new_job(threads)
-  design <- read_imputation(environment(), parent.frame())
-  cells <- read_cells(design$table, design$labels)
+  request <- read_request(environment(), parent.frame(), xy = TRUE)
+  design <- imputation_design(request)
+  response <- if (!is.null(design[["y"]])) read_outcome(design[["y"]], design$response)
+  cells <- read_cells(request$table, design$labels)
   typical <- typical_values(seq_len(cells$coded$n_rows), cells, job)
   holes <- find_holes(cells, typical)
   values <- as.list(typical)
   if (method == "proximity" && any(lengths(holes) > 0L)) {
-    if (!is.null(design$y) && all(is.na(design$y))) {
+    if (!is.null(response) && all(is.na(response))) {
       abort("The response has no values. Leave it out, and the forests will be unsupervised.")
     }
     values <- Map(rep_len, values, lengths(holes))
     settings <- list(ntree = ntree, mtry = mtry, nodesize = nodesize, threads = threads)
-    values <- refill(cells, holes, values, design$y, iter, settings)
+    values <- refill(cells, holes, values, response, iter, settings)
   }
-  filled <- fill_data(design$data, cells, holes, values)
-  unshared(if (is.null(design$beside)) filled else with_response(filled, design$beside))
+  filled <- fill_data(request$data, cells, holes, values)
+  is_beside <- !is.null(request$roles) && !is.null(response)
+  unshared(if (is_beside) with_response(filled, design, request) else filled)
 }
 
-#' @inheritParams read_training
-#' @return A list of the `data` and their `table`, the `labels` of the columns to fill and the
-#'   response `y`. If that came apart from the data, `beside` is a named list of it as given.
-#' @noRd
-read_imputation <- function(frame, caller) {
-  roles <- xy_arguments(frame)
-  formula <- if (is.null(roles)) read_formula(frame, caller, TRUE)
-  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame)
-  if (length(dim(data)) != 2L || nrow(data) == 0L) {
-    abort_argument(data, if (is.null(roles)) "data" else "x", "a data frame or a matrix with rows")
+imputation_design <- function(request) {
+  if (length(dim(request$data)) != 2L || nrow(request$data) == 0L) {
+    name <- if (is.null(request$roles)) "data" else "x"
+    abort_argument(request$data, name, "a data frame or a matrix with rows")
   }
-  table <- read_table(data, "data")
-  check_distinct_names(table$names)
-  design <- if (is.null(roles)) {
-    formula_design(formula, table, NULL)
-  } else {
-    xy_design(roles[["y"]], frame, caller, table, NULL)
-  }
+  design <- read_design(request)
   if (length(design$transforms) > 0L) {
     abort("Only columns can be filled, not terms like {.code {names(design$transforms)[1L]}}.")
   }
-  given <- design[["y"]]
-  list(
-    data = data, table = table, labels = design$labels,
-    y = if (!is.null(given)) read_outcome(given, design$response),
-    beside = if (!is.null(roles) && !is.null(given)) {
-      as_given <- frame[[roles[["y"]]]]
-      stats::setNames(list(if (is.null(dim(as_given))) as_given else given), design$response)
-    }
-  )
+  design
 }
 
 #' @inheritParams typical_values
@@ -121,7 +104,7 @@ refill <- function(cells, holes, values, y, iter, settings) {
     columns <- cells$predictors$values
     for (j in open) columns[[j]][holes[[j]]] <- values[[j]]
     for (j in factors) columns[[j]] <- new_factor(as.integer(columns[[j]]), cells$levels[[j]])
-    x <- as_data_frame(columns)
+    x <- list2DF(columns)
     # Without a response, each forest needs synthetic rows of its own.
     is_new <- round == 1L || is.null(y)
     if (is_new) {
@@ -176,10 +159,11 @@ fill_data <- function(data, cells, holes, values) {
   }
 }
 
-#' @param response A named list of one vector.
+#' The predictors after a response that came apart from them, which stays as it was given
 #' @noRd
-with_response <- function(x, response) {
+with_response <- function(x, design, request) {
   x <- as.data.frame(x)
-  names(response) <- unused_name(names(response), names(x))
-  cbind(list2DF(response), x)
+  given <- request$frame[[request$roles[["y"]]]]
+  response <- list(if (is.null(dim(given))) given else design$y)
+  cbind(as_data_frame(stats::setNames(response, unused_name(design$response, names(x)))), x)
 }

@@ -1,31 +1,17 @@
 # Reading a model function's arguments from its frame.
 
-#' Which of the arguments that describe the data have no value
+#' Whether a function has an argument, with a value
 #'
-#' Each is passed on by its bare name, so a default counts as a value, unlike in its own frame.
+#' The argument is passed on by its bare name, so a default counts, unlike in its own frame.
 #' @noRd
-have_no_value <- function(formula, data, x, y, weights, subset, na.action, groups, strata) {
-  c(
-    formula = missing(formula), data = missing(data), x = missing(x), y = missing(y),
-    weights = missing(weights), subset = missing(subset), na.action = missing(na.action),
-    groups = missing(groups), strata = missing(strata)
-  )
+is_given <- function(name, frame) {
+  any(names(frame) == name) && !eval(as.call(list(has_no_value, as.name(name))), frame)
 }
 
-input_arguments <- names(formals(have_no_value))
-asking_for_values <- as.call(c(have_no_value, lapply(input_arguments, as.name)))
+has_no_value <- function(value) missing(value)
 
-#' @return A logical vector, named by `input_arguments`: which of them it has, with a value.
-#' @noRd
-given_arguments <- function(frame) {
-  !eval(asking_for_values, frame) & !is.na(match(input_arguments, names(frame)))
-}
-
-#' @param given The result of `given_arguments()`.
-#' @return The argument's value, or `NULL` if it is missing or the function lacks it.
-#' @noRd
-argument_value <- function(name, frame, given = given_arguments(frame)) {
-  if (given[[name]]) frame[[name]]
+argument_value <- function(name, frame) {
+  if (is_given(name, frame)) frame[[name]]
 }
 
 #' @return The expression that was written for the argument.
@@ -35,20 +21,17 @@ argument_expression <- function(name, frame) {
 }
 
 #' Which argument holds what, as `f(X, y)` puts `X` in `formula` and `y` in `data`
-#' @inheritParams argument_value
 #' @return A character vector with the elements `x` and `y` (`NA` without a response), or `NULL` if
 #'   the call does not have that form.
 #' @noRd
-xy_arguments <- function(frame, given = given_arguments(frame)) {
-  first <- argument_value("formula", frame, given)
-  has_x <- !is.null(argument_value("x", frame, given))
+xy_arguments <- function(frame) {
+  first <- argument_value("formula", frame)
+  has_x <- !is.null(argument_value("x", frame))
   if (is_formula(first) || (is.null(first) && !has_x)) {
     return(NULL)
   }
-  responses <- NULL
-  for (name in c(if (has_x) "formula", "data", "y")) {
-    responses <- c(responses, if (!is.null(argument_value(name, frame, given))) name)
-  }
+  others <- c(if (has_x) "formula", "data", "y")
+  responses <- others[!vapply(lapply(others, argument_value, frame), is.null, NA)]
   if (length(responses) > 1L) {
     abort(c("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.",
             "Name the other arguments."))
@@ -64,12 +47,11 @@ is_formula <- function(value) {
 }
 
 #' Read `weights`, `subset`, `groups` or `strata`, looking among the data's columns first
-#' @inheritParams argument_value
 #' @param caller The environment from which the model function was called.
 #' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
 #' @noRd
-read_row_argument <- function(name, frame, caller, table, given = given_arguments(frame)) {
-  written <- if (given[[name]]) argument_expression(name, frame)
+read_row_argument <- function(name, frame, caller, table) {
+  written <- if (is_given(name, frame)) argument_expression(name, frame)
   if (is.null(written)) {
     return(NULL)
   }

@@ -26,7 +26,7 @@ stored_call <- function(call, frame = parent.frame()) {
   roles <- if (!has_formula && any(names == "formula" | names == "x")) xy_arguments(frame)
   roles <- roles[!is.na(roles)]
   names[match(roles, names)] <- names(roles)
-  is_data <- !is.na(match(names, data_arguments))
+  is_data <- names %in% data_arguments
   for (i in seq_along(parts)) {
     if (!is.name(parts[[i]])) parts[i] <- list(without_data(parts[[i]], is_data[i]))
   }

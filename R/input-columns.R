@@ -86,7 +86,7 @@ match_levels <- function(column, levels) {
   if (is.character(column)) {
     match(column, levels)
   } else if (inherits(column, "factor")) {
-    codes <- match(attr(column, "levels"), levels)[column]
+    codes <- match(levels(column), levels)[column]
     if (anyNA(levels)) replace(codes, is.na(column), which(is.na(levels))) else codes
   } else if (is.numeric(column)) {
     # The same number has several labels: "1e+05" as a double, "100000" as an integer.
@@ -157,7 +157,7 @@ learn_coding <- function(columns, types) {
     levels <- if (kind == "character") {
       text_categories(column, names(columns)[j])
     } else {
-      levels_of(column)
+      levels(column)
     }
     i <- length(coding$coded) + 1L
     coding$levels[j] <- list(levels)
@@ -175,7 +175,7 @@ learn_coding <- function(columns, types) {
 #' @inheritParams check_variables
 #' @noRd
 encode_columns <- function(schema, columns, n_rows, types) {
-  for (j in all_but(seq_along(types)[types >= label_type], schema$coded)) {
+  for (j in setdiff(seq_along(types)[types >= label_type], schema$coded)) {
     columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
   }
   unseen <- list()

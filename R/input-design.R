@@ -1,13 +1,21 @@
 # The variables that a call asks for, before any row is dropped or any column coded.
 
-#' What a fit to `x` and `y` uses
+#' @param request A list from `read_request()`.
+#' @return A design, which is a list of the predictor variables `x` and their `labels`; `y` and its
+#'   name, `response`; `n_rows`; the `formula`; and the transforms of the terms that are calls.
+#' @noRd
+read_design <- function(request) {
+  if (is.null(request$roles)) {
+    formula_design(request$formula, request$table, request$reserved)
+  } else {
+    xy_design(request$roles[["y"]], request$frame, request$caller, request$table, request$reserved)
+  }
+}
+
 #' @param y_argument The name of the argument that holds the response, or `NA`.
-#' @inheritParams read_training
-#' @inheritParams formula_design
-#' @return A design: see `formula_design()`.
 #' @noRd
 xy_design <- function(y_argument, frame, caller, table, reserved) {
-  labels <- all_but(table$names, reserved)
+  labels <- setdiff(table$names, reserved)
   as_is <- is_number_matrix(table$values) && is.null(reserved)
   x <- if (as_is) table$values else table_columns(table, labels)
   design <- list(x = x, labels = labels, named = table$named)
@@ -25,16 +33,11 @@ xy_design <- function(y_argument, frame, caller, table, reserved) {
   screen_design(check_design(design, table$n_rows), character(), sources)
 }
 
-#' What a fit to a formula uses
-#' @param reserved A character vector, the columns that `.` leaves out.
-#' @return A design, which is a list of the predictor variables `x` and their `labels`; `y` and its
-#'   name, `response`; `n_rows`; the `formula`; and the transforms of the terms that are calls.
-#' @noRd
 formula_design <- function(formula, table, reserved) {
   env <- environment(formula) %||% globalenv()
   left <- if (length(formula) == 3L) formula[[2L]]
   design <- if (is.null(left)) list() else formula_response(left, table, env)
-  dot <- all_but(table$names, c(reserved, all.vars(left), design$response))
+  dot <- setdiff(table$names, c(reserved, all.vars(left), design$response))
   if (length(table$names) == 0L && "." %in% all.vars(formula)) {
     abort("{.arg formula} has a {.code .}, so it needs {.arg data}.")
   }
@@ -53,7 +56,7 @@ formula_design <- function(formula, table, reserved) {
     return(screen_design(check_design(design, table$n_rows), terms$named, sources))
   }
   learnt <- lapply(terms$calls, learn_transform, table, env)
-  plain <- formula_variables(all_but(terms$labels, names(learnt)), table, env)
+  plain <- formula_variables(setdiff(terms$labels, names(learnt)), table, env)
   design$x <- c(plain, lapply(learnt, `[[`, "value"))[terms$labels]
   design$transforms <- lapply(learnt, `[[`, "transform")
   design <- check_design(design, table$n_rows)
@@ -116,7 +119,7 @@ check_not_in_predictors <- function(left, terms, table) {
 #' Variables from the data, or else from the formula's environment
 #' @noRd
 formula_variables <- function(names, table, env) {
-  inside <- !is.na(match(names, table$names))
+  inside <- names %in% table$names
   if (all(inside)) {
     return(table_columns(table, names))
   }

@@ -65,8 +65,18 @@ signed_terms <- function(side) {
   list(terms = terms, added = added)
 }
 
-#' @param term An expression.
+#' The call that adds up a list of terms
+#'
+#' R recurses through nested calls on its C stack, so a long sum is halved.
 #' @noRd
+sum_of <- function(terms) {
+  if (length(terms) > 500L) {
+    first <- seq_len(length(terms) %/% 2L)
+    terms <- list(sum_of(terms[first]), sum_of(terms[-first]))
+  }
+  Reduce(function(total, term) call("+", total, term), terms)
+}
+
 check_term <- function(term) {
   if (is_call_to(term, c(":", "*", "^", "/", "%in%", "|"))) {
     abort(c(
@@ -100,7 +110,7 @@ is_call_to <- function(expression, names) {
 #' @noRd
 free_names <- function(expression) {
   if (is.name(expression)) {
-    all_but(as.character(expression), "")
+    setdiff(as.character(expression), "")
   } else if (is_call_to(expression, c("$", "@"))) {
     free_names(expression[[2L]])
   } else if (is_call_to(expression, "function")) {

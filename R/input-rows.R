@@ -2,15 +2,12 @@
 # a named list of variables), `y`, and `rows`, the positions in the data of the rows that remain.
 
 #' Apply `subset` and `na.action`, and read the response
-#' @param design A design: see `formula_design()`.
-#' @param subset The value of that argument, or `NULL`.
-#' @inheritParams drop_missing
-#' @param row_names The data's row names, or `NULL`.
 #' @return A sample with its `row_names`, and `dropped` as `na.omit()` would report it.
 #' @noRd
-choose_rows <- function(design, subset, action, row_names) {
+choose_rows <- function(design, request) {
+  subset <- request$by_row$subset$value
   sample <- list(x = design$x, y = design$y, rows = seq_len(design$n_rows))
-  row_names <- row_names %||% sample$rows
+  row_names <- names_of_rows(request$data) %||% sample$rows
   if (!is.null(subset)) {
     sample <- keep_rows(sample, subset_rows(subset, row_names))
     row_names <- row_names[sample$rows]
@@ -21,8 +18,8 @@ choose_rows <- function(design, subset, action, row_names) {
   if (!is.null(sample$y)) {
     sample$y <- read_outcome(sample$y, design$response)
   }
-  if (!is.null(action) || anyNA(unclass(sample$y))) {
-    sample <- drop_missing(sample, action, design$response)
+  if (!is.null(request$action) || anyNA(unclass(sample$y))) {
+    sample <- drop_missing(sample, request$action, design$response)
   }
   if (is.double(sample$y)) {
     check_spread(sample$y, design$response)
@@ -39,8 +36,8 @@ choose_rows <- function(design, subset, action, row_names) {
 #' @param keep An integer vector, positions among its rows.
 #' @noRd
 keep_rows <- function(sample, keep) {
-  x <- if (is.list(sample$x)) lapply(sample$x, take_rows, keep) else take_rows(sample$x, keep)
-  list(x = x, y = sample$y[keep], rows = sample$rows[keep])
+  x <- if (is.list(sample$x)) rows_of_columns(sample$x, keep) else take_rows(sample$x, keep)
+  list(x = x, y = take_rows(sample$y, keep), rows = sample$rows[keep])
 }
 
 #' @param subset A logical vector, row numbers (all positive or all negative) or row names.
@@ -90,7 +87,7 @@ read_na_action <- function(action, caller) {
 #' @return The sample, with the positions of the `dropped` rows if there are any.
 #' @noRd
 drop_missing <- function(sample, action, response) {
-  is_empty <- anyNA(sample$y) && all(is.na(sample$y))
+  is_empty <- anyNA(sample$y) && !any(stats::complete.cases(sample$y))
   before <- sample$rows
   sample$rows <- seq_along(before)
   if (!is.null(action)) {
@@ -98,7 +95,7 @@ drop_missing <- function(sample, action, response) {
   }
   pads <- isTRUE(sample$pads)
   if (anyNA(sample$y)) {
-    sample <- keep_rows(sample, which(!is.na(sample$y)))
+    sample <- keep_rows(sample, which(stats::complete.cases(sample$y)))
   }
   if (length(sample$rows) == 0L) {
     abort(c(

@@ -16,7 +16,7 @@
 max_spelt_terms <- 500L
 
 #' Learn the schema from the kept rows, and code them by it
-#' @param design A design: see `formula_design()`.
+#' @param design A design: see `read_design()`.
 #' @param sample A list from `choose_rows()`.
 #' @return A list of `schema` and `predictors`.
 #' @noRd
@@ -66,7 +66,7 @@ new_schema <- function(design, names, coding) {
 #' @noRd
 stored_formula <- function(design) {
   right <- if (length(design$labels) <= max_spelt_terms) {
-    core_sum_of(term_expressions(design$labels, design$transforms, "written"))
+    sum_of(term_expressions(design$labels, design$transforms, "written"))
   } else {
     design$formula[[length(design$formula)]]
   }
@@ -93,7 +93,7 @@ new_formula <- function(left, right, env) {
 #' @return A list of names and calls.
 #' @noRd
 term_expressions <- function(labels, transforms, form) {
-  expressions <- core_symbols(labels)
+  expressions <- lapply(labels, as.name)
   if (length(transforms) > 0L) {
     expressions[match(names(transforms), labels)] <- lapply(transforms, `[[`, form)
   }
@@ -133,7 +133,7 @@ full_terms <- function(schema) {
       dim = c(length(quoted), length(labels)), dimnames = list(quoted, quoted[rows])
     )
   }
-  terms <- as.call(c(quote(`~`), response, list(core_sum_of(predictors))))
+  terms <- as.call(c(quote(`~`), response, list(sum_of(predictors))))
   attributes(terms) <- list(
     variables = variables,
     factors = factors,

@@ -11,7 +11,7 @@ recoding_functions <- c(
 min_recoded_rows <- 30L
 
 #' Take out of a design the columns that are no fair predictors
-#' @param design A checked design: see `formula_design()`.
+#' @param design A checked design: see `read_design()`.
 #' @param named A character vector, the terms that the user named. They stay.
 #' @param sources A character vector, from `response_sources()`.
 #' @return The design, with the names of those that were `left_out`.
@@ -23,7 +23,7 @@ screen_design <- function(design, named, sources) {
     return(design)
   }
   table <- new_table(design$x, design$labels, length(design$labels), design$n_rows)
-  design$labels <- all_but(design$labels, left_out)
+  design$labels <- setdiff(design$labels, left_out)
   design$x <- table_columns(table, design$labels)
   design$left_out <- left_out
   design$matrices <- check_variables(design$x, design$n_rows)
@@ -49,7 +49,7 @@ unfair_columns <- function(x, labels, y, named, sources = NULL) {
       "Neither a text identifier nor the response itself can be one."
     ))
   }
-  is_copy <- if (!is.null(y)) repeats_response(x, types, y, is_open) else FALSE
+  is_copy <- if (!is.null(y) && NCOL(y) == 1L) repeats_response(x, types, y, is_open) else FALSE
   # With nothing else to learn from, a model of the copy can only be what was meant.
   labels[if (all(is_unfair | is_copy)) is_unfair else is_unfair | is_copy]
 }
@@ -96,7 +96,7 @@ response_sources <- function(written, table, env) {
     written <- written[[2L]]
   }
   # Only plain subscripts can be evaluated again without any effect.
-  called <- all_but(all.names(written), all.vars(written))
+  called <- setdiff(all.names(written), all.vars(written))
   subscripts <- c("$", "[", "[[")
   if (!is_call_to(written, subscripts) || !all(called %in% c(subscripts, ":", "ncol", "length"))) {
     return(NULL)
@@ -132,18 +132,21 @@ columns_equal_to <- function(values, x) {
 #' @noRd
 repeats_response <- function(x, types, y, is_open) {
   is_open <- is_open & types < other_type
-  known <- if (anyNA(y)) which(!is.na(y)) else seq_along(y)
+  stored <- unclass(y)
+  known <- if (anyNA(stored)) which(!is.na(y)) else seq_along(y)
   if (length(known) < 2L || !any(is_open)) {
     return(logical(length(types)))
   }
   has_classes <- !is.numeric(y) || is_indicator(y)
   # A few rows, not all of one class, rule out nearly every column.
-  stored <- unclass(y)
   first <- known[1L]
   rows <- c(first, max(which.max(stored != stored[first]), first), utils::head(known, 50L))
   numeric <- which(is_open & types < label_type)
-  probes <- if (is.list(x)) rows_of_columns(.subset(x, numeric), rows) else x[rows, numeric]
-  probes <- matrix(as.double(unlist(probes, use.names = FALSE)), length(rows))
+  probes <- if (is.list(x)) {
+    vapply(.subset(x, numeric), `[`, double(length(rows)), rows, USE.NAMES = FALSE)
+  } else {
+    x[rows, numeric, drop = FALSE]
+  }
   first_of_class <- match(stored[rows], stored[rows])
   expected <- if (has_classes) probes[first_of_class, , drop = FALSE] else y[rows]
   differs <- rbind(probes != expected, probes[1L, ] == probes[2L, ])

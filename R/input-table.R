@@ -20,26 +20,25 @@ read_table <- function(data, name) {
   }
 }
 
+#' Refuse the lists and environments that `read_table()` takes, where rows are handed back
+#' @noRd
+check_rectangular <- function(data) {
+  if (!is.data.frame(data) && !is.matrix(data)) {
+    abort_argument(data, "data", "a data frame or a matrix")
+  }
+  data
+}
+
 #' A column without a name is called after its position, as `as.data.frame()` would call it
 #' @param values A matrix or a list of columns.
 #' @param names A character vector, or `NULL`.
 #' @param n_columns,n_rows The size of `values`.
 #' @noRd
 new_table <- function(values, names, n_columns, n_rows) {
-  named <- !is.null(names)
-  if (!named) {
-    names <- sprintf("V%d", seq_len(n_columns))
-  } else if (core_any_blank(names)) {
-    blank <- which(is.na(names) | !nzchar(names))
-    names[blank] <- sprintf("V%d", blank)
-  }
-  list(values = values, names = names, named = named, n_rows = n_rows)
-}
-
-#' @return The row names; automatic ones stay a compact sequence. `NULL` if there are none.
-#' @noRd
-table_row_names <- function(table) {
-  if (is.list(table$values)) attr(table$values, "row.names") else rownames(table$values)
+  filled <- names %||% character(n_columns)
+  blank <- which(is.na(filled) | !nzchar(filled))
+  filled[blank] <- sprintf("V%d", blank)
+  list(values = values, names = filled, named = !is.null(names), n_rows = n_rows)
 }
 
 #' @param names A character vector of distinct names.
@@ -47,14 +46,11 @@ table_row_names <- function(table) {
 #' @return A named list of those columns.
 #' @noRd
 table_columns <- function(table, names, needed_by = "formula") {
-  columns <- if (is.list(table$values)) core_columns_in_order(table$values, table$names, names)
-  if (!is.null(columns)) {
-    return(columns)
-  }
-  positions <- column_positions(table, names)
+  positions <- match(names, table$names)
   if (anyNA(positions)) {
     abort_absent(table, names[is.na(positions)], needed_by)
   }
+  check_distinct_names(table$names[table$names %in% names])
   columns <- if (is.list(table$values)) {
     .subset(table$values, positions)
   } else {
@@ -76,24 +72,8 @@ abort_absent <- function(table, names, needed_by) {
   ))
 }
 
-#' @inheritParams table_columns
-#' @return The position of each of `names` in the table, or `NA`.
-#' @noRd
-column_positions <- function(table, names) {
-  wanted <- match(table$names, names)
-  present <- which(!is.na(wanted))
-  positions <- rep(NA_integer_, length(names))
-  positions[wanted[present]] <- present
-  if (sum(!is.na(positions)) < length(present)) {
-    check_distinct_names(table$names[present])
-  }
-  positions
-}
-
-#' @param names A character vector of column names.
-#' @noRd
 check_distinct_names <- function(names) {
-  if (anyDuplicated.default(names) > 0L) {
+  if (anyDuplicated(names) > 0L) {
     repeated <- unique(names[duplicated(names)])
     abort("Column names must be distinct, but {.var {some(repeated)}} {?is/are} repeated.")
   }
@@ -106,9 +86,8 @@ is_number_matrix <- function(values) {
   is.matrix(values) && !is.object(values) && (is.numeric(values) || is.logical(values))
 }
 
-#' @param data Anything that `read_predictors()` takes.
-#' @return The row names, or `NULL`.
+#' @return The row names, or `NULL`; automatic ones stay a compact sequence.
 #' @noRd
 names_of_rows <- function(data) {
-  if (length(dim(data)) == 2L) table_row_names(read_table(data, "data"))
+  if (inherits(data, "data.frame")) attr(data, "row.names") else if (is.matrix(data)) rownames(data)
 }

@@ -64,7 +64,7 @@ printable <- function(text) {
 #' @noRd
 squish <- function(text) {
   # Most labels are one word in ASCII, and compiling Unicode patterns is slow beside a small fit.
-  if (core_are_words(text)) {
+  if (!any(grepl("[^!-~]", text, useBytes = TRUE))) {
     return(text)
   }
   gsub("^ | $", "", gsub("[\\h\\v]+", " ", printable(text), perl = TRUE))
@@ -157,7 +157,7 @@ are_numbers <- function(labels) {
 spelling_keys <- function(labels) {
   spaced <- squish(labels)
   keys <- tolower(spaced)
-  if (anyDuplicated.default(keys) == 0L) {
+  if (anyDuplicated(keys) == 0L) {
     return(keys)
   }
   is_code <- grepl("^.$|^\\S*\\p{Ll}\\d*\\p{Lu}\\S*$", spaced, perl = TRUE)
@@ -174,8 +174,8 @@ spelling_keys <- function(labels) {
 #' @noRd
 check_one_spelling <- function(labels, name) {
   keys <- spelling_keys(labels)
-  if (anyDuplicated.default(keys) > 0L) {
-    alike <- labels[keys == keys[anyDuplicated.default(keys)]]
+  if (anyDuplicated(keys) > 0L) {
+    alike <- labels[keys == keys[anyDuplicated(keys)]]
     abort(c(
       "{.var {printable(name)}} has {.val {some(alike)}}, alike but for case or spaces.",
       "Give them one spelling or, if they do differ, make it a {.fn factor}."
@@ -209,7 +209,7 @@ match_spellings <- function(codes, column, levels) {
 check_spellings <- function(labels, name, declared) {
   spaced <- squish(labels)
   keys <- tolower(spaced)
-  if (anyDuplicated.default(keys) == 0L) {
+  if (anyDuplicated(keys) == 0L) {
     return(invisible())
   }
   if (declared) {

@@ -1,6 +1,6 @@
-# The one way in which data enter a model.
-
-row_arguments <- c("weights", "groups", "strata", "subset")
+# The one way in which data enter: a call's arguments become a request, the request a design (its
+# variables), the design a sample (its rows), and the sample a schema and predictors. Fitting and
+# sampling take every step; imputing and validating hand the data on whole, and so stop earlier.
 
 #' Read the data arguments of the model function that calls this
 #'
@@ -13,28 +13,15 @@ row_arguments <- c("weights", "groups", "strata", "subset")
 #'   `positive` before that, and the `schema`.
 #' @noRd
 read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE) {
-  given <- given_arguments(frame)
-  roles <- if (xy) xy_arguments(frame, given)
-  formula <- if (is.null(roles)) read_formula(frame, caller, xy, given)
-  data <- argument_value(if (is.null(roles)) "data" else roles[["x"]], frame, given)
-  table <- read_table(data, if (is.null(roles)) "data" else "x")
-  check_distinct_names(table$names)
-  by_row <- list()
-  for (name in row_arguments[given[row_arguments]]) {
-    by_row[[name]] <- read_row_argument(name, frame, caller, table, given)
-  }
-  reserved <- c(by_row$weights$column, by_row$groups$column)
-  design <- if (is.null(roles)) {
-    formula_design(formula, table, reserved)
-  } else {
-    xy_design(roles[["y"]], frame, caller, table, reserved)
-  }
-  action <- if (given[["na.action"]]) read_na_action(frame$na.action, caller)
-  sample <- choose_rows(design, by_row$subset$value, action, table_row_names(table))
+  request <- read_request(frame, caller, xy)
+  by_row <- request$by_row
+  design <- read_design(request)
+  sample <- choose_rows(design, request)
   kept <- function(name) row_values(by_row[[name]]$value, name, sample$rows, design$n_rows)
   coded <- code_predictors(design, sample)
+  mark <- read_mark(request$data, sample$rows)
   list(
-    predictors = apart_from(data, coded$predictors),
+    predictors = apart_from(request$data, coded$predictors),
     y = sample$y,
     weights = if (!is.null(by_row$weights)) rescale_weights(kept("weights")),
     groups = if (!is.null(by_row$groups)) number_groups(kept("groups")),
@@ -43,18 +30,42 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
     row_names = sample$row_names,
     na.action = sample$dropped,
     n_dropped = length(sample$dropped),
-    resampled = sampler_of(data, sample$rows),
-    positive = positive_before_sampling(data, levels(sample$y), sample$rows),
+    resampled = mark$sampler,
+    positive = marked_positive(mark, levels(sample$y)),
     schema = coded$schema
   )
 }
 
-read_formula <- function(frame, caller, xy, given = given_arguments(frame)) {
-  formula <- argument_value("formula", frame, given)
+#' What a call says of its data
+#' @inheritParams read_training
+#' @return A list of the `data` and their `table`; the `formula`, or else the `roles` from
+#'   `xy_arguments()`; the arguments that go `by_row`, and the columns that these have `reserved`;
+#'   the `action` for missing values; and `frame` and `caller`.
+#' @noRd
+read_request <- function(frame, caller, xy) {
+  roles <- if (xy) xy_arguments(frame)
+  formula <- if (is.null(roles)) read_formula(frame, caller, xy)
+  data <- argument_value(roles[["x"]] %||% "data", frame)
+  table <- read_table(data, if (is.null(roles)) "data" else "x")
+  check_distinct_names(table$names)
+  by_row <- lapply(
+    c(weights = "weights", groups = "groups", strata = "strata", subset = "subset"),
+    read_row_argument, frame, caller, table
+  )
+  list(
+    data = data, table = table, formula = formula, roles = roles, by_row = by_row,
+    reserved = c(by_row$weights$column, by_row$groups$column),
+    action = read_na_action(argument_value("na.action", frame), caller),
+    frame = frame, caller = caller
+  )
+}
+
+read_formula <- function(frame, caller, xy) {
+  formula <- argument_value("formula", frame)
   if (!is_formula(formula)) {
     abort_argument(formula, "formula", "a formula such as y ~ .")
   }
-  if (xy && !is.null(argument_value("x", frame, given) %||% argument_value("y", frame, given))) {
+  if (xy && !is.null(argument_value("x", frame) %||% argument_value("y", frame))) {
     abort("Give either {.arg formula} and {.arg data}, or {.arg x} and {.arg y}.")
   }
   if (is.character(formula)) {

@@ -100,7 +100,7 @@ auc_interval <- function(auc, outcome, positive, level) {
       share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
       placements <- placements + share * in_core(core_placements(scored))
     }
-    members <- core_members(outcome$truth, levels(outcome$truth))
+    members <- split(seq_along(outcome$truth), outcome$truth)
     members <- members[lengths(members) > 0L]
   } else {
     scored <- against_rest(positive, outcome)

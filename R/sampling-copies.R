@@ -45,7 +45,7 @@
 #' @export
 upsample <- function(formula, data, ratio = 1, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input(data)
+  input <- read_sampler_input()
   resize(input, raised_sizes(input$sizes, ratio), input$unlabelled, "upsample")
 }
 
@@ -53,7 +53,7 @@ upsample <- function(formula, data, ratio = 1, ...) {
 #' @export
 downsample <- function(formula, data, ratio = 1, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input(data)
+  input <- read_sampler_input()
   resize(input, lowered_sizes(input$sizes, ratio), input$unlabelled, "downsample")
 }
 
@@ -61,7 +61,7 @@ downsample <- function(formula, data, ratio = 1, ...) {
 #' @export
 rebalance <- function(formula, data, N = NULL, p = 0.5, ...) {
   check_dots_empty(...)
-  input <- read_sampler_input(data)
+  input <- read_sampler_input()
   wanted <- shared_sizes(input$sizes, N, p)
   warn_unlabelled(input)
   resize(input, wanted, NULL, "rebalance")

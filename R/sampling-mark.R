@@ -36,7 +36,8 @@ text_row_names <- function(data) {
 #' @return A list of the `sampler` and `positive` class that they tell of, or `NULL`.
 #' @noRd
 mark_in_names <- function(names) {
-  last <- if (!is.null(names)) core_last_containing(names, new_row_tag) else 0L
+  names <- names[grepl(new_row_tag, names, fixed = TRUE, useBytes = TRUE)]
+  last <- length(names)
   if (last == 0L) {
     return(NULL)
   }
@@ -82,13 +83,11 @@ are_real <- function(names, origin) {
 #' @noRd
 sampler_of <- function(data, rows = NULL) read_mark(data, rows)$sampler
 
-#' @inheritParams read_mark
-#' @param classes A character vector, the labels of the response.
-#' @return The one that was the rarer of two before a sampler evened them, or `NULL`.
+#' The class that was the rarer of two before a sampler evened them, or `NULL`
+#' @param mark The result of `read_mark()`.
 #' @noRd
-positive_before_sampling <- function(data, classes, rows = NULL) {
-  positive <- read_mark(data, rows)$positive
-  if (length(classes) == 2L && isTRUE(positive %in% classes)) positive
+marked_positive <- function(mark, classes) {
+  if (length(classes) == 2L && isTRUE(mark$positive %in% classes)) mark$positive
 }
 
 #' Mark rows that are known to be resampled, though another package has rebuilt their table

@@ -9,17 +9,20 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   if (is.unsorted(kept)) {
     kept <- which(tabulate(kept, input$n_rows) > 0L)
   }
-  added <- c(copied, made$seeds)
-  columns <- rows_of_columns(data, c(kept, added), made)
-  n_rows <- length(kept) + length(added)
-  for (j in made$others) {
-    columns[[j]] <- with_new_values(columns[[j]], .subset2(data, j), made, j)
+  columns <- .subset(data, seq_along(data))
+  own <- c(kept, copied)
+  rows <- c(own, made$seeds)
+  is_varied <- seq_along(columns) %in% made$positions
+  columns[!is_varied] <- rows_of_columns(columns[!is_varied], rows)
+  for (i in seq_along(made$positions)) {
+    j <- made$positions[i]
+    columns[[j]] <- with_new_values(columns[[j]], own, made, made$widths_before[i])
   }
 
   is_tibble <- inherits(data, "tbl_df")
   attributes(columns) <- list(
     names = c(names(columns), character()), # A copy, as data.table renames in place.
-    row.names = .set_row_names(n_rows),
+    row.names = .set_row_names(length(rows)),
     class = c(if (is_tibble) c("tbl_df", "tbl"), "data.frame")
   )
   mark_result(columns, input, method, kept)
@@ -32,9 +35,9 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
 mark_result <- function(result, input, method, kept) {
   data <- input$data
   n_new <- nrow(result) - length(kept)
-  is_resampled <- !is.null(sampler_of(data))
+  is_resampled <- !is.null(input$mark)
   was_synthetic <- if (is_resampled) recognise_rows(data)[kept] else FALSE
-  positive <- positive_of_sizes(data, input$sizes)
+  positive <- positive_of_sizes(input$mark, input$sizes)
   names <- attr(data, "row.names")[kept]
   origin <- list(
     positive = positive,
@@ -54,8 +57,8 @@ mark_result <- function(result, input, method, kept) {
 #' The class that a model of these rows would take for the positive one, or `NULL`
 #' @param sizes An integer vector, named by class.
 #' @noRd
-positive_of_sizes <- function(data, sizes) {
+positive_of_sizes <- function(mark, sizes) {
   if (length(sizes) == 2L) {
-    positive_before_sampling(data, names(sizes)) %||% names(sizes)[minority(sizes)]
+    marked_positive(mark, names(sizes)) %||% names(sizes)[minority(sizes)]
   }
 }

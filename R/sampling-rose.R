@@ -42,7 +42,7 @@ rose <- function(formula, data, N = NULL, p = 0.5, hmult.majo = 1, hmult.mino = 
   hmult.mino <- check_number(hmult.mino, "hmult.mino", min = 0)
   keep_range <- check_flag(keep_range, "keep_range")
   job <- new_job(threads)
-  input <- read_sampler_input(data)
+  input <- read_sampler_input()
   sizes <- input$sizes
   wanted <- shared_sizes(sizes, N, p)
   check_output_size(input, wanted)

@@ -1,46 +1,34 @@
 # What every sampler reads, and how many rows each class should end with.
 
 #' Read the `formula` and `data` of the sampler that calls this
-#' @param data The sampler's argument.
-#' @inheritParams read_training
-#' @return A list of the `data` as a data frame of `n_rows` and as a `table`; the `rows` that have a
-#'   class, with their `predictors` and `schema`; for each class that has rows, its `members`
-#'   (positions among those rows) and `sizes`; and the rows of the data that are `unlabelled`.
+#' @return The result of `read_training()`, with the `data` as a data frame of `n_rows` and their
+#'   `mark`; for each class that has rows, its `members` (positions among the rows that have a class)
+#'   and `sizes`; and the rows of the data that are `unlabelled`.
 #' @noRd
-read_sampler_input <- function(data, frame = parent.frame(), caller = parent.frame(2L)) {
-  if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
-    abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
-  }
-  formula <- read_formula(frame, caller, xy = FALSE)
-  table <- read_table(data, "data")
-  check_distinct_names(table$names)
-  design <- formula_design(formula, table, NULL)
-  design$formula <- NULL # No new data will be read by it, so the schema need not store it.
-  sample <- choose_rows(design, NULL, NULL, table_row_names(table))
-  coded <- code_predictors(design, sample)
+read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)) {
+  data <- check_rectangular(argument_value("data", frame))
+  input <- read_training(frame, caller, xy = FALSE)
   if (!is.data.frame(data)) {
     data <- as.data.frame(data)
-    table <- read_table(data, "data")
   }
-  if (all(is.na(match(response_columns(coded$schema), attr(data, "names"))))) {
+  if (!any(response_columns(input$schema) %in% names(data))) {
     abort("{.arg formula} must have the column of {.arg data} with the classes on its left.")
   }
-  name <- design$response
-  if (is.double(sample$y) && any(sample$y != trunc(sample$y))) {
+  name <- input$schema$response
+  if (is.double(input$y) && any(input$y != trunc(input$y))) {
     abort("{.var {printable(name)}} must hold classes, but it holds numbers with decimals.")
   }
-  classes <- if (is.factor(sample$y)) sample$y else read_classes(sample$y, name)
-  members <- core_members(classes, attr(classes, "levels"))
+  classes <- if (is.factor(input$y)) input$y else read_classes(input$y, name)
+  members <- core_members(classes, levels(classes))
   members <- members[lengths(members) > 0L]
   if (length(members) < 2L) {
     only <- printable(names(members))
     abort("{.var {printable(name)}} must have two classes or more, but has only {.val {only}}.")
   }
-  list(
-    data = data, table = table, n_rows = table$n_rows, rows = sample$rows,
-    predictors = coded$predictors, schema = coded$schema, members = members,
-    sizes = lengths(members), unlabelled = as.vector(sample$dropped)
-  )
+  c(input, list(
+    data = data, n_rows = nrow(data), mark = read_mark(data), members = members,
+    sizes = lengths(members), unlabelled = as.vector(input$na.action)
+  ))
 }
 
 #' The position of the majority class: the first of the largest

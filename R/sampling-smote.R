@@ -79,7 +79,7 @@ smote <- function(formula, data, ratio = 1, k = 5,
   variant <- check_choice(variant, "variant", smote_variants)
   gap <- check_choice(gap, "gap", c("row", "column"))
   job <- new_job(threads)
-  input <- read_sampler_input(data)
+  input <- read_sampler_input()
   if (is.null(perc.over) && is.null(perc.under)) {
     plan <- plan_by_ratio(input, ratio)
   } else if (missing(ratio)) {

@@ -1,14 +1,13 @@
 # The way of a column through the core and back, for the samplers that make new values.
 
 #' The columns of the data that get new values: those from which the formula's terms are computed
-#' @return A list of their `schema` and `predictors`, and the predictors' `domains`.
-#'   For each column of the data, `places` has the number of its last predictor, or 0. `others` are
-#'   the positions of the varied columns that are not bare doubles.
+#' @return A list of their `positions` in the data, their `schema` and `predictors`, the predictors'
+#'   `domains`, and the number of predictors that come before each column (`widths_before`).
 #' @noRd
 varied_columns <- function(input) {
   schema <- input$schema
-  names <- all_but(source_columns(schema), response_columns(schema))
-  columns <- table_columns(input$table, names)
+  names <- setdiff(source_columns(schema), response_columns(schema))
+  columns <- table_columns(read_table(input$data, "data"), names)
   coded <- input
   if (length(schema$transforms) > 0L) {
     design <- check_design(list(x = columns, labels = names), input$n_rows)
@@ -16,13 +15,10 @@ varied_columns <- function(input) {
     coded <- code_predictors(design, labelled)
   }
   widths <- as.integer(lengths(columns, FALSE) / input$n_rows)
-  positions <- match(names, input$table$names)
-  places <- integer(length(input$table$names))
-  places[positions] <- cumsum(widths)
   predictors <- logicals_as_factors(coded)
   list(
-    places = places, others = positions[!core_is_bare_double(columns)], schema = coded$schema,
-    predictors = predictors, domains = in_core(core_domains(predictors))
+    positions = match(names, names(input$data)), widths_before = cumsum(widths) - widths,
+    schema = coded$schema, predictors = predictors, domains = in_core(core_domains(predictors))
   )
 }
 
@@ -50,24 +46,23 @@ synthesise <- function(input, varied, classes, make) {
   if (length(classes) == 0L) {
     return(NULL)
   }
-  seeds <- pieces <- vector("list", length(classes))
-  for (i in seq_along(classes)) {
-    part <- in_core(make(classes[[i]]))
-    seeds[[i]] <- part$seeds
-    pieces[[i]] <- part$columns
-  }
-  c(varied, list(seeds = input$rows[unlist(seeds)], pieces = pieces))
+  parts <- lapply(unname(classes), function(class) in_core(make(class)))
+  seeds <- unlist(lapply(parts, `[[`, "seeds"))
+  c(varied, list(seeds = input$rows[seeds], pieces = lapply(parts, `[[`, "columns")))
 }
 
-#' A varied column whose last rows get their new values, in its own type
-#' @param result The column, a vector or a matrix, with each new row as its seed is.
-#' @param column The same column of the data.
+#' A varied column's `own` rows and then its new values, in its own type
+#' @param column A vector or a matrix.
 #' @param made A list from `synthesise()`.
-#' @param position The column's position in the data.
+#' @param n_before The number of predictors that come before the column's.
 #' @noRd
-with_new_values <- function(result, column, made, position) {
+with_new_values <- function(column, own, made, n_before) {
+  if (is.double(column) && is.null(attributes(column))) {
+    return(unlist(c(list(column[own]), lapply(made$pieces, `[[`, n_before + 1L))))
+  }
+  result <- take_rows(column, c(own, made$seeds))
   for (j in seq_len(NCOL(column))) {
-    predictor <- made$places[position] - NCOL(column) + j
+    predictor <- n_before + j
     numbers <- as.double(unlist(lapply(made$pieces, `[[`, predictor)))
     known <- which(!is.na(numbers))
     cells <- j * as.double(NROW(result)) - length(numbers) + known

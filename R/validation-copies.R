@@ -12,7 +12,7 @@ with_copies_grouped <- function(input) {
   if (length(cells) == 0L) {
     return(input)
   }
-  labels <- number_by_appearance(unclass(input$y %||% integer(length(cells))))
+  labels <- number_responses(input$y %||% integer(length(cells)))
   classes <- if (is.factor(input$y)) labels else rep(1L, length(cells))
   if (is_table_of_counts(cells, labels, input$weights)) {
     input$people <- count_people(input$weights)
@@ -28,6 +28,13 @@ with_copies_grouped <- function(input) {
   input$groups <- number_by_appearance(units)
   input$has_copies <- TRUE
   input
+}
+
+#' Each row's response, of one column or several, numbered in order of appearance
+#' @noRd
+number_responses <- function(y) {
+  columns <- asplit(as.matrix(unclass(y)), 2L)
+  number_by_appearance(Reduce(pair_up, lapply(columns, number_by_appearance)))
 }
 
 #' Each row's pair of a cell and a response, numbered by the first row that has it
@@ -105,7 +112,7 @@ unlikely_cells <- function(cells, labels, classes, predictors) {
     return(is_unlikely)
   }
   # Copying spreads over a class. One huge cell, such as the idle accounts, is real.
-  usual <- vapply(split(sizes[firsts], factor(classes[firsts], seq_len(max(classes)))), stats::median, 0)
+  usual <- tapply(sizes[firsts], factor(classes[firsts], seq_len(max(classes))), stats::median)
   open <- open[sizes[open] <= 8 * usual[classes[open]]]
   expected <- rep(n_rows, length(open))
   for (j in seq_along(predictors$n_levels)) {
@@ -144,6 +151,7 @@ group_copies <- function(columns, y, weights = NULL) {
   values <- lapply(unname(columns), function(column) {
     if (is.numeric(column) && !is.object(column)) column else number_by_appearance(column)
   })
-  predictors <- list(values = values, n_rows = NROW(values[[1L]]), n_levels = integer(length(values)))
+  n_levels <- integer(length(values))
+  predictors <- list(values = values, n_rows = NROW(values[[1L]]), n_levels = n_levels)
   with_copies_grouped(list(predictors = predictors, y = y, weights = weights))$groups
 }

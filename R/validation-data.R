@@ -6,19 +6,15 @@
 #'   for these `y`, `weights` as given, `groups` or `copies`, and `strata`; and `n_dropped`.
 #' @noRd
 read_validation_data <- function(frame, caller) {
-  formula <- read_formula(frame, caller, xy = FALSE)
-  data <- argument_value("data", frame)
-  table <- read_real_rows(data, "Give the real rows, and the sampler as {.arg sampler}.")
-  check_distinct_names(table$names)
+  check_real_rows(frame, "Give the real rows, and the sampler as {.arg sampler}.")
+  request <- read_request(frame, caller, xy = FALSE)
+  formula <- request$formula
+  table <- request$table
+  by_row <- request$by_row
   check_formula_rows(formula, table)
-  by_row <- lapply(
-    c(weights = "weights", groups = "groups", strata = "strata", subset = "subset"),
-    read_row_argument, frame, caller, table
-  )
   design <- formula_response(formula[[2L]], table, environment(formula) %||% caller)
   check_length(design$y, design$response, table$n_rows)
-  design <- c(design, list(x = list(), n_rows = table$n_rows))
-  sample <- choose_rows(design, by_row$subset$value, NULL, table_row_names(table))
+  sample <- choose_rows(c(design, list(x = list(), n_rows = table$n_rows)), request)
   rows <- sample$rows
   if (anyDuplicated(rows) > 0L) {
     abort("{.arg subset} repeats rows, which would then be in both training and test.")
@@ -28,12 +24,11 @@ read_validation_data <- function(frame, caller) {
     replace(integer(table$n_rows), rows, as.integer(sample$y))
   }
   weights <- by_row$weights$value
-  reserved <- c(by_row$weights$column, by_row$groups$column)
   columns <- table_columns(table, table$names)
   if (is.name(formula[[2L]])) {
-    columns[[design$response]] <- sample$y[match(seq_len(table$n_rows), rows)]
+    columns[[design$response]] <- take_rows(sample$y, match(seq_len(table$n_rows), rows))
   }
-  view <- learners_view(formula, columns, reserved, design$y)
+  view <- learners_view(formula, columns, request$reserved, design$y)
   named <- setdiff(all.vars(view$formula[[3L]]), all.vars(formula[[2L]]))
   is_used <- names(view$data) %in% named |
     ("." %in% named & !names(view$data) %in% all.vars(formula[[2L]]))
@@ -90,7 +85,7 @@ learners_view <- function(formula, columns, reserved, y) {
   columns[is_used] <- computable_columns(columns[is_used])
   predictors <- columns[!names(columns) %in% c(all.vars(formula[[2L]]), removed)]
   if ("." %in% named && length(predictors) > 0L) {
-    predictors <- plain_variables(predictors, core_column_types(predictors, length(y)))
+    predictors <- plain_variables(predictors, core_column_types(predictors, NROW(y)))
     columns[unfair_columns(predictors, names(predictors), y, named)] <- NULL
   }
   text <- names(columns)[vapply(columns, is.character, NA)]

@@ -7,7 +7,7 @@
 #' @noRd
 draw_parts <- function(shares, strata, groups) {
   if (is.null(groups) || anyDuplicated(groups) == 0L) {
-    return(in_core(core_deal_rows(shares, strata, max(strata, 1L))))
+    return(deal_rows(shares, strata))
   }
   sizes <- tabulate(groups)
   if (max(sizes) > length(groups) / 2000) {
@@ -16,7 +16,24 @@ draw_parts <- function(shares, strata, groups) {
   # Thousands of small groups are dealt as rows are, by their size and their least common stratum.
   by_rarity <- order(tabulate(strata)[strata])
   rarest <- strata[by_rarity][match(seq_along(sizes), groups[by_rarity])]
-  draw_parts(shares, number_by_appearance(rarest + max(strata) * as.double(sizes)), NULL)[groups]
+  deal_rows(shares, number_by_appearance(rarest + max(strata) * as.double(sizes)))[groups]
+}
+
+#' Each row's part: the rows line up by stratum, and the parts take evenly spaced turns
+#'
+#' Any stretch of such a deal, and so any stratum, is shared in nearly the right proportions. Its
+#' start is the most exact, so the rarest stratum goes first. Shuffles settle every tie.
+#' @noRd
+deal_rows <- function(shares, strata) {
+  precedence <- sample.int(length(shares))
+  counts <- tabulate(strata)
+  line <- order(counts[strata], sample.int(length(counts))[strata], sample.int(length(strata)))
+  due <- shares * length(strata)
+  sizes <- floor(due + 1e-9)
+  raised <- order(sizes - due, precedence)[seq_len(length(strata) - sum(sizes))]
+  sizes[raised] <- sizes[raised] + 1
+  parts <- rep(seq_along(shares), sizes)
+  replace(parts, line, parts[order((sequence(sizes) - 0.5) / shares[parts], precedence[parts])])
 }
 
 #' Each group's part: in turn, each goes where it least unbalances the strata and the sizes

@@ -33,36 +33,31 @@
 split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NULL, groups = NULL,
                        ...) {
   check_dots_empty(...)
-  table <- read_real_rows(data, "Split the real rows first, and rebalance only the training part.")
+  check_real_rows(environment(), "Split the real rows first, and rebalance only the training part.")
+  table <- read_table(data, "data")
   rows <- seq_len(table$n_rows)
   shares <- read_shares(shares, table$n_rows)
-  given <- given_arguments(environment())
-  strata <- read_row_argument("strata", environment(), parent.frame(), table, given)$value
-  groups <- read_row_argument("groups", environment(), parent.frame(), table, given)$value
+  strata <- read_row_argument("strata", environment(), parent.frame(), table)$value
+  groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
   strata <- read_strata(strata, table, rows)
   units <- read_groups(groups, table, rows) %||%
     group_copies(table_columns(table, unique(table$names)), as.factor(strata))
   parts <- draw_parts(shares, strata, units)
-  members <- core_members(parts, names(shares))
+  members <- split(rows, new_factor(parts, names(shares)))
   empty <- names(members)[lengths(members) == 0L]
   if (length(empty) > 0L) {
     units <- if (is.null(groups)) "rows" else "groups"
     abort("There are too few {units}: the {cli::qty(empty)}part{?s} {.val {empty}} would be empty.")
   }
-  lapply(members, part_of, data)
+  lapply(members, function(rows) apart_from(data, take_rows(data, rows)))
 }
 
 #' @param advice A sentence on what to do instead of passing a sampler's output.
-#' @return The result of `read_table()`.
 #' @noRd
-read_real_rows <- function(data, advice) {
-  if (missing(data) || !(is.data.frame(data) || is.matrix(data))) {
-    abort_argument(if (!missing(data)) data, "data", "a data frame or a matrix")
-  }
-  if (!is.null(sampler_of(data))) {
+check_real_rows <- function(frame, advice) {
+  if (!is.null(sampler_of(check_rectangular(argument_value("data", frame))))) {
     abort(c("{.arg data} came from a sampler, so rows held out of it are no fair test.", advice))
   }
-  read_table(data, "data")
 }
 
 #' Named shares that sum to 1
@@ -85,7 +80,7 @@ read_shares <- function(shares, n) {
 
 part_names <- function(shares) {
   if (!is.null(names(shares))) {
-    if (any(is_blank(names(shares))) || anyDuplicated.default(names(shares)) > 0L) {
+    if (any(is_blank(names(shares))) || anyDuplicated(names(shares)) > 0L) {
       abort("{.arg shares} must have a distinct name for every part, or no names.")
     }
     return(names(shares))
@@ -134,7 +129,7 @@ number_strata <- function(values, rows = seq_along(values)) {
   max_bands <- 10L
   is_number <- !is.factor(values) && is.numeric(unclass(values))
   values <- as.vector(unclass(values))[rows]
-  if (is_number && length(unique.default(values)) > max_bands) {
+  if (is_number && length(unique(values)) > max_bands) {
     ordered <- sort(values)
     n_bands <- clamp(length(ordered) %/% 20L, 2L, max_bands)
     edges <- ordered[ceiling(seq_len(n_bands - 1L) / n_bands * length(ordered))]

@@ -145,7 +145,7 @@ resample_rows <- function(task, formula, data, rows) {
   # Samplers refuse terms such as interactions, and need only the columns in them.
   if (is.null(try_quietly(signed_terms(formula[[3L]])))) {
     columns <- intersect(all.vars(formula[[3L]]), c(".", names(data)))
-    formula[[3L]] <- core_sum_of(core_symbols(columns))
+    formula[[3L]] <- sum_of(lapply(columns, as.name))
   }
   tracer <- unused_name(".row", names(data))
   if (!is.null(rows)) {

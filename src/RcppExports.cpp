@@ -76,27 +76,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_variable_importance
-SEXP core_variable_importance(SEXP model);
-RcppExport SEXP _arboleda_core_variable_importance(SEXP modelSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_variable_importance(model));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_model_fault
-SEXP core_model_fault(SEXP model, int known_format);
-RcppExport SEXP _arboleda_core_model_fault(SEXP modelSEXP, SEXP known_formatSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
-    Rcpp::traits::input_parameter< int >::type known_format(known_formatSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_model_fault(model, known_format));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_ensemble_shap
 Rcpp::List core_ensemble_shap(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::IntegerVector& classes, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_ensemble_shap(SEXP forestSEXP, SEXP predictorsSEXP, SEXP classesSEXP, SEXP jobSEXP) {
@@ -152,46 +131,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_sum_of
-SEXP core_sum_of(SEXP expressions);
-RcppExport SEXP _arboleda_core_sum_of(SEXP expressionsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type expressions(expressionsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_sum_of(expressions));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_symbols
-SEXP core_symbols(SEXP labels);
-RcppExport SEXP _arboleda_core_symbols(SEXP labelsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type labels(labelsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_symbols(labels));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_any_blank
-bool core_any_blank(SEXP names);
-RcppExport SEXP _arboleda_core_any_blank(SEXP namesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_any_blank(names));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_are_words
-bool core_are_words(SEXP text);
-RcppExport SEXP _arboleda_core_are_words(SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_are_words(text));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_duplicate
 SEXP core_duplicate(SEXP value);
 RcppExport SEXP _arboleda_core_duplicate(SEXP valueSEXP) {
@@ -199,18 +138,6 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< SEXP >::type value(valueSEXP);
     rcpp_result_gen = Rcpp::wrap(core_duplicate(value));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_columns_in_order
-SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted);
-RcppExport SEXP _arboleda_core_columns_in_order(SEXP columnsSEXP, SEXP namesSEXP, SEXP wantedSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type wanted(wantedSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_columns_in_order(columns, names, wanted));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -436,42 +363,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_is_bare_double
-Rcpp::LogicalVector core_is_bare_double(SEXP columns);
-RcppExport SEXP _arboleda_core_is_bare_double(SEXP columnsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_is_bare_double(columns));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_take_rows
-Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, SEXP pieces, SEXP places);
-RcppExport SEXP _arboleda_core_take_rows(SEXP columnsSEXP, SEXP numbersSEXP, SEXP piecesSEXP, SEXP placesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type pieces(piecesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type places(placesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_take_rows(columns, numbers, pieces, places));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_deal_rows
-Rcpp::IntegerVector core_deal_rows(SEXP shares, const Rcpp::IntegerVector& strata, int n_strata);
-RcppExport SEXP _arboleda_core_deal_rows(SEXP sharesSEXP, SEXP strataSEXP, SEXP n_strataSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::RNGScope rcpp_rngScope_gen;
-    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
-    Rcpp::traits::input_parameter< int >::type n_strata(n_strataSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_deal_rows(shares, strata, n_strata));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_domains
 SEXP core_domains(SEXP predictors);
 RcppExport SEXP _arboleda_core_domains(SEXP predictorsSEXP) {
@@ -520,17 +411,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type labels(labelsSEXP);
     rcpp_result_gen = Rcpp::wrap(core_members(classes, labels));
-    return rcpp_result_gen;
-END_RCPP
-}
-// core_last_containing
-int core_last_containing(const Rcpp::CharacterVector& strings, const std::string& text);
-RcppExport SEXP _arboleda_core_last_containing(SEXP stringsSEXP, SEXP textSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type strings(stringsSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type text(textSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_last_containing(strings, text));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -621,18 +501,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_node_values", (DL_FUNC) &_arboleda_core_node_values, 4},
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
-    {"_arboleda_core_variable_importance", (DL_FUNC) &_arboleda_core_variable_importance, 1},
-    {"_arboleda_core_model_fault", (DL_FUNC) &_arboleda_core_model_fault, 2},
     {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},
     {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
-    {"_arboleda_core_sum_of", (DL_FUNC) &_arboleda_core_sum_of, 1},
-    {"_arboleda_core_symbols", (DL_FUNC) &_arboleda_core_symbols, 1},
-    {"_arboleda_core_any_blank", (DL_FUNC) &_arboleda_core_any_blank, 1},
-    {"_arboleda_core_are_words", (DL_FUNC) &_arboleda_core_are_words, 1},
     {"_arboleda_core_duplicate", (DL_FUNC) &_arboleda_core_duplicate, 1},
-    {"_arboleda_core_columns_in_order", (DL_FUNC) &_arboleda_core_columns_in_order, 3},
     {"_arboleda_core_new_predictors", (DL_FUNC) &_arboleda_core_new_predictors, 3},
     {"_arboleda_core_ready_predictors", (DL_FUNC) &_arboleda_core_ready_predictors, 2},
     {"_arboleda_core_column_types", (DL_FUNC) &_arboleda_core_column_types, 2},
@@ -652,14 +525,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_typical_values", (DL_FUNC) &_arboleda_core_typical_values, 3},
     {"_arboleda_core_missing_rows", (DL_FUNC) &_arboleda_core_missing_rows, 1},
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
-    {"_arboleda_core_is_bare_double", (DL_FUNC) &_arboleda_core_is_bare_double, 1},
-    {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 4},
-    {"_arboleda_core_deal_rows", (DL_FUNC) &_arboleda_core_deal_rows, 3},
     {"_arboleda_core_domains", (DL_FUNC) &_arboleda_core_domains, 1},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
-    {"_arboleda_core_last_containing", (DL_FUNC) &_arboleda_core_last_containing, 2},
     {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

@@ -126,33 +126,10 @@ SEXP new_predictors(const Fields& schema, SEXP values, int n_rows) {
 
 }  // namespace
 
-// Whether any name is missing or empty. No string is read.
-// [[Rcpp::export(rng = false)]]
-bool core_any_blank(SEXP names) {
-  const Span<const SEXP> all = strings_in(names);
-  return std::any_of(all.begin(), all.end(), is_blank);
-}
-
-// Whether all of some text is in visible ASCII characters, with no space.
-// [[Rcpp::export(rng = false)]]
-bool core_are_words(SEXP text) {
-  const Span<const SEXP> all = strings_in(text);
-  return std::all_of(all.begin(), all.end(), [](SEXP string) {
-    const std::string_view word(R_CHAR(string));
-    return std::all_of(word.begin(), word.end(), [](char c) { return c >= '!' && c <= '~'; });
-  });
-}
-
 // A copy of an object, with all its elements and attributes.
 // [[Rcpp::export(rng = false)]]
 SEXP core_duplicate(SEXP value) {
   return Rcpp::unwindProtect([value] { return Rf_duplicate(value); });
-}
-
-// See columns_in_order().
-// [[Rcpp::export(rng = false)]]
-SEXP core_columns_in_order(SEXP columns, SEXP names, const Rcpp::CharacterVector& wanted) {
-  return columns_in_order(elements_in(columns), strings_in(names), wanted);
 }
 
 // See new_predictors().

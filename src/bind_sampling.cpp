@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstring>
-#include <string>
 #include <utility>
 #include <vector>
 
@@ -74,7 +72,8 @@ Rcpp::List core_rose(SEXP predictors, const Rcpp::IntegerVector& rows, int count
                              random_from(seed), running.execution()));
 }
 
-// The positions of each class's rows, named by `labels`. No class may be missing.
+// The positions of each class's rows, named by `labels`. No class may be missing. R's split() would
+// double the time of down-sampling.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::CharacterVector& labels) {
   std::vector<std::size_t> sizes(labels.size());
@@ -89,15 +88,6 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   for (const int code : classes) *next[code - 1]++ = ++row;
   members.names() = labels;
   return members;
-}
-
-// The position of the last of the strings that contains `text`, or 0.
-// [[Rcpp::export(rng = false)]]
-int core_last_containing(const Rcpp::CharacterVector& strings, const std::string& text) {
-  R_xlen_t last = strings.size();
-  while (last > 0 && std::strstr(CHAR(STRING_ELT(strings, last - 1)), text.c_str()) == nullptr)
-    --last;
-  return static_cast<int>(last);
 }
 
 // For each row, the number of the first that has the same values; empty if all rows differ.

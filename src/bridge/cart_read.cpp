@@ -21,9 +21,7 @@ class QuestionReader {
         splits_(fit["splits"]),
         csplit_(fit["csplit"]),
         ordered_(element(fit["schema"], "ordered")),
-        variables_(fit) {
-    check_tree(variables_.names().size() == n_levels.size());
-  }
+        variables_(fit, n_levels.size()) {}
 
   std::size_t n_rows() const { return splits_.n_rows(); }
 

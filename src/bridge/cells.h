@@ -5,9 +5,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <unordered_map>
 
 #include "bridge/bridge.h"
-#include "bridge/names.h"
 #include "core/scoring/packed_tree.h"
 
 namespace arboleda {
@@ -65,22 +65,21 @@ class Cells {
 // The variable that each row of a tree's `splits` is named after.
 class SplitVariables {
  public:
-  explicit SplitVariables(const Fields& fit)
-      : names_(strings_in(element(fit["schema"], "names"))),
-        index_(names_),
-        projections_(elements_in(fit["projections"])) {
+  SplitVariables(const Fields& fit, std::size_t n_variables)
+      : projections_(elements_in(fit["projections"])) {
+    std::uint32_t place = 0;
+    for (SEXP name : strings_in(element(fit["schema"], "names"))) places_[name] = place++;
+    check_tree(place == n_variables);
     const auto dimnames = elements_in(Rf_getAttrib(fit["splits"], R_DimNamesSymbol));
     if (!dimnames.empty()) labels_ = strings_in(dimnames[0]);
     check_tree(projections_.empty() || projections_.size() == labels_.size());
   }
 
-  Span<const SEXP> names() const { return names_; }
-
   std::uint32_t variable(std::size_t row) const {
     check_tree(row < labels_.size());
-    const std::uint32_t found = index_.find(labels_[row]);
-    check_tree(found < names_.size());
-    return found;
+    const auto found = places_.find(labels_[row]);
+    check_tree(found != places_.end());
+    return found->second;
   }
   // The terms of the projection that the row cuts instead, or R's NULL.
   SEXP projection(std::size_t row) const {
@@ -88,8 +87,7 @@ class SplitVariables {
   }
 
  private:
-  Span<const SEXP> names_;
-  NameIndex index_;
+  std::unordered_map<SEXP, std::uint32_t> places_;  // R keeps one copy of each string
   Span<const SEXP> projections_;
   Span<const SEXP> labels_;
 };

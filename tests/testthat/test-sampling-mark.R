@@ -16,8 +16,8 @@ test_that("new rows carry the sampler and the rarer class through base R", {
     for (verb in verbs) {
       result <- verb(samplers[[name]](y ~ ., d))
       expect_identical(sampler_of(result), name)
-      expect_identical(positive_before_sampling(result, levels(d$y)), levels(d$y)[1L])
-      expect_null(positive_before_sampling(result, c("no", "yes")))
+      expect_identical(marked_positive(read_mark(result), levels(d$y)), levels(d$y)[1L])
+      expect_null(marked_positive(read_mark(result), c("no", "yes")))
     }
   }
 })
@@ -25,10 +25,10 @@ test_that("new rows carry the sampler and the rarer class through base R", {
 test_that("the rarer class is that before the first sampler, and only of two", {
   withr::local_seed(2)
   reversed <- upsample(y ~ ., unbalanced(bad = 10, good = 30), ratio = 2)
-  expect_identical(positive_before_sampling(rose(y ~ ., reversed), c("bad", "good")), "bad")
+  expect_identical(marked_positive(read_mark(rose(y ~ ., reversed)), c("bad", "good")), "bad")
   three <- data.frame(smote(y ~ ., unbalanced(a = 10, b = 20, c = 30)))
   expect_identical(sampler_of(three), "smote")
-  expect_null(positive_before_sampling(three, c("a", "b")))
+  expect_null(marked_positive(read_mark(three), c("a", "b")))
 })
 
 test_that("real rows are never taken for a sampler's", {

@@ -79,3 +79,25 @@ test_that("a measure that some forests lack is dropped, unless the data are give
   expect_warning(c(rich, update(rich)), "proximity", class = "arboleda_warning")
   expect_setequal(names(c(rich, plain, data = firms)), names(rich))
 })
+
+# Version 0.1.0 fitted these to `wine`, with 4 trees, the second with `weights = alcohol`.
+earlier <- readRDS(test_path("fixtures", "wine-forests-1.rds"))
+
+test_that("a forest of format 1 joins a new one, in either order", {
+  new <- seeded(random_forest(cultivar ~ ., wine, 12L), 2L)
+  expected <- (predict(earlier$plain, wine, "prob") + 3 * predict(new, wine, "prob")) / 4
+  for (fits in list(list(earlier$plain, new), list(new, earlier$plain))) {
+    joined <- do.call(c, fits)
+    expect_equal(predict(joined, wine, "prob"), expected)
+    expect_equal(joined$votes, do.call(c, c(fits, list(data = wine)))$votes)
+  }
+})
+
+test_that("a weighted forest of format 1 keeps its pooling as it grows, and so joins no new one", {
+  grown <- grow(earlier$weighted, wine, 6L)
+  expect_equal(predict(grown, wine, "prob", ntree = 4L), predict(earlier$weighted, wine, "prob"))
+  by_tree <- lapply(1:10, function(k) predict(get_tree(grown, k), wine))
+  expect_equal(predict(grown, wine, "prob"), Reduce(`+`, by_tree) / 10, tolerance = 1e-6)
+  new <- seeded(random_forest(cultivar ~ ., wine, 4L, weights = alcohol), 2L)
+  expect_refusal(c(earlier$weighted, new), "fitted alike")
+})

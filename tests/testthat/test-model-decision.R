@@ -42,3 +42,14 @@ test_that("the error curve on new rows ends at the model's own error", {
     expect_equal(errors[length(errors)], mean(predict(case[[1]], case[[2]]) != case[[2]]$y))
   }
 })
+
+test_that("a score on the cut-off is positive in predictions, errors and curves alike", {
+  data <- data.frame(x = 1, y = factor(rep(c("a", "b"), c(3L, 1L))))
+  rules <- list(list(cutoff = 0.25), list(cutoff = c(0.75, 0.25)), list(loss = rbind(0:1, c(3, 0))))
+  for (rule in rules) {
+    whole <- list(replace = FALSE, sampsize = 4L, xtest = data, ytest = data$y, keep.forest = TRUE)
+    fit <- do.call(bagging, c(list(y ~ x, data, 2L), whole, rule))
+    expect_true(all(c(predict(fit, data), fit$test$predicted) == "b"))
+    expect_equal(c(fit$test$err.rate[, "Test"], error_curve(fit, data)$error), rep(0.75, 4L))
+  }
+})

@@ -1,0 +1,66 @@
+# The response is noise, so any figure better than chance has leaked through a copy.
+
+withr::local_seed(1L)
+noise <- data.frame(a = rnorm(600L), b = rnorm(600L), y = gl(2L, 1L, labels = c("No", "Yes")))
+noise$y[151:600] <- "No"
+rare <- which(noise$y == "Yes")
+
+# Rows in any order, with nothing in their names to tell where they came from.
+shuffled <- function(data, rows) `rownames<-`(data[sample(rows), ], NULL)
+
+copied <- list(
+  "three of each row" = shuffled(noise, rep(1:600, 3L)),
+  "up-sampling by hand" = shuffled(noise, c(1:600, sample(rare, 450L, TRUE))),
+  "half of the rows twice" = shuffled(noise, c(1:600, 1:300)),
+  "a bootstrap sample" = shuffled(noise, sample(600L, 1200L, TRUE))
+)
+
+# Whether all the rows that have one value of `a` have one value of `by`.
+are_together <- function(data, by) all(by == by[match(data$a, data$a)])
+
+test_each(copied, "no bag, fold or part divides the copies", function(data) {
+  for (learn in list(random_forest, bagging)) {
+    fit <- learn(y ~ ., data, 30L, keep.inbag = TRUE)
+    expect_true(all(apply(fit$inbag, 2L, are_together, data = data)))
+    expect_lt(assess(fit)$estimate[1L], 0.65)
+  }
+  boosted <- adaboost(y ~ ., data, 10L, maxdepth = 10L, balance = "up")
+  expect_lt(assess(boosted)$estimate[1L], 0.65)
+  expect_gt(min(cart(y ~ ., data, cp = 0, minsplit = 2L)$cptable[, "xerror"]), 0.75)
+  for (folds in list(3L, rep_len(1:3, nrow(data)))) {
+    expect_true(are_together(data, cross_validate(y ~ ., data, cart, folds, xval = 0L)$folds))
+  }
+  parts <- split_data(data, strata = y)
+  expect_length(intersect(parts$train$a, parts$test$a), 0L)
+})
+
+test_that("copies with a numeric response, missing values or weights are found too", {
+  rows <- transform(noise, y = rnorm(600L), b = replace(b, 1:200, NA))
+  data <- shuffled(rows, rep(1:600, 2L))
+  expect_lt(random_forest(y ~ ., data, 40L)$rsq[40L], 0.05)
+  expect_lt(bagging(y ~ ., data, 40L, weights = runif(1200L))$rsq[40L], 0.05)
+  expect_gt(min(cart(y ~ ., data, cp = 0, minsplit = 2L)$cptable[, "xerror"]), 0.9)
+})
+
+test_that("rows of a few categories coincide by chance, and are drawn one by one", {
+  titanic <- as.data.frame(Titanic)
+  people <- shuffled(titanic[1:4], rep(seq_len(nrow(titanic)), titanic$Freq))
+  expect_null(random_forest(Survived ~ ., people, 1L)$sampling$groups)
+  expect_identical(nrow(split_data(people, c(a = 2000, b = 201))$b), 201L)
+  skip_if_not_installed("rpart")
+  expect_equal(
+    seeded(cart(Survived ~ ., people))$cptable, seeded(rpart::rpart(Survived ~ ., people))$cptable
+  )
+})
+
+test_that("a rare class whose real rows coincide is learnt, and never refused", {
+  data <- data.frame(amount = round(100 * rexp(2000L), 2L), hour = sample(24L, 2000L, TRUE))
+  data[1:60, ] <- list(sample(c(1, 9.99, 50), 60L, TRUE), sample(2:4, 60L, TRUE))
+  data$y <- rep(c("Yes", "No"), c(60L, 1940L))
+  for (learn in ensembles) {
+    fit <- learn(y ~ ., data, 30L, balance = "down")
+    expect_gt(auroc(data$y, risk_of(fit, data), "Yes"), 0.95)
+  }
+  expect_named(split_data(data, strata = y), c("train", "test"))
+  expect_gt(glance(cross_validate(y ~ ., data, bagging, 3L, ntree = 20L))$auc, 0.6)
+})

@@ -5,7 +5,7 @@
 #' @param judges A list from `read_validation()`.
 #' @noRd
 fit_adaboost <- function(input, rules, decision, judges, call, threads) {
-  if (is.factor(input$y)) {
+  if (rules$scheme != "R2") {
     rules$softmax <- softmax_for(input, if (is.null(rules$balance)) rules$class_factors)
   }
   fitted <- with_level_numbers(without_rows(input, judges$is_aside))

@@ -95,12 +95,13 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
   check_dots_empty(...)
   input <- read_training()
   input <- supervised(input, positive)
+  outcome <- outcome_for(input$y)
   loss <- check_loss(loss, input$y)
-  if (!missing(residual_loss) && is.factor(input$y)) {
-    abort("{.arg residual_loss} is for regression, but the response is classes.")
+  if (!missing(residual_loss) && !"R2" %in% outcome$adaboost) {
+    abort("{.arg residual_loss} is for regression, but the response is {outcome$name}.")
   }
   balance <- check_balance(balance, input)
-  rules <- c(
+  rules <- new_rules(
     shape_rules(NULL, questions, input),
     control_rules(control, maxdepth, default = weak_tree_rules(input$predictors$n_rows)),
     list(
@@ -134,7 +135,7 @@ weak_tree_rules <- function(n_rows) {
 #' @inheritParams adaboost
 #' @noRd
 choose_scheme <- function(algorithm, coeflearn, y) {
-  suitable <- if (is.factor(y)) c("SAMME", "M1", "M2") else "R2"
+  suitable <- outcome_for(y)$adaboost
   asked <- if (is.character(algorithm)) toupper(algorithm) else algorithm %||% suitable
   chosen <- check_choice(asked, "algorithm", suitable)
   if (is.null(coeflearn)) {
@@ -188,7 +189,7 @@ set_aside <- function(input, share) {
   }
   rows <- which(is_aside)
   list(
-    predictors = predictor_rows(input$predictors, rows), y = input$y[rows],
+    predictors = predictor_rows(input$predictors, rows), y = take_rows(input$y, rows),
     weights = input$weights[rows], is_aside = is_aside
   )
 }

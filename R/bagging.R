@@ -33,11 +33,11 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
   input <- read_training()
   input <- ensemble_input(input, positive)
   balance <- check_balance(balance, input)
-  rules <- c(
-    shape_rules(monotone, questions, input), control_rules(control, maxdepth),
+  shapes <- shape_rules(monotone, questions, input)
+  rules <- new_rules(shapes, control_rules(control, maxdepth), list(
     mtry = length(input$schema$names), balance = balance, chooses_leaves = is.null(control),
     leaf_factor = if (!is.null(balance) && is.null(control)) bagging_leaf_factor
-  )
+  ))
   sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"), balance)
   call <- stored_call(match.call())
   fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_bagging")

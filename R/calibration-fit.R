@@ -20,34 +20,34 @@ fit_calibration <- function(scores, truth, weights = NULL, method = c("logistic"
   if (!any(kept)) {
     abort("Calibration needs held-out scores, but no row has one.")
   }
-  outcome <- list(truth = truth, prob = unname(scores), weights = weights)
+  paired <- list(truth = truth, prob = unname(scores), weights = weights)
   if (!all(kept)) {
-    outcome <- lapply(outcome, take_rows, kept)
+    paired <- lapply(paired, take_rows, kept)
   }
   if (!is.null(weights)) {
-    outcome$weights <- outcome$weights / mean(outcome$weights)
+    paired$weights <- paired$weights / mean(paired$weights)
   }
   classes <- levels(truth)
-  seen <- class_totals(outcome$truth) > 0L
-  used <- which(seen | colSums(outcome$prob) > 0)
+  seen <- class_totals(paired$truth) > 0L
+  used <- which(seen | colSums(paired$prob) > 0)
   if (length(used) > 1L && sum(seen) == 1L) {
     abort("Calibration needs at least two classes, but every row is {.val {classes[seen]}}.")
   }
   used <- used[order(!classes[used] %in% positive)]
   calibration <- list(method = method, classes = classes, used = used)
-  fit_map <- function(class, outcome) {
-    pooled <- pool_scores(against_rest(class, outcome))
+  fit_map <- function(class, paired) {
+    pooled <- pool_scores(against_rest(class, paired))
     if (method == "logistic") fit_logistic_map(pooled) else fit_isotonic_map(pooled)
   }
   if (length(used) == 2L) {
-    return(c(calibration, list(maps = list(fit_map(classes[used[1L]], outcome)))))
+    return(c(calibration, list(maps = list(fit_map(classes[used[1L]], paired)))))
   }
-  shares <- without_zeros(outcome$prob[, used, drop = FALSE])
-  totals <- pmax(class_totals(outcome$truth, outcome$weights)[used], 0.5)
-  calibration$before <- rake(shares, totals, outcome$weights)
-  outcome$prob[, used] <- shares <- rescale_columns(shares, calibration$before)
-  calibration$maps <- lapply(classes[used], fit_map, outcome)
-  calibration$after <- rake(mapped_columns(calibration, shares), totals, outcome$weights)
+  shares <- without_zeros(paired$prob[, used, drop = FALSE])
+  totals <- pmax(class_totals(paired$truth, paired$weights)[used], 0.5)
+  calibration$before <- rake(shares, totals, paired$weights)
+  paired$prob[, used] <- shares <- rescale_columns(shares, calibration$before)
+  calibration$maps <- lapply(classes[used], fit_map, paired)
+  calibration$after <- rake(mapped_columns(calibration, shares), totals, paired$weights)
   calibration
 }
 

@@ -13,11 +13,7 @@ keep_data <- function(fit, input, keep) {
     fit$wt <- input$weights %||% rep(1, length(input$rows))
   }
   if (keep[["y"]]) {
-    fit$y <- if (is.factor(input$y)) {
-      as.integer(input$y)
-    } else {
-      `names<-`(input$y, input$row_names)
-    }
+    fit$y <- outcome_of(fit)$rpart_y(input$y, input$row_names)
   }
   fit
 }

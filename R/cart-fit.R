@@ -93,7 +93,7 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   input <- read_training(xy = FALSE)
   input <- supervised(apply_method(input, method), positive)
   parms <- read_parms(parms, input$y)
-  rules <- c(
+  rules <- new_rules(
     control[names(control) != "xval"],
     criterion_rules(parms, input),
     shape_rules(monotone, questions, input),
@@ -107,7 +107,7 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
   grown <- in_core(core_fit_cart(input, rules, folds, job))
   new_cart(grown, input, rules, list(
-    call = stored_call(match.call()), control = control, parms = stored_parms(parms, input),
+    call = stored_call(match.call()), control = control, parms = stored_parms(input, parms),
     threads = threads, is_validated = length(folds) > 0L, keep = keep
   ))
 }

@@ -20,7 +20,7 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   line <- graphics::par("csi") * graphics::par("lheight")
   end_labels <- leaf_labels(fit, nodes, digits)
   slot <- max(text_width(c(least_slot_text, end_labels[nodes$is_leaf]))) + 0.9 * line
-  end_height <- (if (is.null(fit$classes)) 2.4 else 3.4) * line
+  end_height <- (lengths(strsplit(end_labels[1L], "\n", fixed = TRUE)) + 0.4) * line
 
   smallest <- cex %||% least_cex
   max_depth <- if (is.null(max_leaves)) (size[2L] / smallest - end_height) / (2.2 * line) else Inf
@@ -110,18 +110,7 @@ leaves_below <- function(nodes) {
 #' @noRd
 leaf_labels <- function(fit, nodes, digits) {
   size <- if (is_member(fit)) sprintf("%.1f%%", 100 * nodes$share) else paste0("n=", fit$frame$n)
-  if (is.null(fit$classes)) {
-    return(paste(format_each(fit$frame$yval, digits), size, sep = "\n"))
-  }
-  outcomes <- node_outcomes(fit)
-  shown <- if (is.null(fit$positive)) outcomes$class else match(fit$positive, fit$classes)
-  classes <- gsub("\\s+", " ", printable(fit$classes))
-  is_long <- nchar(classes) > max_class_characters
-  short <- paste0(substr(classes, 1L, 7L), "..", substring(classes, nchar(classes) - 6L))
-  sprintf(
-    "%s\n%.2f\n%s", ifelse(is_long, short, classes)[outcomes$class],
-    outcomes$prob[cbind(seq_along(size), shown)], size
-  )
+  paste(node_boxes(fit, digits)$label, size, sep = "\n")
 }
 
 #' @inheritParams tree_layout

@@ -58,17 +58,16 @@ is_member <- function(fit) {
 get_tree <- function(fit, k = 1L, ...) {
   check_dots_empty(...)
   check_ensemble(fit)
-  fit <- unclass(fit) # Each `$` would otherwise look for a method.
   forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))
   schema <- fit$schema
   no_rows <- seen_by(new_predictors(schema, rep(list(double()), length(schema$names)), 0L), forest)
-  rules <- list(loss = fit[["decision"]]$loss)
+  rules <- new_rules(list(loss = fit[["decision"]]$loss))
   member <- in_core(core_member_tree(forest, k, no_rows, schema, rules))
   parts <- tree_parts(member$tree, schema, is_oblique = TRUE)
   parts$frame <- member_frame(member)
   about <- list(
-    method = if (is.null(fit$classes)) "anova" else "class", format = model_format,
+    method = outcome_of(fit)$method, format = model_format,
     schema = schema, classes = fit$classes, positive = fit[["positive"]],
     member = c(k, length(forest$trees))
   )

@@ -12,6 +12,7 @@ new_cart <- function(grown, input, rules, settings) {
   schema <- input$schema
   common <- model_fields(input)
   classes <- common$classes
+  outcome <- outcome_for(input$y)
   is_oblique <- rules$hyperplanes || rules$balls
   parts <- tree_parts(grown$tree, schema, is_oblique)
   cptable <- grown$cptable
@@ -20,10 +21,10 @@ new_cart <- function(grown, input, rules, settings) {
     list(
       frame = parts$frame, where = integer(), call = settings$call, terms = full_terms(schema),
       cptable = if (settings$is_validated) cptable else cptable[, 1:3, drop = FALSE],
-      method = if (is.null(classes)) "anova" else "class",
+      method = outcome$method,
       parms = settings$parms, control = settings$control,
-      functions = if (is.null(classes)) mean_describers else class_describers,
-      numresp = if (is.null(classes)) 1L else length(classes) + 2L
+      functions = outcome$describers,
+      numresp = outcome$numresp(classes)
     ),
     parts[-1L],
     common,

@@ -16,7 +16,7 @@ check_method <- function(method) {
       "For Poisson, survival and user-written methods, use {.fn rpart::rpart}."
     ))
   }
-  check_choice(method, "method", c("class", "anova"))
+  check_choice(method, "method", of_outcomes("method"))
 }
 
 #' Make the response the kind that `method` asks for
@@ -82,21 +82,6 @@ criterion_rules <- function(parms, input) {
     rules$loss <- parms$loss %||% (1 - diag(nlevels(input$y)))
   }
   rules
-}
-
-#' `parms` as an rpart object holds it
-#' @inheritParams criterion_rules
-#' @noRd
-stored_parms <- function(parms, input) {
-  y <- input$y
-  if (is.factor(y)) {
-    totals <- parms$prior %||% class_totals(y, input$weights)
-    list(
-      prior = totals / sum(totals),
-      loss = parms$loss %||% (1 - diag(length(totals))),
-      split = as.double(match(parms$impurity, impurities))
-    )
-  }
 }
 
 check_risk <- function(risk, y) {

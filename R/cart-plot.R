@@ -44,10 +44,12 @@ plot.arboleda_cart <- function(x, type = c("tree", "cp"), main = NULL, max_leave
   layout <- tree_layout(x, nodes, size, max_leaves, digits, cex)
   draw_branches(layout)
   draw_questions(layout)
-  draw_leaves(layout, node_fills(x)[layout$rows])
+  boxes <- node_boxes(x, digits)
+  draw_leaves(layout, boxes$fill[layout$rows])
   graphics::title(main = main, line = 0.8)
   in_part <- if (any(layout$is_cut)) ". Dashed: a subtree not drawn, and its leaves (lvs)"
-  draw_caption(paste0(tree_caption(x), in_part), layout$cex)
+  sizes <- if (is_member(x)) "share of the weight" else "rows"
+  draw_caption(paste0("Leaves: ", boxes$caption, ", ", sizes, in_part), layout$cex)
   invisible(x)
 }
 
@@ -114,31 +116,6 @@ draw_caption <- function(caption, cex) {
   room <- graphics::par("pin")[1L] / graphics::strwidth(caption, "inches")
   size <- min(0.85 * max(cex, 0.8), room) * graphics::par("cex")
   graphics::mtext(caption, side = 1L, line = 0.1, cex = size, col = "grey35")
-}
-
-tree_caption <- function(fit) {
-  value <- if (is.null(fit$classes)) {
-    paste("mean", printable(fit$schema$response))
-  } else if (is.null(fit$positive)) {
-    "class, its probability"
-  } else {
-    paste("class, probability of", printable(fit$positive))
-  }
-  sprintf("Leaves: %s, %s", value, if (is_member(fit)) "share of the weight" else "rows")
-}
-
-#' A colour for each node
-#' @noRd
-node_fills <- function(fit) {
-  if (is.null(fit$classes)) {
-    values <- fit$frame$yval
-    spread <- max(values) - min(values)
-    heights <- (values - min(values)) / if (spread > 0) spread else 1
-    return(tint(okabe_ito[["blue"]], 0.08 + 0.8 * heights))
-  }
-  outcomes <- node_outcomes(fit)
-  colours <- class_colours(length(fit$classes))[outcomes$class]
-  tint(colours, 0.1 + 0.65 * outcomes$prob[cbind(seq_along(colours), outcomes$class)]^2)
 }
 
 #' @param main `NULL` or a string.

@@ -68,24 +68,16 @@ treat_missing <- function(schema, predictors, action) {
   kept
 }
 
-cart_types <- c("vector", "prob", "class", "matrix", "response")
-
-#' @inheritParams predict.arboleda_cart
 #' @return One of "vector", "prob", "class" and "matrix".
 #' @noRd
 check_cart_type <- function(type, object) {
-  has_classes <- !is.null(object$classes)
+  outcome <- outcome_of(object)
   if (is.null(type)) {
-    return(if (has_classes) "prob" else "vector")
+    return(outcome$tree_types[[1L]])
   }
-  type <- check_choice(type, "type", cart_types)
-  if (has_classes) {
-    if (type == "response") "class" else type
-  } else if (type == "prob" || type == "class") {
-    abort_regression(sprintf("`type = \"%s\"`", type))
-  } else {
-    "vector"
-  }
+  type <- check_choice(type, "type", c("vector", "prob", "class", "matrix", "response"))
+  check_type_suits(type, outcome)
+  outcome$tree_types[[type]]
 }
 
 training_nodes <- function(fit) {
@@ -153,16 +145,6 @@ residuals.arboleda_cart <- function(object, type = c("usual", "pearson", "devian
   type <- check_choice(type, "type", c("usual", "pearson", "deviance"))
   nodes <- training_nodes(object)
   y <- object$y %||% stats::model.frame(object)[[1L]]
-  residuals <- if (is.null(object$classes)) {
-    y - object$frame$yval[nodes]
-  } else {
-    outcomes <- node_outcomes(object)
-    p <- outcomes$prob[cbind(nodes, y)]
-    switch(type,
-      usual = object$parms$loss[cbind(y, outcomes$class[nodes])],
-      pearson = (1 - p) / p,
-      deviance = -2 * log(p)
-    )
-  }
+  residuals <- tree_residuals(object, y, nodes, type)
   stats::naresid(object$na.action, stats::setNames(residuals, names(nodes)))
 }

@@ -36,13 +36,7 @@ print.arboleda_cart <- function(x, cp = NULL, digits = getOption("digits"), spac
 #' @return A character vector of lines.
 #' @noRd
 tree_heading <- function(fit, nodes) {
-  kind <- if (is.null(fit$classes)) {
-    "Regression"
-  } else if (identical(fit$risk, "brier")) {
-    "Class probability"
-  } else {
-    "Classification"
-  }
+  kind <- if (identical(fit$risk, "brier")) "Class probability" else sentence(outcome_of(fit)$task)
   source <- if (is_member(fit)) {
     sprintf("number %d of %d", fit$member[1L], fit$member[2L])
   } else {
@@ -88,19 +82,14 @@ node_lines <- function(fit, nodes, digits, spaces) {
   } else {
     paste(frame$n, format_each(frame$dev, digits))
   }
-  values <- if (is.null(fit$classes)) {
-    format_each(frame$yval, digits)
-  } else {
-    class_describers$print(frame$yval2, printable(fit$classes), digits)
-  }
   c(
     sprintf(
       "node) condition: %s %s; * marks a leaf", if (is_member(fit)) "weight" else "rows risk",
-      if (is.null(fit$classes)) "mean" else "class (probabilities)"
+      outcome_of(fit)$node_heading
     ),
     sprintf(
       "%s%s) %s: %s %s%s", strrep(" ", spaces * pmin(nodes$depth[shown], max_indented_depth)),
-      nodes$number[shown], c("root", conditions), sizes, values,
+      nodes$number[shown], c("root", conditions), sizes, node_text(fit, frame, digits),
       ifelse(nodes$is_leaf[shown], " *", "")
     ),
     if (n_more > 0L) sprintf("... and %d more nodes; raise options(max.print) to see them", n_more)
@@ -198,8 +187,7 @@ member_details <- function(fit, nodes) {
 cart_details <- function(fit, nodes, digits) {
   frame <- shown_frame(fit)
   importance <- round(100 * proportions(fit$variable.importance %||% double()))
-  describers <- if (is.null(fit$classes)) mean_describers else class_describers
-  values <- describers$summary(
+  values <- outcome_of(fit)$describers$summary(
     frame$yval2 %||% frame$yval, frame$dev, frame$wt, printable(as.character(fit$classes)), digits
   )
   titles <- sprintf(

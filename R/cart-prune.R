@@ -85,14 +85,14 @@ chosen_subtree <- function(cptable, rule) {
 cp_by_validation <- function(fit, newdata) {
   y <- read_response(fit$schema, newdata, fit$classes)
   predictors <- read_predictors(fit$schema, newdata)
-  is_known <- !is.na(y)
+  is_known <- has_response(y)
   if (!any(is_known)) {
     abort("{.arg newdata} has no row whose response is known.")
   }
   # Rows without a response get any response, and no weight.
-  y[!is_known] <- y[is_known][1L]
+  y <- take_rows(y, replace(seq_along(is_known), !is_known, which.max(is_known)))
   weights <- as.double(is_known)
-  rules <- list(loss = fit$parms$loss, brier = fit$risk == "brier")
+  rules <- new_rules(list(loss = fit$parms$loss, brier = fit$risk == "brier"))
   if (fit$has_prior) {
     shares <- proportions(class_totals(y, weights))
     rules$prior_factors <- ifelse(shares > 0, fit$parms$prior / shares, 0)

@@ -20,16 +20,10 @@ rules <- function(fit, digits = getOption("digits"), ...) {
   }
   nodes <- node_table(fit)
   leaves <- which(nodes$is_leaf)
-  columns <- list(
-    node = nodes$number[leaves],
-    rule = leaf_rules(fit, nodes, check_digits(digits)),
-    prediction = fit$frame$yval[leaves]
+  columns <- c(
+    list(node = nodes$number[leaves], rule = leaf_rules(fit, nodes, check_digits(digits))),
+    lapply(node_columns(fit), `[`, leaves)
   )
-  if (!is.null(fit$classes)) {
-    outcomes <- node_outcomes(fit)
-    columns$prediction <- outcomes$class[leaves]
-    columns$probability <- outcomes$prob[cbind(leaves, columns$prediction)]
-  }
   table <- list2DF(c(columns, list(n = fit$frame$n[leaves], share = nodes$share[leaves])))
   structure(table, class = c("arboleda_rules", "data.frame"), response = fit$schema$response)
 }

@@ -23,13 +23,14 @@ error_curve <- function(fit, newdata = NULL, y = NULL, ...,
   check_ensemble(fit)
   curves <- if (is.null(newdata)) {
     check_out_of_bag(fit)
-    fit$err.rate %||% cbind(fit$mse)
+    error_matrix(fit)
   } else {
     judged_curves(fit, read_judged(fit$schema, fit$classes, newdata, y), threads)
   }
   colnames(curves) <- c("error", fit$classes)
   result <- data.frame(ntree = seq_len(nrow(curves)), curves, check.names = FALSE)
-  structure(result, class = c("arboleda_error_curve", class(result)))
+  class(result) <- c("arboleda_error_curve", class(result))
+  structure(result, error = outcome_of(fit)$error)
 }
 
 #' The errors by number of trees. Only all of them together have the model's calibration.
@@ -50,8 +51,9 @@ plot.arboleda_error_curve <- function(x, ...) {
   curves <- as.matrix(x[-1L])
   colnames(curves)[1L] <- "All rows"
   classes <- if (ncol(curves) > 1L) colnames(curves)[-1L]
+  error <- attr(x, "error") %||% "error"
   drawn <- if (length(classes) > max_drawn_classes) 1L else TRUE
-  draw_error_curves(curves[, drawn, drop = FALSE], classes, ..., ntree = x[[1L]])
+  draw_error_curves(curves[, drawn, drop = FALSE], classes, error, ..., ntree = x[[1L]])
 }
 
 #' Margins of the votes
@@ -73,9 +75,7 @@ margins <- function(fit, newdata = NULL, y = NULL, ...,
                     threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_ensemble(fit)
-  if (is.null(fit$classes)) {
-    abort_regression("A margin")
-  }
+  check_predicts_classes(fit, "A margin")
   if (is.null(newdata)) {
     check_out_of_bag(fit)
     truth <- stats::napredict(fit$na.action, fit$y)

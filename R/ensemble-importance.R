@@ -172,6 +172,6 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
 impurity_importance <- function(grown, input, tree_weights) {
   names <- input$schema$names
   totals <- core_totals_by(grown$gain * tree_weights[grown$tree], grown$variable, length(names))
-  measure <- if (is.factor(input$y)) "MeanDecreaseGini" else "IncNodePurity"
-  `attributes<-`(totals, list(dim = c(length(names), 1L), dimnames = list(names, measure)))
+  measure <- outcome_for(input$y)$importance[["impurity"]]
+  matrix(totals, dimnames = list(names, measure))
 }

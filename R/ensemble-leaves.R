@@ -25,7 +25,8 @@ balanced_leaf_size <- function(input, rules, sampling, threads) {
 pilot_auc <- function(input, threads) {
   input$strata <- NULL
   sampling <- new_sampling(input, balance = "down")
-  rules <- list(mtry = choose_mtry(NULL, length(input$schema$names), TRUE), balance = "down")
+  mtry <- choose_mtry(NULL, length(input$schema$names), classes_outcome)
+  rules <- new_rules(list(mtry = mtry, balance = "down"))
   streams <- new_streams(n_pilot_trees)
   trees <- grow_trees(input, rules, sampling, streams, threads)$trees
   forest <- c(list(trees = trees, pooling = "mean", n_classes = nlevels(input$y)), streams)
@@ -42,9 +43,8 @@ pilot_auc <- function(input, threads) {
 #' @param class_factors `NULL`, or what the priors multiply each class's weights by.
 #' @noRd
 weighted_leaf_size <- function(input, class_factors) {
-  y <- input$y
-  bands <- if (is.factor(y)) y else factor(findInterval(y, stats::quantile(y, 1:3 / 4)))
-  weights <- input$weights %||% rep(1, length(y))
+  bands <- response_bands(input$y)
+  weights <- input$weights %||% rep(1, length(bands))
   sizes <- class_totals(bands[weights > 0])
   means <- (class_totals(bands, weights) * (class_factors %||% 1) / sizes)[sizes > 0L]
   means <- means[means > 0]

@@ -81,26 +81,22 @@ number_levels <- function(codes, n_codes, y, weights, groups) {
   )
 }
 
-#' The response as one standardised number for each row
-#'
-#' Classes get the scores that differ most between the levels, by reciprocal averaging (Hill 1973).
-#' @inheritParams number_levels
+standardised <- function(values, weights) {
+  centred <- values - weighted_mean(values, weights)
+  centred / max(sqrt(weighted_mean(centred^2, weights)), .Machine$double.xmin)
+}
+
+#' The scores of the classes that differ most between levels, by reciprocal averaging (Hill 1973)
 #' @noRd
-level_target <- function(y, codes, n_codes, weights) {
-  standardised <- function(values) {
-    centred <- values - weighted_mean(values, weights)
-    centred / max(sqrt(weighted_mean(centred^2, weights)), .Machine$double.xmin)
-  }
+class_scores_by_row <- function(y, codes, n_codes, weights) {
   means_by <- function(values, by, n) {
     totals <- core_totals_by(weights, by, n)
     (core_totals_by(weights * values, by, n) / replace(totals, totals == 0, 1))[by]
   }
-  if (nlevels(y) <= 2L) {
-    return(standardised(as.double(y)))
-  }
-  target <- standardised(scattered_columns(nlevels(y), 1L)[y])
+  target <- standardised(scattered_columns(nlevels(y), 1L)[y], weights)
   for (pass in seq_len(10L)) {
-    target <- standardised(means_by(means_by(target, codes, n_codes), as.integer(y), nlevels(y)))
+    target <- means_by(means_by(target, codes, n_codes), as.integer(y), nlevels(y))
+    target <- standardised(target, weights)
   }
   target
 }

@@ -15,7 +15,7 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
   forest$level_scores <- input$level_numbers$scores
   shared <- list(
     call = call,
-    type = if (is.factor(input$y)) "classification" else "regression",
+    type = outcome_for(input$y)$task,
     ntree = length(forest$trees),
     forest = c(forest, n_classes = length(common$classes)),
     decision = decision,

@@ -17,7 +17,7 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
   if (check_choice(type, "type", c("error", "importance")) == "importance") {
     return(plot(importance(x), ...))
   }
-  curves <- draw_error_curves(fitted_curves(x), x$classes, ...)
+  curves <- draw_error_curves(fitted_curves(x), x$classes, outcome_of(x)$error, ...)
   if (identical(x[["stopped"]], "validation")) {
     reference_line(v = x$ntree)
   }
@@ -26,37 +26,12 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
 
 max_drawn_classes <- 7L
 
-#' The error curves that a fit holds, as the named columns of a matrix
-#' @noRd
-fitted_curves <- function(fit) {
-  UseMethod("fitted_curves")
-}
-
-#' @export
-fitted_curves.arboleda_bagged <- function(fit) {
-  curves <- cbind(Test = overall_errors(fit$test))
-  if (is.null(fit$resampled)) {
-    by_class <- if (length(fit$classes) <= max_drawn_classes) fit$err.rate[, -1L, drop = FALSE]
-    curves <- cbind(`Out of bag` = overall_errors(fit), curves, by_class)
-  } else if (is.null(curves)) {
-    abort(resampled_note)
-  }
-  # Only the last row has the model's later cut-off or calibration, and would stand out as a jump.
-  if (length(steps_of(fit)) > 0L && NROW(curves) > 1L) utils::head(curves, -1L) else curves
-}
-
-#' @export
-fitted_curves.arboleda_adaboost <- function(fit) {
-  rounds <- seq_len(max(fit$ntree, length(fit$validation.error)))
-  cbind(Training = fit$train.error[rounds], Validation = fit$validation.error)
-}
-
 #' @param curves A matrix with a row for each number of trees: one or two overall errors, and
 #'   perhaps the classes' own after them.
-#' @param classes A character vector, or `NULL` in regression.
+#' @param error The outcome's name for its error.
 #' @param ntree Each row's number of trees.
 #' @noRd
-draw_error_curves <- function(curves, classes, ..., ntree = seq_len(nrow(curves))) {
+draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(curves))) {
   is_drawn <- colSums(is.finite(curves)) > 0L
   if (!any(is_drawn)) {
     abort("There is no error to draw: no row was ever out of bag.")
@@ -73,7 +48,7 @@ draw_error_curves <- function(curves, classes, ..., ntree = seq_len(nrow(curves)
   open_plot(list(
     xlim = range(ntree), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
     lab = c(min(max(nrow(curves) - 1L, 1L), 5L), 5L, 7L), xlab = "Number of trees",
-    ylab = if (is.null(classes)) "Mean squared error" else "Error rate"
+    ylab = sentence(error)
   ), ...)
   for (column in rev(seq_len(ncol(curves)))) {
     graphics::lines(ntree, curves[, column],

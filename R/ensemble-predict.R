@@ -41,10 +41,8 @@ predict.arboleda_ensemble <- function(object, newdata,
   check_dots_empty(...)
   check_format(object)
   fields <- unclass(object) # Each `$` would otherwise look for a method.
-  type <- check_choice(type, "type", c("response", "class", "prob", "vote", "leaf"))
-  if (is.null(fields[["classes"]]) && type %in% c("class", "prob", "vote")) {
-    abort_regression(sprintf("`type = \"%s\"`", type))
-  }
+  type <- if (missing(type)) "response" else check_choice(type, "type", c(prediction_types, "leaf"))
+  check_type_suits(type, outcome_of(fields))
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")
   check_flag(proximity, "proximity")
@@ -69,7 +67,7 @@ predict.arboleda_ensemble <- function(object, newdata,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
     present_scores(
-      fields, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
+      object, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
     )
   )
   row_names <- names_of_rows(newdata)
@@ -109,12 +107,12 @@ raw_scores <- function(forest, predictors, job) {
 
 #' @param object A model.
 #' @param scores A matrix from `raw_scores()`.
-#' @param type "prob", or else the class or number is given.
+#' @param type One of its outcome's `types`, but not "vote".
 #' @param forest The trees that gave the scores.
 #' @noRd
 present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
-  scores <- soften(scores, forest)
-  classes <- object[["classes"]]
+  scores <- apply_link(object, scores, forest)
+  object <- unclass(object) # Each `$` would look for a method, which shows in scoring one row.
   is_part <- !is.null(forest) && length(forest$trees) < object$ntree
   if (is_part && !is.null(object[["calibration"]])) {
     if (type == "prob" || !is.null(cutoff)) {
@@ -123,42 +121,9 @@ present_scores <- function(object, scores, type, cutoff, forest = object[["fores
     object <- without_calibration(object)
   }
   if (!is.null(cutoff)) {
-    object <- with_rule(object, decision_rule(classes, object$positive, cutoff))
+    object <- with_rule(object, decision_rule(object$classes, object$positive, cutoff))
   }
-  if (is.null(classes)) {
-    scores[, 1L]
-  } else if (type == "prob") {
-    `dimnames<-`(probabilities_of(object, scores), list(NULL, classes))
-  } else {
-    classes_of(object, scores)
-  }
-}
-
-#' Boosting's shares of the votes as probabilities; other scores as they are
-#' @inheritParams present_scores
-#' @noRd
-soften <- function(scores, forest) {
-  if (is.null(forest$softmax)) {
-    return(scores)
-  }
-  in_core(core_softmax(scores * sum(forest$weights), forest$softmax))
-}
-
-#' @inheritParams present_scores
-#' @param as_shares Whether to give shares rather than totals, a logical.
-#' @noRd
-predict_votes <- function(object, forest, predictors, job, as_shares) {
-  if (inherits(object, "arboleda_bagged")) {
-    forest$pooling <- "vote"
-  }
-  shares <- `dimnames<-`(raw_scores(forest, predictors, job), list(NULL, object$classes))
-  if (as_shares) {
-    shares
-  } else if (is.null(forest$weights)) {
-    count_votes(shares, length(forest$trees), forest$has_masses)
-  } else {
-    shares * sum(forest$weights)
-  }
+  shape_scores(object, scores, type)
 }
 
 #' @inheritParams predict_votes
@@ -171,7 +136,7 @@ predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
 }
 
 predict_out_of_bag <- function(object, type, cutoff, as_shares) {
-  if (!inherits(object, "arboleda_bagged")) {
+  if (!has_bags(object)) {
     abort("Boosting has no out-of-bag predictions, so it needs {.arg newdata}.")
   }
   if (!is.null(object$resampled)) {

@@ -16,33 +16,20 @@
 #' @export
 print.arboleda_ensemble <- function(x, ...) {
   check_format(x)
-  say(paste0(ensemble_title(x), " for ", x$type, ": ", count_of(x$ntree, "tree")))
+  say(paste0(model_words(x)$title, " for ", x$type, ": ", count_of(x$ntree, "tree")))
   say(describe_data(x), describe_decision(x))
   cat("\n")
   with_plain_numbers(print_errors(x))
   invisible(x)
 }
 
-ensemble_title <- function(fit) {
-  if (inherits(fit, "arboleda_adaboost")) {
-    paste0("AdaBoost.", fit$algorithm)
-  } else if (inherits(fit, "arboleda_bagging")) {
-    "Bagging"
-  } else {
-    "Random forest"
-  }
-}
-
 describe_data <- function(fit) {
   c(
     paste0(
-      "Response: ", fit$schema$response, ", from ", count_of(length(fit$y), "row"), " and ",
-      count_of(length(fit$schema$names), "predictor"),
-      if (inherits(fit, "arboleda_forest")) sprintf(" (%d tried at each split)", fit$mtry)
+      "Response: ", fit$schema$response, ", from ", count_of(NROW(fit$y), "row"), " and ",
+      count_of(length(fit$schema$names), "predictor"), model_words(fit)$candidates
     ),
-    if (is.numeric(fit$y) && length(unique(fit$y)) <= min(5L, length(fit$y) / 2)) {
-      "The response has few values. If they are classes, make it a factor."
-    },
+    response_note(fit$y),
     describe_dropped(fit)
   )
 }
@@ -54,55 +41,19 @@ describe_dropped <- function(fit) {
   )
 }
 
-#' Print how well an ensemble does
+#' @param label What the rows were, a string.
 #' @noRd
-print_errors <- function(fit) {
-  UseMethod("print_errors")
-}
-
-#' @export
-print_errors.arboleda_bagged <- function(fit) {
-  n_unjudged <- sum(fit$oob.times == 0L)
-  if (!is.null(fit$resampled)) {
-    say(resampled_note)
-  } else if (fit$sampling$always_in || n_unjudged == length(fit$y)) {
-    say(paste(
-      "No out-of-bag error:", count_of(n_unjudged, "row"), "never left the bag.",
-      "Draw smaller samples, or use cross_validate()."
-    ))
-  } else {
-    print_figures(fit, "Out-of-bag")
-    say(describe_cross_fitting(fit), describe_rare_held_out(fit, "Out-of-bag"))
-    if (n_unjudged > 0L) {
-      say(paste0("This leaves out ", count_of(n_unjudged, "row"), " never out of bag."))
-    }
-  }
-  if (!is.null(overall_errors(fit$test))) {
-    cat("\n")
-    print_figures(fit$test, "Test")
-  }
+describe_error <- function(fit, label, error) {
+  outcome <- outcome_of(fit)
+  paste0(label, " ", outcome$error, ": ", outcome$format_error(error))
 }
 
 #' @param figures A list from `error_figures()`.
-#' @param label What the rows were, a string.
 #' @noRd
-print_figures <- function(figures, label) {
-  error <- utils::tail(overall_errors(figures), 1L)
-  if (is.null(figures[["confusion"]])) {
-    say(paste(label, "mean squared error:", format(error, digits = 4L)))
-    say(paste("Variance explained:", percent(utils::tail(figures$rsq, 1L))))
-    return(invisible())
-  }
-  say(paste(label, "error rate:", percent(error)))
-  table <- figures$confusion
-  if (nrow(table) > max_printed_classes) {
-    return(say("The confusion table is in $confusion."))
-  }
-  names(dimnames(table)) <- c("true", "predicted")
-  print(round(table, 3L))
+print_figures <- function(fit, figures, label) {
+  say(describe_error(fit, label, utils::tail(overall_errors(figures), 1L)))
+  print_details(fit, figures)
 }
-
-max_printed_classes <- 30L
 
 #' @rdname print.arboleda_ensemble
 #' @export
@@ -139,39 +90,4 @@ print.arboleda_ensemble_summary <- function(x, ...) {
   cat("\nMost important predictors:\n")
   with_plain_numbers(print(utils::head(x$importance, 10L), digits = 3L))
   invisible(x)
-}
-
-#' @export
-print_errors.arboleda_adaboost <- function(fit) {
-  if (!is.null(fit[["held_out"]])) {
-    say(describe_stop(fit))
-    print_figures(fit$held_out, "Cross-validated")
-    return(say(describe_cross_fitting(fit), describe_rare_held_out(fit, "Cross-validated")))
-  }
-  measure <- if (is.factor(fit$y)) "error rate:" else "mean squared error:"
-  shown <- function(error) if (is.factor(fit$y)) percent(error) else format(error, digits = 4L)
-  say(
-    describe_stop(fit),
-    paste("Training", measure, shown(fit$train.error[fit$ntree])),
-    if (!is.null(fit$validation.error)) {
-      paste("Validation", measure, shown(fit$validation.error[fit$ntree]))
-    },
-    "These rows shaped the model. For its error on new ones, use assess() or cross_validate().",
-    describe_rare_boosted(fit)
-  )
-}
-
-#' Why boosting stopped early, or `NULL` if it did not
-#' @noRd
-describe_stop <- function(fit) {
-  after <- paste("Boosting stopped with", count_of(fit$ntree, "tree"))
-  switch(fit$stopped,
-    `no error` = paste0(after, ": the last makes no error on the training rows."),
-    validation = paste0(after, ": more did not lower the validation loss."),
-    chance = paste0(
-      after, ": a tree was no better than chance. Deeper trees",
-      if (fit$algorithm == "M1" && length(fit$classes) > 2L) ', or algorithm = "SAMME",',
-      " may go on."
-    )
-  )
 }

@@ -7,9 +7,7 @@ explained_classes <- function(fit, class) {
   if (is.null(class)) {
     return(fit[["positive"]] %||% classes)
   }
-  if (is.null(classes)) {
-    abort_regression("`class`")
-  }
+  check_predicts_classes(fit, "`class`")
   check_class_labels(class, classes)
 }
 
@@ -21,16 +19,6 @@ check_class_labels <- function(class, classes) {
     abort_argument(class, "class", paste("among", toString(dQuote(some(classes), FALSE))))
   }
   classes[unique(found)]
-}
-
-#' Any model's raw scores: a matrix with a column for each class, or one for a number
-#' @noRd
-model_scores <- function(fit, predictors, threads) {
-  if (inherits(fit, "arboleda_ensemble")) {
-    return(raw_scores(trees_of(fit), predictors, new_job(threads)))
-  }
-  by_node <- if (is.null(fit[["classes"]])) cbind(fit$frame$yval) else node_probabilities(fit)
-  take_rows(by_node, resting_nodes(fit, predictors, threads))
 }
 
 #' An array whose last dimension is for classes, without it if there is only one

@@ -58,8 +58,8 @@ partial_dependence <- function(fit, data, variables, class = NULL, ..., grid = N
   }
   classes <- explained_classes(fit, class)
   scale <- check_choice(scale, "scale", c("prob", "log"))
-  if (scale == "log" && is.null(classes)) {
-    abort_regression("`scale = \"log\"`")
+  if (scale == "log") {
+    check_predicts_classes(fit, "`scale = \"log\"`")
   }
   predictors <- read_predictors(fit$schema, data)
   weights <- averaging_weights(weights, predictors$n_rows)

@@ -157,7 +157,7 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
 #' Whether the score is a sum over trees whose splits each read one variable
 #' @noRd
 adds_plain_trees <- function(fit) {
-  inherits(fit, "arboleda_ensemble") && trees_of(fit)$pooling != "median" &&
+  !is.null(fit[["forest"]]) && trees_of(fit)$pooling != "median" &&
     !any(fit$rules$with_masses, fit$rules$hyperplanes, fit$rules$balls)
 }
 

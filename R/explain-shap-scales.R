@@ -5,20 +5,11 @@
 #' @param classes An integer vector, the classes to explain; empty for a number.
 #' @noRd
 raw_shap <- function(fit, predictors, classes, threads) {
-  forest <- .subset2(fit, "forest")
-  has_masses <- isTRUE(forest$has_masses)
+  has_masses <- isTRUE(fit[["forest"]]$has_masses)
   outputs <- c(if (length(classes) > 0L) classes else NA_integer_, if (has_masses) 0L)
   n_cells <- as.double(predictors$n_rows) * length(predictors$n_levels)
   check_fits_in_memory(8 * n_cells * length(outputs), "The SHAP values")
-  if (inherits(fit, "arboleda_cart")) {
-    found <- in_core(core_cart_shap(fit, predictors, outputs, new_job(threads)))
-    found$scores <- model_scores(fit, predictors, threads)
-  } else {
-    forest <- kept_trees(unclass(fit))
-    job <- new_job(threads, progress_bar("Explaining trees", length(forest$trees)))
-    check_fits_in_memory(8 * predictors$n_rows * forest$n_classes, "The matrix of probabilities")
-    found <- in_core(core_ensemble_shap(forest, seen_by(predictors, forest), outputs, job))
-  }
+  found <- tree_shap(fit, predictors, outputs, threads)
   dim(found$values) <- c(n_cells, length(outputs))
   if (length(classes) > 0L) {
     found$scores <- found$scores[, classes, drop = FALSE]
@@ -40,15 +31,9 @@ divided_by_last <- function(found) {
   found
 }
 
-response_shap <- function(fit, predictors, classes, threads) {
-  forest <- .subset2(fit, "forest")
-  if (identical(forest$pooling, "median")) {
-    found <- raw_shap(fit, predictors, classes, threads)
-    return(with_scores(found, raw_scores(forest, predictors, new_job(threads))))
-  }
-  if (is.null(forest$softmax) && is.null(fit[["calibration"]])) {
-    return(raw_shap(fit, predictors, classes, threads))
-  }
+#' The explanation of probabilities that are a function of the classes' raw shares
+#' @noRd
+probability_shap <- function(fit, predictors, classes, threads) {
   present <- function(scores) present_scores(fit, scores, "prob", NULL)[, classes, drop = FALSE]
   if (length(fit$classes) > 2L) {
     return(mapped(raw_shap(fit, predictors, seq_along(fit$classes), threads), present))

@@ -71,13 +71,12 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
   if (missing(newdata) || is.null(newdata)) {
     abort("A model keeps no predictors, so {.fn shap} needs {.arg newdata}, the rows to explain.")
   }
-  fields <- unclass(fit) # Each `$` would otherwise look for a method.
-  schema <- fields$schema
-  classes <- explained_classes(fields, class)
+  schema <- fit$schema
+  classes <- explained_classes(fit, class)
   predictors <- read_predictors(schema, newdata)
   extents <- c(predictors$n_rows, length(schema$names))
   is_raw <- check_choice(scale, "scale", c("response", "raw")) == "raw"
-  wanted <- match(classes, fields[["classes"]])
+  wanted <- match(classes, fit[["classes"]])
   found <- (if (is_raw) raw_shap else response_shap)(fit, predictors, wanted, threads)
   rows <- rownames(newdata)
   result <- list(
@@ -95,15 +94,11 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
 #' @param classes A character vector from `explained_classes()`.
 #' @noRd
 shap_scale <- function(fit, classes, is_raw) {
-  is_vote <- is_raw && inherits(fit, "arboleda_adaboost")
-  if (!is.null(classes)) {
-    what <- if (is_vote) "Vote share" else if (is_raw) "Raw probability" else "Probability"
-    scale_of_classes(what, classes)
-  } else if (is_vote) {
-    "Weighted mean of the trees (the prediction is their median)"
-  } else {
-    sprintf("Predicted %s", printable(.subset2(fit, "schema")$response))
+  words <- if (is_raw) model_words(fit)
+  if (is.null(classes)) {
+    return(words$raw_number %||% paste("Predicted", printable(fit$schema$response)))
   }
+  scale_of_classes(words$raw_class %||% "Probability", classes)
 }
 
 #' The explanation of one class out of several

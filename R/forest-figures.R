@@ -10,10 +10,10 @@ add_out_of_bag <- function(fit, result) {
   fit[names(figures)] <- name_figures(figures, if (!isTRUE(fit$rules$unsupervised)) fit$row_names)
   fit$oob.times <- result$n_trees
   fit$oob_masses <- if (length(result$masses) > 0L) result$masses
-  # With pure leaves the scores are the votes, and are not stored twice.
-  if (is.factor(fit$y)) {
-    fit$oob_scores <- if (!identical(result$scores, result$votes)) result$scores
-  }
+  # A number is its own score, and with pure leaves the scores are the votes. None is stored twice.
+  is_stored <- identical(c(result$scores), figures$predicted) ||
+    identical(result$scores, result$votes)
+  fit$oob_scores <- if (!is_stored) result$scores
   fit
 }
 
@@ -28,10 +28,7 @@ name_figures <- function(figures, row_names) {
 #' A forest's raw out-of-bag scores: a matrix with a column for each class, or one for a number
 #' @noRd
 out_of_bag_scores <- function(fit) {
-  if (!is.factor(fit$y)) {
-    return(matrix(fit$predicted))
-  }
-  fit$oob_scores %||% unname(vote_shares(fit))
+  fit$oob_scores %||% if (is.null(fit$votes)) matrix(fit$predicted) else unname(vote_shares(fit))
 }
 
 vote_shares <- function(fit) {
@@ -44,51 +41,17 @@ vote_shares <- function(fit) {
 #' @param test A list from `read_test_set()`.
 #' @noRd
 test_figures <- function(fit, test, threads) {
-  y <- test$y %||% fit$y[rep(NA_integer_, test$predictors$n_rows)]
+  y <- test$y %||% take_rows(fit$y, rep(NA_integer_, test$predictors$n_rows))
   result <- evaluate(fit, judged_rows(test$predictors, y), threads, rule = first_decision(fit))
   figures <- name_figures(error_figures(fit, result, y, NULL, "Test"), test$row_names)
   if (is.null(test$y)) {
     figures <- figures[names(figures) %in% c("predicted", "votes")]
   }
-  if (!is.factor(y)) {
+  if (is.null(fit$classes)) {
     return(figures)
   }
+  # A later cut-off or calibration restates them from the scores.
   restate_test(c(figures, list(scores = result$scores, y = test$y)), fit)
-}
-
-#' @param result A list from `evaluate()`.
-#' @param y The true response of its rows.
-#' @param weights `NULL`, or a weight for each row.
-#' @param label The name of the overall error, a string.
-#' @noRd
-error_figures <- function(fit, result, y, weights, label) {
-  if (!is.factor(y)) {
-    mse <- result$curve[, 1L]
-    return(list(predicted = result$scores[, 1L], mse = mse, rsq = 1 - mse / spread_of(y, weights)))
-  }
-  predicted <- classes_of(fit, result$scores)
-  votes <- result$votes
-  if (!fit$options$norm.votes) {
-    votes <- count_votes(votes, result$n_trees, fit$rules$with_masses)
-  }
-  dimnames(votes) <- list(NULL, fit$classes)
-  list(
-    predicted = predicted,
-    votes = votes,
-    confusion = class_errors(y, predicted, weights),
-    err.rate = `dimnames<-`(result$curve, list(NULL, c(label, fit$classes)))
-  )
-}
-
-#' The mean squared distance from the mean; `NA` if there is none to explain
-#' @inheritParams error_figures
-#' @noRd
-spread_of <- function(y, weights) {
-  average <- function(x) {
-    if (is.null(weights)) mean(x, na.rm = TRUE) else stats::weighted.mean(x, weights, na.rm = TRUE)
-  }
-  spread <- average((y - average(y))^2)
-  if (isTRUE(spread > 0)) spread else NA_real_
 }
 
 #' randomForest's confusion table: counts of rows, true classes down, then each class's error
@@ -96,29 +59,26 @@ spread_of <- function(y, weights) {
 #' @param predicted A factor like `y`.
 #' @noRd
 class_errors <- function(y, predicted, weights) {
-  classes <- levels_of(y)
-  n <- length(classes)
-  cells <- unclass(y) + n * (unclass(predicted) - 1L)
-  counts <- tabulate(cells, n * n)
-  weighed <- if (is.null(weights)) {
-    counts
-  } else {
-    class_totals(new_factor(cells, as.character(seq_len(n * n))), weights)
-  }
-  totals <- .rowSums(weighed, n, n)
-  errors <- 1 - weighed[seq.int(1L, n * n, n + 1L)] / totals
-  errors[totals == 0] <- NA_real_
-  `attributes<-`(
-    c(counts, errors), list(dim = c(n, n + 1L), dimnames = list(classes, c(classes, "class.error")))
-  )
+  n <- nlevels(y)
+  cells <- new_factor(as.integer(y) + n * (as.integer(predicted) - 1L), as.character(seq_len(n^2)))
+  weighed <- matrix(class_totals(cells, weights), n)
+  errors <- nan_to_na(1 - diag(weighed) / rowSums(weighed))
+  counts <- matrix(class_totals(cells), n, dimnames = list(levels(y), levels(y)))
+  cbind(counts, class.error = errors)
 }
 
-#' The overall error by number of trees, of a fit or of its `$test`; `NULL` if it has none
-#' @param figures A list with `err.rate` or `mse`.
+#' The errors by number of trees, of a fit or its `$test`: overall, then perhaps by class; or `NULL`
 #' @noRd
-overall_errors <- function(figures) {
-  figures[["mse"]] %||% figures[["err.rate"]][, 1L]
+error_matrix <- function(figures) {
+  for (outcome in outcomes) {
+    errors <- figures[[outcome$error_field]]
+    if (!is.null(errors)) {
+      return(as.matrix(errors))
+    }
+  }
 }
+
+overall_errors <- function(figures) error_matrix(figures)[, 1L]
 
 #' Totals from means over the trees that left each row out
 #' @param means A matrix with a row for each training row, missing where there were no such trees.

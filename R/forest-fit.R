@@ -12,8 +12,8 @@ max_trees <- 1000000L
 fit_forest <- function(input, rules, sampling, options, call, class) {
   options <- check_forest_options(options, input)
   test <- read_test_set(options, input)
-  rules <- c(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
-  rules <- c(rules, mass_rules(input, rules))
+  rules <- new_rules(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
+  rules <- new_rules(rules, mass_rules(input, rules))
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
   } else if (rules$chooses_leaves && isTRUE(rules$with_masses) && is.null(input$people)) {
@@ -133,8 +133,6 @@ grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL)
 #' @param fit A forest with its trees and impurity importance.
 #' @noRd
 add_bag_figures <- function(fit, input, threads) {
-  kind <- class(fit)
-  fit <- unclass(fit) # Each `$` would otherwise look for a method.
   held_out <- seen_as(input, "held_out")
   fit <- add_out_of_bag(fit, evaluate(fit, held_out, threads, fit$sampling, first_decision(fit)))
   if (fit$options$importance) {
@@ -143,7 +141,6 @@ add_bag_figures <- function(fit, input, threads) {
   if (fit$options$keep.inbag) {
     fit$inbag <- bags_of(fit)
   }
-  class(fit) <- kind
   fit$proximity <- training_proximity(fit, input, threads)
   refit_decision(fit)
 }
@@ -177,7 +174,8 @@ trace_errors <- function(fit, period) {
     return(invisible())
   }
   shown <- seq(period, fit$ntree, by = period)
-  errors <- cbind(fit$err.rate %||% cbind(OOB = fit$mse), Test = overall_errors(fit$test))
+  errors <- cbind(error_matrix(fit), Test = overall_errors(fit$test))
+  colnames(errors)[1L] <- "OOB"
   print(data.frame(ntree = shown, signif(errors[shown, , drop = FALSE], 4L), check.names = FALSE),
     row.names = FALSE
   )

@@ -80,19 +80,6 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
 #' @export
 grow.arboleda_unsupervised <- grow.arboleda_ensemble
 
-check_extensible <- function(fit, name) {
-  if (inherits(fit, "arboleda_adaboost")) {
-    abort("Boosting's trees depend on those before them. Fit it again with a larger {.arg ntree}.")
-  }
-  if (inherits(fit, "arboleda_unsupervised")) {
-    abort("An unsupervised forest keeps no synthetic rows. Refit it with a larger {.arg ntree}.")
-  }
-  if (!inherits(fit, "arboleda_bagged")) {
-    abort_argument(fit, name, "a model from random_forest() or bagging()")
-  }
-  invisible(trees_of(fit))
-}
-
 #' @return The data that the model's call names, or `NULL` if they cannot be found.
 #' @noRd
 data_in_call <- function(fit, caller) {
@@ -124,7 +111,7 @@ check_forest_size <- function(fit) {
   if (fit$ntree > max_trees) {
     abort("A forest may have {max_trees} trees, but these have {fit$ntree} together.")
   }
-  n_cells <- as.double(length(fit$y)) * fit$ntree
+  n_cells <- as.double(NROW(fit$y)) * fit$ntree
   check_fits_in_memory(4 * n_cells * fit$options$keep.inbag, "The matrix of bags")
 }
 

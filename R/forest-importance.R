@@ -15,11 +15,11 @@ add_permutation_importance <- function(fit, input, threads) {
 #' @noRd
 with_rises <- function(fit, rises) {
   names <- fit$schema$names
-  measures <- if (is.factor(fit$y)) c(fit$classes, "MeanDecreaseAccuracy") else "%IncMSE"
+  measures <- c(fit$classes, outcome_of(fit)$importance[["permutation"]])
   dimnames(rises$mean) <- list(names, measures)
   errors <- sqrt(pmax(-rises$mean^2 + rises$mean_square, 0) / fit$ntree)
   fit$importance <- cbind(rises$mean, fit$importance[, ncol(fit$importance), drop = FALSE])
-  fit$importanceSD <- if (is.factor(fit$y)) errors else stats::setNames(errors[, 1L], names)
+  fit$importanceSD <- if (ncol(errors) > 1L) errors else stats::setNames(errors[, 1L], names)
   if (fit$options$localImp) {
     rises$by_row[is.na(rises$by_row)] <- NA_real_
     fit$localImportance <- `rownames<-`(rises$by_row, names)

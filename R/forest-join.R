@@ -63,10 +63,7 @@ what_trees_share <- function(fit) {
   }
   rules$stands_alone <- NULL # It follows from the levels' scores, and format 1 lacks it.
   rules <- Filter(Negate(is.null), rules)
-  # The core's name for this limit is not the one that the user gave.
-  if (inherits(fit, "arboleda_forest")) {
-    names(rules)[names(rules) == "minsplit"] <- "nodesize"
-  }
+  names(rules)[names(rules) == "minsplit"] <- model_words(fit)$minsplit
   c(list(
     kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),
     `their response` = fit$y, weights = fit$case_weights, `their sampler` = fit$resampled,
@@ -113,16 +110,18 @@ pool_out_of_bag <- function(fits) {
   masses <- sum_over(fits, function(fit) fit[["oob_masses"]])
   totals <- if (length(masses) > 0L) masses else n_trees
   mean_of <- function(means_in) {
-    sum_over(fits, function(fit) pooled_totals(fit, means_in(fit))) / replace(totals, totals == 0, NA)
+    sums <- sum_over(fits, function(fit) pooled_totals(fit, means_in(fit)))
+    sums / replace(totals, totals == 0, NA)
   }
   scores <- mean_of(out_of_bag_scores)
-  start <- first[["err.rate"]] %||% cbind(first[["mse"]])
+  start <- error_matrix(first)
   curve <- matrix(NA_real_, sum_over(fits, function(fit) fit$ntree), ncol(start))
   # A model with a later cut-off or calibration has restated its last row.
   kept <- seq_len(first$ntree - !is.null(first[["asked"]]))
   curve[kept, ] <- start[kept, ]
-  curve[nrow(curve), ] <- final_errors(first, scores)
-  votes <- if (is.factor(first$y)) mean_of(vote_shares)
+  rows <- list(scores = scores, truth = first$y, weights = first$case_weights)
+  curve[nrow(curve), ] <- nan_to_na(final_errors(first, rows_at(rows, !is.na(scores[, 1L]))))
+  votes <- if (!is.null(first$votes)) mean_of(vote_shares)
   list(scores = scores, votes = votes, n_trees = n_trees, masses = masses, curve = curve)
 }
 
@@ -135,23 +134,4 @@ pooled_totals <- function(fit, means) {
   # Where the leaves were pure the totals are whole, and a tie must stay a tie.
   whole <- which(round(totals) / times == means)
   replace(totals, whole, round(totals[whole]))
-}
-
-#' The last row of an error curve
-#' @param scores A matrix of raw out-of-bag scores.
-#' @noRd
-final_errors <- function(fit, scores) {
-  judged <- which(!is.na(scores[, 1L]))
-  y <- fit$y[judged]
-  weights <- fit$case_weights[judged]
-  errors <- if (is.factor(y)) {
-    predicted <- decide(scores[judged, , drop = FALSE], first_decision(fit), fit)
-    c(
-      weighted_mean(as.integer(y) != as.integer(predicted), weights),
-      class_errors(y, predicted, weights)[, nlevels(y) + 1L]
-    )
-  } else {
-    weighted_mean((y - scores[judged, 1L])^2, weights)
-  }
-  nan_to_na(errors)
 }

@@ -127,17 +127,17 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   unsupervised <- is.null(input$y)
   proximity <- proximity %||% unsupervised
   input <- if (unsupervised) with_synthetic_rows(input) else ensemble_input(input, positive)
-  has_classes <- is.factor(input$y)
+  outcome <- outcome_for(input$y)
   balance <- check_balance(balance, input)
   chooses_leaves <- !is.null(balance) && is.null(nodesize %||% minbucket)
-  nodesize <- check_count(nodesize %||% if (has_classes) 1L else 5L, "nodesize")
-  rules <- c(shape_rules(monotone, questions, input), list(
-    mtry = choose_mtry(mtry, length(input$schema$names), has_classes),
+  nodesize <- check_count(nodesize %||% outcome$nodesize, "nodesize")
+  rules <- new_rules(shape_rules(monotone, questions, input), list(
+    mtry = choose_mtry(mtry, length(input$schema$names), outcome),
     balance = balance,
     minsplit = nodesize + 1,
     always_try_root = TRUE,
     unsupervised = unsupervised,
-    size_counts_draws = !has_classes,
+    size_counts_draws = outcome$size_counts_draws,
     minbucket = check_count(minbucket %||% 1L, "minbucket"),
     chooses_leaves = is.null(minbucket),
     leaf_factor = if (chooses_leaves) forest_leaf_factors[[balance]],
@@ -150,11 +150,9 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
   if (unsupervised) as_unsupervised(fit, input) else fit
 }
 
-#' @param has_classes Whether the response is classes, a logical.
-#' @noRd
-choose_mtry <- function(mtry, n_predictors, has_classes) {
+choose_mtry <- function(mtry, n_predictors, outcome) {
   if (is.null(mtry)) {
-    return(as.integer(if (has_classes) sqrt(n_predictors) else max(n_predictors / 3, 1)))
+    return(as.integer(outcome$mtry(n_predictors)))
   }
   # Scripts often pass sqrt(p) or p / 3 as it is.
   wanted <- round(check_number(mtry, "mtry", min = 0))

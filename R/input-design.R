@@ -89,7 +89,7 @@ formula_response <- function(left, table, env) {
 #' @inherit formula_response return
 #' @noRd
 response_design <- function(values, name) {
-  list(y = response_vector(values, name), response = name, response_units = units_of(values))
+  list(y = response_values(values, name), response = name, response_units = units_of(values))
 }
 
 #' @param response The names that the response goes by, or `NULL`.

@@ -1,4 +1,4 @@
-# The response: classes or numbers.
+# Reading the response, and class labels wherever they arrive.
 
 #' Check a vector of class labels
 #' @param values A factor, or a character, logical or numeric vector.
@@ -54,12 +54,23 @@ response_vector <- function(values, name, units = NULL) {
   values
 }
 
-#' @inheritParams as_classes
-#' @return A double vector if `values` are numbers, and otherwise a factor.
+#' `response_vector()`, unless an outcome takes these several columns as they are
+#' @noRd
+response_values <- function(values, name, units = NULL) {
+  is_whole <- NCOL(values) > 1L && !is.null(outcome_for(values))
+  if (is_whole) values else response_vector(values, name, units)
+}
+
+#' @param values A result of `response_values()`.
+#' @return The response, as the outcome that takes such values reads it.
 #' @noRd
 read_outcome <- function(values, name) {
-  if (is.numeric(values)) read_numbers(values, name) else as_classes(values, name)
+  as_response(outcome_for(values), values, name)
 }
+
+#' Whether each row has its response, which may be several columns
+#' @noRd
+has_response <- function(y) stats::complete.cases(y)
 
 read_numbers <- function(values, name) {
   values <- unshared(as_numbers(values, "numeric", name))
@@ -88,7 +99,7 @@ check_spread <- function(values, name) {
 
 #' The response in new data, one value for each row
 #' @param classes `NULL`, or a character vector of the model's classes.
-#' @return A double vector or a factor, in which missing values stay.
+#' @return The response, in which missing values stay.
 #' @noRd
 read_response <- function(schema, newdata, classes = NULL) {
   name <- schema$response
@@ -108,14 +119,8 @@ read_response <- function(schema, newdata, classes = NULL) {
   } else {
     apply_transform(transform, columns, environment(schema$terms))
   }
-  values <- response_vector(values, name, schema$response_units)
-  if (!is.null(classes)) {
-    match_classes(values, classes, name)
-  } else if (schema$response_class == "numeric") {
-    read_numbers(values, name)
-  } else {
-    read_classes(values, name)
-  }
+  values <- response_values(values, name, schema$response_units)
+  as_response(stored_outcome(schema, classes), values, name, classes)
 }
 
 match_classes <- function(values, classes, name) {

@@ -100,7 +100,7 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   assess_rows(fit, predicted_rows(fit, test), positive, level, out_of_bag = is.null(test))
 }
 
-#' A model's predictions beside the truth: an outcome, but for missing values and zero weights
+#' A model's predictions beside the truth: paired rows, but for missing values and zero weights
 #' @param test `NULL` for the model's held-out rows, or a list of the user's `data`, `weights` and
 #'   `groups`.
 #' @noRd
@@ -108,12 +108,12 @@ predicted_rows <- function(fit, test) {
   prediction <- if (is.null(test)) held_out(fit) else predictions_for_assessment(fit, test$data)
   truth <- prediction$truth
   if (!is.null(test$groups)) {
-    prediction$groups <- read_groups(test$groups, list(n_rows = length(truth)), seq_along(truth))
+    prediction$groups <- read_groups(test$groups, list(n_rows = NROW(truth)), seq_len(NROW(truth)))
   }
   rows <- align_predictions(prediction, truth)
   rows$ranks <- prediction[["ranks"]]
   rows$groups <- prediction[["groups"]]
-  rows$weights <- read_weights(test$weights %||% prediction$weights, length(truth))
+  rows$weights <- read_weights(test$weights %||% prediction$weights, NROW(truth))
   rows
 }
 
@@ -122,34 +122,35 @@ predicted_rows <- function(fit, test) {
 #' @param out_of_bag Whether they are held-out training rows, a logical.
 #' @param kept The positions of the rows to assess.
 #' @noRd
-assess_rows <- function(fit, rows, positive, level, out_of_bag, kept = which(!is.na(rows$truth))) {
-  n_rows <- length(rows$truth)
+assess_rows <- function(fit, rows, positive, level, out_of_bag,
+                        kept = which(has_response(rows$truth))) {
+  n_rows <- NROW(rows$truth)
   if (length(kept) < n_rows) {
     rows <- lapply(rows, take_rows, kept)
   }
-  outcome <- usable_rows(rows[names(rows) != "weights"], rows$weights)
-  outcome$weights <- read_weights(outcome$weights, length(outcome$truth))
+  paired <- usable_rows(rows[names(rows) != "weights"], rows$weights)
+  paired$weights <- read_weights(paired$weights, NROW(paired$truth))
   about <- list(
-    positive = assessed_positive(fit, outcome, positive), n = length(outcome$truth), level = level,
-    n_dropped = n_rows - length(outcome$truth), out_of_bag = out_of_bag,
-    n_groups = length(unique(outcome[["groups"]]))
+    positive = assessed_positive(fit, paired, positive), n = NROW(paired$truth), level = level,
+    n_dropped = n_rows - NROW(paired$truth), out_of_bag = out_of_bag,
+    n_groups = length(unique(paired[["groups"]]))
   )
-  new_assessment(outcome, about)
+  new_assessment(paired, about)
 }
 
-#' @param outcome An outcome.
+#' @param paired Paired rows.
 #' @param about A list of `positive`, `level`, and what the printed heading says.
 #' @noRd
-new_assessment <- function(outcome, about) {
-  estimates <- outcome_metrics(outcome, about$positive)
-  limits <- unname(outcome_intervals(estimates, outcome, about$positive, about$level))
+new_assessment <- function(paired, about) {
+  estimates <- outcome_metrics(paired, about$positive)
+  limits <- unname(outcome_intervals(estimates, paired, about$positive, about$level))
   limits[is.na(limits)] <- NA
   figures <- as_data_frame(list(
     metric = names(estimates), estimate = unname(estimates),
     lower = limits[, 1L], upper = limits[, 2L]
   ))
   class(figures) <- c("arboleda_assessment", "data.frame")
-  structure(figures, about = about, outcome = outcome)
+  structure(figures, about = about, outcome = paired)
 }
 
 #' The result of `predictions_of()`, with the `truth` that `newdata` holds
@@ -191,15 +192,15 @@ foreign_response <- function(fit, table) {
   formula_response(formula[[2L]], table, environment(formula) %||% globalenv())
 }
 
-assessed_positive <- function(fit, outcome, positive) {
+assessed_positive <- function(fit, paired, positive) {
   if (is_our_model(fit) && is.null(positive)) {
     return(fit$positive)
   }
   # Two of a model's three classes may be all that these rows have.
-  if (is.null(positive) && nlevels(outcome$truth) > 2L) {
+  if (is.null(positive) && nlevels(paired$truth) > 2L) {
     return(NULL)
   }
-  choose_positive(outcome$truth, positive, outcome$weights)
+  choose_positive(paired$truth, positive, paired$weights)
 }
 
 assessment_heading <- function(about) {

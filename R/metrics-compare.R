@@ -12,16 +12,16 @@ compare_models <- function(fits, test, positive, level) {
   places <- if (is.null(test)) {
     shared_training_rows(fits)
   } else {
-    lapply(rows, function(rows) seq_along(rows$truth))
+    lapply(rows, function(rows) seq_len(NROW(rows$truth)))
   }
   in_all <- function(has) Reduce(`&`, Map(function(rows, at) has(rows)[at], rows, places))
-  is_known <- in_all(function(rows) !is.na(rows$truth))
+  is_known <- in_all(function(rows) has_response(rows$truth))
   is_kept <- is_known & in_all(is_predicted)
   if (any(is_kept) && any(is_known & !is_kept)) {
     warn("{sum(is_known & !is_kept)} of {sum(is_known)} rows lack a prediction from some model,
           and were left out for all.")
   }
-  is_kept <- is_kept & in_all(function(rows) (rows$weights %||% rep(1, length(rows$truth))) > 0)
+  is_kept <- is_kept & in_all(function(rows) (rows$weights %||% rep(1, NROW(rows$truth))) > 0)
   parts <- Map(function(fit, rows, at) {
     assess_rows(fit, rows, positive, level, is.null(test), at[is_kept])
   }, fits, rows, places)
@@ -42,7 +42,7 @@ shared_training_rows <- function(fits) {
   for (keys in c(list(labels), if (some_unnamed) list(positions))) {
     keys <- lapply(keys, function(key) if (anyDuplicated(key)) make.unique(paste(key)) else key)
     places <- lapply(keys, match, x = Reduce(intersect, keys))
-    truths <- Map(function(fit, at) as.vector(fit$y[at]), fits, places)
+    truths <- Map(function(fit, at) as.vector(take_rows(fit$y, at)), fits, places)
     if (length(places[[1L]]) > 0L && all(vapply(truths, identical, NA, truths[[1L]]))) {
       return(places)
     }
@@ -62,8 +62,7 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
   if (!all(c("model", "metric", "estimate", "lower", "upper") %in% names(x)) || nrow(x) == 0L) {
     return(NextMethod())
   }
-  leading <- c("auc", "sensitivity", "specificity", "kappa", "rmse", "mae", "r_squared")
-  usual <- intersect(leading, x$metric)
+  usual <- intersect(of_outcomes("leading_metrics"), x$metric)
   metrics <- metrics %||% if (length(usual) > 0L) usual else unique(x$metric)
   metrics <- vapply(metrics, check_choice, "", "metrics", unique(x$metric), USE.NAMES = FALSE)
   headings <- unique(lapply(lapply(attr(x, "parts"), attr, "about"), assessment_heading))
@@ -71,7 +70,7 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
     cat(headings[[1L]])
   }
   # Only errors in the response's units can be too small or too large for fixed decimals.
-  has_units <- x$metric %in% c("rmse", "mse", "mae")
+  has_units <- x$metric %in% of_outcomes("metrics_in_units")
   shown <- function(values) {
     ifelse(has_units, vapply(values, format_figure, "", digits), sprintf("%.*f", digits, values))
   }

@@ -54,11 +54,11 @@ confusion <- function(truth, predicted, positive = NULL, weights = NULL, ...) {
   new_confusion(rows, require_positive(new_factor(in_use, classes), positive), counts)
 }
 
-#' @param outcome A list of the factors `truth` and `predicted`, with equal levels, and `weights`.
+#' @param paired A list of the factors `truth` and `predicted`, with equal levels, and `weights`.
 #' @param positive A string, or `NULL`.
 #' @param counts Its table from `count_pairs()`.
 #' @noRd
-new_confusion <- function(outcome, positive, counts = count_pairs(outcome)) {
+new_confusion <- function(paired, positive, counts = count_pairs(paired)) {
   margins <- table_margins(counts)
   result <- list(
     table = counts, metrics = table_metrics(margins, positive),
@@ -107,13 +107,13 @@ with_levels <- function(values, classes) {
   new_factor(match_levels(values, classes), classes)
 }
 
-count_pairs <- function(outcome) {
-  classes <- levels_of(outcome$truth)
+count_pairs <- function(paired) {
+  classes <- levels_of(paired$truth)
   k <- length(classes)
-  cells <- as.integer(outcome$truth) + k * (as.integer(outcome$predicted) - 1L)
+  cells <- as.integer(paired$truth) + k * (as.integer(paired$predicted) - 1L)
   counts <- tabulate(cells, k * k)
-  if (!is.null(outcome$weights)) {
-    counts[counts > 0L] <- rowsum(outcome$weights, cells)
+  if (!is.null(paired$weights)) {
+    counts[counts > 0L] <- rowsum(paired$weights, cells)
   }
   dimensions <- list(truth = classes, predicted = classes)
   `attributes<-`(counts, list(dim = c(k, k), dimnames = dimensions, class = "table"))

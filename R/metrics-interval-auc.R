@@ -84,28 +84,28 @@ area_interval <- function(auc, placements, members, weights, groups, level) {
   c(lower = limit_below(auc), upper = 1 - limit_below(1 - auc))
 }
 
-#' `area_interval()` of an outcome. With many classes, a row's placements in all contests add up.
+#' `area_interval()` of paired rows. With many classes, a row's placements in all contests add up.
 #' @param auc The estimate.
 #' @inheritParams outcome_intervals
 #' @noRd
-auc_interval <- function(auc, outcome, positive, level) {
+auc_interval <- function(auc, paired, positive, level) {
   if (is.na(auc)) {
     return(c(NA, NA))
   }
   if (is.null(positive)) {
-    contests <- balanced_contests(outcome)
+    contests <- balanced_contests(paired)
     k <- length(contests)
     placements <- 0
     for (scored in contests) {
       share <- ifelse(scored$is_positive, 1 / k, 1 / (k * (k - 1)))
       placements <- placements + share * in_core(core_placements(scored))
     }
-    members <- split(seq_along(outcome$truth), outcome$truth)
+    members <- split(seq_along(paired$truth), paired$truth)
     members <- members[lengths(members) > 0L]
   } else {
-    scored <- against_rest(positive, outcome)
+    scored <- against_rest(positive, paired)
     placements <- in_core(core_placements(scored))
     members <- list(which(scored$is_positive), which(!scored$is_positive))
   }
-  area_interval(auc, placements, members, outcome$weights, outcome[["groups"]], level)
+  area_interval(auc, placements, members, paired$weights, paired[["groups"]], level)
 }

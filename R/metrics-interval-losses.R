@@ -2,28 +2,14 @@
 # these has both a low mean and a small standard error. So the upper limit allows for one more large
 # loss than was seen, as Fay and Feuer (1997) do for a weighted sum of counts.
 
-#' A matrix with the limits of each mean loss, and of the metrics that follow from them
-#' @inheritParams outcome_intervals
+#' The limits of the mean of each row's `losses`
 #' @noRd
-loss_intervals <- function(estimates, outcome, positive, level) {
-  losses <- row_losses(outcome, positive)
-  limits_of <- function(metric, growth = 1, least = 0) {
-    # Squares of squared errors could overflow in the response's own units.
-    unit <- max(estimates[[metric]], least, .Machine$double.xmin)
-    terms <- mean_terms(losses[[metric]] / unit, outcome$weights)
-    unit * gamma_interval(estimates[[metric]] / unit, terms, growth, outcome, level, least / unit)
-  }
-  if (is.factor(outcome$truth)) {
-    return(t(vapply(names(losses), function(metric) {
-      limits_of(metric, least = surprise_term(metric, outcome, positive))
-    }, double(2L))))
-  }
-  growth <- tail_growth(outcome$truth - outcome$predicted, outcome$weights)
-  mse <- limits_of("mse", growth)
-  rbind(
-    mse = mse, rmse = sqrt(mse), mae = limits_of("mae", sqrt(growth)),
-    r_squared = r_squared_interval(estimates[["r_squared"]], outcome, level)
-  )
+loss_interval <- function(losses, paired, level, growth = 1, least = 0) {
+  estimate <- weighted_mean(losses, paired$weights)
+  # Squares of squared errors could overflow in the response's own units.
+  unit <- max(estimate, least, .Machine$double.xmin)
+  terms <- mean_terms(losses / unit, paired$weights)
+  unit * gamma_interval(estimate / unit, terms, growth, paired, level, least / unit)
 }
 
 #' @param estimate A non-negative number.
@@ -32,9 +18,9 @@ loss_intervals <- function(estimates, outcome, positive, level) {
 #' @param least The least that the unseen term can be.
 #' @inheritParams outcome_intervals
 #' @noRd
-gamma_interval <- function(estimate, terms, growth, outcome, level, least = 0) {
-  groups <- outcome[["groups"]]
-  n_rows <- effective_size(rep(TRUE, length(terms)), outcome$weights)
+gamma_interval <- function(estimate, terms, growth, paired, level, least = 0) {
+  groups <- paired[["groups"]]
+  n_rows <- effective_size(rep(TRUE, length(terms)), paired$weights)
   variance <- variance_of_sum(terms) * student_effect(n_rows, level) *
     design_effect(terms, groups, level)
   unseen <- max(growth * max(terms, sum_by_group(terms, groups)), least)
@@ -69,32 +55,32 @@ tail_growth <- function(values, weights) {
 #' @param metric "brier" or "deviance".
 #' @inheritParams outcome_intervals
 #' @noRd
-surprise_term <- function(metric, outcome, positive) {
-  sureness <- outcome$prob[cbind(seq_along(outcome$truth), max.col(outcome$prob, "first"))]
+surprise_term <- function(metric, paired, positive) {
+  sureness <- paired$prob[cbind(seq_along(paired$truth), max.col(paired$prob, "first"))]
   losses <- if (metric == "brier") {
     sureness^2 * if (is.null(positive)) 2 else 1
   } else {
     -2 * log(clamp(1 - sureness, .Machine$double.eps, 1))
   }
-  totals <- class_totals(outcome$truth, outcome$weights)
+  totals <- class_totals(paired$truth, paired$weights)
   rarest <- which.min(replace(totals, totals == 0, NA))
-  weighted_mean(losses, outcome$weights) * class_row_weights(outcome)[rarest] / sum(totals)
+  weighted_mean(losses, paired$weights) * class_row_weights(paired)[rarest] / sum(totals)
 }
 
 #' R-squared is 1 less a ratio, in which either mean of squares may lack a large row
 #' @param estimate A number, or `NA`.
 #' @inheritParams outcome_intervals
 #' @noRd
-r_squared_interval <- function(estimate, outcome, level) {
+r_squared_interval <- function(estimate, paired, level) {
   if (is.na(estimate) || estimate == 1) {
     return(c(estimate, estimate))
   }
-  weights <- outcome$weights
-  errors <- outcome$truth - outcome$predicted
-  deviations <- outcome$truth - weighted_mean(outcome$truth, weights)
+  weights <- paired$weights
+  errors <- paired$truth - paired$predicted
+  deviations <- paired$truth - weighted_mean(paired$truth, weights)
   terms_of <- function(values) mean_terms(values^2 / weighted_mean(values^2, weights), weights)
   terms <- terms_of(errors) - terms_of(deviations)
-  above <- gamma_interval(1, terms, tail_growth(errors, weights), outcome, level)[2L]
-  below <- gamma_interval(1, -terms, tail_growth(deviations, weights), outcome, level)[2L]
+  above <- gamma_interval(1, terms, tail_growth(errors, weights), paired, level)[2L]
+  below <- gamma_interval(1, -terms, tail_growth(deviations, weights), paired, level)[2L]
   1 - (1 - estimate) * c(above, 1 / below)
 }

@@ -63,10 +63,10 @@ effective_size <- function(among, weights) {
 #' The weight of the row that carries a typical unit of each class's weight; 1 for an absent class
 #' @inheritParams outcome_metrics
 #' @noRd
-class_row_weights <- function(outcome) {
-  weights <- outcome$weights
-  squares <- class_totals(outcome$truth, if (!is.null(weights)) weights^2)
-  ifelse(squares > 0, squares / class_totals(outcome$truth, weights), 1)
+class_row_weights <- function(paired) {
+  weights <- paired$weights
+  squares <- class_totals(paired$truth, if (!is.null(weights)) weights^2)
+  ifelse(squares > 0, squares / class_totals(paired$truth, weights), 1)
 }
 
 #' Clopper and Pearson's interval
@@ -89,21 +89,21 @@ binomial_interval <- function(shares, sizes, level) {
 #' @inheritParams new_confusion
 #' @inheritParams design_effect
 #' @noRd
-table_intervals <- function(outcome, positive, level) {
-  counts <- unclass(count_pairs(outcome))
+table_intervals <- function(paired, positive, level) {
+  counts <- unclass(count_pairs(paired))
   used <- rowSums(counts + t(counts)) > 0 | rownames(counts) %in% positive
   k <- sum(used)
   is_hit <- diag(k) == 1
-  weights <- outcome$weights
+  weights <- paired$weights
   effect_of <- function(values) {
-    design_effect(mean_terms(values, weights), outcome[["groups"]], level)
+    design_effect(mean_terms(values, weights), paired[["groups"]], level)
   }
-  row_weights <- class_row_weights(outcome)[used]
+  row_weights <- class_row_weights(paired)[used]
   added <- ifelse(is_hit, 2 / k, 2 / (k * (k - 1))) * row_weights *
-    effect_of(as.integer(outcome$truth) == as.integer(outcome$predicted))
+    effect_of(as.integer(paired$truth) == as.integer(paired$predicted))
   margins <- table_margins(counts[used, used, drop = FALSE] + added)
-  outcome$weights <- if (!is.null(weights)) weights^2
-  squares <- if (is.null(weights)) counts else unclass(count_pairs(outcome))
+  paired$weights <- if (!is.null(weights)) weights^2
+  squares <- if (is.null(weights)) counts else unclass(count_pairs(paired))
   variances <- squares[used, used, drop = FALSE] + added * row_weights
 
   centre <- table_metrics(margins, positive)
@@ -112,7 +112,7 @@ table_intervals <- function(outcome, positive, level) {
     (table_metrics(replace(margins, at, margins[at] + step), positive) - centre) / step
   }, centre)
   place <- cumsum(used)
-  cells <- place[outcome$truth] + k * (place[outcome$predicted] - 1L)
+  cells <- place[paired$truth] + k * (place[paired$predicted] - 1L)
   margin <- rep(dimnames(margins)[[2L]], each = k)
   reach <- vapply(names(centre), function(metric) {
     slope <- slopes[metric, ]

@@ -12,10 +12,7 @@ predictions_of <- function(fit, newdata) {
 predictions_of.arboleda_ensemble <- function(fit, newdata) {
   forest <- trees_of(fit)
   scores <- raw_scores(forest, read_predictors(fit$schema, newdata), new_job())
-  list(
-    predicted = present_scores(fit, scores, "response", NULL),
-    prob = if (!is.null(fit$classes)) present_scores(fit, scores, "prob", NULL)
-  )
+  predictions_from(fit, apply_link(fit, scores, forest))
 }
 
 #' @export
@@ -96,8 +93,8 @@ most_probable <- function(prob) {
 #' @noRd
 align_predictions <- function(prediction, truth) {
   predicted <- prediction$predicted
-  if (length(predicted) != length(truth)) {
-    abort("{.fn predict} gave {length(predicted)} value{?s} for {length(truth)} row{?s}.")
+  if (NROW(predicted) != NROW(truth)) {
+    abort("{.fn predict} gave {NROW(predicted)} value{?s} for {NROW(truth)} row{?s}.")
   }
   if (is.numeric(predicted)) {
     if (is.factor(truth)) {
@@ -127,26 +124,10 @@ is_predicted <- function(rows) {
 #' @param classes A character vector. Those that `prob` lacks get probability 0.
 #' @noRd
 align_probabilities <- function(prob, classes) {
-  if (any(abs(row_sums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
+  if (any(abs(rowSums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
     abort("The model's class probabilities must not be negative, and must sum to 1 in each row.")
   }
   aligned <- matrix(0, nrow(prob), length(classes), dimnames = list(NULL, classes))
   aligned[, match_classes(colnames(prob), classes, "predict()")] <- prob
   aligned
-}
-
-#' A model's honest predictions of its own training rows
-#' @return A list of `truth`, `predicted`, `prob` and `weights`, and perhaps an outcome's `ranks`
-#'   and `groups`.
-#' @noRd
-held_out <- function(fit) {
-  UseMethod("held_out")
-}
-
-#' @export
-held_out.default <- function(fit) {
-  abort(c(
-    "This model has no held-out scores, so it needs {.arg newdata}.",
-    "Give rows that it was not fitted to, or use {.fn cross_validate}."
-  ))
 }

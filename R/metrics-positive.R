@@ -2,7 +2,7 @@
 #'
 #' The default is the rarer class, and the second on a tie. A factor has two classes if it has two
 #' levels, or only two in use.
-#' @param y A response. Anything but a factor is taken for regression.
+#' @param y A response. Only a factor has classes.
 #' @param positive The user's choice: `NULL`, or one label of any atomic type.
 #' @param weights `NULL`, or a numeric vector with a weight for each element of `y`.
 #' @noRd

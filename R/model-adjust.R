@@ -110,9 +110,7 @@ check_classifier <- function(fit) {
   if (is_member(fit)) {
     abort("A tree from an ensemble has no cut-off or calibration of its own. Give the ensemble.")
   }
-  if (is.null(fit$classes)) {
-    abort_regression("A cut-off or a calibration")
-  }
+  check_predicts_classes(fit, "A cut-off or a calibration")
 }
 
 #' @inheritParams add_step

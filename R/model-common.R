@@ -3,13 +3,14 @@
 # The layout of saved models. A release that changes it must go on reading the earlier ones.
 model_format <- 2L
 
-#' Refuse data without a response, settle the positive class, and look for copied rows
+#' Refuse data without a response, settle its outcome and positive class, and look for copied rows
 #' @return `input`, with its `positive` class.
 #' @noRd
 supervised <- function(input, positive) {
   if (is.null(input$y)) {
     abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
   }
+  input$schema$outcome <- outcome_for(input$y)$name
   input$positive <- choose_positive(input$y, positive %||% input$positive, input$weights)
   with_copies_grouped(input)
 }
@@ -51,6 +52,6 @@ check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),
 
 #' @param what A phrase for something that only a model of classes has.
 #' @noRd
-abort_regression <- function(what) {
-  abort("{what} is for classification, but this model predicts a number.")
+check_predicts_classes <- function(fit, what) {
+  if (is.null(fit[["classes"]])) abort_outcome(what, classes_outcome, outcome_of(fit))
 }

@@ -2,36 +2,22 @@
 
 n_inner_folds <- 5L
 
-#' @return A list of raw `scores` (missing for a row never out of bag), `truth`, `weights` and
-#'   `groups`.
+#' `held_out_scores()`, with the rows' `truth` and `weights`
 #' @noRd
 held_out_rows <- function(fit) {
-  if (inherits(fit, "arboleda_bagged")) {
-    check_out_of_bag(fit)
-    held <- list(scores = out_of_bag_scores(fit), groups = fit$sampling$groups)
-  } else {
-    held <- fit[["held_out"]] %||% held_out.default(fit)
-  }
+  held <- held_out_scores(fit)
   list(scores = held$scores, truth = fit$y, weights = fit$case_weights, groups = held$groups)
 }
 
-#' @export
-held_out.arboleda_ensemble <- function(fit) { # nolint: object_name_linter.
+#' A model's honest predictions of its own training rows, as paired rows that may be incomplete
+#' @noRd
+held_out <- function(fit) {
   rows <- held_out_rows(fit)
-  known <- rows[c("truth", "weights", "groups")]
-  if (is.null(fit$classes)) {
-    return(c(known, list(predicted = rows$scores[, 1L])))
-  }
-  outcome <- if (is_cross_fitted(fit)) cross_fit(fit, rows) else predictions_from(fit, rows$scores)
-  colnames(outcome$prob) <- fit$classes
+  paired <- if (is_cross_fitted(fit)) cross_fit(fit, rows) else predictions_from(fit, rows$scores)
   if (!is.null(fit$positive)) {
-    outcome$ranks <- probabilities_of(fit, rows$scores)
+    paired$ranks <- probabilities_of(fit, rows$scores)
   }
-  c(known, outcome)
-}
-
-predictions_from <- function(fit, scores) {
-  list(predicted = classes_of(fit, scores), prob = probabilities_of(fit, scores))
+  c(rows[c("truth", "weights", "groups")], paired)
 }
 
 is_cross_fitted <- function(fit) {
@@ -50,9 +36,9 @@ describe_cross_fitting <- function(fit) {
 #' @noRd
 cross_fit <- function(fit, rows, folds = deal_folds(rows)) {
   codes <- integer(length(folds))
-  prob <- rows$scores
+  prob <- `colnames<-`(rows$scores, fit$classes)
   for (held in split(seq_along(folds), folds)) {
-    part <- predictions_from(take_steps(fit, rows_at(rows, -held)), prob[held, , drop = FALSE])
+    part <- predictions_from(take_steps(fit, rows_at(rows, -held)), take_rows(rows$scores, held))
     codes[held] <- part$predicted
     prob[held, ] <- part$prob
   }
@@ -70,7 +56,7 @@ rows_at <- function(rows, which) {
 #' @inheritParams cross_fit
 #' @noRd
 is_usable <- function(rows) {
-  !is.na(rows$truth) & (rows$weights %||% 1) > 0 & !is.na(rows$scores[, 1L] %||% 0)
+  has_response(rows$truth) & (rows$weights %||% 1) > 0 & !is.na(rows$scores[, 1L] %||% 0)
 }
 
 #' Each row's fold, without a random number
@@ -97,28 +83,14 @@ deal_folds <- function(rows) {
   folds
 }
 
-#' Bring a model's stored classes and errors into line with its decision
+#' The held-out rows' classes, by a decision that they did not shape
 #' @param folds A result of `deal_folds()`, or `NULL` if the held-out rows chose nothing.
 #' @noRd
-restate_figures <- function(fit, folds) {
-  honest <- function(scores) {
-    if (is.null(folds)) {
-      return(classes_of(fit, scores))
-    }
-    cross_fit(fit, held_out_rows(fit), folds)$predicted
+honest_classes <- function(fit, scores, folds) {
+  if (is.null(folds)) {
+    return(classes_of(fit, scores))
   }
-  if (inherits(fit, "arboleda_bagged")) {
-    scores <- out_of_bag_scores(fit)
-    fit$predicted[] <- classes_of(fit, scores)
-    fit <- restate_errors(fit, fit$y, honest(scores), fit$case_weights)
-    if (!is.null(fit[["test"]])) {
-      fit$test <- restate_test(fit$test, fit)
-    }
-  } else if (!is.null(fit[["held_out"]])) {
-    predicted <- honest(fit$held_out$scores)
-    fit$held_out <- restate_errors(fit$held_out, fit$y, predicted, fit$case_weights)
-  }
-  fit
+  cross_fit(fit, held_out_rows(fit), folds)$predicted
 }
 
 #' @param test A forest's `$test`, with its raw `scores` and perhaps its `y`.

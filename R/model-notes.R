@@ -1,5 +1,9 @@
 # What print() tells of any model's data: columns that were left out, and a class that is rare.
 
+#' A phrase with a capital letter
+#' @noRd
+sentence <- function(text) paste0(toupper(substr(text, 1L, 1L)), substring(text, 2L))
+
 describe_left_out <- function(fit) {
   columns <- fit$schema[["left_out"]]
   if (length(columns) > 0L) {
@@ -41,10 +45,8 @@ describe_neglect <- function(rare, predicted, fit) {
 }
 
 rare_remedies <- function(fit) {
-  paste(
-    if (is.null(fit$positive)) "a `loss` matrix" else "set_cutoff()", "or",
-    if (inherits(fit, "arboleda_cart")) "an ensemble with `balance`" else "`balance`"
-  )
+  first <- if (is.null(fit$positive)) "a `loss` matrix" else "set_cutoff()"
+  paste(first, "or", model_words(fit)$balance)
 }
 
 #' The AUC of a rare class, and whether it is neglected, on the rows that an ensemble held out

@@ -37,13 +37,7 @@ is_from_newdata <- function(step) {
 #' @inheritParams needs_held_out
 #' @noRd
 rows_of_step <- function(step, fit) {
-  if (is_from_newdata(step)) {
-    "new data"
-  } else if (inherits(fit, "arboleda_bagged")) {
-    "out-of-bag rows"
-  } else {
-    "cross-validated rows"
-  }
+  if (is_from_newdata(step)) "new data" else model_words(fit)$held_out
 }
 
 #' Take one more step, forgetting those that it makes idle

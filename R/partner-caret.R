@@ -190,11 +190,7 @@ caret_response_name <- function() {
 caret_out_of_bag <- function(x) {
   rows <- held_out(x)
   metrics <- outcome_metrics(usable_rows(rows[c("truth", "predicted")], rows$weights), x$positive)
-  wanted <- if (is.null(x$classes)) {
-    c(RMSE = "rmse", Rsquared = "r_squared", MAE = "mae")
-  } else {
-    c(Accuracy = "accuracy", Kappa = "kappa")
-  }
+  wanted <- outcome_of(x)$caret_metrics
   stats::setNames(metrics[wanted], names(wanted))
 }
 

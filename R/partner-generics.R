@@ -98,24 +98,23 @@ glance.arboleda_ensemble <- function(x, ...) {
   check_format(x)
   errors <- if (is.null(x$resampled)) overall_errors(x[["held_out"]] %||% x)
   leaves <- if (!is.null(x[["forest"]])) mean(count_leaves(x))
-  model_row(x, ensemble_title(x), length(x$y), x$ntree, leaves, errors[length(errors)])
+  model_row(x, NROW(x$y), x$ntree, leaves, errors[length(errors)])
 }
 
 #' @rdname tidy.arboleda_ensemble
 #' @export
 glance.arboleda_cart <- function(x, ...) {
   check_dots_empty(...)
-  model_row(x, "CART", x$frame$n[1L], 1L, sum(node_table(x)$is_leaf), NULL)
+  model_row(x, x$frame$n[1L], 1L, sum(node_table(x)$is_leaf), NULL)
 }
 
 #' The same columns for every kind of model, so that their rows can be bound together
-#' @param title Its kind, a string.
 #' @param n_rows,ntree Whole numbers.
 #' @param leaves,error Numbers, or `NULL` where they are not known.
 #' @noRd
-model_row <- function(fit, title, n_rows, ntree, leaves, error) {
+model_row <- function(fit, n_rows, ntree, leaves, error) {
   data.frame(
-    model = title, type = if (is.null(fit$classes)) "regression" else "classification",
+    model = model_words(fit)$title, type = outcome_of(fit)$task,
     nobs = n_rows, n_predictors = length(fit$schema$names), ntree = ntree,
     leaves = as.double(leaves %||% NA), positive = fit$positive %||% NA_character_,
     cutoff = as.double((if (!is.null(fit$positive)) fit[["cutoff"]]) %||% NA),
@@ -132,7 +131,7 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
     abort("A model keeps no rows. Give either {.arg newdata} or the training {.arg data}.")
   }
   rows <- newdata %||% data
-  prediction <- if (is.null(newdata) && inherits(x, "arboleda_bagged")) {
+  prediction <- if (is.null(newdata) && has_bags(x)) {
     out_of_bag_predictions(x, data)
   } else {
     predictions_of(x, rows)
@@ -152,20 +151,5 @@ augment.arboleda_cart <- augment.arboleda_ensemble
 out_of_bag_predictions <- function(fit, data) {
   positions <- match(seq_len(NROW(data)), read_training_again(fit, data)$rows)
   check_out_of_bag(fit)
-  fit$na.action <- NULL
-  prob <- if (!is.null(fit$classes)) stats::predict(fit, type = "prob")
-  lapply(list(predicted = stats::predict(fit), prob = prob), take_rows, positions)
-}
-
-#' @param prediction A list of `predicted` and `prob`.
-#' @noRd
-prediction_columns <- function(fit, prediction, rows) {
-  predicted <- unname(prediction$predicted)
-  if (!is.null(fit$classes)) {
-    prob <- stats::setNames(matrix_columns(prediction$prob), paste0(".pred_", fit$classes))
-    return(stats::setNames(c(list(predicted), prob), make.unique(c(".pred_class", names(prob)))))
-  }
-  has_response <- any(response_columns(fit$schema) %in% names(rows))
-  residuals <- if (has_response) list(.resid = read_response(fit$schema, rows, NULL) - predicted)
-  c(list(.pred = predicted), residuals)
+  lapply(predictions_from(fit, out_of_bag_scores(fit)), take_rows, positions)
 }

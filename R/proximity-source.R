@@ -26,11 +26,12 @@ read_proximities <- function(x, data, oob.prox) {
   if (!out_of_bag) {
     return(leaf_source(x, read_predictors(x$schema, data), names_of_rows(data)))
   }
-  if (inherits(x, "arboleda_adaboost")) {
+  if (!has_bags(x)) {
     abort("Boosting leaves no rows out, so {.arg oob.prox} must be {.code FALSE}.")
   }
   training <- read_training_again(x, data)
-  c(leaf_source(x, seen_as(training, "held_out")$predictors, training$row_names, TRUE), training["rows"])
+  predictors <- seen_as(training, "held_out")$predictors
+  c(leaf_source(x, predictors, training$row_names, TRUE), training["rows"])
 }
 
 #' Whether an object is a model whose leaves give proximities

@@ -80,7 +80,7 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   plan <- new_plan(sample, learner, positive, check_flag(optimism, "optimism"))
   settings <- read_settings(list(...), grid, sampler, plan, caller)
   if (!is.null(metric)) {
-    metric <- check_choice(metric, "metric", metric_names)
+    metric <- check_choice(metric, "metric", of_outcomes("metrics"))
   }
   folds <- make_folds(folds, repeats, sample)
   tasks <- new_tasks(settings, folds)

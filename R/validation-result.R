@@ -1,11 +1,5 @@
 # From the tasks' predictions to the result of cross_validate().
 
-# Means over rows, which any fold can give, however small or one-sided.
-row_mean_metrics <- c("accuracy", "brier", "deviance", "mse", "mae")
-
-# The mean of these over small folds is far from their value on all the rows.
-always_pooled <- c("rmse", "r_squared")
-
 #' @param results A list with the result of `run_task()` for each task.
 #' @param folds The result of `make_folds()`.
 #' @param grid The result of `read_grid()`.
@@ -21,11 +15,11 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
   rows <- unlist(held)
   predictions <- bind_predictions(lapply(results, `[[`, "held"))
   shared <- on_shared_rows(predictions, keys$setting[task], keys$repetition[task], rows)
-  outcome <- usable_rows(c(shared, list(task = task)), plan$weights[rows])
-  positive <- if (is.factor(outcome$truth)) plan$positive
-  scores <- score_tasks(outcome, keys, positive)
+  paired <- usable_rows(c(shared, list(task = task)), plan$weights[rows])
+  positive <- if (is.factor(paired$truth)) plan$positive
+  scores <- score_tasks(paired, keys, positive)
   training <- if (plan$optimism) do.call(rbind, lapply(results, `[[`, "training"))
-  summary <- summarise_settings(outcome, keys, scores, training, positive)
+  summary <- summarise_settings(paired, keys, scores, training, positive)
   metric <- choose_metric(metric, colnames(scores$metrics), positive)
   best <- best_setting(summary$estimate[summary$metric == metric], metric)
 
@@ -50,11 +44,10 @@ bind_predictions <- function(pieces) {
   if (any(kinds != kinds[1L])) {
     abort("Every fit must predict the same kind of thing: numbers, classes or probabilities.")
   }
-  list(
-    truth = unlist(lapply(pieces, `[[`, "truth")),
-    predicted = unlist(lapply(pieces, `[[`, "predicted")),
-    prob = do.call(rbind, lapply(pieces, `[[`, "prob"))
-  )
+  lapply(c(truth = "truth", predicted = "predicted", prob = "prob"), function(field) {
+    parts <- lapply(pieces, `[[`, field)
+    if (is.matrix(parts[[1L]])) do.call(rbind, parts) else unlist(parts)
+  })
 }
 
 #' Make a prediction that one setting lacks missing in all, so that they are scored on the same rows
@@ -74,25 +67,25 @@ on_shared_rows <- function(predictions, settings, repetitions, rows) {
 }
 
 #' Each task's `n` scored rows, their total `weight`, and a matrix of its `metrics`
-#' @param outcome An outcome of all held-out predictions, with each one's `task`.
+#' @param paired Paired rows of all held-out predictions, with each one's `task`.
 #' @param keys A list of each task's `setting`, `repetition` and `fold`.
 #' @inheritParams outcome_metrics
 #' @noRd
-score_tasks <- function(outcome, keys, positive) {
-  task <- new_factor(outcome$task, as.character(seq_along(keys$fold)))
+score_tasks <- function(paired, keys, positive) {
+  task <- new_factor(paired$task, as.character(seq_along(keys$fold)))
   n_classes <- function(truth) if (is.factor(truth)) sum(class_totals(truth) > 0L) else 0L
-  all_classes <- n_classes(outcome$truth)
-  undefined <- outcome_metrics(rows_of_columns(outcome, 1L), positive) * NA
+  all_classes <- n_classes(paired$truth)
+  undefined <- outcome_metrics(rows_of_columns(paired, 1L), positive) * NA
   metrics <- vapply(unname(split(seq_along(task), task)), function(rows) {
     if (length(rows) == 0L) {
       return(undefined)
     }
-    fold <- rows_of_columns(outcome, rows)
+    fold <- rows_of_columns(paired, rows)
     metrics <- outcome_metrics(fold, positive)
     is_partial <- length(rows) == 1L || n_classes(fold$truth) < all_classes
-    replace(metrics, is_partial & !names(metrics) %in% row_mean_metrics, NA)
+    replace(metrics, is_partial & !names(metrics) %in% of_outcomes("mean_metrics"), NA)
   }, undefined)
-  list(n = class_totals(task), weight = class_totals(task, outcome$weights), metrics = t(metrics))
+  list(n = class_totals(task), weight = class_totals(task, paired$weights), metrics = t(metrics))
 }
 
 #' The columns of `$summary`
@@ -100,17 +93,17 @@ score_tasks <- function(outcome, keys, positive) {
 #' @param scores The result of `score_tasks()`.
 #' @param training `NULL`, or a matrix of each task's metrics on its training rows.
 #' @noRd
-summarise_settings <- function(outcome, keys, scores, training, positive) {
+summarise_settings <- function(paired, keys, scores, training, positive) {
   metric <- colnames(scores$metrics)
-  rows_of <- split(seq_along(outcome$task), keys$setting[outcome$task])
+  rows_of <- split(seq_along(paired$task), keys$setting[paired$task])
   bind_fields(lapply(unique(keys$setting), function(setting) {
     tasks <- which(keys$setting == setting & scores$n > 0L)
     by_fold <- scores$metrics[tasks, , drop = FALSE]
     estimate <- colSums(by_fold * scores$weight[tasks]) / sum(scores$weight[tasks])
-    pooled <- is.na(estimate) | metric %in% always_pooled
+    pooled <- is.na(estimate) | metric %in% of_outcomes("pooled_metrics")
     if (any(pooled) && length(tasks) > 0L) {
       rows <- rows_of[[as.character(setting)]]
-      estimate[pooled] <- pooled_metrics(outcome, rows, keys$repetition, positive)[pooled]
+      estimate[pooled] <- pooled_metrics(paired, rows, keys$repetition, positive)[pooled]
     }
     fitted <- estimate * NA
     if (!is.null(training)) {
@@ -126,12 +119,12 @@ summarise_settings <- function(outcome, keys, scores, training, positive) {
 
 #' The mean over the repetitions of the metrics of each one's predictions
 #' @inheritParams score_tasks
-#' @param rows The positions of one setting's predictions in `outcome`.
+#' @param rows The positions of one setting's predictions in `paired`.
 #' @param repetitions Each task's repetition.
 #' @noRd
-pooled_metrics <- function(outcome, rows, repetitions, positive) {
-  metrics <- lapply(split(rows, repetitions[outcome$task[rows]]), function(rows) {
-    outcome_metrics(rows_of_columns(outcome, rows), positive)
+pooled_metrics <- function(paired, rows, repetitions, positive) {
+  metrics <- lapply(split(rows, repetitions[paired$task[rows]]), function(rows) {
+    outcome_metrics(rows_of_columns(paired, rows), positive)
   })
   nan_to_na(colMeans(do.call(rbind, metrics), na.rm = TRUE))
 }
@@ -140,7 +133,7 @@ pooled_metrics <- function(outcome, rows, repetitions, positive) {
 #' @param metric A character vector.
 #' @noRd
 direction_of <- function(metric) {
-  ifelse(metric %in% loss_metrics, -1, 1)
+  ifelse(metric %in% of_outcomes("loss_metrics"), -1, 1)
 }
 
 #' @inheritParams new_validation
@@ -148,7 +141,7 @@ direction_of <- function(metric) {
 #' @inheritParams outcome_metrics
 #' @noRd
 choose_metric <- function(metric, available, positive) {
-  preferred <- c(if (!is.null(positive)) "auc", "accuracy", "rmse")
+  preferred <- c(if (!is.null(positive)) "auc", of_outcomes("default_metric"))
   check_choice(metric %||% intersect(preferred, available)[1L], "metric", available)
 }
 

@@ -78,11 +78,11 @@ plot.arboleda_cv <- function(x, type = NULL, metric = x$metric, ...) {
   } else {
     held <- x$predictions[x$predictions$setting == x$best_setting, ]
     columns <- list(truth = held$truth, predicted = held$predicted, prob = held[["prob"]])
-    outcome <- usable_rows(columns, x$weights[held$row])
+    paired <- usable_rows(columns, x$weights[held$row])
     # Each row counts once in all, however often it was held out.
-    outcome$weights <- (outcome$weights %||% rep(1, length(outcome$truth))) / ncol(x$folds)
-    about <- list(positive = x$positive, n = length(outcome$truth) / ncol(x$folds), level = 0.95)
-    plot_outcome(outcome, about, type, ...)
+    paired$weights <- (paired$weights %||% rep(1, NROW(paired$truth))) / ncol(x$folds)
+    about <- list(positive = x$positive, n = NROW(paired$truth) / ncol(x$folds), level = 0.95)
+    plot_outcome(paired, about, type, ...)
   }
   invisible(x)
 }

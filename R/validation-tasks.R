@@ -13,7 +13,7 @@ never_by_row <- c("classwt", "class.weights", "cost", "cutoff", "prior", "sampsi
 new_plan <- function(sample, learner, positive, optimism) {
   accepted <- accepted_by(learner)
   y <- sample$y
-  weights <- read_weights(sample$weights, length(y))
+  weights <- read_weights(sample$weights, NROW(y))
   # Whether a 0/1 response holds classes is the learner's choice, which is known only later.
   positive <- choose_positive(if (is_indicator(y)) read_labels(y, "y") else y, positive, weights)
   in_data <- match(seq_len(sample$n_rows), sample$rows)
@@ -100,13 +100,14 @@ run_task <- function(task, plan) {
     {
       fit <- fit_task(task, plan, plan$rows[training])
       predict_rows <- function(rows) {
-        align_predictions(predictions_of(fit, data_rows(plan$data, plan$rows[rows])), plan$y[rows])
+        prediction <- predictions_of(fit, data_rows(plan$data, plan$rows[rows]))
+        align_predictions(prediction, take_rows(plan$y, rows))
       }
       list(
         held = predict_rows(task$held),
         training = if (plan$optimism) {
-          outcome <- suppressWarnings(usable_rows(predict_rows(training), plan$weights[training]))
-          outcome_metrics(outcome, plan$positive)
+          paired <- suppressWarnings(usable_rows(predict_rows(training), plan$weights[training]))
+          outcome_metrics(paired, plan$positive)
         }
       )
     },

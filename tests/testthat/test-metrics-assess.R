@@ -48,12 +48,10 @@ test_that("one class or one row leaves some metrics undefined, and no more", {
 })
 
 test_that("without new data, the model's held-out scores are used", {
-  scores <- list(
-    truth = factor(c("a", "a", "b", "b")), predicted = factor(c("a", "b", "b", "b")),
-    prob = cbind(a = c(1, 0.3, 0.4, 0), b = c(0, 0.7, 0.6, 1))
-  )
-  registerS3method("held_out", "mock_forest", function(fit) scores, asNamespace("arboleda"))
-  fit <- structure(list(positive = "a"), class = c("mock_forest", "arboleda_ensemble"))
+  fit <- structure(class = "arboleda_ensemble", list(
+    y = factor(c("a", "a", "b", "b")), classes = c("a", "b"), positive = "a", negative = "b",
+    cutoff = 0.5, held_out = list(scores = cbind(c(1, 0.3, 0.4, 0), c(0, 0.7, 0.6, 1)))
+  ))
   expect_equal(estimates_of(assess(fit))[c("auc", "sensitivity")], c(auc = 0.75, sensitivity = 0.5))
   expect_output(print(assess(fit)), "held-out training rows")
   expect_refusal(assess(fit, weights = 1:4), "needs? `newdata`")

@@ -23,7 +23,8 @@ test_that("losses follow their definitions", {
   many <- simulated_outcome(50, 3)
   errors <- many$prob - diag(3)[many$truth, ]
   expect_equal(outcome_metrics(many, NULL)[["brier"]], sum(errors^2) / 50)
-  expect_setequal(c(names(metrics), names(outcome_metrics(simulated_outcome(5, 0)))), metric_names)
+  computed <- c(names(metrics), names(outcome_metrics(simulated_outcome(5, 0))))
+  expect_setequal(computed, of_outcomes("metrics"))
 })
 
 test_that("the area for many classes is Hand and Till's", {

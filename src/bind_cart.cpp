@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bridge/cart.h"
-#include "bridge/model.h"
+#include "bridge/rules.h"
 #include "core/learners/cart.h"
 #include "core/tree/pruning.h"
 
@@ -66,7 +66,7 @@ Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
   if (!fold_of_row.empty() && fold_of_row.size() != training.view().n_rows()) throw DamagedModel();
   const Cart cart = fit_cart(training.view(), growth, fold_of_row, running.execution());
   const Rcpp::List tree =
-      tree_to_r(cart.tree, cart.complexities, growth.outcome, element(data, "schema"));
+      tree_to_r(cart.tree, cart.complexities, *growth.outcome, element(data, "schema"));
   return named_list({{"tree", tree}, {"cptable", cp_table(cart.subtrees)}});
 }
 
@@ -112,8 +112,8 @@ double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexit
   if (static_cast<std::size_t>(complexity.size()) != cart.row_of_node.size()) throw DamagedModel();
   std::vector<double> complexities;
   for (const std::uint32_t row : cart.row_of_node) complexities.push_back(complexity[row]);
-  const Outcome outcome = outcome_from(rules, validation.n_classes());
-  return error_path(cart.tree, complexities, outcome, validation.table(),
+  const auto outcome = outcome_from(rules, validation.n_classes());
+  return error_path(cart.tree, complexities, *outcome, validation.table(),
                     cases_of(validation.view()))
       .best_alpha(complexities);
 }
@@ -128,11 +128,12 @@ Rcpp::List core_member_tree(const Rcpp::List& forest, int k, const Rcpp::List& p
   Tree tree = packed.unpack();
   restore_subsets(tree, elements_in(element(forest, "level_scores")),
                   elements_in(element(schema, "levels")));
-  const Outcome outcome = outcome_from(rules, ensemble.view().format.n_classes);
+  const auto outcome = outcome_from(rules, ensemble.view().format.n_classes);
   Rcpp::IntegerVector votes(static_cast<R_xlen_t>(tree.nodes.size()), NA_INTEGER);
-  for (std::uint32_t node = 0; outcome.n_classes > 0 && node < tree.nodes.size(); ++node) {
+  for (std::uint32_t node = 0; ensemble.view().format.holds_shares() && node < tree.nodes.size();
+       ++node) {
     if (tree.nodes[node].is_leaf()) votes[node] = static_cast<int>(packed.vote(node)) + 1;
   }
-  return Rcpp::List::create(Rcpp::Named("tree") = tree_to_r(tree, {}, outcome, schema),
+  return Rcpp::List::create(Rcpp::Named("tree") = tree_to_r(tree, {}, *outcome, schema),
                             Rcpp::Named("votes") = votes);
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "bridge/cart.h"
-#include "bridge/model.h"
+#include "bridge/rules.h"
 #include "core/explain/dependence.h"
 #include "core/explain/permutation.h"
 #include "core/explain/shap.h"
@@ -94,10 +94,10 @@ Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::Lis
   auto mean_square = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
   auto local = zeros<Rcpp::NumericMatrix>(n_variables, by_row ? training.view().n_rows() : 0);
   RJob running(job);
-  permutation_importance(ensemble.view(), training.view(), bags.sampling, bags.streams,
-                         static_cast<std::uint32_t>(n_permutations),
-                         {span_of(mean), span_of(mean_square), span_of(local)},
-                         running.execution());
+  permutation_importance(
+      ensemble.view(), *outcome_from(forest, training.n_classes()), training.view(), bags.sampling,
+      bags.streams, static_cast<std::uint32_t>(n_permutations),
+      {span_of(mean), span_of(mean_square), span_of(local)}, running.execution());
   return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("mean_square") = mean_square,
                             Rcpp::Named("by_row") = local);
 }

@@ -2,9 +2,7 @@
 
 #include <optional>
 
-#include "bridge/model.h"
-#include "core/learners/adaboost.h"
-#include "core/learners/forest.h"
+#include "bridge/rules.h"
 
 using namespace arboleda;
 
@@ -14,16 +12,7 @@ Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
                             const Rcpp::List& job) {
   const RTrainingSet training(data);
   RJob running(job);
-  ForestRules forest{growth_rules_from(rules, training, running),
-                     sampling_from(sampling, training.view().weights),
-                     optional_element<bool>(rules, "size_counts_draws").value_or(true)};
-  forest.unsupervised = optional_element<bool>(rules, "unsupervised").value_or(false);
-  if (forest.sampling.n_rows != training.view().n_rows()) throw DamagedModel();
-  forest.balance = balance_from(rules, training.n_classes());
-  read_into(forest.with_masses, rules, "with_masses");
-  require(!forest.with_masses || forest.balance == Balance::kNone, "balance");
-  forest.class_masses = sized_element<double>(rules, "class_masses", training.n_classes());
-  forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
+  const ForestRules forest = forest_rules_from(rules, sampling, training, running);
   std::vector<Member> members =
       grow_forest(training.view(), forest, streams_from(streams), running.execution());
   return members_to_r(members);
@@ -64,18 +53,7 @@ Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP v
                          double seed, const Rcpp::List& job) {
   const RTrainingSet training(data);
   RJob running(job);
-  BoostingRules boosting;
-  boosting.tree = growth_rules_from(rules, training, running);
-  boosting.algorithm =
-      enum_element<Algorithm>(rules, "scheme", {"SAMME", "M1", "Breiman", "M2", "R2"});
-  boosting.residual_loss =
-      enum_element<ResidualLoss>(rules, "residual_loss", {"linear", "square", "exponential"});
-  boosting.class_factors = sized_element<double>(rules, "class_factors", training.n_classes());
-  boosting.balance = balance_from(rules, training.n_classes());
-  read_into(boosting.n_rounds, rules, "ntree");
-  read_into(boosting.learning_rate, rules, "learning_rate");
-  read_into(boosting.resample, rules, "boos");
-
+  const BoostingRules boosting = boosting_rules_from(rules, training, running);
   std::optional<RTrainingSet> judges;
   std::optional<EarlyStopping> stopping;
   if (!Rf_isNull(validation)) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <optional>
 
-#include "bridge/model.h"
+#include "bridge/rules.h"
 #include "core/scoring/scoring.h"
 
 using namespace arboleda;
@@ -29,6 +29,7 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
   const RTrainingSet rows(data);
   const REnsemble ensemble(forest, rows.table().n_levels);
   check_same_outcome(rows, ensemble);
+  const auto outcome = outcome_from(forest, rows.n_classes());
   RJob running(job);
   std::optional<OutOfBag> out_of_bag;
   if (!Rf_isNull(sampling)) {
@@ -43,7 +44,7 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
   auto masses = zeros<Rcpp::NumericVector>(ensemble.view().format.has_masses ? n_rows : 0);
   score(
       ensemble.view(), rows.view(), out_of_bag ? &*out_of_bag : nullptr,
-      decision_from(decision, rows.n_classes()),
+      {outcome.get(), decision_from(decision, rows.n_classes())},
       {span_of(scores), span_of(votes), span_of(n_trees), span_of(curve), nullptr, span_of(masses)},
       running.execution());
   return Rcpp::List::create(Rcpp::Named("scores") = scores, Rcpp::Named("votes") = votes,
@@ -71,7 +72,7 @@ SEXP core_by_tree(const Rcpp::List& forest, const Rcpp::List& predictors, bool l
   };
   const std::size_t n_rows = table.view().n_rows;
   const std::size_t n_trees = ensemble.trees.size();
-  if (!leaf_numbers && ensemble.format.n_classes == 0) {
+  if (!leaf_numbers && !ensemble.format.holds_shares()) {
     return fill(allocate<Rcpp::NumericMatrix>(n_rows, n_trees),
                 [](const PackedTree& tree, std::uint32_t leaf) { return tree.mean(leaf); });
   }

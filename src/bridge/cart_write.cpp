@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "bridge/cart.h"
@@ -37,27 +38,6 @@ std::vector<std::uint32_t> heap_numbers(const Tree& tree) {
   return numbers;
 }
 
-// For each node: its class, the classes' weights, their probabilities, and its own probability.
-Rcpp::NumericMatrix class_columns(const Tree& tree, Span<const std::uint32_t> order,
-                                  const Outcome& outcome) {
-  const std::size_t n_classes = outcome.n_classes;
-  auto columns = zeros<Rcpp::NumericMatrix>(order.size(), 2 * n_classes + 2);
-  for (std::size_t row = 0; row < order.size(); ++row) {
-    const Span<const ClassTotal> classes = tree.classes_of(tree.nodes[order[row]]);
-    columns(row, 0) = outcome.best_class(classes) + 1;
-    for (const ClassTotal& one : classes) {
-      columns(row, 1 + one.label) = one.weight;
-      columns(row, 1 + n_classes + one.label) = one.share;
-      columns(row, 1 + 2 * n_classes) +=
-          one.weight * outcome.prior_factor(one.label) / tree.nodes[0].weight;
-    }
-  }
-  Rcpp::CharacterVector names(columns.ncol());
-  names[columns.ncol() - 1] = "nodeprob";
-  columns.attr("dimnames") = Rcpp::List::create(R_NilValue, names);
-  return columns;
-}
-
 struct SplitRow {
   const Question* question;
   std::uint32_t count;
@@ -66,7 +46,6 @@ struct SplitRow {
   Side unlisted;  // in an ensemble's tree, where the levels go that a subset does not list
 };
 
-// In regression, rpart gives a gain as a share of the node's risk.
 std::vector<SplitRow> split_rows(const Tree& tree, Span<const std::uint32_t> order,
                                  const Outcome& outcome) {
   std::vector<SplitRow> rows;
@@ -78,7 +57,7 @@ std::vector<SplitRow> split_rows(const Tree& tree, Span<const std::uint32_t> ord
       continue;
     }
     const auto add = [&](const Split& split) {
-      const double improve = outcome.n_classes == 0 ? split.gain / node.risk : split.gain;
+      const double improve = outcome.improvement(split.gain, node);
       rows.push_back({&split.question, split.count, improve, 0, Side::kUnknown});
     };
     add(node.split);
@@ -203,6 +182,8 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
   Rcpp::IntegerVector number(n_nodes), count(n_nodes), n_competitors(n_nodes),
       n_surrogates(n_nodes);
   Rcpp::NumericVector weight(n_nodes), risk(n_nodes), value(n_nodes), complexity(n_nodes, NA_REAL);
+  const std::vector<std::string> report_names = outcome.report_names();
+  auto reports = allocate<Rcpp::NumericMatrix>(order.size(), report_names.size());
   for (R_xlen_t row = 0; row < n_nodes; ++row) {
     const std::uint32_t index = order[static_cast<std::size_t>(row)];
     const Node& node = tree.nodes[index];
@@ -214,7 +195,9 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
     n_surrogates[row] = static_cast<int>(alternatives.surrogates.size());
     weight[row] = node.weight;
     risk[row] = node.risk;
-    value[row] = node.mean;
+    const std::vector<double> report = outcome.report(node, tree.nodes[0], tree);
+    value[row] = report[0];
+    for (std::size_t j = 0; j < report_names.size(); ++j) reports(row, j) = report[j];
     if (!complexities.empty()) complexity[row] = complexities[index];
   }
   Rcpp::List frame = named_list({{"var", label},
@@ -225,10 +208,9 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
                                  {"complexity", complexity},
                                  {"ncompete", n_competitors},
                                  {"nsurrogate", n_surrogates}});
-  if (outcome.n_classes > 0) {
-    const Rcpp::NumericMatrix columns = class_columns(tree, order, outcome);
-    std::copy_n(columns.begin(), n_nodes, value.begin());
-    frame.push_back(columns, "yval2");
+  if (!report_names.empty()) {
+    reports.attr("dimnames") = Rcpp::List::create(R_NilValue, report_names);
+    frame.push_back(reports, "yval2");
   }
   frame.attr("class") = "data.frame";
   frame.attr("row.names") = number;

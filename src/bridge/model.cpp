@@ -9,27 +9,6 @@ namespace {
 
 constexpr std::uint32_t kMaxClasses = 1 << 16;
 
-SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
-  SplitRules split;
-  split.n_classes = data.n_classes();
-  split.impurity = enum_element<Impurity>(
-      rules, "impurity", {"gini", "entropy", "twoing", "misclassification", "cost_gini"});
-  split.kernel =
-      enum_element<Kernel>(rules, "kernel", {"fastest", "network", "histogram", "counts"});
-  split.mass_factors = sized_element<double>(rules, "mass_factors", split.n_classes);
-  split.costs = sized_element<double>(rules, "costs", data.table().n_columns());
-  split.directions = sized_element<int>(rules, "directions", data.table().n_columns());
-  read_into(split.min_bucket, rules, "minbucket");
-  require(split.min_bucket >= 1, "minbucket");
-  read_into(split.must_gain, rules, "must_gain");
-  read_into(split.max_exhaustive_levels, rules, "max_exhaustive_levels");
-  require(split.max_exhaustive_levels <= 32, "max_exhaustive_levels");
-  read_into(split.hyperplanes, rules, "hyperplanes");
-  read_into(split.balls, rules, "balls");
-  split.stands_alone = sized_element<bool>(rules, "stands_alone", data.table().n_columns());
-  return split;
-}
-
 }  // namespace
 
 RTrainingSet::RTrainingSet(const Rcpp::List& data)
@@ -37,10 +16,10 @@ RTrainingSet::RTrainingSet(const Rcpp::List& data)
       set_{table_.view(), {}, doubles_in(element(data, "weights"))} {
   SEXP y = element(data, "y");
   if (Rf_isFactor(y)) {
-    n_classes_ = static_cast<std::uint32_t>(Rf_nlevels(y));
+    set_.n_classes = static_cast<std::uint32_t>(Rf_nlevels(y));
     labels_.assign(INTEGER_RO(y), INTEGER_RO(y) + Rf_xlength(y));
     for (double& label : labels_) label -= 1;
-    const auto is_class = [&](double label) { return label >= 0 && label < n_classes_; };
+    const auto is_class = [&](double label) { return label >= 0 && label < n_classes(); };
     require(std::all_of(labels_.begin(), labels_.end(), is_class), "response");
     set_.response = labels_;
   } else {
@@ -50,52 +29,10 @@ RTrainingSet::RTrainingSet(const Rcpp::List& data)
   require(set_.weights.empty() || set_.weights.size() == set_.table.n_rows, "weights");
 }
 
-Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes) {
-  return {n_classes, sized_element<double>(rules, "prior_factors", n_classes),
-          sized_element<double>(rules, "loss", std::size_t{n_classes} * n_classes),
-          optional_element<bool>(rules, "brier").value_or(false)};
-}
-
-GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job) {
-  GrowthRules growth;
-  growth.outcome = outcome_from(rules, data.n_classes());
-  growth.split = split_rules_from(rules, data);
-  growth.split.vector_path = job.vector_path();
-  if (growth.split.impurity == Impurity::kCostGini) {
-    growth.split.loss = growth.outcome.loss;
-    require(!growth.split.loss.empty(), "loss");
-  }
-  growth.mtry = optional_element<std::uint32_t>(rules, "mtry");
-  require(growth.mtry.value_or(0) <= data.table().n_columns(), "mtry");
-  growth.max_leaves = optional_element<std::uint32_t>(rules, "maxnodes");
-  growth.cp = optional_element<double>(rules, "cp");
-  growth.with_risks = growth.cp.has_value();
-  read_into(growth.min_split, rules, "minsplit");
-  read_into(growth.always_try_root, rules, "always_try_root");
-  read_into(growth.max_depth, rules, "maxdepth");
-
-  const auto use_surrogates = optional_element<std::uint32_t>(rules, "usesurrogate");
-  growth.split.short_cuts = !use_surrogates;
-  if (use_surrogates) {
-    growth.split.missing_values = MissingValues::kLeaveOut;
-    growth.fallback = static_cast<Fallback>(std::min(*use_surrogates, 2U));
-    read_into(growth.max_competitors, rules, "maxcompete");
-    read_into(growth.surrogates.max_surrogates, rules, "maxsurrogate");
-    read_into(growth.surrogates.judge_where_present, rules, "surrogatestyle");
-  }
-  return growth;
-}
-
-Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes) {
-  const auto balance =
-      enum_element<Balance>(rules, "balance", {"none", "down", "up", "smote", "rose"});
-  require(balance == Balance::kNone || n_classes > 0, "balance");
-  return balance;
-}
-
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {
-  Decision decision{
-      sized_element<double>(rule, "cutoff", n_classes), outcome_from(rule, n_classes).loss, {}};
+  Decision decision{sized_element<double>(rule, "cutoff", n_classes),
+                    sized_element<double>(rule, "loss", std::size_t{n_classes} * n_classes),
+                    {}};
   const auto pair = sized_element<std::uint32_t>(rule, "pair", 2);
   if (!pair.empty()) {
     require(pair[0] - 1 < n_classes && pair[1] - 1 < n_classes, "positive class");

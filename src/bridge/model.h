@@ -1,7 +1,7 @@
 #ifndef ARBOLEDA_BRIDGE_MODEL_H
 #define ARBOLEDA_BRIDGE_MODEL_H
 
-// The core's views of R's descriptions of models: their data, rules and trees.
+// The core's views of R's descriptions of models: their data, bags and trees.
 
 #include <cstddef>
 #include <cstdint>
@@ -11,11 +11,10 @@
 #include "bridge/bridge.h"
 #include "bridge/list.h"
 #include "core/data/training_set.h"
-#include "core/learners/balancer.h"
 #include "core/learners/member.h"
+#include "core/outcome/decision.h"
 #include "core/sampling/bag.h"
 #include "core/scoring/ensemble.h"
-#include "core/tree/growth_rules.h"
 
 namespace arboleda {
 
@@ -25,23 +24,13 @@ class RTrainingSet {
   explicit RTrainingSet(const Rcpp::List& data);
   const TrainingSet& view() const { return set_; }
   const Table& table() const { return table_.view(); }
-  std::uint32_t n_classes() const { return n_classes_; }
+  std::uint32_t n_classes() const { return set_.n_classes; }
 
  private:
   RTable table_;
   std::vector<double> labels_;
-  std::uint32_t n_classes_ = 0;
   TrainingSet set_;
 };
-
-// From the R function growth_rules(), for these data.
-GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job);
-
-// From a list of `prior_factors`, `loss` and `brier`, each of which may be absent.
-Outcome outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
-
-// From the rules' `balance`, which is absent unless there are classes.
-Balance balance_from(const Rcpp::List& rules, std::uint32_t n_classes);
 
 // From the R function core_rule().
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes);

@@ -68,10 +68,11 @@ struct Strays {
 // aside if permuted, and only for those is it routed again, from the turn.
 class TreeStudy {
  public:
-  TreeStudy(const Ensemble& ensemble, const TrainingSet& data, const Sampling& sampling,
-            std::uint32_t n_permutations, bool by_row)
-      : data_(data),
-        n_classes_(ensemble.format.n_classes),
+  TreeStudy(const Ensemble& ensemble, const Outcome& outcome, const TrainingSet& data,
+            const Sampling& sampling, std::uint32_t n_permutations, bool by_row)
+      : outcome_(outcome),
+        data_(data),
+        n_classes_(data.n_classes),
         n_permutations_(n_permutations),
         by_row_(by_row),
         bag_(sampling),
@@ -133,10 +134,11 @@ class TreeStudy {
     }
   }
 
-  double error(const PackedTree& tree, std::uint32_t leaf, std::size_t row) const {
-    if (n_classes_ > 0) return static_cast<double>(tree.vote(leaf) != data_.label(row));
-    const double residual = data_.response[row] - tree.mean(leaf);
-    return residual * residual;
+  // Both arrays go by row of the block.
+  void find_errors(const PackedTree& tree, Span<const std::uint32_t> rows,
+                   const std::uint32_t* leaves, double* errors) const {
+    for (const std::uint32_t row : rows) errors[row] = tree.mean_or_vote(leaves[row]);
+    outcome_.judge(rows, &data_.response[begin_], errors);
   }
 
   // Where a variable's value lies, once permuted, for the out-of-bag row at this position.
@@ -156,10 +158,8 @@ class TreeStudy {
       position_[block_rows_.emplace_back(rows[first] - begin_)] = first;
     }
     const std::uint32_t* const leaves = router_.route(tree, block_rows_);
-    for (const std::uint32_t row : block_rows_) {
-      leaf_[row] = leaves[row];
-      error_[row] = error(tree, leaves[row], begin_ + row);
-    }
+    for (const std::uint32_t row : block_rows_) leaf_[row] = leaves[row];
+    find_errors(tree, block_rows_, leaves, error_.data());
     for (std::uint32_t repeat = 0; repeat < n_permutations_; ++repeat) {
       find_strays(repeat);
       for (std::size_t place = 0; place < result_.variables.size(); ++place) {
@@ -206,22 +206,24 @@ class TreeStudy {
     Strays& strays = strays_[place];
     const Span<const Router::Walker> starts(&strays.slots[1], std::exchange(strays.size, 0));
     strays.last_row = kUnused;
-    for (const Router::Walker& start : starts) {
-      permuted_[start.row()] = *permuted(variable, repeat, position_[start.row()]);
+    const Span<std::uint32_t> rows = scratch(stray_rows_, starts.size());
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i] = starts[i].row();
+      permuted_[rows[i]] = *permuted(variable, repeat, position_[rows[i]]);
     }
     moving_.assign(starts.begin(), starts.end());
     const double* const original = router_.replace_column(variable, permuted_.data());
     const std::uint32_t* const leaves = router_.route(tree, Span<Router::Walker>(moving_));
     router_.replace_column(variable, original);
+    find_errors(tree, rows, leaves, stray_error_.data());
 
     double* const rises = &result_.rises[place * (n_classes_ + 1)];
     double overall = 0;
-    for (const Router::Walker& start : starts) {
-      const auto row = static_cast<std::uint32_t>(begin_ + start.row());
-      const double rise =
-          (error(tree, leaves[start.row()], row) - error_[start.row()]) / n_permutations_;
+    for (const std::uint32_t stray : rows) {
+      const auto row = static_cast<std::uint32_t>(begin_ + stray);
+      const double rise = (stray_error_[stray] - error_[stray]) / n_permutations_;
       overall += data_.weight(row) * rise;
-      if (n_classes_ > 0) rises[data_.label(row)] += data_.weight(row) * rise;
+      if (data_.has_classes()) rises[data_.label(row)] += data_.weight(row) * rise;
       if (by_row_ && rise != 0) result_.row_rises.push_back({variable, row, rise});
     }
     rises[n_classes_] += overall;
@@ -231,13 +233,14 @@ class TreeStudy {
     std::vector<double> weights(n_classes_ + 1);
     for (const std::uint32_t row : result_.rows) {
       weights[n_classes_] += data_.weight(row);
-      if (n_classes_ > 0) weights[data_.label(row)] += data_.weight(row);
+      if (data_.has_classes()) weights[data_.label(row)] += data_.weight(row);
     }
     for (std::size_t i = 0; i < result_.rises.size(); ++i) {
       if (result_.rises[i] != 0) result_.rises[i] /= weights[i % weights.size()];
     }
   }
 
+  const Outcome& outcome_;
   const TrainingSet& data_;
   std::size_t n_classes_;
   std::uint32_t n_permutations_;
@@ -255,11 +258,12 @@ class TreeStudy {
   std::size_t begin_ = 0;
   std::vector<std::uint32_t> block_rows_;  // those out of bag
   std::vector<Strays> strays_;             // by place
+  std::vector<std::uint32_t> stray_rows_;
   std::vector<Step> steps_;
   std::vector<Router::Walker> moving_;
   std::array<std::size_t, Router::kBlockRows> position_{};  // among the out-of-bag rows
   std::array<std::uint32_t, Router::kBlockRows> leaf_{};
-  std::array<double, Router::kBlockRows> error_{};
+  std::array<double, Router::kBlockRows> error_{}, stray_error_{};
   std::array<double, Router::kBlockRows> permuted_{};
 };
 
@@ -278,10 +282,10 @@ void add_result(const TreeResult& result, std::size_t n_variables, double n_tree
 
 }  // namespace
 
-void permutation_importance(const Ensemble& ensemble, const TrainingSet& data,
-                            const Sampling& sampling, Span<const Random> streams,
-                            std::uint32_t n_permutations, const PermutationImportance& wanted,
-                            const Execution& execution) {
+void permutation_importance(const Ensemble& ensemble, const Outcome& outcome,
+                            const TrainingSet& data, const Sampling& sampling,
+                            Span<const Random> streams, std::uint32_t n_permutations,
+                            const PermutationImportance& wanted, const Execution& execution) {
   const std::size_t n_trees = ensemble.trees.size();
   const std::size_t n_variables = data.table.n_columns();
   const std::size_t wave =
@@ -291,8 +295,8 @@ void permutation_importance(const Ensemble& ensemble, const TrainingSet& data,
   for (std::size_t first = 0; first < n_trees; first += wave) {
     std::vector<TreeResult> results(std::min(wave, n_trees - first));
     execution.parallel_for(results.size(), [&](std::size_t i, const Execution& task) {
-      TreeStudy& own =
-          studies.of(task, ensemble, data, sampling, n_permutations, !wanted.by_row.empty());
+      TreeStudy& own = studies.of(task, ensemble, outcome, data, sampling, n_permutations,
+                                  !wanted.by_row.empty());
       results[i] = own.study(ensemble.trees[first + i], streams[first + i], task);
       task.advance();
     });

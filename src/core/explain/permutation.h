@@ -24,10 +24,10 @@ struct PermutationImportance {
 // rows (Breiman 2001, section 10), averaged over `n_permutations`. A row is routed again only for
 // the variables on its path, and only from the first node that turns it aside, so the cost does not
 // grow with the number of variables.
-void permutation_importance(const Ensemble& ensemble, const TrainingSet& data,
-                            const Sampling& sampling, Span<const Random> streams,
-                            std::uint32_t n_permutations, const PermutationImportance& wanted,
-                            const Execution& execution);
+void permutation_importance(const Ensemble& ensemble, const Outcome& outcome,
+                            const TrainingSet& data, const Sampling& sampling,
+                            Span<const Random> streams, std::uint32_t n_permutations,
+                            const PermutationImportance& wanted, const Execution& execution);
 
 }  // namespace arboleda
 

@@ -3,7 +3,6 @@
 namespace arboleda {
 
 Tree Summand::unpack() const {
-  if (tree != nullptr) return *tree;
   Tree unpacked = packed->unpack();
   if (!votes) return unpacked;
   for (std::uint32_t leaf = 0; leaf < unpacked.nodes.size(); ++leaf) {
@@ -16,7 +15,7 @@ Tree Summand::unpack() const {
 }
 
 TreeSum::TreeSum(const Ensemble& ensemble) : summands(ensemble.trees.size()) {
-  const bool votes = ensemble.pooling == Pooling::kVote && ensemble.format.n_classes > 0;
+  const bool votes = ensemble.pooling == Pooling::kVote && ensemble.format.holds_shares();
   double total = 0;
   for (std::size_t t = 0; t < summands.size(); ++t) total += ensemble.weight(t);
   for (std::size_t t = 0; t < summands.size(); ++t) {

@@ -22,7 +22,7 @@ constexpr std::uint32_t kMassOutput = ~std::uint32_t{0};
 
 // One tree of a sum, read where it lies.
 struct Summand {
-  // Where the tree votes, a leaf gives its whole share to one class.
+  // Of a packed tree. Where it votes, a leaf gives its whole share to one class.
   Tree unpack() const;
 
   std::size_t n_nodes() const { return tree != nullptr ? tree->nodes.size() : packed->n_nodes(); }

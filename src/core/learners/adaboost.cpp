@@ -7,7 +7,7 @@
 
 #include "core/learners/validator.h"
 #include "core/learners/weak_learner.h"
-#include "core/scoring/table_router.h"
+#include "core/scoring/router.h"
 
 namespace arboleda {
 namespace {
@@ -44,8 +44,9 @@ std::vector<double> weights_by_node(const PackedTree& tree, Span<const std::uint
 // silence every tree before it. So it gets the weight of a tree that misses one row in n + 2,
 // doubled until the training error is gone, as it must be once the tree outweighs the rest.
 double weight_of_perfect(const PackedTree& tree, const Boosted& before, const TrainingSet& data,
-                         const TreeFormat& format, const BoostingScheme& scheme) {
-  Validator validator(data, format, scheme.pooling());
+                         const TreeFormat& format, const BoostingScheme& scheme,
+                         const Outcome& outcome) {
+  Validator validator(data, format, scheme.pooling(), {&outcome});
   for (std::size_t t = 0; t < before.members.size(); ++t) {
     validator.add(PackedTree(before.members[t].words, format), before.weights[t]);
   }
@@ -61,15 +62,16 @@ double weight_of_perfect(const PackedTree& tree, const Boosted& before, const Tr
 
 Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const EarlyStopping* stopping,
                  const Random& random, const Execution& execution) {
-  const TreeFormat format(data.table.n_levels, rules.tree.outcome.n_classes);
-  const std::unique_ptr<BoostingScheme> scheme = make_scheme(
-      rules.algorithm, rules.residual_loss, data, format.n_classes, initial_weights(data, rules));
+  const Outcome& outcome = *rules.tree.outcome;
+  const TreeFormat format(data.table.n_levels, outcome.n_labels());
+  const std::unique_ptr<BoostingScheme> scheme =
+      make_scheme(rules.algorithm, rules.residual_loss, data, initial_weights(data, rules));
   WeakLearner learner(data, rules.tree, rules.balance, rules.resample, format, execution);
-  TableRouter router(data.table, format);
+  Router router(data.table, format);
   std::optional<Validator> validator;
   if (stopping != nullptr) {
-    validator.emplace(stopping->rows, format, scheme->pooling(), stopping->decision,
-                      stopping->softmax);
+    validator.emplace(stopping->rows, format, scheme->pooling(),
+                      Judge{&outcome, stopping->decision}, stopping->softmax);
   }
   const auto is_at_chance = [&](double error) {
     return error >= scheme->chance() - kChanceTolerance;
@@ -88,7 +90,7 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
       execution.checkpoint();
       member = learner.learn(scheme->row_weights(), attempt < n_rebalanced, stream, execution);
       const PackedTree tried(member.words, format);
-      const Span<const std::uint32_t> reached = router.route(tried);
+      const Span<const std::uint32_t> reached = router.route_table(tried);
       error = scheme->measure(tried, reached);
       set_leaf_weights(member.words, weights_by_node(tried, reached, data), format);
     }
@@ -100,7 +102,7 @@ Boosted adaboost(const TrainingSet& data, const BoostingRules& rules, const Earl
       if (round > 0) break;
     } else if (error == 0) {
       boosted.ending = Ending::kNoError;
-      weight = weight_of_perfect(tree, boosted, data, format, *scheme);
+      weight = weight_of_perfect(tree, boosted, data, format, *scheme, outcome);
     } else {
       weight = rules.learning_rate * scheme->coefficient(error);
       scheme->reweigh(weight);

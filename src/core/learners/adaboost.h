@@ -12,6 +12,7 @@
 #include "core/learners/balancer.h"
 #include "core/learners/boosting_scheme.h"
 #include "core/learners/member.h"
+#include "core/outcome/decision.h"
 #include "core/tree/growth_rules.h"
 
 namespace arboleda {

@@ -21,8 +21,8 @@ void normalise(std::vector<double>& weights) {
   for (double& weight : weights) weight = weight > 0 ? std::max(weight * scale, kLeastWeight) : 0;
 }
 
-std::vector<bool> classes_with_weight(const TrainingSet& data, std::uint32_t n_classes) {
-  std::vector<bool> present(n_classes);
+std::vector<bool> classes_with_weight(const TrainingSet& data) {
+  std::vector<bool> present(data.n_classes);
   for (std::uint32_t row = 0; row < data.n_rows(); ++row) {
     if (data.weight(row) > 0) present[data.label(row)] = true;
   }
@@ -32,15 +32,14 @@ std::vector<bool> classes_with_weight(const TrainingSet& data, std::uint32_t n_c
 // M1 and SAMME, in which each tree votes for one class.
 class Voting final : public BoostingScheme {
  public:
-  Voting(Algorithm algorithm, const TrainingSet& data, std::uint32_t n_classes,
-         std::vector<double> initial)
+  Voting(Algorithm algorithm, const TrainingSet& data, std::vector<double> initial)
       : data_(data),
         scale_(algorithm == Algorithm::kBreiman ? 0.5 : 1),
         weights_(std::move(initial)),
         wrong_(data.n_rows()) {
     normalise(weights_);
     if (algorithm != Algorithm::kSamme) return;
-    const std::vector<bool> present = classes_with_weight(data, n_classes);
+    const std::vector<bool> present = classes_with_weight(data);
     n_rivals_ =
         std::max(static_cast<double>(std::count(present.begin(), present.end(), true)) - 1, 1.0);
   }
@@ -81,16 +80,16 @@ class Voting final : public BoostingScheme {
 // tree's plausibilities.
 class PseudoLoss final : public BoostingScheme {
  public:
-  PseudoLoss(const TrainingSet& data, std::uint32_t n_classes, std::vector<double> initial)
+  PseudoLoss(const TrainingSet& data, std::vector<double> initial)
       : data_(data),
-        n_classes_(n_classes),
+        n_classes_(data.n_classes),
         row_weights_(std::move(initial)),
         pair_weights_(data.n_rows() * n_classes_) {
     normalise(row_weights_);
-    const std::vector<bool> present = classes_with_weight(data, n_classes);
+    const std::vector<bool> present = classes_with_weight(data);
     if (std::count(present.begin(), present.end(), true) < 2) return;
     for (std::size_t row = 0; row < data.n_rows(); ++row) {
-      for (std::uint32_t k = 0; k < n_classes; ++k) {
+      for (std::uint32_t k = 0; k < n_classes_; ++k) {
         if (present[k] && k != data.label(row)) {
           pair_weights_[row * n_classes_ + k] = row_weights_[row];
         }
@@ -207,13 +206,13 @@ class RelativeResidual final : public BoostingScheme {
 double BoostingScheme::coefficient(double error) const { return std::log((1 - error) / error); }
 
 std::unique_ptr<BoostingScheme> make_scheme(Algorithm algorithm, ResidualLoss loss,
-                                            const TrainingSet& data, std::uint32_t n_classes,
-                                            std::vector<double> initial) {
-  if (n_classes == 0) return std::make_unique<RelativeResidual>(loss, data, std::move(initial));
+                                            const TrainingSet& data, std::vector<double> initial) {
+  if (algorithm == Algorithm::kR2)
+    return std::make_unique<RelativeResidual>(loss, data, std::move(initial));
   if (algorithm == Algorithm::kM2) {
-    return std::make_unique<PseudoLoss>(data, n_classes, std::move(initial));
+    return std::make_unique<PseudoLoss>(data, std::move(initial));
   }
-  return std::make_unique<Voting>(algorithm, data, n_classes, std::move(initial));
+  return std::make_unique<Voting>(algorithm, data, std::move(initial));
 }
 
 }  // namespace arboleda

@@ -44,8 +44,7 @@ class BoostingScheme {
 
 // `initial` gives each row's weight before the first tree, on any scale.
 std::unique_ptr<BoostingScheme> make_scheme(Algorithm algorithm, ResidualLoss loss,
-                                            const TrainingSet& data, std::uint32_t n_classes,
-                                            std::vector<double> initial);
+                                            const TrainingSet& data, std::vector<double> initial);
 
 }  // namespace arboleda
 

@@ -13,13 +13,11 @@ namespace arboleda {
 namespace {
 
 double risk_of_root(Cases cases, const Outcome& outcome) {
-  Totaller totaller(outcome.n_classes);
-  const Sample sample = totaller.total(cases);
-  if (outcome.n_classes == 0) return sample.totals.squares;
-  Tree tree;
-  Node root;
-  outcome.set_shares(tree.set_classes(root, sample.classes));
-  return NodeError(outcome, tree, root).on_own_classes();
+  const std::unique_ptr<Totaller> totaller = outcome.make_totaller({});
+  Estimate root;
+  ShareTable shares;
+  outcome.estimate(totaller->total(cases, nullptr), true, root, shares);
+  return root.risk;
 }
 
 double weight_of(Cases cases) {
@@ -28,10 +26,9 @@ double weight_of(Cases cases) {
   return weight;
 }
 
-double lightest_mass(Cases cases, const SplitRules& rules) {
+double lightest_mass(Cases cases, const Outcome& outcome) {
   double lightest = std::numeric_limits<double>::max();
-  for (const Case& one : cases) {
-    const double mass = rules.mass_of(one);
+  for (const double mass : outcome.masses(cases)) {
     if (mass > 0) lightest = std::min(lightest, mass);
   }
   return lightest;
@@ -80,7 +77,7 @@ ErrorPath validate_fold(const CodedTable& coded, GrowthRules rules, Cases cases,
   const Tree& tree = grower.grow(unused, execution);
   std::vector<double> complexities = weakest_links(tree);
   for (double& complexity : complexities) complexity = complexity > 0 ? complexity / share : 0;
-  return error_path(tree, complexities, rules.outcome, coded.table(), held_out);
+  return error_path(tree, complexities, *rules.outcome, coded.table(), held_out);
 }
 
 // Each subtree is judged at the geometric middle of the alphas for which it is best. The root alone
@@ -115,11 +112,11 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
               Span<const std::uint32_t> folds, const Execution& execution) {
   const CodedTable coded(data.table, execution);
   const std::vector<Case> cases = cases_of(data);
-  const double root_risk = risk_of_root(cases, given_rules.outcome);
+  const double root_risk = risk_of_root(cases, *given_rules.outcome);
   const double cp = given_rules.cp.value_or(0);
   GrowthRules rules = given_rules;
   rules.with_risks = true;
-  rules.split.lightest_mass = lightest_mass(cases, rules.split);
+  rules.split.least_side.mass = rules.split.least_side.count * lightest_mass(cases, *rules.outcome);
   rules.reference_risk = root_risk;
 
   Cart cart;

@@ -21,9 +21,9 @@ class Planter {
   Planter(const TrainingSet& data, const CodedTable& coded, const ForestRules& rules)
       : data_(data),
         rules_(rules),
-        format_(data.table.n_levels, rules.tree.outcome.n_classes, rules.with_masses),
+        format_(data.table.n_levels, rules.tree.outcome->n_labels(), rules.with_masses),
         bag_(rules.sampling),
-        balancer_(rules.balance, data.table, format_.n_classes),
+        balancer_(rules.balance, data.table, data.n_classes),
         synthetic_(rules.unsupervised ? std::make_unique<SyntheticHalf>(data.table) : nullptr),
         grower_(synthetic_ ? synthetic_->coded() : coded, rules.tree) {}
 
@@ -33,7 +33,7 @@ class Planter {
     take_cases(cases);
     if (synthetic_) synthetic_->redraw(cases, random);
     const std::optional<OwnedTable> own = balancer_.rebalance(cases, random, execution);
-    if (is_balanced()) equalise_classes(cases, format_.n_classes);
+    if (is_balanced()) equalise_classes(cases, data_.n_classes);
     if (!rules_.size_counts_draws) {
       for (Case& one : cases) one.count = 1;
     }
@@ -76,24 +76,10 @@ class Planter {
       } else {
         draws[index] = draws[node.left] + draws[node.left + 1];
       }
-      node.mass =
-          std::max<double>(mass_of(tree, node, draws[index]), std::numeric_limits<float>::min());
+      node.mass = std::max<double>(rules_.tree.outcome->pooling_mass(node, tree, draws[index]),
+                                   std::numeric_limits<float>::min());
       node.weight = node.mass * draws[index];
     }
-  }
-
-  // A ratio of monotone sums need not be monotone. It is if a mass depends on the class shares
-  // alone, as it would were all rows of a class to weigh the same.
-  double mass_of(const Tree& tree, const Node& node, double draws) const {
-    if (node.n_classes == 0) return node.weight / draws;
-    double weight = 0, draws_per_weight = 0;
-    for (const ClassTotal& total : tree.classes_of(node)) {
-      weight += total.weight * rules_.tree.outcome.prior_factor(total.label);
-      if (!rules_.class_masses.empty()) {
-        draws_per_weight += total.share / rules_.class_masses[total.label];
-      }
-    }
-    return rules_.class_masses.empty() ? weight / draws : 1 / draws_per_weight;
   }
 
   Tree prune_out_of_bag(const Tree& tree) const {
@@ -104,9 +90,10 @@ class Planter {
       }
     }
     if (judges.empty()) return tree;
-    if (is_balanced()) equalise_classes(judges, format_.n_classes);
+    if (is_balanced()) equalise_classes(judges, data_.n_classes);
     std::vector<double> complexities = weakest_links(tree);
-    const ErrorPath path = error_path(tree, complexities, rules_.tree.outcome, data_.table, judges);
+    const ErrorPath path =
+        error_path(tree, complexities, *rules_.tree.outcome, data_.table, judges);
     return prune(tree, complexities, path.best_alpha(complexities));
   }
 

@@ -19,9 +19,7 @@ struct ForestRules {
   Balance balance = Balance::kNone;  // what is done to each tree's bag
   bool unsupervised = false;         // each tree redraws the second half of the rows
   bool with_masses = false;          // whether leaves are pooled by their masses; not under balance
-  // By class, the mean weight of its rows, from which masses follow if predictions must be
-  // monotone.
-  std::vector<double> class_masses = {};
+};
 };
 
 // Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.

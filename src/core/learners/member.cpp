@@ -32,9 +32,9 @@ Member pack_member(const Tree& tree, const Outcome& outcome, const TreeFormat& f
 }  // namespace
 
 Member make_member(const Tree& tree, const GrowthRules& rules, const TreeFormat& format) {
-  if (!rules.cp) return pack_member(tree, rules.outcome, format);
+  if (!rules.cp) return pack_member(tree, *rules.outcome, format);
   std::vector<double> complexities = weakest_links(tree);
-  return pack_member(prune(tree, complexities, *rules.cp * tree.nodes[0].risk), rules.outcome,
+  return pack_member(prune(tree, complexities, *rules.cp * tree.nodes[0].risk), *rules.outcome,
                      format);
 }
 

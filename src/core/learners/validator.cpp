@@ -6,11 +6,11 @@
 namespace arboleda {
 
 Validator::Validator(const TrainingSet& rows, const TreeFormat& format, Pooling pooling,
-                     Decision decision, const std::optional<Softmax>& softmax)
+                     Judge judge, const std::optional<Softmax>& softmax)
     : rows_(rows),
-      decision_(std::move(decision)),
+      judge_(std::move(judge)),
       router_(rows.table, format),
-      pool_(make_pool(format.n_classes, pooling, softmax)),
+      pool_(make_pool(format, pooling, softmax)),
       all_rows_(rows.n_rows()),
       errors_(rows.n_rows()) {
   pool_->reset(rows.n_rows());
@@ -21,8 +21,8 @@ Validator::Validator(const TrainingSet& rows, const TreeFormat& format, Pooling 
 }
 
 double Validator::add(const PackedTree& tree, double weight) {
-  const Judging judging{rows_.response.data(), decision_, errors_.data()};
-  pool_->add_and_judge(tree, weight, all_rows_, router_.route(tree).data(), judging);
+  const Judging judging{rows_.response.data(), judge_, errors_.data()};
+  pool_->add_and_judge(tree, weight, all_rows_, router_.route_table(tree).data(), judging);
   return mean_of(errors_);
 }
 

@@ -9,15 +9,15 @@
 #include "core/data/training_set.h"
 #include "core/learners/recalibration.h"
 #include "core/scoring/pool.h"
-#include "core/scoring/table_router.h"
+#include "core/scoring/router.h"
 
 namespace arboleda {
 
 // The error on some rows of an ensemble that grows tree by tree.
 class Validator {
  public:
-  Validator(const TrainingSet& rows, const TreeFormat& format, Pooling pooling,
-            Decision decision = {}, const std::optional<Softmax>& softmax = {});
+  Validator(const TrainingSet& rows, const TreeFormat& format, Pooling pooling, Judge judge,
+            const std::optional<Softmax>& softmax = {});
 
   // The weighted mean error once this tree has joined those before it.
   double add(const PackedTree& tree, double weight);
@@ -30,8 +30,8 @@ class Validator {
   double mean_of(const std::vector<double>& by_row) const;
 
   const TrainingSet& rows_;
-  Decision decision_;
-  TableRouter router_;
+  Judge judge_;
+  Router router_;
   std::unique_ptr<Pool> pool_;
   std::vector<std::uint32_t> all_rows_;
   std::vector<double> errors_;

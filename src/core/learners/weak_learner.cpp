@@ -59,7 +59,7 @@ WeakLearner::WeakLearner(const TrainingSet& data, const GrowthRules& rules, Bala
       resample_(resample),
       format_(format),
       coded_(data.table, execution),
-      balancer_(balance, data.table, format.n_classes),
+      balancer_(balance, data.table, data.n_classes),
       grower_(coded_, rules) {}
 
 Member WeakLearner::learn(Span<const double> weights, bool rebalance, Random& random,

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/base/linear_algebra.h"
 #include "core/base/numbers.h"
 
 namespace arboleda {
@@ -13,11 +14,12 @@ double x_log_x(double x) { return x > 0 ? x * std::log(x) : 0; }
 
 }  // namespace
 
-ClassCriterion::ClassCriterion(const SplitRules& rules)
+ClassCriterion::ClassCriterion(const ImpurityRules& rules, const LeastSide& least)
     : rules_(rules),
       classes_(rules.n_classes),
       shares_((rules.n_classes + 3) / 4),
-      left_(shares_.size()) {}
+      left_(shares_.size()),
+      least_count_(least.count) {}
 
 // The impurity of some cases times their mass, given the mass of the class in each slot.
 template <class MassOf>
@@ -81,8 +83,20 @@ void ClassCriterion::take_totals(double count) {
     classes_[labels_[slot]] = {rules_.mass_factor(labels_[slot]), share, slot};
   }
   impurity_ = impurity_of([&](std::size_t k) { return totals_[k]; });
-  least_count_ = rules_.min_bucket;
-  most_count_ = count - rules_.min_bucket;
+  most_count_ = count - least_count_;
+}
+
+// The first principal component of the levels' class shares (Coppersmith, Hong and Hosking 1999).
+void ClassCriterion::set_keys(Span<Level> levels) const {
+  std::vector<double> weights, shares;
+  for (const Level& level : levels) {
+    weights.push_back(level.tally->at[kMass]);
+    for (std::size_t k = 0; k < n_present(); ++k) {
+      shares.push_back(masses(level.tally)[k] / weights.back());
+    }
+  }
+  const std::vector<double> scores = first_component_scores(shares, weights);
+  for (std::size_t i = 0; i < levels.size(); ++i) levels[i].key = scores[i];
 }
 
 double ClassCriterion::gain_of(const double* left) const {

@@ -8,9 +8,21 @@
 
 #include "core/outcome/cases.h"
 #include "core/outcome/criterion.h"
-#include "core/split/split_rules.h"
 
 namespace arboleda {
+
+enum class Impurity : std::uint8_t { kGini, kEntropy, kTwoing, kMisclassification, kCostGini };
+
+struct ImpurityRules {
+  std::uint32_t n_classes = 0;
+  Impurity impurity = Impurity::kGini;
+  std::vector<double> mass_factors;  // by class, all positive; empty for ones
+  std::vector<double> loss;          // loss[truth + n_classes * predicted]; empty for 0-1 loss
+
+  double mass_factor(std::uint32_t label) const {
+    return mass_factors.empty() ? 1 : mass_factors[label];
+  }
+};
 
 // Any impurity of any number of classes. A tally is a Quad for mass and count, then the mass of
 // each class that the sample holds, so work follows the classes present and not those declared.
@@ -21,12 +33,15 @@ class ClassCriterion {
     std::uint32_t slot;
   };
 
-  explicit ClassCriterion(const SplitRules& rules);
+  ClassCriterion(const ImpurityRules& rules, const LeastSide& least);
 
   // Turns to another sample, keeping its memory.
   void reset(const Sample& sample);
 
   std::uint32_t narrow(Span<Quad> tallies);
+
+  bool tries_all_subsets() const { return rules_.n_classes > 2; }
+  void set_keys(Span<Level> levels) const;
 
   double impurity() const { return impurity_; }
   std::size_t n_present() const { return labels_.size(); }
@@ -119,7 +134,7 @@ class ClassCriterion {
   double gain_of(const double* left) const;
   double bound_of(double left_mass, const Quad* bin) const;
 
-  const SplitRules& rules_;
+  const ImpurityRules& rules_;
   std::vector<Class> classes_;         // by label
   std::vector<std::uint32_t> labels_;  // by slot
   std::vector<double> totals_;
@@ -129,7 +144,7 @@ class ClassCriterion {
   double mass_ = 0;
   double squared_shares_ = 0;
   double impurity_ = 0;
-  double least_count_ = 0;
+  double least_count_;
   double most_count_ = 0;
 };
 

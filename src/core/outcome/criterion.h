@@ -5,6 +5,9 @@
 //
 //   width()             the number of Quads in a tally, whose first holds mass and count
 //   describe(), add()   the Item that stands for one case, and its addition to a tally
+//   impurity()          of the sample, which sets the scale of its gains
+//   tries_all_subsets() whether no order of a factor's levels is sure to hold the best subset
+//   set_keys(levels)    the order in which to try them otherwise
 //   narrow(tallies)     turns to the cases in these tallies alone, and returns their count
 //   Sweep               the left side of a split, as it takes in cases and whole tallies
 //   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it
@@ -16,6 +19,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdint>
 
 #include "core/base/simd.h"
 
@@ -29,6 +33,21 @@ struct alignas(32) Quad {
 
 constexpr std::size_t kMass = 0;
 constexpr std::size_t kCount = 2;
+
+// A level of a factor at a node.
+struct Level {
+  std::uint32_t code;
+  Quad* tally;
+  // For a search to fill in:
+  double key = 0;
+  bool goes_left = false;
+};
+
+// The least that either side of a split may hold.
+struct LeastSide {
+  std::uint32_t count = 1;
+  double mass = 0;  // that so many cases are sure to have; knowing it speeds the search up
+};
 
 constexpr double kNoGain = -1;
 

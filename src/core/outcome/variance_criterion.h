@@ -9,7 +9,6 @@
 
 #include "core/outcome/cases.h"
 #include "core/outcome/criterion.h"
-#include "core/split/split_rules.h"
 
 namespace arboleda {
 
@@ -21,17 +20,33 @@ class VarianceCriterion {
   static constexpr std::size_t kSum = 1;  // of mass * residual; the last sum is of its magnitude
   using Item = Quad;
 
-  VarianceCriterion(const Sample& sample, const SplitRules& rules)
+  VarianceCriterion(const Sample& sample, const LeastSide& least)
       : mass_(sample.totals.weight),
         origin_(sample.totals.origin),
         offset_(sample.totals.offset),
         largest_residual_(sample.totals.largest_residual),
         impurity_(sample.totals.squares),
         scale_(mass_),
-        least_mass_(rules.min_bucket * rules.lightest_mass),
-        least_count_(rules.min_bucket),
-        most_count_(static_cast<double>(sample.totals.count) - rules.min_bucket) {
-    if (!sample.classes.empty()) take_classes(sample.classes[0], sample.classes[1], rules);
+        least_mass_(least.mass),
+        least_count_(least.count),
+        most_count_(static_cast<double>(sample.totals.count) - least.count) {}
+
+  // For a sample of two classes, whose masses have these factors. The labels themselves serve as
+  // the indicator, `step` apart.
+  void take_classes(const ClassTotal& first, const ClassTotal& second,
+                    const std::array<double, 2>& factors, bool are_among_more) {
+    factors_ = factors;
+    mass_ = first.weight * factors_[0] + second.weight * factors_[1];
+    const double share = second.weight * factors_[1] / mass_;
+    const double step = second.label - first.label;
+    origin_ = first.label;
+    offset_ = share * step;
+    largest_residual_ = std::max(share, 1 - share) * step;
+    impurity_ = 2 * first.weight * factors_[0] * share;
+    scale_ = 2 * mass_ / (step * step);
+    order_ = -1;
+    // A least size can rule out the best prefix of the levels.
+    tries_all_subsets_ = are_among_more && least_count_ > 1;
   }
 
   double mass() const { return mass_; }
@@ -74,6 +89,19 @@ class VarianceCriterion {
     return static_cast<std::uint32_t>(total.at[kCount]);
   }
 
+  bool tries_all_subsets() const { return tries_all_subsets_; }
+
+  // By rising mean, or rising share of the first class. A least size can fall among levels with
+  // equal means, so keys are rounded: such levels then keep their own order, whatever the order of
+  // the rows.
+  void set_keys(Span<Level> levels) const {
+    const double step = order_ * std::sqrt(impurity_ / mass_) * kTieTolerance;
+    for (Level& level : levels) {
+      const double mean = level.tally->at[kSum] / level.tally->at[kMass];
+      level.key = step == 0 ? mean : std::rint(mean / step);
+    }
+  }
+
   class Sweep {
    public:
     ARBOLEDA_INLINE Sweep(const VarianceCriterion& criterion, int direction)
@@ -107,19 +135,6 @@ class VarianceCriterion {
   };
 
  private:
-  // The labels themselves serve as the indicator, `step` apart.
-  void take_classes(const ClassTotal& first, const ClassTotal& second, const SplitRules& rules) {
-    factors_ = {rules.mass_factor(first.label), rules.mass_factor(second.label)};
-    mass_ = first.weight * factors_[0] + second.weight * factors_[1];
-    const double share = second.weight * factors_[1] / mass_;
-    const double step = second.label - first.label;
-    origin_ = first.label;
-    offset_ = share * step;
-    largest_residual_ = std::max(share, 1 - share) * step;
-    impurity_ = 2 * first.weight * factors_[0] * share;
-    scale_ = 2 * mass_ / (step * step);
-  }
-
   double mass_;
   double origin_;
   double offset_;
@@ -130,6 +145,8 @@ class VarianceCriterion {
   double least_count_;
   double most_count_;
   std::array<double, 2> factors_{1, 1};  // of the two classes' masses
+  double order_ = 1;                     // of levels, by their means
+  bool tries_all_subsets_ = false;
 };
 
 }  // namespace arboleda

@@ -28,7 +28,7 @@ struct Ensemble {
 
   double weight(std::size_t tree) const { return weights.empty() ? 1 : weights[tree]; }
   // The number of columns in a score.
-  std::size_t n_outputs() const { return format.n_classes == 0 ? 1 : format.n_classes; }
+  std::size_t n_outputs() const { return format.holds_shares() ? format.n_classes : 1; }
 };
 
 }  // namespace arboleda

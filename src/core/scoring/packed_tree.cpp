@@ -174,7 +174,7 @@ Tree PackedTree::unpack() const {
     Node& node = tree.nodes[index];
     if (!node.is_leaf()) continue;
     node.weight = weight(index, n_leaves++);
-    if (format_->n_classes == 0) {
+    if (!format_->holds_shares()) {
       node.mean = mean(index);
     } else {
       classes.clear();

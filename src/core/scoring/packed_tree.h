@@ -60,12 +60,15 @@ struct TreeFormat {
         has_masses(with_masses),
         slot_bits(bit_width(variable_levels.size() + kFirstVariableSlot - 1)) {}
 
+  // A leaf has one of two layouts: shares of the classes, or a mean.
+  bool holds_shares() const { return n_classes > 0; }
+
   Word slot_mask() const { return (Word{1} << slot_bits) - 1; }
   Word slot(Word link) const { return (link >> kSlotShift) & slot_mask(); }
   int gap_shift() const { return kSlotShift + slot_bits; }
 
   Span<const std::uint32_t> n_levels;  // by variable, zero if numeric
-  std::uint32_t n_classes;             // zero in regression
+  std::uint32_t n_classes;             // zero if leaves hold means
   bool has_masses;
   int slot_bits;
 };
@@ -98,7 +101,7 @@ class PackedTree {
   // The training weight of a leaf that comes after `n_before` other leaves.
   double weight(std::uint32_t leaf, std::uint32_t n_before) const {
     const std::size_t place = 1 + 2 * std::size_t{n_nodes()} + n_before;
-    return bit_cast<float>(format_->n_classes == 0 ? word(place) : payload(leaf));
+    return bit_cast<float>(format_->holds_shares() ? payload(leaf) : word(place));
   }
 
   // How much a leaf's prediction counts among those of other trees: see Node::mass.
@@ -111,6 +114,9 @@ class PackedTree {
   std::uint32_t vote(std::uint32_t leaf) const {
     const Word code = link(leaf) >> 1;
     return code < format_->n_classes ? code : checked_class(word(code - format_->n_classes));
+  }
+  double mean_or_vote(std::uint32_t leaf) const {
+    return format_->holds_shares() ? vote(leaf) : mean(leaf);
   }
   template <class Visit>
   void for_each_share(std::uint32_t leaf, const Visit& visit) const {

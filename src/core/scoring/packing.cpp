@@ -25,7 +25,7 @@ class Packer {
   std::vector<Word> pack() {
     const std::size_t n_nodes = tree_.nodes.size();
     next_weight_ = 1 + 2 * n_nodes;
-    words_.resize(next_weight_ + (format_.n_classes == 0 ? (n_nodes + 1) / 2 : 0));
+    words_.resize(next_weight_ + (format_.holds_shares() ? 0 : (n_nodes + 1) / 2));
     words_[0] = static_cast<Word>(n_nodes);
     for (std::uint32_t index = 0; index < n_nodes; ++index) {
       const Node& node = tree_.nodes[index];
@@ -54,14 +54,14 @@ class Packer {
   }
 
   std::uint64_t pack_leaf(const Node& node) {
-    if (format_.n_classes == 0) {
+    if (!format_.holds_shares()) {
       words_[next_weight_++] = float_word(node.weight);
       return bit_cast<std::uint64_t>(node.mean) & ~std::uint64_t{TreeFormat::kSplitBit};
     }
     const Span<const ClassTotal> classes = tree_.classes_of(node);
     if (classes.size() == 1) return node_of(classes[0].label << 1, float_word(node.weight));
     const Word code = format_.n_classes + end();
-    words_.insert(words_.end(), {outcome_.best_class(classes), node.n_classes});
+    words_.insert(words_.end(), {outcome_.vote(classes), node.n_classes});
     for (const ClassTotal& total : classes) {
       words_.push_back(total.label);
       append(total.share);
@@ -135,7 +135,7 @@ void set_leaf_weights(Span<Word> words, Span<const double> weights, const TreeFo
   std::size_t next_weight = 1 + 2 * weights.size();
   for (std::size_t node = 0; node < weights.size(); ++node) {
     if ((words[1 + 2 * node] & TreeFormat::kSplitBit) != 0) continue;
-    words[format.n_classes == 0 ? next_weight++ : 2 + 2 * node] = float_word(weights[node]);
+    words[format.holds_shares() ? 2 + 2 * node : next_weight++] = float_word(weights[node]);
   }
 }
 

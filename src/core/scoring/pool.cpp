@@ -11,20 +11,14 @@
 namespace arboleda {
 namespace {
 
-// Quicker than assign(), which fills with a value that it does not know to be zero.
-void set_zeros(std::vector<double>& values, std::size_t size) {
-  values.clear();
-  values.resize(size);
-}
-
 class ClassPool final : public Pool {
  public:
   ClassPool(std::size_t n_classes, bool by_vote, std::optional<Softmax> softmax)
       : n_classes_(n_classes), by_vote_(by_vote), softmax_(std::move(softmax)) {}
 
   void reset(std::size_t n_rows) override {
-    set_zeros(sums_, n_rows * n_classes_);
-    set_zeros(rivals_, n_rows);
+    sums_.assign(n_rows * n_classes_, 0);
+    rivals_.assign(n_rows, 0);
   }
 
   void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
@@ -37,7 +31,7 @@ class ClassPool final : public Pool {
   void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                      const std::uint32_t* leaves, const Judging& judging) override {
     const bool greatest_wins =
-        judging.decision.takes_likeliest() && (!softmax_ || softmax_->keeps_order());
+        judging.judge.decision.takes_likeliest() && (!softmax_ || softmax_->keeps_order());
     for (const std::uint32_t row : rows) {
       const auto truth = static_cast<std::uint32_t>(judging.truth[row]);
       double rival = rivals_[row];
@@ -47,7 +41,7 @@ class ClassPool final : public Pool {
       rivals_[row] = rival;
       const double own = sums_[row * n_classes_ + truth];
       const bool is_clear = greatest_wins && std::abs(own - rival) > kTieTolerance * rival;
-      const bool is_wrong = is_clear ? own < rival : decide(row, judging.decision) != truth;
+      const bool is_wrong = is_clear ? own < rival : decide(row, judging.judge.decision) != truth;
       judging.errors[row] = static_cast<double>(is_wrong);
     }
   }
@@ -114,10 +108,8 @@ class NumberPool final : public Pool {
   void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                      const std::uint32_t* leaves, const Judging& judging) override {
     add(tree, weight, rows, leaves);
-    for (const std::uint32_t row : rows) {
-      const double residual = judging.truth[row] - summaries_[row].value();
-      judging.errors[row] = residual * residual;
-    }
+    for (const std::uint32_t row : rows) judging.errors[row] = summaries_[row].value();
+    judging.judge.outcome->judge(rows, judging.truth, judging.errors);
   }
 
   void write(double* scores, std::size_t /*stride*/) override {
@@ -203,10 +195,10 @@ class Median {
 
 }  // namespace
 
-std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
+std::unique_ptr<Pool> make_pool(const TreeFormat& format, Pooling pooling,
                                 const std::optional<Softmax>& softmax) {
-  if (n_classes > 0) {
-    return std::make_unique<ClassPool>(n_classes, pooling == Pooling::kVote, softmax);
+  if (format.holds_shares()) {
+    return std::make_unique<ClassPool>(format.n_classes, pooling == Pooling::kVote, softmax);
   }
   if (pooling == Pooling::kMedian) return std::make_unique<NumberPool<Median>>();
   return std::make_unique<NumberPool<Mean>>();

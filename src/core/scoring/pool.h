@@ -6,15 +6,22 @@
 #include <memory>
 #include <optional>
 
+#include "core/outcome/decision.h"
 #include "core/outcome/outcome.h"
 #include "core/scoring/ensemble.h"
 
 namespace arboleda {
 
+// A pooled number is judged by the outcome, and pooled shares by the class that they decide.
+struct Judge {
+  const Outcome* outcome = nullptr;
+  Decision decision = {};
+};
+
 // Both arrays are by row.
 struct Judging {
   const double* truth;
-  const Decision& decision;
+  const Judge& judge;
   double* errors;
 };
 
@@ -30,8 +37,8 @@ class Pool {
   virtual void add(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                    const std::uint32_t* leaves) = 0;
 
-  // The same, and sets errors[row] to the squared error, or to whether the class that the decision
-  // gives is wrong. Either all of a row's trees are added in this way, or none.
+  // The same, and sets errors[row] to the row's error so far. Either all of a row's trees are added
+  // in this way, or none.
   virtual void add_and_judge(const PackedTree& tree, double weight, Span<const std::uint32_t> rows,
                              const std::uint32_t* leaves, const Judging& judging) = 0;
 
@@ -39,7 +46,7 @@ class Pool {
   virtual void write(double* scores, std::size_t stride) = 0;
 };
 
-std::unique_ptr<Pool> make_pool(std::uint32_t n_classes, Pooling pooling,
+std::unique_ptr<Pool> make_pool(const TreeFormat& format, Pooling pooling,
                                 const std::optional<Softmax>& softmax = {});
 
 // About how much memory the ensemble's pool keeps for each row.

@@ -77,9 +77,14 @@ const double* Router::replace_column(std::uint32_t variable, const double* value
   return std::exchange(block_.columns[variable], values);
 }
 
-const std::uint32_t* Router::route(const PackedTree& tree) {
-  std::iota(rows_.data(), rows_.data() + block_.n_rows, 0);
-  return route_crowd(tree, block_.n_rows);
+Span<const std::uint32_t> Router::route_table(const PackedTree& tree) {
+  table_leaves_.resize(table_.n_rows);
+  for (std::size_t begin = 0; begin < table_.n_rows; begin += kBlockRows) {
+    start_block(begin);
+    std::iota(rows_.data(), rows_.data() + block_.n_rows, 0);
+    std::copy_n(route_crowd(tree, block_.n_rows), block_.n_rows, &table_leaves_[begin]);
+  }
+  return table_leaves_;
 }
 
 const std::uint32_t* Router::route(const PackedTree& tree, Span<const std::uint32_t> rows) {

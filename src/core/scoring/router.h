@@ -40,16 +40,17 @@ class Router {
 
   // Turns to the block of at most `size` rows that starts at row `begin`.
   void start_block(std::size_t begin, std::size_t size = kBlockRows);
-  const Table& block() const { return block_; }
 
   // Reads this block's values of a variable from elsewhere, and returns where they were.
   const double* replace_column(std::uint32_t variable, const double* values);
 
   // The leaf that each row reaches, by row of the block. They last until the next call.
-  const std::uint32_t* route(const PackedTree& tree);
   const std::uint32_t* route(const PackedTree& tree, Span<const std::uint32_t> rows);
   // From any nodes; the walkers are used up.
   const std::uint32_t* route(const PackedTree& tree, Span<Walker> walkers);
+
+  // The same for all the rows of the table, block by block.
+  Span<const std::uint32_t> route_table(const PackedTree& tree);
 
   // Takes a block of at most kFewRows through at most kTreesAtOnce trees. Tree t's leaves start at
   // place t * kFewRows.
@@ -79,6 +80,7 @@ class Router {
   Buffer<Walker> walkers_;
   Buffer<Walker> spare_;
   Buffer<std::uint32_t> leaves_;
+  Buffer<std::uint32_t> table_leaves_;
 };
 
 }  // namespace arboleda

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "core/scoring/block_router.h"
-#include "core/scoring/pool.h"
 
 namespace arboleda {
 namespace {
@@ -23,17 +22,15 @@ bool needs_pool(const Scores& wanted) {
 class BlockScorer {
  public:
   BlockScorer(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
-              const Decision& decision, const Scores& wanted)
+              const Judge& judge, const Scores& wanted)
       : ensemble_(ensemble),
         rows_(rows),
         out_of_bag_(out_of_bag),
-        decision_(decision),
+        judge_(judge),
         wanted_(wanted),
-        pool_(needs_pool(wanted)
-                  ? make_pool(ensemble.format.n_classes, ensemble.pooling, ensemble.softmax)
-                  : nullptr),
-        votes_(wanted.votes.empty() ? nullptr
-                                    : make_pool(ensemble.format.n_classes, Pooling::kVote)) {}
+        pool_(needs_pool(wanted) ? make_pool(ensemble.format, ensemble.pooling, ensemble.softmax)
+                                 : nullptr),
+        votes_(wanted.votes.empty() ? nullptr : make_pool(ensemble.format, Pooling::kVote)) {}
 
   void score(BlockRouter& router, ErrorSum* curve, const Execution& execution) {
     const std::size_t begin = router.begin();
@@ -49,7 +46,7 @@ class BlockScorer {
       const PackedTree& tree = ensemble_.trees[t];
       if (wanted_.visit_leaves) wanted_.visit_leaves(t, begin, {leaves, size});
       if (curve != nullptr) {
-        const Judging judging{&rows_.response[begin], decision_, errors_.data()};
+        const Judging judging{&rows_.response[begin], judge_, errors_.data()};
         pool_->add_and_judge(tree, ensemble_.weight(t), met, leaves, judging);
       } else if (pool_) {
         pool_->add(tree, ensemble_.weight(t), met, leaves);
@@ -85,7 +82,7 @@ class BlockScorer {
   void group_rows(std::size_t begin, std::size_t size) {
     judged_.clear();
     for (std::uint32_t row = 0; row < size; ++row) {
-      const std::uint32_t label = ensemble_.format.n_classes == 0 ? 0 : rows_.label(begin + row);
+      const std::uint32_t label = rows_.has_classes() ? rows_.label(begin + row) : 0;
       judged_.push_back({row, label, rows_.weight(begin + row)});
     }
     std::stable_sort(judged_.begin(), judged_.end(),
@@ -107,7 +104,7 @@ class BlockScorer {
   const Ensemble& ensemble_;
   const TrainingSet& rows_;
   const OutOfBag* out_of_bag_;
-  const Decision& decision_;
+  const Judge& judge_;
   const Scores& wanted_;
   std::unique_ptr<Pool> pool_;
   std::unique_ptr<Pool> votes_;
@@ -117,7 +114,7 @@ class BlockScorer {
 };
 
 void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSum>>& stripes,
-                 Span<double> curve) {
+                 bool by_class, Span<double> curve) {
   const std::size_t n_trees = ensemble.trees.size();
   for (std::size_t t = 0; t < n_trees; ++t) {
     ErrorSum all;
@@ -127,7 +124,7 @@ void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSu
         one.weight += stripe[t * ensemble.n_outputs() + k].weight;
         one.error += stripe[t * ensemble.n_outputs() + k].error;
       }
-      if (ensemble.format.n_classes > 0) curve[t + (1 + k) * n_trees] = one.error / one.weight;
+      if (by_class) curve[t + (1 + k) * n_trees] = one.error / one.weight;
       all = {all.weight + one.weight, all.error + one.error};
     }
     curve[t] = all.error / all.weight;
@@ -137,7 +134,7 @@ void write_curve(const Ensemble& ensemble, const std::vector<std::vector<ErrorSu
 }  // namespace
 
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
-           const Decision& decision, const Scores& wanted, const Execution& execution) {
+           const Judge& judge, const Scores& wanted, const Execution& execution) {
   const bool with_curve = !wanted.error_curve.empty();
   const std::size_t row_bytes = needs_pool(wanted) ? pool_row_bytes(ensemble) : 0;
   const BlockPlan plan(ensemble, rows.table, row_bytes, execution, with_curve);
@@ -147,7 +144,7 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
   PerWorker<BlockScorer> scorers(execution);
   execution.parallel_for(plan.n_stripes, [&](std::size_t stripe, const Execution& task) {
     BlockRouter& router = routers.of(task, ensemble, rows.table, plan);
-    BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, decision, wanted);
+    BlockScorer& scorer = scorers.of(task, ensemble, rows, out_of_bag, judge, wanted);
     const std::size_t end = std::min((stripe + 1) * plan.stripe_size, rows.table.n_rows);
     for (std::size_t begin = stripe * plan.stripe_size; begin < end; begin += plan.block_size) {
       task.checkpoint();
@@ -155,7 +152,7 @@ void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* ou
       scorer.score(router, with_curve ? curves[stripe].data() : nullptr, task);
     }
   });
-  if (with_curve) write_curve(ensemble, curves, wanted.error_curve);
+  if (with_curve) write_curve(ensemble, curves, rows.has_classes(), wanted.error_curve);
 }
 
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,

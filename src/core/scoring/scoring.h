@@ -8,9 +8,8 @@
 
 #include "core/base/parallel.h"
 #include "core/data/training_set.h"
-#include "core/outcome/outcome.h"
 #include "core/sampling/bag.h"
-#include "core/scoring/ensemble.h"
+#include "core/scoring/pool.h"
 
 namespace arboleda {
 
@@ -32,9 +31,9 @@ struct Scores {
 };
 
 // Scores each row by all the trees or, given `out_of_bag`, by those that left it out. Only an error
-// curve needs the response and the decision. Sums run in one order for any number of threads.
+// curve needs the response and the judge. Sums run in one order for any number of threads.
 void score(const Ensemble& ensemble, const TrainingSet& rows, const OutOfBag* out_of_bag,
-           const Decision& decision, const Scores& wanted, const Execution& execution);
+           const Judge& judge, const Scores& wanted, const Execution& execution);
 
 // Visits every row's leaves and, if `scores` has room for them, scores the rows on the same way.
 void for_each_leaf(const Ensemble& ensemble, const Table& table, const Execution& execution,

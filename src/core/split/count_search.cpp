@@ -43,10 +43,7 @@ ARBOLEDA_INLINE inline void load_floats(typename Vectors::Floats& floats,
 }  // namespace
 
 CountSearch::CountSearch(const SplitRules& rules)
-    : rules_(rules),
-      knows_rules_(rules.impurity == Impurity::kGini && rules.mass_factors.empty() &&
-                   rules.min_bucket <= 1 && rules.directions.empty()),
-      table_(rules.n_classes) {}
+    : rules_(rules), knows_rules_(rules.least_side.count <= 1 && rules.directions.empty()) {}
 
 template <class Vectors>
 ARBOLEDA_INLINE inline bool CountSearch::choose_bins(Batch& batch) {
@@ -219,7 +216,7 @@ ARBOLEDA_INLINE inline void CountSearch::refine(Batch& batch, std::size_t lane) 
 }
 
 bool CountSearch::search(Batch& batch, const Sample& sample) {
-  const bool can_count = sample.has_whole_weights && sample.totals.weight <= kMostWeight;
+  const bool can_count = sample.totals.can_be_counted && sample.totals.weight <= kMostWeight;
   if (!knows_rules_ || !can_count || batch.every_lane) return false;
   classes_ = sample.classes;
   weight_ = sample.totals.weight;

@@ -26,8 +26,6 @@ class CountTable {
  public:
   using Count = std::int32_t;
 
-  explicit CountTable(std::uint32_t n_classes) : row_of_label_(n_classes) {}
-
   static Count weight_of(const Case& one) { return static_cast<Count>(one.weight); }
 
   template <class Vectors>
@@ -81,6 +79,7 @@ class CountTable {
     std::memset(counts.data(), 0, counts.size() * sizeof(Count));
     Count* its_row = &counts[kMostLanes];
     Count before = 0;
+    scratch(row_of_label_, classes[classes.size() - 1].label + 1);
     for (const ClassTotal& total : classes) {
       row_of_label_[total.label] = its_row;
       its_row[0] = -std::exchange(before, static_cast<Count>(total.weight));

@@ -4,9 +4,6 @@
 #include <optional>
 #include <type_traits>
 
-#include "core/outcome/class_criterion.h"
-#include "core/outcome/variance_criterion.h"
-#include "core/split/agreement_criterion.h"
 #include "core/split/lane_sweep.h"
 
 namespace arboleda {
@@ -180,16 +177,19 @@ ARBOLEDA_INLINE inline void HistogramSearch::find_cuts(Batch& batch,
   }
 }
 
-template <class Criterion>
-void HistogramSearch::search(Batch& batch, Criterion& criterion, VectorPath path) {
-  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-    histogram_.fill<decltype(vectors)>(batch, criterion, most_codes<Criterion>(batch));
-    find_cuts<decltype(vectors)>(batch, [&](std::size_t) -> Criterion& { return criterion; });
+void HistogramSearch::search(Batch& batch, AnyCriterion criterion, VectorPath path) {
+  with_criterion(criterion, [&](auto& own) {
+    using Criterion = std::decay_t<decltype(own)>;
+    with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+      histogram_.fill<decltype(vectors)>(batch, own, most_codes<Criterion>(batch));
+      find_cuts<decltype(vectors)>(batch, [&](std::size_t) -> Criterion& { return own; });
+    });
   });
 }
 
 template <class Criterion>
-void HistogramSearch::search_present(Batch& batch, const Criterion& criterion, VectorPath path) {
+void HistogramSearch::search_present_with(Batch& batch, const Criterion& criterion,
+                                          VectorPath path) {
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
     histogram_.fill<decltype(vectors)>(batch, criterion, most_codes<Criterion>(batch));
     const Binning& binning = histogram_.binning();
@@ -209,10 +209,13 @@ void HistogramSearch::search_present(Batch& batch, const Criterion& criterion, V
   });
 }
 
-template void HistogramSearch::search_present(Batch&, const AgreementCriterion&, VectorPath);
-template void HistogramSearch::search_present(Batch&, const VarianceCriterion&, VectorPath);
-template void HistogramSearch::search_present(Batch&, const ClassCriterion&, VectorPath);
-template void HistogramSearch::search(Batch&, VarianceCriterion&, VectorPath);
-template void HistogramSearch::search(Batch&, ClassCriterion&, VectorPath);
+void HistogramSearch::search_present(Batch& batch, AnyCriterion criterion, VectorPath path) {
+  with_criterion(criterion, [&](const auto& own) { search_present_with(batch, own, path); });
+}
+
+void HistogramSearch::search_present(Batch& batch, const AgreementCriterion& criterion,
+                                     VectorPath path) {
+  search_present_with(batch, criterion, path);
+}
 
 }  // namespace arboleda

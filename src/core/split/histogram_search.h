@@ -7,6 +7,8 @@
 
 #include "core/base/buffer.h"
 #include "core/base/simd.h"
+#include "core/outcome/outcome.h"
+#include "core/split/agreement_criterion.h"
 #include "core/split/batch.h"
 #include "core/split/histogram.h"
 #include "core/split/shortlist.h"
@@ -20,12 +22,11 @@ namespace arboleda {
 // reaches the best cut are then sorted and scanned.
 class HistogramSearch {
  public:
-  template <class Criterion>
-  void search(Batch& batch, Criterion& criterion, VectorPath path);
+  void search(Batch& batch, AnyCriterion criterion, VectorPath path);
 
   // The same, scoring each lane on the cases that have a value in it.
-  template <class Criterion>
-  void search_present(Batch& batch, const Criterion& criterion, VectorPath path);
+  void search_present(Batch& batch, AnyCriterion criterion, VectorPath path);
+  void search_present(Batch& batch, const AgreementCriterion& criterion, VectorPath path);
 
  private:
   // For each lane, no less than the gain of any cut inside a bin.
@@ -33,6 +34,8 @@ class HistogramSearch {
     std::array<double, kLanes> at;
   };
 
+  template <class Criterion>
+  void search_present_with(Batch& batch, const Criterion& criterion, VectorPath path);
   template <class Vectors, class CriterionOf>
   void find_cuts(Batch& batch, const CriterionOf& criterion_of);
   template <class Vectors, bool kConstrained, class CriterionOf>

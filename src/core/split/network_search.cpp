@@ -190,9 +190,7 @@ ARBOLEDA_INLINE inline void sweep_lanes(Batch& batch, std::size_t first, const K
                    [](Code biased, std::size_t) { return biased - (kKeyBias >> kPositionBits); });
 }
 
-}  // namespace
-
-void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath path) {
+void search_with(Batch& batch, VarianceCriterion& criterion, VectorPath path) {
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
     using Vectors = decltype(vectors);
     Keys keys;
@@ -209,12 +207,13 @@ void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath pa
   });
 }
 
-void search_by_network(Batch& batch, ClassCriterion& criterion, VectorPath path) {
+template <class Criterion>
+void search_with(Batch& batch, Criterion& criterion, VectorPath path) {
   with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
     Keys keys;
     sort_lanes<decltype(vectors)>(batch, keys);
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-      ClassCriterion::Sweep sweep(criterion, batch.directions[lane]);
+      typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
       Cut best;
       for (std::size_t rank = 0; rank + 1 < batch.cases().size(); ++rank) {
         const Code key = keys[rank].at[lane];
@@ -224,6 +223,12 @@ void search_by_network(Batch& batch, ClassCriterion& criterion, VectorPath path)
       batch.best[lane] = best;
     }
   });
+}
+
+}  // namespace
+
+void search_by_network(Batch& batch, AnyCriterion criterion, VectorPath path) {
+  with_criterion(criterion, [&](auto& own) { search_with(batch, own, path); });
 }
 
 }  // namespace arboleda

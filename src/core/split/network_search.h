@@ -7,8 +7,7 @@
 #include <cstddef>
 
 #include "core/base/simd.h"
-#include "core/outcome/class_criterion.h"
-#include "core/outcome/variance_criterion.h"
+#include "core/outcome/outcome.h"
 #include "core/split/batch.h"
 
 namespace arboleda {
@@ -17,8 +16,7 @@ namespace arboleda {
 constexpr std::size_t kNetworkCases = 128;
 constexpr Code kNetworkCodes = 16'000'000;
 
-void search_by_network(Batch& batch, VarianceCriterion& criterion, VectorPath path);
-void search_by_network(Batch& batch, ClassCriterion& criterion, VectorPath path);
+void search_by_network(Batch& batch, AnyCriterion criterion, VectorPath path);
 
 }  // namespace arboleda
 

@@ -1,19 +1,15 @@
 #include "core/split/projections.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
 #include <utility>
 
-#include "core/split/linear_algebra.h"
+#include "core/base/linear_algebra.h"
 
 namespace arboleda {
 namespace {
-
-// Only this many of a node's classes, the heaviest, get a projection of their own.
-constexpr std::size_t kMaxGroups = 4;
 
 // This bounds the regression, whose cost is cubic, however wide the table.
 constexpr std::size_t kMaxTerms = 32;
@@ -25,45 +21,24 @@ constexpr double kPenaltyCases = 4;
 constexpr double kFaintInPlane = 0.1;
 constexpr double kFaintInBall = 0.25;
 
-using ByGroup = std::array<double, kMaxGroups>;
-
-// What a projection might set apart: each heavy class, or the cases above and below the mean.
+// What a projection might set apart.
 struct Groups {
-  Groups(const Sample& sample, const SplitRules& rules);
+  Groups(const Sample& sample, const Outcome& outcome)
+      : masses(outcome.masses(sample.cases)),
+        memberships(masses.size()),
+        size(outcome.group(sample, memberships)) {
+    for (std::size_t i = 0; i < masses.size(); ++i) {
+      mass += masses[i];
+      for (std::size_t g = 0; g < size; ++g) totals[g] += masses[i] * memberships[i][g];
+    }
+  }
 
-  std::size_t size = 2;
   std::vector<double> masses;        // by case
-  std::vector<ByGroup> memberships;  // by case, from 0 to 1
+  std::vector<ByGroup> memberships;  // by case
+  std::size_t size;
   double mass = 0;
   ByGroup totals{};  // of mass times membership
 };
-
-Groups::Groups(const Sample& sample, const SplitRules& rules)
-    : masses(sample.cases.size()), memberships(sample.cases.size()) {
-  std::array<ClassTotal, kMaxGroups> heaviest{};
-  if (!sample.classes.empty()) {
-    size = std::min(sample.classes.size(), kMaxGroups);
-    std::partial_sort_copy(sample.classes.begin(), sample.classes.end(), heaviest.begin(),
-                           heaviest.end(), [](const ClassTotal& a, const ClassTotal& b) {
-                             return a.weight != b.weight ? a.weight > b.weight : a.label < b.label;
-                           });
-  }
-  for (std::size_t i = 0; i < masses.size(); ++i) {
-    const Case& one = sample.cases[i];
-    if (sample.classes.empty()) {
-      const double residual =
-          (one.response - sample.totals.mean()) / sample.totals.largest_residual;
-      memberships[i] = {std::max(residual, 0.0), std::max(-residual, 0.0)};
-    } else {
-      for (std::size_t g = 0; g < size; ++g) {
-        memberships[i][g] = one.label() == heaviest[g].label ? 1 : 0;
-      }
-    }
-    masses[i] = rules.mass_of(one);
-    mass += masses[i];
-    for (std::size_t g = 0; g < size; ++g) totals[g] += masses[i] * memberships[i][g];
-  }
-}
 
 // A variable standardised within the node, with each group's moments in those units. A value that
 // is missing or infinite stands at the centre.
@@ -196,8 +171,8 @@ void add_balls(const Groups& groups, const std::vector<Axis>& axes,
 
 std::vector<Projection> propose_projections(const Table& table, const Sample& sample,
                                             Span<const std::uint32_t> variables,
-                                            const SplitRules& rules) {
-  const Groups groups(sample, rules);
+                                            const SplitRules& rules, const Outcome& outcome) {
+  const Groups groups(sample, outcome);
   std::vector<Axis> axes;
   axes.reserve(variables.size());
   std::vector<double> values(sample.cases.size());

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "core/data/table.h"
-#include "core/outcome/cases.h"
+#include "core/outcome/outcome.h"
 #include "core/split/question.h"
 #include "core/split/split_rules.h"
 
@@ -18,7 +18,7 @@ namespace arboleda {
 // so that they can be read and noise does not blur them.
 std::vector<Projection> propose_projections(const Table& table, const Sample& sample,
                                             Span<const std::uint32_t> variables,
-                                            const SplitRules& rules);
+                                            const SplitRules& rules, const Outcome& outcome);
 
 }  // namespace arboleda
 

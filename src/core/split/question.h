@@ -10,15 +10,9 @@
 
 #include "core/base/numbers.h"
 #include "core/data/table.h"
+#include "core/outcome/cases.h"
 
 namespace arboleda {
-
-enum class Side : std::uint8_t { kLeft, kRight, kUnknown };
-
-inline Side opposite(Side side) {
-  if (side == Side::kUnknown) return side;
-  return side == Side::kLeft ? Side::kRight : Side::kLeft;
-}
 
 // The levels of a factor that go each way, in increasing order. Any other level has no side.
 struct Subset {

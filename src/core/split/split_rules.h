@@ -5,12 +5,9 @@
 #include <vector>
 
 #include "core/base/simd.h"
-#include "core/outcome/cases.h"
+#include "core/outcome/criterion.h"
 
 namespace arboleda {
-
-// Regression always uses squared error.
-enum class Impurity : std::uint8_t { kGini, kEntropy, kTwoing, kMisclassification, kCostGini };
 
 enum class MissingValues : std::uint8_t {
   kLearnSide,  // they go together to whichever side gains more
@@ -21,14 +18,7 @@ enum class MissingValues : std::uint8_t {
 enum class Kernel : std::uint8_t { kFastest, kNetwork, kHistogram, kCounts };
 
 struct SplitRules {
-  std::uint32_t n_classes = 0;  // zero in regression
-  Impurity impurity = Impurity::kGini;
-  std::vector<double> mass_factors;  // by class, all positive; empty for ones
-  std::vector<double> loss;          // for kCostGini: loss[truth + n_classes * predicted]
-
-  std::uint32_t min_bucket = 1;
-  // No case with weight has less mass for each of its count. Knowing this speeds the search up.
-  double lightest_mass = 0;
+  LeastSide least_side;
   MissingValues missing_values = MissingValues::kLearnSide;
   // If false, a split that gains nothing is still made, as its children may (think of XOR).
   bool must_gain = false;
@@ -49,12 +39,6 @@ struct SplitRules {
   VectorPath vector_path = VectorPath::kBaseline;
   Kernel kernel = Kernel::kFastest;
 
-  double mass_factor(std::uint32_t label) const {
-    return mass_factors.empty() ? 1 : mass_factors[label];
-  }
-  double mass_of(const Case& one) const {
-    return mass_factors.empty() ? one.weight : one.weight * mass_factors[one.label()];
-  }
   int direction(std::uint32_t variable) const {
     return directions.empty() ? 0 : directions[variable];
   }

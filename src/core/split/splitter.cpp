@@ -4,21 +4,20 @@
 #include <array>
 #include <cmath>
 
-#include "core/outcome/variance_criterion.h"
 #include "core/split/projections.h"
 
 namespace arboleda {
 
-Splitter::Splitter(const CodedTable& coded, const SplitRules& rules)
+Splitter::Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome)
     : coded_(coded),
       rules_(rules),
-      class_criterion_(rules),
+      outcome_(outcome),
       resolver_(coded, rules),
       findings_(rules),
       subset_search_(coded, rules),
       threshold_search_(coded, rules, resolver_, findings_),
-      weighted_{Totaller(rules.n_classes), {}},
-      present_{Totaller(rules.n_classes), {}} {}
+      weighted_{outcome.make_totaller(rules.least_side), {}},
+      present_{outcome.make_totaller(rules.least_side), {}} {}
 
 template <class Keep>
 Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
@@ -28,7 +27,7 @@ Sample Splitter::Subsample::take(const Sample& sample, const Keep& keep) {
     kept[n_kept] = one;
     n_kept += static_cast<std::size_t>(keep(one));
   }
-  return totaller.total(kept.subspan(0, n_kept), sample.classes);
+  return totaller->total(kept.subspan(0, n_kept), &sample);
 }
 
 Span<const Finding> Splitter::search(const Sample& sample, Span<const std::uint32_t> variables,
@@ -59,7 +58,8 @@ void Splitter::list_candidates(const Sample& sample, Span<const std::uint32_t> v
   candidates_.resize(rank);
   if ((!rules_.hyperplanes && !rules_.balls) || sample.is_pure()) return;
   projections_.clear();
-  for (Projection& projection : propose_projections(coded_.table(), sample, combinable, rules_)) {
+  for (Projection& projection :
+       propose_projections(coded_.table(), sample, combinable, rules_, outcome_)) {
     projections_.push_back(std::make_shared<const Shape>(std::move(projection)));
   }
   for (const auto& shape : projections_) {
@@ -86,28 +86,16 @@ void Splitter::search_leaving_out_missing(const Sample& sample, const Execution&
   search_sample(sample, {candidates_.data(), n_together}, execution);
 }
 
-void Splitter::search_sample(const Sample& sample, Span<const Candidate> candidates,
+void Splitter::search_sample(Sample sample, Span<const Candidate> candidates,
                              const Execution& execution) {
-  if (sample.is_pure() || sample.totals.count / 2 < rules_.min_bucket) return;
-  if (rules_.n_classes == 0 || (sample.classes.size() == 2 && rules_.impurity == Impurity::kGini)) {
-    VarianceCriterion criterion(sample, rules_);
-    search_with(criterion, sample, candidates, execution);
-  } else {
-    class_criterion_.reset(sample);
-    search_with(class_criterion_, sample, candidates, execution);
-  }
-}
-
-template <class Criterion>
-void Splitter::search_with(Criterion& criterion, const Sample& sample,
-                           Span<const Candidate> candidates, const Execution& execution) {
-  findings_.set_impurity(criterion.impurity());
+  if (sample.is_pure() || sample.totals.count / 2 < rules_.least_side.count) return;
+  const AnyCriterion criterion = weighted_.totaller->criterion_for(sample);
+  findings_.set_impurity(with_criterion(criterion, [](const auto& own) { return own.impurity(); }));
   search_factors(criterion, sample, candidates, execution);
   threshold_search_.search(criterion, sample, candidates, execution);
 }
 
-template <class Criterion>
-void Splitter::search_factors(Criterion& criterion, const Sample& sample,
+void Splitter::search_factors(AnyCriterion criterion, const Sample& sample,
                               Span<const Candidate> candidates, const Execution& execution) {
   std::array<const Candidate*, kLanes> factors;
   std::array<std::uint32_t, kLanes> variables;

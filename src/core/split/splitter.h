@@ -8,7 +8,7 @@
 
 #include "core/base/parallel.h"
 #include "core/data/coded_table.h"
-#include "core/outcome/class_criterion.h"
+#include "core/outcome/outcome.h"
 #include "core/split/findings.h"
 #include "core/split/resolver.h"
 #include "core/split/split_rules.h"
@@ -17,11 +17,11 @@
 
 namespace arboleda {
 
-// The one way in to the searches. It lists a node's candidates, chooses the criterion, and gives
-// each candidate to the search that suits it. One splitter serves one thread.
+// The one way in to the searches. It lists a node's candidates, and gives each to the search
+// that suits it. One splitter serves one thread.
 class Splitter {
  public:
-  Splitter(const CodedTable& coded, const SplitRules& rules);
+  Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome);
   Splitter(const Splitter&) = delete;
   Splitter& operator=(const Splitter&) = delete;
 
@@ -45,25 +45,20 @@ class Splitter {
     template <class Keep>
     Sample take(const Sample& sample, const Keep& keep);
 
-    Totaller totaller;
+    std::unique_ptr<Totaller> totaller;
     std::vector<Case> cases;
   };
 
   void list_candidates(const Sample& sample, Span<const std::uint32_t> variables,
                        Span<const std::uint32_t> combinable);
   void search_leaving_out_missing(const Sample& sample, const Execution& execution);
-  void search_sample(const Sample& sample, Span<const Candidate> candidates,
-                     const Execution& execution);
-  template <class Criterion>
-  void search_with(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
-                   const Execution& execution);
-  template <class Criterion>
-  void search_factors(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
-                      const Execution& execution);
+  void search_sample(Sample sample, Span<const Candidate> candidates, const Execution& execution);
+  void search_factors(AnyCriterion criterion, const Sample& sample,
+                      Span<const Candidate> candidates, const Execution& execution);
 
   const CodedTable& coded_;
   const SplitRules& rules_;
-  ClassCriterion class_criterion_;
+  const Outcome& outcome_;
   Resolver resolver_;
   Findings findings_;
   SubsetSearch subset_search_;

@@ -1,13 +1,8 @@
 #include "core/split/subset_search.h"
 
 #include <algorithm>
-#include <cmath>
 #include <tuple>
-#include <type_traits>
 #include <utility>
-#include <vector>
-
-#include "core/split/linear_algebra.h"
 
 namespace arboleda {
 namespace {
@@ -15,32 +10,6 @@ namespace {
 constexpr std::size_t kAlwaysExhaustiveLevels = 10;
 
 }  // namespace
-
-// By rising mean, or rising share of the first class. A least size can fall among levels with equal
-// means, so keys are rounded: such levels then keep their own order, whatever the order of the
-// rows.
-void SubsetSearch::set_keys(const VarianceCriterion& criterion) {
-  const double spread = std::sqrt(criterion.impurity() / criterion.mass());
-  const double step = (rules_.n_classes > 0 ? -spread : spread) * kTieTolerance;
-  for (Level& level : levels_) {
-    const double mean = level.tally->at[VarianceCriterion::kSum] / level.tally->at[kMass];
-    level.key = step == 0 ? mean : std::rint(mean / step);
-  }
-}
-
-void SubsetSearch::set_keys(const ClassCriterion& criterion) {
-  std::vector<double> masses;
-  std::vector<double> shares;
-  for (const Level& level : levels_) {
-    const Quad* tally = level.tally;
-    masses.push_back(tally->at[kMass]);
-    for (std::size_t k = 0; k < criterion.n_present(); ++k) {
-      shares.push_back(ClassCriterion::masses(tally)[k] / masses.back());
-    }
-  }
-  const std::vector<double> scores = first_component_scores(shares, masses);
-  for (std::size_t i = 0; i < levels_.size(); ++i) levels_[i].key = scores[i];
-}
 
 template <class Criterion>
 double SubsetSearch::best_prefix(Criterion& criterion) {
@@ -84,33 +53,32 @@ double SubsetSearch::best_of_all(Criterion& criterion) {
 
 template <class Criterion>
 double SubsetSearch::search_levels(std::uint32_t variable, Criterion& criterion) {
-  // A least size can rule out the best prefix, so then all subsets are tried even at a node that
-  // is down to two of many classes.
   const bool few_levels = levels_.size() <= kAlwaysExhaustiveLevels ||
                           coded_.coding(variable).largest <= rules_.max_exhaustive_levels;
-  const bool exhaustive = few_levels && rules_.n_classes > 2 &&
-                          (std::is_same_v<Criterion, ClassCriterion> || rules_.min_bucket > 1);
-  if (!exhaustive) set_keys(criterion);
+  const bool exhaustive = few_levels && criterion.tries_all_subsets();
+  if (!exhaustive) criterion.set_keys(levels_);
   std::sort(levels_.begin(), levels_.end(), [](const Level& a, const Level& b) {
     return a.key < b.key || (a.key == b.key && a.code < b.code);
   });
   return exhaustive ? best_of_all(criterion) : best_prefix(criterion);
 }
 
-template <class Criterion>
-double SubsetSearch::search(std::size_t lane, Criterion& criterion) {
-  const std::uint32_t variable = tallies_.variable(lane);
-  levels_ = tallies_.levels(lane, criterion);
-  if (levels_.size() < 2) return kNoGain;
-  if (rules_.missing_values == MissingValues::kLearnSide || !coded_.coding(variable).has_missing) {
-    return search_levels(variable, criterion);
-  }
-  Criterion present = leave_out_missing(levels_, criterion);
-  return levels_.size() < 2 ? kNoGain : search_levels(variable, present);
+void SubsetSearch::tally(Cases cases, Span<const std::uint32_t> variables, AnyCriterion criterion) {
+  with_criterion(criterion, [&](const auto& own) { tallies_.tally(cases, variables, own); });
 }
 
-template double SubsetSearch::search(std::size_t, VarianceCriterion&);
-template double SubsetSearch::search(std::size_t, ClassCriterion&);
+double SubsetSearch::search(std::size_t lane, AnyCriterion criterion) {
+  const std::uint32_t variable = tallies_.variable(lane);
+  const bool leaves_out =
+      rules_.missing_values == MissingValues::kLeaveOut && coded_.coding(variable).has_missing;
+  return with_criterion(criterion, [&](auto& own) {
+    levels_ = tallies_.levels(lane, own);
+    if (levels_.size() < 2) return kNoGain;
+    if (!leaves_out) return search_levels(variable, own);
+    auto present = leave_out_missing(levels_, own);
+    return levels_.size() < 2 ? kNoGain : search_levels(variable, present);
+  });
+}
 
 std::uint32_t SubsetSearch::count() const {
   double count = 0;

@@ -5,8 +5,7 @@
 #include <cstdint>
 
 #include "core/data/coded_table.h"
-#include "core/outcome/class_criterion.h"
-#include "core/outcome/variance_criterion.h"
+#include "core/outcome/outcome.h"
 #include "core/split/level_tallies.h"
 #include "core/split/question.h"
 #include "core/split/split_rules.h"
@@ -17,23 +16,18 @@ namespace arboleda {
 // at the node. Missing values count as one more level, or are left out, as the rules say.
 //
 // For numbers and two classes, the best subset is a prefix of the levels ordered by their mean
-// (Breiman et al. 1984, section 9.4). With more classes, all subsets of a few levels are tried;
-// many are ordered by the first principal component of their class shares (Coppersmith, Hong and
-// Hosking 1999).
+// (Breiman et al. 1984, section 9.4). With more classes, all subsets of a few levels are tried,
+// and many are put in an order that the criterion gives.
 class SubsetSearch {
  public:
   SubsetSearch(const CodedTable& coded, const SplitRules& rules)
       : coded_(coded), rules_(rules), tallies_(coded, rules.vector_path) {}
 
   // Turns to these cases, with a factor in each lane. The cases must last until the next call.
-  template <class Criterion>
-  void tally(Cases cases, Span<const std::uint32_t> variables, const Criterion& criterion) {
-    tallies_.tally(cases, variables, criterion);
-  }
+  void tally(Cases cases, Span<const std::uint32_t> variables, AnyCriterion criterion);
 
   // The gain of a lane's best subset, or kNoGain.
-  template <class Criterion>
-  double search(std::size_t lane, Criterion& criterion);
+  double search(std::size_t lane, AnyCriterion criterion);
 
   // The size of the sample on which the last search scored its subsets.
   std::uint32_t count() const;
@@ -43,12 +37,8 @@ class SubsetSearch {
   Side missing_side() const;
 
  private:
-  using Level = LevelTallies::Level;
-
   template <class Criterion>
   double search_levels(std::uint32_t variable, Criterion& criterion);
-  void set_keys(const VarianceCriterion& criterion);
-  void set_keys(const ClassCriterion& criterion);
   template <class Criterion>
   double best_prefix(Criterion& criterion);
   template <class Criterion>

@@ -11,8 +11,6 @@
 namespace arboleda {
 namespace {
 
-using Level = LevelTallies::Level;
-
 constexpr std::size_t kLead = AgreementCriterion::kLead;
 
 // Whether neither side has more weight, but for rounding.

@@ -26,8 +26,7 @@ inline bool ThresholdSearch::may_need_mirror(const Candidate& candidate) const {
          (candidate.projection != nullptr || coded_.coding(candidate.variable).has_missing);
 }
 
-template <class Criterion>
-void ThresholdSearch::search(Criterion& criterion, const Sample& sample,
+void ThresholdSearch::search(AnyCriterion criterion, const Sample& sample,
                              Span<const Candidate> candidates, const Execution& execution) {
   batch_.start(sample.cases);
   n_gathered_ = 0;
@@ -47,8 +46,7 @@ void ThresholdSearch::search(Criterion& criterion, const Sample& sample,
   if (batch_.n_lanes > 0) search_lanes(criterion, sample);
 }
 
-template <class Criterion>
-void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
+void ThresholdSearch::search_lanes(AnyCriterion criterion, const Sample& sample) {
   load_lanes();
   batch_.every_lane = findings_.wants_runners_up();
   batch_.floor = findings_.floor();
@@ -77,8 +75,8 @@ void ThresholdSearch::search_lanes(Criterion& criterion, const Sample& sample) {
   batch_.n_lanes = 0;
 }
 
-template <class Criterion>
-inline void ThresholdSearch::run_kernel(Criterion& criterion, const Sample& sample, Code largest) {
+inline void ThresholdSearch::run_kernel(AnyCriterion criterion, const Sample& sample,
+                                        Code largest) {
   const std::size_t size = sample.cases.size();
   const bool has_many_codes = size < 2 * std::size_t{largest} + 8;
   const bool is_small =
@@ -169,10 +167,5 @@ const Code* ThresholdSearch::gathered_codes(std::uint32_t variable) const {
   }
   return nullptr;
 }
-
-template void ThresholdSearch::search(VarianceCriterion&, const Sample&, Span<const Candidate>,
-                                      const Execution&);
-template void ThresholdSearch::search(ClassCriterion&, const Sample&, Span<const Candidate>,
-                                      const Execution&);
 
 }  // namespace arboleda

@@ -25,8 +25,7 @@ class ThresholdSearch {
                   Findings& findings);
 
   // Offers the findings the best cuts of all the candidates that are not factors.
-  template <class Criterion>
-  void search(Criterion& criterion, const Sample& sample, Span<const Candidate> candidates,
+  void search(AnyCriterion criterion, const Sample& sample, Span<const Candidate> candidates,
               const Execution& execution);
 
   // The codes that the last search gathered for a variable, or null if they are gone. Under
@@ -43,10 +42,8 @@ class ThresholdSearch {
   };
 
   bool may_need_mirror(const Candidate& candidate) const;
-  template <class Criterion>
-  void search_lanes(Criterion& criterion, const Sample& sample);
-  template <class Criterion>
-  void run_kernel(Criterion& criterion, const Sample& sample, Code largest);
+  void search_lanes(AnyCriterion criterion, const Sample& sample);
+  void run_kernel(AnyCriterion criterion, const Sample& sample, Code largest);
   void load_lanes();
   void add_mirror_lane(std::size_t lane);
   void note_cut(std::size_t lane);

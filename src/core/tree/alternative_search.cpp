@@ -15,27 +15,10 @@ AlternativeSearch::AlternativeSearch(const CodedTable& coded, const GrowthRules&
   }
 }
 
-// Whether the left side's mean response, or mean class number, is not the lower.
-bool AlternativeSearch::should_reverse(Cases cases, Span<const Side> sides) const {
-  std::array<double, 3> mass{};
-  std::array<double, 3> sum{};
-  const bool has_classes = rules_.outcome.n_classes > 0;
-  const double origin = has_classes ? 0 : cases[0].response;
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    const Case& one = cases[i];
-    const double own = rules_.split.mass_of(one);
-    mass[static_cast<std::size_t>(sides[i])] += own;
-    sum[static_cast<std::size_t>(sides[i])] += own * (one.response - origin);
-  }
-  const double left = sum[0] / mass[0];
-  const double right = sum[1] / mass[1];
-  return left >= right - (has_classes ? right * kTieTolerance : 0);
-}
-
 Split AlternativeSearch::competitor(Splitter& splitter, const Finding& finding, Cases cases) {
   const Span<Side> sides = scratch(competitor_sides_, cases.size());
   Split split = splitter.resolve(finding, cases, sides);
-  split.question.reversed = should_reverse(cases, sides);
+  split.question.reversed = !rules_.outcome->is_left_lower(cases, sides);
   return split;
 }
 
@@ -77,7 +60,7 @@ void AlternativeSearch::complete(Tree& tree, std::uint32_t node, Cases cases, Sp
   const bool any_unplaced = std::find(sides.begin(), sides.end(), Side::kUnknown) != sides.end();
   if (rules_.held_out && !(has_gaps_ && fails_held_out(tree, node)) && !any_unplaced) return;
 
-  split.question.reversed = should_reverse(cases, sides);
+  split.question.reversed = !rules_.outcome->is_left_lower(cases, sides);
   if (split.question.reversed) {
     for (Side& side : sides) side = opposite(side);
   }
@@ -96,13 +79,13 @@ void AlternativeSearch::complete(Tree& tree, std::uint32_t node, Cases cases, Sp
     weight[static_cast<std::size_t>(sides[i])] += cases[i].weight;
   }
   if (rules_.fallback == Fallback::kMajority) split.missing = heavier_side(weight[0], weight[1]);
-  const NodeError error(rules_.outcome, tree, tree.nodes[node]);
+  if (split.missing != Side::kUnknown) {
+    return std::replace(sides.begin(), sides.end(), Side::kUnknown, split.missing);
+  }
+  std::vector<double> errors(cases.size());
+  rules_.outcome->find_errors(tree.nodes[node], tree, cases, errors);
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (sides[i] != Side::kUnknown) continue;
-    sides[i] = split.missing;
-    if (sides[i] == Side::kUnknown) {
-      alternatives.stopped_risk += cases[i].weight * error(cases[i].response);
-    }
+    if (sides[i] == Side::kUnknown) alternatives.stopped_risk += cases[i].weight * errors[i];
   }
 }
 

@@ -24,7 +24,6 @@ class AlternativeSearch {
                 const Execution& execution);
 
  private:
-  bool should_reverse(Cases cases, Span<const Side> sides) const;
   bool fails_held_out(const Tree& tree, std::uint32_t node);
   Side place_by_surrogate(std::vector<Surrogate>& surrogates, std::uint32_t row) const;
 

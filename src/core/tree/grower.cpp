@@ -17,8 +17,8 @@ constexpr std::size_t kSplitsPerCheckpoint = 64;
 Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
     : coded_(coded),
       rules_(rules),
-      splitter_(coded, rules.split),
-      totallers_{Totaller(rules.outcome.n_classes), Totaller(rules.outcome.n_classes)},
+      splitter_(coded, rules.split, *rules.outcome),
+      totaller_(rules.outcome->make_totaller(rules.split.least_side)),
       variables_(coded.table().n_columns()) {
   if (rules.split.missing_values == MissingValues::kLeaveOut) {
     alternative_search_.emplace(coded, rules);
@@ -34,9 +34,8 @@ Tree& Grower::grow(Random& random, const Execution& execution) {
   tree_.uses_surrogates = rules_.fallback != Fallback::kStop;
   std::iota(variables_.begin(), variables_.end(), 0);
   scratch(buffers_[1], cases().size());
-  sums_are_exact_ = rules_.outcome.n_classes > 0 && have_whole_weights(cases());
 
-  const Task root = add_node(totallers_[0].total(cases()), 0);
+  const Task root = add_node(totaller_->total(cases(), nullptr), 0);
   alpha_ = rules_.cp.value_or(0) * rules_.reference_risk.value_or(tree_.nodes[0].risk);
   tasks_.clear();
   if (worth_splitting(root)) tasks_.push_back(root);
@@ -58,11 +57,10 @@ Tree& Grower::grow(Random& random, const Execution& execution) {
 
 inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
   const auto index = static_cast<std::uint32_t>(tree_.nodes.size());
-  Node& node = tree_.nodes.emplace_back(sample.totals);
-  if (!sample.classes.empty()) {
-    rules_.outcome.set_shares(tree_.set_classes(node, sample.classes));
-    if (rules_.with_risks) node.risk = NodeError(rules_.outcome, tree_, node).on_own_classes();
-  }
+  Node& node = tree_.nodes.emplace_back();
+  node.count = sample.totals.count;
+  node.weight = sample.totals.weight;
+  rules_.outcome->estimate(sample, rules_.with_risks, node, tree_);
   if (alternative_search_) tree_.alternatives.emplace_back();
   cases_by_node_.push_back(sample.cases);
   const auto begin = static_cast<std::size_t>(sample.cases.data() - buffers_[depth % 2].data());
@@ -71,7 +69,7 @@ inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) 
 
 inline Sample Grower::sample_of(const Task& task) const {
   const Cases cases{&buffers_[task.depth % 2][task.begin], task.size};
-  return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node]), sums_are_exact_};
+  return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node])};
 }
 
 inline bool Grower::worth_splitting(const Task& task) const {
@@ -172,15 +170,9 @@ ARBOLEDA_INLINE inline Grower::Children Grower::partition(const Task& parent,
 }
 
 void Grower::add_children(const Task& parent, const Children& children) {
-  const Sample whole = sample_of(parent);
-  const bool subtracts = sums_are_exact_ && children[0].size() + children[1].size() == parent.size;
-  const std::size_t larger = children[1].size() > children[0].size() ? 1 : 0;
-  const Sample part = totallers_[0].total(children[1 - larger], whole.classes);
-  const Sample rest = subtracts ? totallers_[1].rest(children[larger], whole, part)
-                                : totallers_[1].total(children[larger], whole.classes);
-  const std::array<const Sample*, 2> by_size{&part, &rest};
-  Task left = add_node(*by_size[1 - larger], parent.depth + 1);
-  Task right = add_node(*by_size[larger], parent.depth + 1);
+  const std::array<Sample, 2> samples = totaller_->total_sides(children, sample_of(parent));
+  Task left = add_node(samples[0], parent.depth + 1);
+  Task right = add_node(samples[1], parent.depth + 1);
   Node& node = tree_.nodes[parent.node];
   node.left = left.node;
   if (node.split.missing == Side::kUnknown && rules_.fallback == Fallback::kMajority) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -67,10 +68,9 @@ class Grower {
   const GrowthRules& rules_;
   Splitter splitter_;
   std::optional<AlternativeSearch> alternative_search_;
-  std::array<Totaller, 2> totallers_;
+  std::unique_ptr<Totaller> totaller_;
   Tree tree_;
   double alpha_ = 0;
-  bool sums_are_exact_ = false;
   std::array<std::vector<Case>, 2> buffers_;
   std::vector<Cases> cases_by_node_;
   std::vector<std::uint32_t> variables_;

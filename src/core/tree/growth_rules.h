@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <optional>
 
 #include "core/outcome/outcome.h"
@@ -21,7 +22,7 @@ enum class Fallback : std::uint8_t {
 
 struct GrowthRules {
   SplitRules split;
-  Outcome outcome;
+  std::shared_ptr<const Outcome> outcome;
 
   std::optional<std::uint32_t> mtry;  // if absent, all variables are tried, in their own order
   std::uint32_t min_split = 2;

@@ -1,6 +1,7 @@
 #include "core/tree/pruning.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <queue>
@@ -128,28 +129,39 @@ double ErrorPath::best_alpha(Span<const double> complexities) const {
 
 ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Outcome& outcome,
                      const Table& table, Cases cases) {
-  std::vector<NodeError> errors;
-  errors.reserve(tree.nodes.size());
-  for (const Node& node : tree.nodes) errors.emplace_back(outcome, tree, node);
-
+  // At the left child, at the right child, and at the node itself.
+  std::array<std::vector<double>, 3> errors;
+  errors.fill(std::vector<double>(cases.size()));
   ErrorPath path;
-  std::vector<ErrorPath::Error> changes(tree.nodes.size());
-  for (const Case& one : cases) {
-    ErrorPath::Error* change = &path.root;
-    double before = 0;
-    tree.descend(table, one.row, [&](std::uint32_t node) {
-      const double after = errors[node](one.response);
-      change->sum += one.weight * (after - before);
-      change->squares += one.weight * (after * after - before * before);
-      change = &changes[node];
-      before = after;
-    });
-  }
-  for (std::size_t node = 0; node < tree.nodes.size(); ++node) {
-    const bool changed = changes[node].sum != 0 || changes[node].squares != 0;
-    if (changed && complexities[node] > 0) {
-      path.steps.push_back({complexities[node], changes[node]});
+  outcome.find_errors(tree.nodes[0], tree, cases, errors[2]);
+  for (std::size_t i = 0; i < cases.size(); ++i) path.root.add(cases[i].weight, 0, errors[2][i]);
+
+  std::vector<Case> parted(cases.begin(), cases.end()), right;
+  std::vector<Span<Case>> reached(tree.nodes.size());
+  reached[0] = parted;
+  for (std::uint32_t node = 0; node < tree.nodes.size(); ++node) {
+    const Span<Case> own = reached[node];
+    if (own.empty() || complexities[node] <= 0 || tree.nodes[node].is_leaf()) continue;
+    const std::uint32_t left = tree.nodes[node].left;
+    outcome.find_errors(tree.nodes[left], tree, own, errors[0]);
+    outcome.find_errors(tree.nodes[left + 1], tree, own, errors[1]);
+    outcome.find_errors(tree.nodes[node], tree, own, errors[2]);
+    ErrorPath::Error change;
+    std::size_t n_left = 0, n_right = 0;
+    scratch(right, own.size());
+    for (std::size_t i = 0; i < own.size(); ++i) {
+      const Case one = own[i];
+      const std::uint32_t next = tree.next(node, table, one.row);
+      if (next == node) continue;
+      change.add(one.weight, errors[2][i], errors[next - left][i]);
+      own[n_left] = right[n_right] = one;
+      n_left += 1 - (next - left);
+      n_right += next - left;
     }
+    std::copy_n(right.begin(), n_right, own.begin() + n_left);
+    reached[left] = own.subspan(0, n_left);
+    reached[left + 1] = own.subspan(n_left, n_right);
+    if (change.sum != 0 || change.squares != 0) path.steps.push_back({complexities[node], change});
   }
   std::stable_sort(path.steps.begin(), path.steps.end(),
                    [](const auto& a, const auto& b) { return a.complexity > b.complexity; });

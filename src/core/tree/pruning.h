@@ -24,6 +24,12 @@ struct ErrorPath {
   struct Error {
     double sum = 0;      // of weight * error
     double squares = 0;  // of weight * error^2
+
+    // For a case whose error changes.
+    void add(double weight, double before, double after) {
+      sum += weight * (after - before);
+      squares += weight * (after * after - before * before);
+    }
   };
   struct Step {
     double complexity;

@@ -1,5 +1,5 @@
-#ifndef ARBOLEDA_CORE_SPLIT_LINEAR_ALGEBRA_H
-#define ARBOLEDA_CORE_SPLIT_LINEAR_ALGEBRA_H
+#ifndef ARBOLEDA_CORE_BASE_LINEAR_ALGEBRA_H
+#define ARBOLEDA_CORE_BASE_LINEAR_ALGEBRA_H
 
 // The linear algebra that splits need, behind plain vectors so that one file includes Armadillo.
 

@@ -1,4 +1,4 @@
-#include "core/split/linear_algebra.h"
+#include "core/base/linear_algebra.h"
 
 // This runs on worker threads, where Armadillo must neither print nor start threads of its own.
 #define ARMA_WARN_LEVEL 0

@@ -67,7 +67,8 @@ Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
   const Cart cart = fit_cart(training.view(), growth, fold_of_row, running.execution());
   const Rcpp::List tree =
       tree_to_r(cart.tree, cart.complexities, *growth.outcome, element(data, "schema"));
-  return named_list({{"tree", tree}, {"cptable", cp_table(cart.subtrees)}});
+  return Rcpp::List::create(Rcpp::Named("tree") = tree,
+                            Rcpp::Named("cptable") = cp_table(cart.subtrees));
 }
 
 // The row of `frame`, from 1, at which each row of the data comes to rest.
@@ -95,7 +96,7 @@ SEXP core_node_values(SEXP values, SEXP nodes, SEXP classes, SEXP names) {
   if (is_factor) {
     gather(integers_in(by_node), integers_in(numbers), NA_INTEGER, INTEGER(result));
     Rf_setAttrib(result, R_LevelsSymbol, classes);
-    Rf_setAttrib(result, R_ClassSymbol, Rcpp::Shield<SEXP>(Rf_ScalarString(interned("factor"))));
+    Rf_setAttrib(result, R_ClassSymbol, Rcpp::Shield<SEXP>(Rf_mkString("factor")));
   } else {
     gather(doubles_in(by_node), integers_in(numbers), NA_REAL, REAL(result));
   }

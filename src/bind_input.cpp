@@ -86,17 +86,17 @@ SEXP unchanged_codes(SEXP column, Span<const SEXP> levels, Span<const int> unuse
 
 // The columns of a data frame as the core reads them, if each is bare numbers or a factor just as
 // in training, and otherwise NULL. A data frame that holds nothing else stands for itself.
-SEXP ready_columns(const Fields& schema, SEXP frame, int n_rows) {
-  SEXP wanted = schema["names"];
+SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
+  SEXP wanted = element(schema, "names");
   const Span<const SEXP> names = strings_in(Rf_getAttrib(frame, R_NamesSymbol));
-  const Span<const int> coded = integers_in(schema["coded"]);
+  const Span<const int> coded = integers_in(element(schema, "coded"));
   const bool is_whole = coded.empty() && are_same(names, strings_in(wanted));
   if (!is_whole && std::any_of(names.begin(), names.end(), is_blank)) return R_NilValue;
   const Rcpp::Shield<SEXP> found(is_whole ? frame
                                           : columns_in_order(elements_in(frame), names, wanted));
   const Span<const SEXP> columns = elements_in(found);
-  const Span<const SEXP> levels = elements_in(schema["levels"]);
-  const Span<const SEXP> unused = elements_in(schema["unused"]);
+  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
+  const Span<const SEXP> unused = elements_in(element(schema, "unused"));
   if (columns.size() != levels.size() || unused.size() != coded.size()) return R_NilValue;
   for (std::size_t i = 0; i < coded.size(); ++i) {
     const std::size_t j = static_cast<std::size_t>(coded[i]) - 1;
@@ -105,15 +105,15 @@ SEXP ready_columns(const Fields& schema, SEXP frame, int n_rows) {
                    unchanged_codes(columns[j], strings_in(levels[j]), integers_in(unused[i])));
   }
   for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (!holds_bare_numbers(column_in_turn(columns, j), n_rows)) return R_NilValue;
+    if (!holds_bare_numbers(columns[j], n_rows)) return R_NilValue;
   }
   return found;
 }
 
 // Predictors, as bridge.h describes them, for the columns of a model's schema.
-SEXP new_predictors(const Fields& schema, SEXP values, int n_rows) {
-  const Span<const SEXP> levels = elements_in(schema["levels"]);
-  const Span<const int> ordered = integers_in(schema["ordered"]);
+SEXP new_predictors(SEXP schema, SEXP values, int n_rows) {
+  const Span<const SEXP> levels = elements_in(element(schema, "levels"));
+  const Span<const int> ordered = integers_in(element(schema, "ordered"));
   require(ordered.size() == levels.size(), "description of the data");
   const Rcpp::Shield<SEXP> count(Rf_ScalarInteger(n_rows));
   const Rcpp::Shield<SEXP> n_levels(Rf_allocVector(INTSXP, static_cast<R_xlen_t>(levels.size())));
@@ -121,7 +121,8 @@ SEXP new_predictors(const Fields& schema, SEXP values, int n_rows) {
                  [none = R_NilValue](SEXP own, int is_ordered) {
                    return own == none || is_ordered != 0 ? 0 : Rf_length(own);
                  });
-  return named_list({{"values", values}, {"n_rows", count}, {"n_levels", n_levels}});
+  return Rcpp::List::create(Rcpp::Named("values") = values, Rcpp::Named("n_rows") = count,
+                            Rcpp::Named("n_levels") = n_levels);
 }
 
 }  // namespace
@@ -135,16 +136,15 @@ SEXP core_duplicate(SEXP value) {
 // See new_predictors().
 // [[Rcpp::export(rng = false)]]
 SEXP core_new_predictors(SEXP schema, SEXP values, int n_rows) {
-  return new_predictors(Fields(schema), values, n_rows);
+  return new_predictors(schema, values, n_rows);
 }
 
 // The predictors in new data, if these are a data frame with nothing to convert or report, and
 // otherwise NULL. A data.table's columns are copied, as it may change them in place.
 // [[Rcpp::export(rng = false)]]
-SEXP core_ready_predictors(SEXP description, SEXP data) {
-  const Fields schema(description);
+SEXP core_ready_predictors(SEXP schema, SEXP data) {
   if (TYPEOF(data) != VECSXP || Rf_inherits(data, "data.frame") == FALSE ||
-      Rf_xlength(schema["transforms"]) > 0 || schema["variables"] != R_NilValue) {
+      Rf_xlength(element(schema, "transforms")) > 0 || element(schema, "variables") != R_NilValue) {
     return R_NilValue;
   }
   const int n_rows = Rf_length(Rf_getAttrib(data, R_RowNamesSymbol));

@@ -22,18 +22,6 @@
 
 namespace arboleda {
 
-// Column j, in a pass over them all. They lie far apart, so a later one is sent for meanwhile.
-inline SEXP column_in_turn(Span<const SEXP> columns, std::size_t j) {
-  constexpr std::size_t kAhead = 16;
-  constexpr std::size_t kHeaderBytes = 48;  // which may lie across two lines of the cache
-  if (j + kAhead < columns.size()) {
-    const auto* const header = reinterpret_cast<const char*>(columns[j + kAhead]);
-    __builtin_prefetch(header);
-    __builtin_prefetch(header + kHeaderBytes - 1);
-  }
-  return columns[j];
-}
-
 // R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix or a list of
 // columns. Calls visit(column) for each column, as a span of doubles or of ints.
 template <class Visit>
@@ -58,7 +46,7 @@ void for_each_column(SEXP predictors, const Visit& visit) {
   if (columns.size() != n_columns) {
     throw std::invalid_argument("The predictors do not match their description.");
   }
-  for (std::size_t j = 0; j < n_columns; ++j) visit_columns(column_in_turn(columns, j), 1);
+  for (SEXP column : columns) visit_columns(column, 1);
 }
 
 // A cell of a column, as the core holds it.

@@ -20,8 +20,8 @@ namespace arboleda {
 namespace rpart_layout {
 
 // In the frame's `var` and the names of the rows of `splits`, what stands for no one variable.
-constexpr Literal kLeafLabel = "<leaf>";
-constexpr Literal kProjectionLabel = "<projection>";
+constexpr const char* kLeafLabel = "<leaf>";
+constexpr const char* kProjectionLabel = "<projection>";
 
 // The columns of `splits`. For a threshold, ncat is -1 if the values below it go left, or else 1,
 // and index is the cut. For a factor, they are its number of levels and its row of `csplit`.
@@ -41,10 +41,10 @@ struct CartTree {
 
 // From a model of cart() or get_tree(). `n_levels` describes the variables, as in a Table. Every
 // index is checked, so a damaged object throws DamagedModel.
-CartTree cart_tree_from(SEXP model, Span<const std::uint32_t> n_levels);
+CartTree cart_tree_from(SEXP fit, Span<const std::uint32_t> n_levels);
 
 // The same without the nodes' values, which placing rows does not need.
-CartTree cart_routes_from(SEXP model, Span<const std::uint32_t> n_levels);
+CartTree cart_routes_from(SEXP fit, Span<const std::uint32_t> n_levels);
 
 // A list of those four parts and, by row of `frame`, each node's `index` from 1 and whether it
 // sends values that are `missing_left`. `schema` is the model's, and `complexities` go by node.

@@ -16,11 +16,11 @@ using namespace rpart_layout;
 
 class QuestionReader {
  public:
-  QuestionReader(const Fields& fit, Span<const std::uint32_t> n_levels)
+  QuestionReader(SEXP fit, Span<const std::uint32_t> n_levels)
       : n_levels_(n_levels),
-        splits_(fit["splits"]),
-        csplit_(fit["csplit"]),
-        ordered_(element(fit["schema"], "ordered")),
+        splits_(element(fit, "splits")),
+        csplit_(element(fit, "csplit")),
+        ordered_(element(element(fit, "schema"), "ordered")),
         variables_(fit, n_levels.size()) {}
 
   std::size_t n_rows() const { return splits_.n_rows(); }
@@ -29,7 +29,7 @@ class QuestionReader {
     Question question{0, splits_.at(row, kNcat) > 0, splits_.at(row, kIndex), nullptr};
     SEXP shape = variables_.projection(row);
     if (shape != R_NilValue) {
-      question.shape = std::make_shared<const Shape>(projection(Fields(shape)));
+      question.shape = std::make_shared<const Shape>(projection(shape));
       question.variable = question.projection()->terms[0].variable;
       return question;
     }
@@ -42,12 +42,12 @@ class QuestionReader {
   }
 
  private:
-  Projection projection(const Fields& terms) const {
-    const Cells variables(terms["variable"]);
-    const Cells centres(terms["centre"]);
-    const Cells coefficients(terms["coefficient"]);
+  Projection projection(SEXP terms) const {
+    const Cells variables(element(terms, "variable"));
+    const Cells centres(element(terms, "centre"));
+    const Cells coefficients(element(terms, "coefficient"));
     Projection projection;
-    if (Rcpp::as<bool>(terms["is_ball"])) projection.kind = Projection::Kind::kBall;
+    if (Rcpp::as<bool>(element(terms, "is_ball"))) projection.kind = Projection::Kind::kBall;
     check_tree(variables.n_rows() > 0);
     for (std::size_t i = 0; i < variables.n_rows(); ++i) {
       projection.terms.push_back(
@@ -82,7 +82,7 @@ class QuestionReader {
 CartTree shape_from(SEXP labels) {
   const Span<const SEXP> label = strings_in(labels);
   check_tree(!label.empty());
-  SEXP leaf_label = interned(kLeafLabel);
+  SEXP leaf_label = Rf_mkChar(kLeafLabel);
   CartTree cart;
   cart.tree.nodes.assign(label.size(), Node());
   cart.row_of_node.resize(label.size());
@@ -105,10 +105,10 @@ CartTree shape_from(SEXP labels) {
   return cart;
 }
 
-void read_values(CartTree& cart, const Fields& frame, std::uint32_t n_classes) {
-  const Cells weights(frame["wt"]);
-  const Cells values(frame["yval"]);
-  const Cells by_class(frame["yval2"]);
+void read_values(CartTree& cart, SEXP frame, std::uint32_t n_classes) {
+  const Cells weights(element(frame, "wt"));
+  const Cells values(element(frame, "yval"));
+  const Cells by_class(element(frame, "yval2"));
   std::vector<ClassTotal> classes;
   for (std::size_t index = 0; index < cart.tree.nodes.size(); ++index) {
     Node& node = cart.tree.nodes[index];
@@ -128,12 +128,11 @@ void read_values(CartTree& cart, const Fields& frame, std::uint32_t n_classes) {
   }
 }
 
-void read_splits(CartTree& cart, const Fields& frame, const QuestionReader& questions,
-                 Fallback fallback) {
-  const Cells n_competitors(frame["ncompete"]);
-  const Cells n_surrogates(frame["nsurrogate"]);
-  const Cells missing_left(frame["missing_left"]);
-  const Cells weights(frame["wt"]);
+void read_splits(CartTree& cart, SEXP frame, const QuestionReader& questions, Fallback fallback) {
+  const Cells n_competitors(element(frame, "ncompete"));
+  const Cells n_surrogates(element(frame, "nsurrogate"));
+  const Cells missing_left(element(frame, "missing_left"));
+  const Cells weights(element(frame, "wt"));
   Tree& tree = cart.tree;
   tree.uses_surrogates = fallback != Fallback::kStop;
   std::vector<std::uint32_t> node_of_row(tree.nodes.size());
@@ -162,22 +161,21 @@ void read_splits(CartTree& cart, const Fields& frame, const QuestionReader& ques
 
 }  // namespace
 
-CartTree cart_routes_from(SEXP model, Span<const std::uint32_t> n_levels) {
-  const Fields fit(model);
-  const Fields frame(fit["frame"]);
-  const Cells setting(element(fit["control"], "usesurrogate"));
+CartTree cart_routes_from(SEXP fit, Span<const std::uint32_t> n_levels) {
+  SEXP frame = element(fit, "frame");
+  const Cells setting(element(element(fit, "control"), "usesurrogate"));
   constexpr auto kMajority = static_cast<std::uint32_t>(Fallback::kMajority);
   const std::uint32_t fallback = setting.n_rows() == 0 ? kMajority : setting.count(0);
   check_tree(fallback <= kMajority);
-  CartTree cart = shape_from(frame["var"]);
+  CartTree cart = shape_from(element(frame, "var"));
   read_splits(cart, frame, QuestionReader(fit, n_levels), static_cast<Fallback>(fallback));
   return cart;
 }
 
-CartTree cart_tree_from(SEXP model, Span<const std::uint32_t> n_levels) {
-  const Fields fit(model);
-  CartTree cart = cart_routes_from(model, n_levels);
-  read_values(cart, Fields(fit["frame"]), static_cast<std::uint32_t>(Rf_xlength(fit["classes"])));
+CartTree cart_tree_from(SEXP fit, Span<const std::uint32_t> n_levels) {
+  CartTree cart = cart_routes_from(fit, n_levels);
+  read_values(cart, element(fit, "frame"),
+              static_cast<std::uint32_t>(Rf_xlength(element(fit, "classes"))));
   return cart;
 }
 

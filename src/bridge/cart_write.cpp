@@ -140,7 +140,7 @@ Rcpp::IntegerMatrix level_sides(const std::vector<SplitRow>& rows, SEXP schema,
 }
 
 SEXP label_of(const Question& question, Span<const SEXP> names) {
-  if (question.projection() != nullptr) return interned(kProjectionLabel);
+  if (question.projection() != nullptr) return Rf_mkChar(kProjectionLabel);
   if (question.variable >= names.size()) throw DamagedModel();
   return names[question.variable];
 }
@@ -176,7 +176,6 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
                       Span<const SEXP> names) {
   const std::vector<std::uint32_t> numbers = heap_numbers(tree);
   const Alternatives none;
-  SEXP leaf_label = interned(kLeafLabel);
   const auto n_nodes = static_cast<R_xlen_t>(order.size());
   Rcpp::CharacterVector label(n_nodes);
   Rcpp::IntegerVector number(n_nodes), count(n_nodes), n_competitors(n_nodes),
@@ -188,7 +187,7 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
     const std::uint32_t index = order[static_cast<std::size_t>(row)];
     const Node& node = tree.nodes[index];
     const Alternatives& alternatives = tree.alternatives.empty() ? none : tree.alternatives[index];
-    label[row] = node.is_leaf() ? leaf_label : label_of(node.split.question, names);
+    label[row] = node.is_leaf() ? Rf_mkChar(kLeafLabel) : label_of(node.split.question, names);
     number[row] = static_cast<int>(numbers[index]);
     count[row] = static_cast<int>(node.count);
     n_competitors[row] = static_cast<int>(alternatives.competitors.size());
@@ -200,14 +199,10 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
     for (std::size_t j = 0; j < report_names.size(); ++j) reports(row, j) = report[j];
     if (!complexities.empty()) complexity[row] = complexities[index];
   }
-  Rcpp::List frame = named_list({{"var", label},
-                                 {"n", count},
-                                 {"wt", weight},
-                                 {"dev", risk},
-                                 {"yval", value},
-                                 {"complexity", complexity},
-                                 {"ncompete", n_competitors},
-                                 {"nsurrogate", n_surrogates}});
+  Rcpp::List frame = Rcpp::List::create(
+      Named("var") = label, Named("n") = count, Named("wt") = weight, Named("dev") = risk,
+      Named("yval") = value, Named("complexity") = complexity, Named("ncompete") = n_competitors,
+      Named("nsurrogate") = n_surrogates);
   if (!report_names.empty()) {
     reports.attr("dimnames") = Rcpp::List::create(R_NilValue, report_names);
     frame.push_back(reports, "yval2");
@@ -233,12 +228,10 @@ Rcpp::List tree_to_r(const Tree& tree, Span<const double> complexities, const Ou
     span_of(missing_left)[row] =
         static_cast<int>(tree.nodes[order[row]].split.missing == Side::kLeft);
   }
-  return named_list({{"frame", frame_to_r(tree, order, complexities, outcome, names)},
-                     {"splits", splits},
-                     {"csplit", csplit},
-                     {"projections", projections_to_r(rows)},
-                     {"index", index},
-                     {"missing_left", missing_left}});
+  const Rcpp::List frame = frame_to_r(tree, order, complexities, outcome, names);
+  return Rcpp::List::create(Named("frame") = frame, Named("splits") = splits,
+                            Named("csplit") = csplit, Named("projections") = projections_to_r(rows),
+                            Named("index") = index, Named("missing_left") = missing_left);
 }
 
 }  // namespace arboleda

@@ -65,12 +65,12 @@ class Cells {
 // The variable that each row of a tree's `splits` is named after.
 class SplitVariables {
  public:
-  SplitVariables(const Fields& fit, std::size_t n_variables)
-      : projections_(elements_in(fit["projections"])) {
+  SplitVariables(SEXP fit, std::size_t n_variables)
+      : projections_(elements_in(element(fit, "projections"))) {
     std::uint32_t place = 0;
-    for (SEXP name : strings_in(element(fit["schema"], "names"))) places_[name] = place++;
+    for (SEXP name : strings_in(element(element(fit, "schema"), "names"))) places_[name] = place++;
     check_tree(place == n_variables);
-    const auto dimnames = elements_in(Rf_getAttrib(fit["splits"], R_DimNamesSymbol));
+    const auto dimnames = elements_in(Rf_getAttrib(element(fit, "splits"), R_DimNamesSymbol));
     if (!dimnames.empty()) labels_ = strings_in(dimnames[0]);
     check_tree(projections_.empty() || projections_.size() == labels_.size());
   }

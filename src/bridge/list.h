@@ -7,33 +7,24 @@
 #include <Rcpp/Lightest>
 
 #include <algorithm>
-#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <limits>
 #include <optional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "core/base/span.h"
 
 namespace arboleda {
 
-// A string literal in ASCII, whose address stands for its text.
-struct Literal {
-  template <std::size_t kSize>
-  constexpr Literal(const char (&literal)[kSize]) : text(literal) {}  // NOLINT(*-avoid-c-arrays)
-
-  const char* text;
-};
-
-inline void require(bool condition, Literal what) {
+inline void require(bool condition, const char* what) {
   if (condition) return;
-  throw std::invalid_argument(std::string("The model is damaged, in its ") + what.text + ".");
+  throw std::invalid_argument(std::string("The model is damaged, in its ") + what + ".");
 }
 
 // The cells of a vector in place; none if it is of another type. R keeps one copy of each string in
@@ -54,50 +45,15 @@ inline Span<const int> integers_in(SEXP values) {
   return {INTEGER_RO(values), static_cast<std::size_t>(XLENGTH(values))};
 }
 
-// R's copy of a literal, which is never collected. Asking R for it is slow beside a small
-// prediction, so it is remembered.
-inline SEXP interned(Literal literal) {
-  static std::array<std::pair<const char*, SEXP>, 1024> known;
-  auto& [address, copy] = known[reinterpret_cast<std::uintptr_t>(literal.text) % known.size()];
-  if (address != literal.text) {
-    copy = PRINTNAME(Rf_install(literal.text));
-    address = literal.text;
+// R's NULL if there is none of that name, or if this is no list.
+inline SEXP element(SEXP list, const char* name) {
+  const Span<const SEXP> values = elements_in(list);
+  if (values.empty()) return R_NilValue;
+  const Span<const SEXP> names = strings_in(Rf_getAttrib(list, R_NamesSymbol));
+  for (std::size_t i = 0; i < std::min(names.size(), values.size()); ++i) {
+    if (std::strcmp(CHAR(names[i]), name) == 0) return values[i];
   }
-  return copy;
-}
-
-// The elements of a list by their names. Anything but a list has none.
-class Fields {
- public:
-  explicit Fields(SEXP list) : values_(elements_in(list)) {
-    if (!values_.empty()) names_ = strings_in(Rf_getAttrib(list, R_NamesSymbol));
-  }
-
-  // R's NULL if there is none of that name.
-  SEXP operator[](Literal name) const {
-    const auto place = static_cast<std::size_t>(
-        std::find(names_.begin(), names_.end(), interned(name)) - names_.begin());
-    return place < std::min(names_.size(), values_.size()) ? values_[place] : R_NilValue;
-  }
-
- private:
-  Span<const SEXP> values_, names_;
-};
-
-inline SEXP element(SEXP list, Literal name) { return Fields(list)[name]; }
-
-// A quicker Rcpp::List::create(), for values that are protected.
-inline SEXP named_list(std::initializer_list<std::pair<Literal, SEXP>> fields) {
-  const auto size = static_cast<R_xlen_t>(fields.size());
-  const Rcpp::Shield<SEXP> list(Rf_allocVector(VECSXP, size));
-  const Rcpp::Shield<SEXP> names(Rf_allocVector(STRSXP, size));
-  R_xlen_t place = 0;
-  for (const auto& [name, value] : fields) {
-    SET_STRING_ELT(names, place, interned(name));
-    SET_VECTOR_ELT(list, place++, value);
-  }
-  Rf_setAttrib(list, R_NamesSymbol, names);
-  return list;
+  return R_NilValue;
 }
 
 template <class T>
@@ -107,7 +63,7 @@ inline constexpr bool kHoldsCounts<std::vector<T>> = kHoldsCounts<T>;
 
 // Rcpp reads counts by a cast from double, which is undefined for NA and out of range.
 template <class T>
-T required_element(SEXP list, Literal name) {
+T required_element(SEXP list, const char* name) {
   SEXP value = element(list, name);
   if constexpr (kHoldsCounts<T>) {
     for (const double count : Rcpp::NumericVector(value)) {
@@ -118,20 +74,20 @@ T required_element(SEXP list, Literal name) {
 }
 
 template <class T>
-std::optional<T> optional_element(SEXP list, Literal name) {
+std::optional<T> optional_element(SEXP list, const char* name) {
   if (Rf_isNull(element(list, name))) return std::nullopt;
   return required_element<T>(list, name);
 }
 
 // Leaves the setting as it is if the element is absent.
 template <class T>
-void read_into(T& setting, SEXP list, Literal name) {
+void read_into(T& setting, SEXP list, const char* name) {
   setting = optional_element<T>(list, name).value_or(setting);
 }
 
 // The enumerator whose name is at the same place in `names`; the first if the element is absent.
 template <class Enum>
-Enum enum_element(SEXP list, Literal name, std::initializer_list<const char*> names) {
+Enum enum_element(SEXP list, const char* name, std::initializer_list<const char*> names) {
   const auto value = optional_element<std::string>(list, name).value_or(*names.begin());
   const auto* const found = std::find(names.begin(), names.end(), value);
   require(found != names.end(), name);
@@ -140,7 +96,7 @@ Enum enum_element(SEXP list, Literal name, std::initializer_list<const char*> na
 
 // A vector that is absent or has this length.
 template <class T>
-std::vector<T> sized_element(SEXP list, Literal name, std::size_t length) {
+std::vector<T> sized_element(SEXP list, const char* name, std::size_t length) {
   auto values = optional_element<std::vector<T>>(list, name).value_or(std::vector<T>());
   require(values.empty() || values.size() == length, name);
   return values;

@@ -20,7 +20,6 @@ struct ForestRules {
   bool unsupervised = false;         // each tree redraws the second half of the rows
   bool with_masses = false;          // whether leaves are pooled by their masses; not under balance
 };
-};
 
 // Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.
 std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rules,

@@ -28,8 +28,6 @@ describe <- function(value) {
   }
 }
 
-#' @param min,max Numbers, the inclusive limits.
-#' @noRd
 is_number_in <- function(value, min, max) {
   is.numeric(value) && length(value) == 1L && !is.na(value) && value >= min && value <= max
 }
@@ -47,7 +45,6 @@ check_digits <- function(digits) {
   check_count(digits, "digits", max = 22L)
 }
 
-#' @inheritParams is_number_in
 #' @param above Whether `min` itself is excluded, a logical.
 #' @noRd
 check_number <- function(value, name, min = -Inf, max = Inf, above = FALSE) {
@@ -76,7 +73,6 @@ check_string <- function(value, name) {
 }
 
 #' One of `choices`, which may be abbreviated; all of them, an untouched default, mean the first
-#' @param choices A character vector.
 #' @noRd
 check_choice <- function(value, name, choices) {
   found <- NA
@@ -91,8 +87,6 @@ check_choice <- function(value, name, choices) {
   choices[found]
 }
 
-#' @param values A list.
-#' @noRd
 is_named <- function(values) {
   sum(nzchar(unique(names(values)))) == length(values)
 }

@@ -8,7 +8,6 @@ names_in <- function(expression) {
 }
 
 #' Copy bindings, giving each of the user's functions only what it names in turn
-#' @param from,to Environments.
 #' @param enclosing A list of the functions being copied, each an `original` and its `copy`, which
 #'   ends the descent into a recursive function.
 #' @noRd
@@ -23,9 +22,6 @@ copy_bindings <- function(names, from, to, enclosing = list()) {
   to
 }
 
-#' @param original A closure.
-#' @inheritParams copy_bindings
-#' @noRd
 copy_function <- function(original, enclosing) {
   for (known in enclosing) {
     if (identical(known$original, original)) {

@@ -38,8 +38,6 @@ user_call <- function() {
 }
 
 #' Evaluate the user's code, so that its failure is an error of our class
-#' @param expr The code.
-#' @param name A string that names it.
 #' @noRd
 explain_failure <- function(expr, name) {
   withCallingHandlers(expr, error = function(error) {
@@ -47,9 +45,6 @@ explain_failure <- function(expr, name) {
   })
 }
 
-#' @param expr Code whose warnings and failure do not concern the user.
-#' @return Its value, or `NULL` if it fails.
-#' @noRd
 try_quietly <- function(expr) {
   tryCatch(suppressWarnings(expr), error = function(error) NULL)
 }

@@ -27,7 +27,6 @@ check_dots_empty <- function(..., .known = names(formals(sys.function(sys.parent
 
 #' Refuse the first of some arguments' names that is not known
 #' @param given A character vector, in which an argument without a name is blank.
-#' @inheritParams abort_unknown_argument
 #' @noRd
 check_known_names <- function(given, known) {
   if (!all(given %in% known)) {
@@ -35,9 +34,6 @@ check_known_names <- function(given, known) {
   }
 }
 
-#' @param name The unknown name, a string; empty for an unnamed argument.
-#' @param known A character vector of the valid names.
-#' @noRd
 abort_unknown_argument <- function(name, known) {
   if (is.na(name) || !nzchar(name)) {
     abort("An argument without a name was not expected. Name it, or leave it out.")
@@ -52,9 +48,6 @@ abort_unknown_argument <- function(name, known) {
   abort(c("There is no argument {.arg {name}}.", hint))
 }
 
-#' @inheritParams abort_unknown_argument
-#' @return A string, or `NULL` if no name is near.
-#' @noRd
 nearest_argument <- function(name, known) {
   translated <- intersect(peer_spellings[[name]], known)
   if (length(translated) > 0L) {

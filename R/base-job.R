@@ -37,8 +37,6 @@ in_core <- function(expr) {
   withCallingHandlers(expr, "C++Error" = abort_from_core)
 }
 
-#' @param error The condition that Rcpp makes of an exception.
-#' @noRd
 abort_from_core <- function(error) {
   if (inherits(error, "std::bad_alloc")) {
     abort("There is not enough memory for this job.")
@@ -54,7 +52,6 @@ draw_seed <- function() {
 }
 
 #' Evaluate code that seeds R's generator, and then put back the generator's kind and state
-#' @param expr The code.
 #' @noRd
 keeping_random_state <- function(expr) {
   session <- globalenv()

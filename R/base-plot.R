@@ -17,7 +17,6 @@ class_colours <- function(n) {
 }
 
 #' Opaque mixtures of colours with white, which every device can draw
-#' @param colours A character vector of colours.
 #' @param strength Numbers from 0 (white) to 1 (the colour itself), recycled with `colours`.
 #' @noRd
 tint <- function(colours, strength) {
@@ -27,7 +26,6 @@ tint <- function(colours, strength) {
 }
 
 #' Black or white, whichever reads better on each fill
-#' @param fills A character vector of colours.
 #' @noRd
 text_colour_on <- function(fills) {
   brightness <- colSums(grDevices::col2rgb(fills) * c(0.299, 0.587, 0.114))
@@ -51,9 +49,6 @@ reference_line <- function(...) {
   graphics::abline(..., col = "grey55", lty = 2L)
 }
 
-#' @param position A keyword, such as `"topright"`.
-#' @param ... Passed to [graphics::legend()].
-#' @noRd
 add_legend <- function(position, labels, ...) {
   graphics::legend(position, legend = labels, bty = "n", cex = 0.85, inset = 0.01, ...)
 }
@@ -78,14 +73,11 @@ open_ranking <- function(labels, defaults, ..., top = 3.1) {
   heights
 }
 
-#' @param text A string for the margin above the plot, under any title.
-#' @noRd
 note_above <- function(text) {
   graphics::mtext(text, side = 3L, line = 0.1, adj = 1, cex = 0.85 * graphics::par("cex"))
 }
 
 #' A legend in the margin above the plot
-#' @inheritParams add_legend
 #' @noRd
 legend_above <- function(labels, ...) {
   corners <- graphics::par("usr")

@@ -3,7 +3,6 @@
 #' Evaluate code that writes numbers into our sentences, under R's default options
 #'
 #' A sentence separates its items with commas, and `sprintf()` writes a decimal point in any case.
-#' @param expr The code.
 #' @noRd
 with_plain_numbers <- function(expr) {
   old <- options(OutDec = ".", scipen = 0L, digits = 7L)
@@ -24,9 +23,6 @@ say <- function(...) {
   writeLines(strwrap(with_plain_numbers(c(...)), exdent = 2L))
 }
 
-#' @param noun A string in the singular.
-#' @param plural The same in the plural.
-#' @noRd
 count_of <- function(n, noun, plural = paste0(noun, "s")) {
   paste(format_count(n), if (n == 1L) noun else plural)
 }
@@ -37,13 +33,10 @@ format_count <- function(counts) {
   formatC(counts, format = "f", digits = 0L, big.mark = ",", decimal.mark = ".")
 }
 
-#' @param share A number.
-#' @noRd
 percent <- function(share) {
   if (is.na(share)) "not defined" else sprintf("%.2f%%", 100 * share)
 }
 
-#' @param items A character vector.
 #' @param max_items The most to give; the last of them then says how many more there are.
 #' @noRd
 first_items <- function(items, max_items) {
@@ -54,7 +47,6 @@ first_items <- function(items, max_items) {
 }
 
 #' As many values as a message can bear
-#' @param values A character vector.
 #' @noRd
 some <- function(values) {
   printable(first_items(values, 6L))
@@ -68,9 +60,6 @@ format_each <- function(values, digits) {
   sprintf("%.*g", as.integer(pmax(digits, whole_digits, na.rm = TRUE)), as.double(values))
 }
 
-#' @param value A number.
-#' @inheritParams print_results
-#' @noRd
 format_figure <- function(value, digits = 3L) {
   if (!is.finite(value)) {
     format(value)

@@ -2,9 +2,6 @@
 
 `%||%` <- function(value, default) if (is.null(value)) default else value
 
-#' @param codes An integer vector.
-#' @param names `NULL`, or a vector as long as `codes`.
-#' @noRd
 new_factor <- function(codes, levels, names = NULL) {
   `attributes<-`(codes, list(levels = levels, class = "factor", names = names))
 }
@@ -50,9 +47,6 @@ as_data_frame <- function(columns) {
   `attributes<-`(columns, list(names = names(columns), class = "data.frame", row.names = rows))
 }
 
-#' @param values A numeric vector or matrix.
-#' @param low,high Numbers.
-#' @noRd
 clamp <- function(values, low, high) {
   values[] <- pmin.int(pmax.int(values, low), high)
   values
@@ -65,9 +59,6 @@ nan_to_na <- function(values) {
   if (anyNA(values)) replace(values, is.na(values), NA) else values
 }
 
-#' @param values A numeric vector.
-#' @param weights `NULL`, or a numeric vector of the same length.
-#' @noRd
 weighted_mean <- function(values, weights) {
   if (is.null(weights)) mean(values) else sum(values * weights) / sum(weights)
 }
@@ -100,14 +91,11 @@ stack_by_model <- function(tables) {
 }
 
 #' A name that is not yet taken: `name` itself, or that with a suffix
-#' @param taken A character vector.
 #' @noRd
 unused_name <- function(name, taken) {
   make.unique(c(taken, name))[length(taken) + 1L]
 }
 
-#' @param values A list or a vector.
-#' @noRd
 names_or_blanks <- function(values) {
   names(values) %||% character(length(values))
 }

@@ -26,9 +26,8 @@ typical_values <- function(rows, cells, job) {
 }
 
 #' Write the core's numbers into a column, which keeps its type
-#' @param column A vector.
-#' @param rows An index to it.
-#' @param values A numeric vector.
+#' @param column A vector or a matrix.
+#' @param rows An index to its cells.
 #' @param levels `NULL`, or the labels that `values` number.
 #' @noRd
 put_values <- function(column, rows, values, levels) {
@@ -53,7 +52,7 @@ put_values <- function(column, rows, values, levels) {
 #' @noRd
 as_stored <- function(values, column) {
   if (is.integer(column)) {
-    as.integer(round(values))
+    as.integer(clamp(round(values), -max_integer, max_integer))
   } else if (inherits(column, c("Date", "integer64"))) {
     round(values)
   } else {

@@ -74,10 +74,6 @@ imputation_design <- function(request) {
   design
 }
 
-#' @inheritParams typical_values
-#' @param typical A vector from `typical_values()`.
-#' @return A list, by column, of the rows to fill.
-#' @noRd
 find_holes <- function(cells, typical) {
   holes <- in_core(core_missing_rows(cells$coded))
   is_empty <- is.na(typical) & lengths(holes) > 0L
@@ -144,11 +140,7 @@ regrown_forest <- function(fit, rows, threads) {
 
 fill_data <- function(data, cells, holes, values) {
   open <- which(lengths(holes) > 0L)
-  filled <- cells$columns
-  for (j in open) {
-    filled[[j]] <- put_values(filled[[j]], holes[[j]], values[[j]], cells$levels[[j]])
-  }
-  filled <- filled[open]
+  filled <- Map(put_values, cells$columns[open], holes[open], values[open], cells$levels[open])
   if (length(open) == 0L) {
     data
   } else if (is.matrix(data)) {

@@ -14,8 +14,6 @@ argument_value <- function(name, frame) {
   if (is_given(name, frame)) frame[[name]]
 }
 
-#' @return The expression that was written for the argument.
-#' @noRd
 argument_expression <- function(name, frame) {
   eval(call("substitute", as.name(name)), frame)
 }
@@ -47,7 +45,6 @@ is_formula <- function(value) {
 }
 
 #' Read `weights`, `subset`, `groups` or `strata`, looking among the data's columns first
-#' @param caller The environment from which the model function was called.
 #' @return `NULL`, or a list of the `value` and the `column` that holds it, if one does.
 #' @noRd
 read_row_argument <- function(name, frame, caller, table) {
@@ -75,8 +72,6 @@ read_row_argument <- function(name, frame, caller, table) {
 }
 
 #' The name of the column that `a` or `d$a` stands for, or `NULL`
-#' @param written An expression.
-#' @param value Its value.
 #' @noRd
 column_holding <- function(written, value, table) {
   name <- last_name(written)
@@ -84,7 +79,6 @@ column_holding <- function(written, value, table) {
 }
 
 #' The `a` of `a`, `d$a`, `d[["a"]]` or `d[, "a"]`, and otherwise `NULL`
-#' @inheritParams column_holding
 #' @noRd
 last_name <- function(written) {
   if (is.name(written)) {
@@ -98,7 +92,6 @@ last_name <- function(written) {
 }
 
 #' The environment in which an argument was written, followed back through any `...`
-#' @inheritParams column_holding
 #' @noRd
 where_written <- function(written, frame, caller) {
   arguments <- as.list(do.call(sys.call, list(), envir = frame))

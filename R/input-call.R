@@ -13,7 +13,7 @@ max_inlined_bytes <- 4096
 #'   a name like `<data.frame>`. `update()` then needs them again, and cannot find others in error.
 #' @noRd
 stored_call <- function(call, frame = parent.frame()) {
-  parts <- as.vector(call, "list")
+  parts <- as.list(call)
   names <- names_or_blanks(parts)
   for (i in seq_along(parts)) {
     # match.call() writes a forwarded argument as `..1` or the like.
@@ -27,10 +27,7 @@ stored_call <- function(call, frame = parent.frame()) {
   roles <- roles[!is.na(roles)]
   names[match(roles, names)] <- names(roles)
   is_data <- names %in% data_arguments
-  for (i in seq_along(parts)) {
-    if (!is.name(parts[[i]])) parts[i] <- list(without_data(parts[[i]], is_data[i]))
-  }
-  as.call(`names<-`(parts, names))
+  as.call(stats::setNames(Map(without_data, parts, is_data), names))
 }
 
 #' What was written for an argument that was forwarded through `...`
@@ -43,9 +40,6 @@ dots_expression <- function(name, frame) {
   }
 }
 
-#' @param part A part of a call: an expression, or a value that stands in its place.
-#' @param is_data Whether it is an argument that holds data, a logical.
-#' @noRd
 without_data <- function(part, is_data) {
   if (is.atomic(part) && length(part) == 1L) {
     part
@@ -63,7 +57,6 @@ without_data <- function(part, is_data) {
 }
 
 #' Whether a value is small plain data that holds no rows
-#' @inheritParams without_data
 #' @noRd
 is_setting <- function(part, is_data) {
   if (is.list(part)) {
@@ -75,7 +68,6 @@ is_setting <- function(part, is_data) {
 }
 
 #' The name under which its package exports a function, or `<function>`
-#' @param value A function.
 #' @noRd
 function_name <- function(value) {
   home <- environment(value)

@@ -15,7 +15,6 @@ is_classed <- function(column) {
 
 #' A column as bare numbers, logicals or text, in which missing codes are `NA`
 #' @param column Any object. It is returned as it is, unless it `is_classed()` or is a difftime.
-#' @param name What to call it in messages, a string.
 #' @param units `NULL`, or the `units_of()` the column in training, to which it is converted.
 #' @noRd
 plain_column <- function(column, name, units = NULL) {
@@ -45,7 +44,6 @@ plain_labels <- function(column, name) {
 }
 
 #' Make the classed ones among some predictors plain
-#' @param variables A named list.
 #' @param types The result of `core_column_types()` for them.
 #' @param units `NULL`, or a list of the training units, by name.
 #' @noRd
@@ -59,9 +57,6 @@ plain_variables <- function(variables, types, units = NULL) {
   variables
 }
 
-#' @inheritParams plain_column
-#' @return The units of a difftime or a units vector, and otherwise `NULL`.
-#' @noRd
 units_of <- function(column) {
   if (inherits(column, c("units", "difftime"))) attr(column, "units")
 }
@@ -98,8 +93,6 @@ computable <- function(column, name) {
   `oldClass<-`(replace(stored, is.na(values), NA), oldClass(column))
 }
 
-#' @param columns A named list.
-#' @noRd
 computable_columns <- function(columns) {
   Map(computable, columns, names(columns))
 }

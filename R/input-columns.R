@@ -8,8 +8,6 @@ other_type <- 3L
 
 level_kinds <- c("factor", "ordered", "character")
 
-#' @param column A vector.
-#' @param name Its name, a string.
 #' @return "numeric", one of `level_kinds`, "Date", "POSIXct", or the units of a difftime.
 #' @noRd
 column_kind <- function(column, name) {
@@ -31,8 +29,6 @@ column_kind <- function(column, name) {
   }
 }
 
-#' @param kind A string from `column_kind()`.
-#' @noRd
 describe_kind <- function(kind) {
   switch(kind,
     numeric = "numbers",
@@ -46,7 +42,6 @@ describe_kind <- function(kind) {
 }
 
 #' A column as numbers on the scale that it had in training
-#' @inheritParams column_kind
 #' @param kind The column's kind in training, not one of `level_kinds`.
 #' @noRd
 as_numbers <- function(column, kind, name) {
@@ -66,7 +61,6 @@ as_numbers <- function(column, kind, name) {
 }
 
 #' The inverse of `as_numbers()`
-#' @param numbers A numeric vector.
 #' @inheritParams as_numbers
 #' @param zone The time zone of date-times, a string; `NULL` for the session's.
 #' @noRd
@@ -80,7 +74,6 @@ from_numbers <- function(numbers, kind, zone = NULL) {
 }
 
 #' The position of each value's label among `levels`, or `NA`
-#' @inheritParams column_kind
 #' @noRd
 match_levels <- function(column, levels) {
   if (is.character(column)) {
@@ -99,14 +92,10 @@ match_levels <- function(column, levels) {
 }
 
 #' Check the type and length of the variables that are not plain vectors of the right length
-#' @param variables A named list.
 #' @param types The result of `core_column_types()` for them.
 #' @return The positions of those that are matrices.
 #' @noRd
 check_variables <- function(variables, n_rows, types = core_column_types(variables, n_rows)) {
-  if (max(types, 0L) < other_type) {
-    return(integer())
-  }
   others <- which(types == other_type)
   for (j in others) {
     column_kind(variables[[j]], names(variables)[j])
@@ -123,7 +112,6 @@ check_length <- function(column, name, n_rows) {
 }
 
 #' Replace matrices by their columns, named as `model.matrix()` names them
-#' @inheritParams check_variables
 #' @param matrices The positions of the matrices among `variables`.
 #' @noRd
 expand_matrices <- function(variables, matrices) {
@@ -144,30 +132,22 @@ expand_matrices <- function(variables, matrices) {
 #'   `kinds`, and the declared levels that no row has (`unused`).
 #' @noRd
 learn_coding <- function(columns, types) {
-  coding <- list(
-    levels = vector("list", length(columns)), ordered = logical(length(columns)),
-    logical = integer(), coded = integer(), kinds = character(), unused = list()
+  others <- which(types >= label_type)
+  kinds <- vapply(others, function(j) column_kind(columns[[j]], names(columns)[j]), "")
+  coded <- others[kinds != "numeric"]
+  kinds <- kinds[kinds != "numeric"]
+  levels <- vector("list", length(columns))
+  levels[coded] <- Map(function(column, name) {
+    if (is.character(column)) text_categories(column, name) else levels(column)
+  }, columns[coded], names(columns)[coded])
+  is_logical <- replace(types == logical_type, others, vapply(columns[others], is.logical, NA))
+  list(
+    levels = levels, ordered = seq_along(columns) %in% coded[kinds == "ordered"],
+    logical = which(is_logical), coded = coded, kinds = kinds,
+    unused = Map(function(j, kind) {
+      if (kind == "factor") which(class_totals(columns[[j]]) == 0L)
+    }, coded, kinds)
   )
-  is_logical <- types == logical_type
-  for (j in seq_along(types)[types >= label_type]) {
-    column <- columns[[j]]
-    kind <- column_kind(column, names(columns)[j])
-    is_logical[j] <- is.logical(column)
-    if (kind == "numeric") next
-    levels <- if (kind == "character") {
-      text_categories(column, names(columns)[j])
-    } else {
-      levels(column)
-    }
-    i <- length(coding$coded) + 1L
-    coding$levels[j] <- list(levels)
-    coding$ordered[j] <- kind == "ordered"
-    coding$coded[i] <- j
-    coding$kinds[i] <- kind
-    coding$unused[i] <- list(if (kind == "factor") which(class_totals(column) == 0L))
-  }
-  coding$logical <- seq_along(types)[is_logical]
-  coding
 }
 
 #' The core's view of some columns
@@ -175,7 +155,7 @@ learn_coding <- function(columns, types) {
 #' @inheritParams check_variables
 #' @noRd
 encode_columns <- function(schema, columns, n_rows, types) {
-  for (j in setdiff(seq_along(types)[types >= label_type], schema$coded)) {
+  for (j in setdiff(which(types >= label_type), schema$coded)) {
     columns[[j]] <- as_numbers(columns[[j]], "numeric", schema$names[j])
   }
   unseen <- list()
@@ -203,21 +183,15 @@ encode_columns <- function(schema, columns, n_rows, types) {
   new_predictors(schema, columns, n_rows)
 }
 
-#' @inheritParams column_kind
 #' @param codes The result of `match_levels()`.
 #' @return The labels that matched no level and are not blank, or `NULL` if there are none.
 #' @noRd
 unmatched_labels <- function(column, codes) {
-  if (!anyNA(codes)) {
-    return(NULL)
-  }
   labels <- as.character(unique(column[is.na(codes) & !is.na(column)]))
   labels <- labels[!is_blank(labels)]
   if (length(labels) > 0L) labels
 }
 
-#' @param unseen A list of character vectors, named by column.
-#' @noRd
 warn_unseen <- function(unseen) {
   if (length(unseen) > 0L) {
     shown <- seq_len(min(length(unseen), 10L))

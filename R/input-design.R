@@ -42,9 +42,7 @@ formula_design <- function(formula, table, reserved) {
     abort("{.arg formula} has a {.code .}, so it needs {.arg data}.")
   }
   terms <- read_terms(formula[[length(formula)]], dot)
-  if (length(terms$removed) > 0L) {
-    formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
-  }
+  formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
   check_not_predictor(design$response, terms$labels)
   check_not_in_predictors(left, terms, table)
   sources <- if (is.call(left)) response_sources(left, table, env)
@@ -64,9 +62,6 @@ formula_design <- function(formula, table, reserved) {
   screen_design(design, terms$named, sources)
 }
 
-#' @param left The formula's left-hand side.
-#' @return The part of a design that concerns the response.
-#' @noRd
 formula_response <- function(left, table, env) {
   name <- term_label(left)
   if (is.name(left) && any(table$names == name)) {
@@ -85,16 +80,10 @@ formula_response <- function(left, table, env) {
   }
 }
 
-#' @inheritParams read_classes
-#' @inherit formula_response return
-#' @noRd
 response_design <- function(values, name) {
   list(y = response_values(values, name), response = name, response_units = units_of(values))
 }
 
-#' @param response The names that the response goes by, or `NULL`.
-#' @param labels A character vector, the predictors' names.
-#' @noRd
 check_not_predictor <- function(response, labels) {
   both <- response[response %in% labels]
   if (length(both) > 0L) {
@@ -103,7 +92,6 @@ check_not_predictor <- function(response, labels) {
 }
 
 #' Refuse `factor(y) ~ y` and `y ~ log(y)`; a response like `I(a / b)` is neither of its columns
-#' @inheritParams formula_response
 #' @param terms A list from `read_terms()`.
 #' @noRd
 check_not_in_predictors <- function(left, terms, table) {
@@ -123,7 +111,7 @@ formula_variables <- function(names, table, env) {
   if (all(inside)) {
     return(table_columns(table, names))
   }
-  variables <- `names<-`(vector("list", length(names)), names)
+  variables <- stats::setNames(vector("list", length(names)), names)
   variables[inside] <- table_columns(table, names[inside])
   variables[!inside] <- mget(names[!inside], env, ifnotfound = list(NULL), inherits = TRUE)
   absent <- names[vapply(variables, function(found) is.null(found) || is.function(found), NA)]

@@ -1,7 +1,6 @@
 # Reading a formula without terms(), whose time and memory are quadratic in the predictors.
 
 #' The predictors that the right-hand side of a formula asks for
-#' @param side The right-hand side, an expression.
 #' @param dot A character vector, the columns that `.` stands for.
 #' @return A list of `labels`, one for each term in order; `calls`, the terms that are not bare
 #'   names, under their labels; the labels that were `named`, and do not only come from `.`; and the
@@ -35,7 +34,6 @@ read_terms <- function(side, dot) {
 #' The terms of a sum from left to right, and whether each is `added` or removed
 #'
 #' It keeps its own stack, since a sum of thousands of terms is nested as deep.
-#' @inheritParams read_terms
 #' @noRd
 signed_terms <- function(side) {
   pending <- list(side)
@@ -94,14 +92,11 @@ check_term <- function(term) {
 }
 
 #' The name that `model.frame()` gives to a term
-#' @inheritParams check_term
 #' @noRd
 term_label <- function(term) {
   if (is.name(term)) as.character(term) else deparse1(term)
 }
 
-#' @param names A character vector of function names.
-#' @noRd
 is_call_to <- function(expression, names) {
   is.call(expression) && is.name(expression[[1L]]) && any(as.character(expression[[1L]]) == names)
 }

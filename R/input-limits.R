@@ -7,9 +7,6 @@ max_response <- 1e50
 
 default_max_bytes <- 8 * 2^30
 
-#' @param classes A vector of distinct labels.
-#' @param name The response's name, a string.
-#' @noRd
 check_class_count <- function(classes, name) {
   if (length(classes) > max_classes) {
     abort(c(
@@ -20,9 +17,6 @@ check_class_count <- function(classes, name) {
   classes
 }
 
-#' @param n_rows A number.
-#' @return The same, as an integer.
-#' @noRd
 check_row_count <- function(n_rows) {
   if (n_rows > max_integer) {
     abort("The data have {format_count(n_rows)} rows, and the limit is 2^31 - 1.")

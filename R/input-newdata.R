@@ -33,8 +33,6 @@ convert_predictors <- function(schema, newdata) {
   encode_variables(schema, variables, n_rows)
 }
 
-#' @param variables A named list with one element for each term.
-#' @noRd
 encode_variables <- function(schema, variables, n_rows) {
   types <- core_column_types(variables, n_rows)
   if (any(types == other_type)) {
@@ -58,9 +56,6 @@ is_ready <- function(schema, newdata) {
     (is.null(colnames(newdata)) || identical(colnames(newdata), schema$names))
 }
 
-#' @inheritParams term_expressions
-#' @return The names of the columns from which those terms are computed.
-#' @noRd
 needed_columns <- function(labels, transforms) {
   if (length(transforms) == 0L) {
     return(labels)
@@ -87,7 +82,6 @@ names_by_position <- function(schema, n_columns) {
 }
 
 #' Expand matrix variables into the columns that they had in training
-#' @param variables A named list.
 #' @param matrices The positions of the matrices in it.
 #' @param trained A named list of the training matrices, without their rows.
 #' @noRd

@@ -2,8 +2,6 @@
 # `n_levels`, which is zero unless it is an unordered factor. Values that needed no conversion may
 # be the user's own matrix or data frame.
 
-#' @param values A numeric matrix, or a list of numeric columns.
-#' @noRd
 new_predictors <- function(schema, values, n_rows) {
   core_new_predictors(schema, values, n_rows)
 }
@@ -26,14 +24,12 @@ predictor_rows <- function(predictors, rows) {
 }
 
 #' One predictor as the core reads it
-#' @param j Its number.
 #' @noRd
 predictor_values <- function(predictors, j) {
   if (is.list(predictors$values)) .subset2(predictors$values, j) else predictors$values[, j]
 }
 
 #' One predictor's values in the type that it had in training
-#' @inheritParams predictor_values
 #' @noRd
 predictor_column <- function(schema, predictors, j) {
   codes <- as.double(predictor_values(predictors, j))

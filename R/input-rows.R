@@ -32,9 +32,6 @@ choose_rows <- function(design, request) {
   sample
 }
 
-#' @param sample A sample.
-#' @param keep An integer vector, positions among its rows.
-#' @noRd
 keep_rows <- function(sample, keep) {
   x <- if (is.list(sample$x)) rows_of_columns(sample$x, keep) else take_rows(sample$x, keep)
   list(x = x, y = take_rows(sample$y, keep), rows = sample$rows[keep])
@@ -67,7 +64,6 @@ subset_rows <- function(subset, row_names) {
 }
 
 #' @param action `NULL`, a function or its name.
-#' @param caller The environment in which a name is looked up.
 #' @return A function, or `NULL` if only missing responses matter.
 #' @noRd
 read_na_action <- function(action, caller) {
@@ -81,9 +77,7 @@ read_na_action <- function(action, caller) {
 }
 
 #' Drop the rows that `na.action` drops, and any whose response is still missing
-#' @inheritParams keep_rows
 #' @param action The result of `read_na_action()`.
-#' @param response The response's name, a string.
 #' @return The sample, with the positions of the `dropped` rows if there are any.
 #' @noRd
 drop_missing <- function(sample, action, response) {
@@ -146,7 +140,6 @@ apply_na_action <- function(sample, action, response) {
 
 #' The values of `weights`, `groups` or `strata` for the kept rows
 #' @param values A vector with one value for each row of the data.
-#' @param rows The kept rows' positions.
 #' @noRd
 row_values <- function(values, name, rows, n_rows) {
   if (is.data.frame(values) && length(values) == 1L) {
@@ -163,9 +156,6 @@ row_values <- function(values, name, rows, n_rows) {
   values
 }
 
-#' @param weights A vector from `row_values()`.
-#' @return A double vector of mean 1.
-#' @noRd
 rescale_weights <- function(weights) {
   if (!is.numeric(weights) && !is.logical(weights)) {
     abort_argument(weights, "weights", "numbers")

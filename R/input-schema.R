@@ -38,10 +38,6 @@ code_predictors <- function(design, sample) {
   list(schema = schema, predictors = encode_columns(schema, columns, n_rows, types))
 }
 
-#' @inheritParams code_predictors
-#' @param names A character vector, the predictor columns' names.
-#' @param coding A list from `learn_coding()`.
-#' @noRd
 new_schema <- function(design, names, coding) {
   has_matrices <- length(design$matrices) > 0L
   without_rows <- function(x) matrix(0, 0L, ncol(x), dimnames = list(NULL, colnames(x)))
@@ -70,39 +66,22 @@ stored_formula <- function(design) {
   } else {
     design$formula[[length(design$formula)]]
   }
-  transforms <- design$transforms
-  if (!is.null(design$response_transform)) {
-    transforms <- c(transforms, list(design$response_transform))
-  }
-  left <- response_expression(design, "written")
-  new_formula(left, right, transform_environment(transforms, design$env))
+  transforms <- Filter(Negate(is.null), c(design$transforms, list(design$response_transform)))
+  structure(
+    as.call(c(quote(`~`), response_expression(design, "written"), list(right))),
+    class = "formula", .Environment = transform_environment(transforms, design$env)
+  )
 }
 
-#' @param left A list of the left-hand side; empty if there is none.
-#' @param right The right-hand side.
-#' @noRd
-new_formula <- function(left, right, env) {
-  formula <- as.call(c(quote(`~`), left, list(right)))
-  attributes(formula) <- list(class = "formula", .Environment = env)
-  formula
-}
-
-#' @param labels A character vector of terms.
 #' @param transforms The transforms of those that are calls, by label.
 #' @param form "written" for the calls as they were written, or "call" for their form on new data.
 #' @return A list of names and calls.
 #' @noRd
 term_expressions <- function(labels, transforms, form) {
   expressions <- lapply(labels, as.name)
-  if (length(transforms) > 0L) {
-    expressions[match(names(transforms), labels)] <- lapply(transforms, `[[`, form)
-  }
-  expressions
+  replace(expressions, match(names(transforms), labels), lapply(transforms, `[[`, form))
 }
 
-#' @inheritParams term_expressions
-#' @return A list of the response's expression; empty if there is no response.
-#' @noRd
 response_expression <- function(schema, form) {
   name <- schema[["response"]]
   if (is.null(name)) list() else list(schema$response_transform[[form]] %||% as.name(name))
@@ -116,26 +95,19 @@ full_terms <- function(schema) {
   labels <- schema$variables %||% schema$names
   response <- response_expression(schema, "written")
   predictors <- term_expressions(labels, schema$transforms, "written")
-  variables <- as.call(c(quote(list), response, predictors))
-  has_calls <- length(schema$transforms) > 0L || !is.null(schema$response_transform)
   quoted <- c(schema$response, labels)
   is_odd <- make.names(quoted) != quoted
-  if (any(is_odd)) {
-    quoted[is_odd] <- vapply(c(response, predictors)[is_odd], deparse1, "", backtick = TRUE)
-  }
-  columns <- seq_along(labels)
-  rows <- columns + length(response)
+  quoted[is_odd] <- vapply(c(response, predictors)[is_odd], deparse1, "", backtick = TRUE)
+  rows <- seq_along(labels) + length(response)
   factors <- integer()
   if (length(labels) <= max_spelt_terms) {
-    factors <- integer(length(quoted) * length(labels))
-    factors[rows + (columns - 1L) * length(quoted)] <- 1L
-    attributes(factors) <- list(
-      dim = c(length(quoted), length(labels)), dimnames = list(quoted, quoted[rows])
-    )
+    factors <- matrix(0L, length(quoted), length(labels), dimnames = list(quoted, quoted[rows]))
+    factors[cbind(rows, seq_along(labels))] <- 1L
   }
-  terms <- as.call(c(quote(`~`), response, list(sum_of(predictors))))
-  attributes(terms) <- list(
-    variables = variables,
+  on_new_data <- term_expressions(labels, schema$transforms, "call")
+  structure(
+    as.call(c(quote(`~`), response, list(sum_of(predictors)))),
+    variables = as.call(c(quote(list), response, predictors)),
     factors = factors,
     term.labels = quoted[rows],
     order = rep(1L, length(labels)),
@@ -143,22 +115,12 @@ full_terms <- function(schema) {
     response = length(response),
     class = c("terms", "formula"),
     .Environment = attr(schema$terms, ".Environment") %||% globalenv(),
-    predvars = if (has_calls) predicting_variables(schema, labels) else variables,
+    predvars = as.call(c(quote(list), response_expression(schema, "call"), on_new_data)),
     dataClasses = data_classes(schema, labels)
   )
-  terms
-}
-
-#' The call that computes a fit's variables on new data
-#' @inheritParams term_expressions
-#' @noRd
-predicting_variables <- function(schema, labels) {
-  predictors <- term_expressions(labels, schema$transforms, "call")
-  as.call(c(quote(list), response_expression(schema, "call"), predictors))
 }
 
 #' The class of each variable, in the words of `stats::.MFclass()`
-#' @inheritParams term_expressions
 #' @noRd
 data_classes <- function(schema, labels) {
   classes <- rep("numeric", length(schema$names))

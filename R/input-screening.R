@@ -31,7 +31,6 @@ screen_design <- function(design, named, sources) {
 }
 
 #' @param x A numeric matrix, or a list of plain variables.
-#' @param labels A character vector, their names.
 #' @param y `NULL`, or a result of `response_vector()`.
 #' @inheritParams screen_design
 #' @return The names of the columns to leave out.
@@ -55,7 +54,6 @@ unfair_columns <- function(x, labels, y, named, sources = NULL) {
 }
 
 #' Whether a column is text that names its rows, or a few rows each, and is no set of categories
-#' @param column A plain vector.
 #' @noRd
 is_identifier <- function(column) {
   if (!is.character(column)) {
@@ -76,7 +74,6 @@ is_identifier <- function(column) {
 #'
 #' Categories fall on rows at random, so their counts vary at least as a Poisson count does. Copied
 #' rows and a firm's years give even counts. Few categories have over 60 labels, or numbered ones.
-#' @param labels A character vector of distinct values.
 #' @param counts An integer vector, the number of rows that have each.
 #' @noRd
 max_identifier_rows <- function(labels, counts) {
@@ -113,9 +110,6 @@ response_sources <- function(written, table, env) {
   if (length(found) == length(columns_equal_to(values, whole))) found
 }
 
-#' @param x A list of columns or a matrix; anything else has none.
-#' @return The positions of the columns that are identical to `values`.
-#' @noRd
 columns_equal_to <- function(values, x) {
   if (is.list(x)) {
     which(vapply(x, identical, NA, values))
@@ -161,7 +155,6 @@ repeats_response <- function(x, types, y, is_open) {
 
 #' Whether a column has the response's numbers, or one value for each class, where both are known
 #' @param column,y Plain vectors or factors.
-#' @param has_classes Whether `y` is classes, a logical.
 #' @noRd
 agrees_with <- function(column, y, has_classes) {
   known <- !is.na(column) & !is.na(y)

@@ -32,7 +32,6 @@ check_rectangular <- function(data) {
 #' A column without a name is called after its position, as `as.data.frame()` would call it
 #' @param values A matrix or a list of columns.
 #' @param names A character vector, or `NULL`.
-#' @param n_columns,n_rows The size of `values`.
 #' @noRd
 new_table <- function(values, names, n_columns, n_rows) {
   filled <- names %||% character(n_columns)
@@ -41,7 +40,6 @@ new_table <- function(values, names, n_columns, n_rows) {
   list(values = values, names = filled, named = !is.null(names), n_rows = n_rows)
 }
 
-#' @param names A character vector of distinct names.
 #' @param needed_by A string, the argument to blame if one of them is absent.
 #' @return A named list of those columns.
 #' @noRd

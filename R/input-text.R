@@ -53,14 +53,12 @@ period_pattern <- paste0(
 )
 
 #' Valid UTF-8, for patterns and messages; the labels that a model keeps are never altered
-#' @param text A character vector.
 #' @noRd
 printable <- function(text) {
   iconv(enc2utf8(text), "UTF-8", "UTF-8", sub = "byte")
 }
 
 #' Text with single spaces between its words and none around them
-#' @inheritParams printable
 #' @noRd
 squish <- function(text) {
   # Most labels are one word in ASCII, and compiling Unicode patterns is slow beside a small fit.
@@ -75,8 +73,6 @@ is_blank <- function(text) {
 }
 
 #' The labels in a character vector, in order of appearance
-#' @inheritParams printable
-#' @param name The column's name, a string.
 #' @noRd
 text_levels <- function(text, name) {
   labels <- unique(as.vector(text))
@@ -97,14 +93,12 @@ text_levels <- function(text, name) {
 }
 
 #' The sorted categories of a text predictor
-#' @inheritParams text_levels
 #' @noRd
 text_categories <- function(text, name) {
   sort(check_one_spelling(text_levels(text, name), name))
 }
 
 #' Find text of which most values are numbers or dates; the rest are marks like "n/a"
-#' @param labels A character vector of distinct values.
 #' @return `NULL`, or an example under the name "dates" or "numbers".
 #' @noRd
 misread_values <- function(labels) {
@@ -123,16 +117,12 @@ misread_values <- function(labels) {
 }
 
 #' Whether labels are digits that zeros pad to one width, as postcodes and account numbers are
-#' @inheritParams misread_values
 #' @noRd
 are_padded_codes <- function(labels) {
   all(grepl("^[0-9]{4,}$", labels)) && all(nchar(labels) == nchar(labels[1L])) &&
     any(startsWith(labels, "0"))
 }
 
-#' @inheritParams misread_values
-#' @return A logical vector.
-#' @noRd
 are_dates <- function(labels) {
   months <- grepl(month_year_pattern, labels, perl = TRUE)
   # "Market 12" begins like a month, but then the column has no other months.
@@ -141,8 +131,6 @@ are_dates <- function(labels) {
     grepl(date_pattern, labels, perl = TRUE) | grepl(period_pattern, labels, perl = TRUE)
 }
 
-#' @inherit are_dates params return
-#' @noRd
 are_numbers <- function(labels) {
   spaced <- grepl(spaced_unit_pattern, labels, perl = TRUE)
   units <- unique(sub(spaced_unit_pattern, "", labels[spaced], perl = TRUE))
@@ -152,7 +140,6 @@ are_numbers <- function(labels) {
 #' What is left of each category without the case and spacing that a typist may vary
 #'
 #' Case is meant in genotypes and ratings ("Aa", "AAA"), and in codes that use both alphabets.
-#' @inheritParams misread_values
 #' @noRd
 spelling_keys <- function(labels) {
   spaced <- squish(labels)
@@ -168,8 +155,6 @@ spelling_keys <- function(labels) {
 }
 
 #' Refuse text that has one category in two spellings
-#' @inheritParams misread_values
-#' @inheritParams text_levels
 #' @return `labels`.
 #' @noRd
 check_one_spelling <- function(labels, name) {
@@ -186,7 +171,6 @@ check_one_spelling <- function(labels, name) {
 
 #' Give a level to the new values that differ from just one level, and only in case or spacing
 #' @param codes The result of `match_levels()` for the `column` and the `levels`.
-#' @param column A vector.
 #' @noRd
 match_spellings <- function(codes, column, levels) {
   unseen <- unmatched_labels(column, codes)
@@ -202,17 +186,13 @@ match_spellings <- function(codes, column, levels) {
 
 #' Refuse classes that differ only in case or spacing
 #' @param labels A character vector, the classes that occur.
-#' @inheritParams text_levels
 #' @param declared Whether they are a factor's levels, among which a capital inside a word is
 #'   deliberate, as in the phonetic codes "hid" and "hId".
 #' @noRd
 check_spellings <- function(labels, name, declared) {
   spaced <- squish(labels)
   keys <- tolower(spaced)
-  if (anyDuplicated(keys) == 0L) {
-    return(invisible())
-  }
-  if (declared) {
+  if (declared && anyDuplicated(keys) > 0L) {
     keys <- ifelse(grepl("\\p{Ll}\\p{Lu}", spaced, perl = TRUE), spaced, keys)
   }
   if (anyDuplicated(keys) > 0L) {

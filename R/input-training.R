@@ -6,7 +6,6 @@
 #'
 #' @param frame That function's frame, with any of the arguments `formula`, `data`, `x`, `y`,
 #'   `weights`, `subset`, `na.action`, `groups` and `strata`.
-#' @param caller The environment from which that function was called.
 #' @param xy Whether `x` and `y` are data, a logical.
 #' @return A list of `predictors` (for the core), `y`, `weights`, `groups`, `strata`, the kept
 #'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled`, the class that was

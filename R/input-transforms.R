@@ -2,7 +2,6 @@
 # row gets the value it would have had there, whatever other rows come with it.
 
 #' Compute a term on the training data
-#' @param term A call.
 #' @return A list of the `value`, the `inputs` (the variables that it reads by row, a named list)
 #'   and the `transform`: the term as `written`, the `call` for new data, and the `inputs`' types.
 #' @noRd
@@ -23,8 +22,6 @@ learn_transform <- function(term, table, env) {
 
 #' Write into a call what it learnt from the data: the centre of `scale(a)`, the value of `mean(a)`,
 #' the levels of an inner `factor(s)`, which `I()` tells apart from levels that the user wrote
-#' @inheritParams learn_transform
-#' @param value The value of `term`.
 #' @param inputs A named list of the variables that have a value for each row.
 #' @noRd
 freeze_call <- function(term, value, inputs, env) {
@@ -92,7 +89,6 @@ unseen_in_call <- function(term, inputs, env) {
 #' Give a term's input the type, level order and units that it had in training
 #' @param column A vector from the new data.
 #' @param type A vector of length zero; `NULL` if the input was no vector.
-#' @param name The input's name, a string.
 #' @noRd
 conform_input <- function(column, type, name) {
   column <- computable(column, name)
@@ -114,7 +110,6 @@ conform_input <- function(column, type, name) {
 }
 
 #' An environment with only the constants and functions that some transforms name
-#' @param transforms A list of transforms.
 #' @noRd
 transform_environment <- function(transforms, env) {
   if (length(transforms) == 0L) {

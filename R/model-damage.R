@@ -67,9 +67,6 @@ is_sound_tree <- function(fields) {
   )
 }
 
-#' @param calibration What should be a list from `fit_calibration()`.
-#' @param classes The model's classes, a character vector.
-#' @noRd
 is_sound_calibration <- function(calibration, classes) {
   if (!is.list(calibration) || !is.integer(calibration[["used"]])) {
     return(FALSE)

@@ -69,7 +69,6 @@ rebalance <- function(formula, data, N = NULL, p = 0.5, ...) {
 
 #' @inheritParams check_output_size
 #' @param also An integer vector of further rows of the data to keep.
-#' @inheritParams new_resample
 #' @noRd
 resize <- function(input, wanted, also, method) {
   check_output_size(input, wanted)

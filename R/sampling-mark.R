@@ -25,8 +25,6 @@ new_row_pattern <- function() {
   paste0("(?s)", new_row_tag, "(", paste(sampler_names, collapse = "|"), ")_(?:(.*)_)?[0-9]+")
 }
 
-#' @return The row names if they are text, else `NULL`.
-#' @noRd
 text_row_names <- function(data) {
   names <- if (is.data.frame(data)) .row_names_info(data, 0L) else rownames(data)
   if (is.character(names)) names
@@ -78,9 +76,6 @@ are_real <- function(names, origin) {
   isTRUE(origin$only_real) || (!is.null(names) && all(names %in% origin$real))
 }
 
-#' @inheritParams read_mark
-#' @return The name of the sampler that made the rows, or `NULL`.
-#' @noRd
 sampler_of <- function(data, rows = NULL) read_mark(data, rows)$sampler
 
 #' The class that was the rarer of two before a sampler evened them, or `NULL`

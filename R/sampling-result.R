@@ -1,5 +1,4 @@
 #' Assemble a sampler's result
-#' @param method The sampler's name, a string.
 #' @param kept An integer vector, the rows of the data that stay, in any order.
 #' @param copied An integer vector with, for each new row, the row of the data that it starts as.
 #' @param made `NULL`, or a list from `synthesise()`, whose rows come last.

@@ -72,7 +72,6 @@ shared_sizes <- function(sizes, total, p) {
 }
 
 #' Whole numbers that add up to `total`, by largest remainders
-#' @param total A whole number.
 #' @param shares A numeric vector, to which the result is proportional.
 #' @noRd
 apportion <- function(total, shares) {

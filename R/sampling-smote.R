@@ -119,9 +119,6 @@ plan_by_ratio <- function(input, ratio) {
   list(kept = seq_len(input$n_rows), counts = wanted - input$sizes)
 }
 
-#' @param over,under The user's `perc.over` and `perc.under`.
-#' @return A plan: see `plan_by_ratio()`.
-#' @noRd
 plan_by_percent <- function(input, over, under) {
   over <- check_number(over, "perc.over", min = 0, above = TRUE)
   under <- check_number(under, "perc.under", min = 0)
@@ -140,9 +137,6 @@ plan_by_percent <- function(input, over, under) {
   plan
 }
 
-#' @param class A class's label, a string.
-#' @inheritParams smote
-#' @noRd
 report_no_seeds <- function(class, variant) {
   advice <- "{.code variant = \"standard\"} uses every row."
   if (variant == "adasyn") {

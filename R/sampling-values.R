@@ -67,7 +67,8 @@ with_new_values <- function(column, own, made, n_before) {
     known <- which(!is.na(numbers))
     cells <- j * as.double(NROW(result)) - length(numbers) + known
     seeds <- result[cells]
-    result[cells] <- decode(numbers[known], column, made$schema$levels[[predictor]])
+    values <- numbers[known] - is.logical(column) # See logicals_as_factors().
+    result <- put_values(result, cells, values, made$schema$levels[[predictor]])
     # A new value may happen to be one of the column's codes for a missing answer.
     is_code <- is.na(result[cells])
     if (any(is_code)) result[cells[is_code]] <- seeds[is_code]
@@ -75,30 +76,8 @@ with_new_values <- function(column, own, made, n_before) {
   result
 }
 
-#' The core's numbers as values that can be assigned into `column`
-#' @param numbers A double vector with none missing.
-#' @param column A vector or a matrix.
-#' @param levels A character vector, or `NULL` unless the numbers are levels.
-#' @noRd
-decode <- function(numbers, column, levels) {
-  if (!is.null(levels)) {
-    return(levels[numbers])
-  }
-  if (is.logical(column)) {
-    return(numbers == 2)
-  }
-  if (typeof(column) == "integer") {
-    numbers <- as.integer(pmin(pmax(numbers, -.Machine$integer.max), .Machine$integer.max))
-  }
-  if (inherits(column, "units")) {
-    return(structure(numbers, units = units(column), class = "units"))
-  }
-  from_numbers(numbers, column_kind(column, ""), attr(column, "tzone")[1L])
-}
-
 #' Say that some classes have too few rows
 #' @param sizes A named integer vector, the sizes of those classes.
-#' @param consequence A sentence.
 #' @noRd
 warn_small_classes <- function(sizes, consequence) {
   if (length(sizes) > 0L) {

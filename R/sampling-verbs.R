@@ -26,7 +26,6 @@ keep_names <- function(result, data) keep_mark(result, data, text_row_names(data
 
 #' Where a sampler only added rows, a choice of none of them is the user's own data again
 #' @inheritParams keep_mark
-#' @param i The index of the chosen rows.
 #' @noRd
 keep_chosen <- function(result, data, i) {
   names <- text_row_names(data)
@@ -47,9 +46,6 @@ keep_chosen <- function(result, data, i) {
   }
 }
 
-#' @param result A data frame of real rows.
-#' @param were_numbered Whether their names were numbers before sampling, a logical.
-#' @noRd
 without_mark <- function(result, were_numbered) {
   class(result) <- setdiff(class(result), "arboleda_resample")
   attr(result, "arboleda_sampler") <- NULL
@@ -154,8 +150,5 @@ group_by.arboleda_resample <- function(.data, ...) keep_names(NextMethod(), .dat
 
 #' @exportS3Method dplyr::rowwise
 rowwise.arboleda_resample <- function(data, ...) keep_names(NextMethod(), data)
-
-#' @exportS3Method dplyr::ungroup
-ungroup.arboleda_resample <- function(x, ...) keep_names(NextMethod(), x)
 
 # nolint end

@@ -64,7 +64,6 @@ check_formula_rows <- function(formula, table) {
 #'
 #' Other packages' models trip over new levels in a column that `. - id` removes, and some code text
 #' afresh in each data set. So such columns are taken out, and text becomes a factor for all folds.
-#' @param columns A named list.
 #' @param reserved A character vector, the columns that `.` leaves out.
 #' @param y The response, for every row.
 #' @noRd

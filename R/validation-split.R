@@ -92,16 +92,11 @@ part_names <- function(shares) {
   )
 }
 
-#' @param groups `NULL`, or a vector by row.
-#' @param rows The positions of the rows in use.
-#' @return `NULL`, or each of those rows' group, numbered from 1.
-#' @noRd
 read_groups <- function(groups, table, rows) {
   if (!is.null(groups)) number_groups(row_values(groups, "groups", rows, table$n_rows))
 }
 
 #' @param strata `NULL`, a vector by row, a list of those, or the names of columns.
-#' @inheritParams read_groups
 #' @return Each of those rows' stratum, numbered from 1.
 #' @noRd
 read_strata <- function(strata, table, rows) {
@@ -122,9 +117,6 @@ read_strata <- function(strata, table, rows) {
   numbers %||% rep(1L, length(rows))
 }
 
-#' @param values A vector.
-#' @param rows The positions of those in use.
-#' @noRd
 number_strata <- function(values, rows = seq_along(values)) {
   max_bands <- 10L
   is_number <- !is.factor(values) && is.numeric(unclass(values))

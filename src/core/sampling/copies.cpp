@@ -1,40 +1,14 @@
 #include "core/sampling/copies.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstddef>
 #include <numeric>
-#include <utility>
 
 #include "core/base/bits.h"
 #include "core/base/span.h"
 
 namespace arboleda {
 namespace {
-
-// So many columns that vary tell most rows of most data apart.
-constexpr std::size_t kTellingColumns = 3;
-
-// The columns, with those in front that change most often from row to row at the table's top.
-std::vector<const double*> telling_first(const Table& table) {
-  const std::size_t n_seen = std::min<std::size_t>(table.n_rows, 24);
-  std::vector<std::pair<int, const double*>> changing;
-  changing.reserve(table.n_columns());
-  for (const double* column : table.columns) {
-    int n_changes = 0;
-    for (std::size_t row = 1; row < n_seen; ++row) {
-      n_changes += static_cast<int>(std::abs(column[row] - column[row - 1]) > 0);
-    }
-    changing.emplace_back(n_changes, column);
-  }
-  const auto n_front = static_cast<std::ptrdiff_t>(std::min(kTellingColumns, changing.size()));
-  std::partial_sort(changing.begin(), changing.begin() + n_front, changing.end(),
-                    [](const auto& a, const auto& b) { return a.first > b.first; });
-  std::vector<const double*> columns(changing.size());
-  std::transform(changing.begin(), changing.end(), columns.begin(),
-                 [](const auto& counted) { return counted.second; });
-  return columns;
-}
 
 // A row that may have a copy, and the hash of the columns read so far.
 struct Suspect {
@@ -45,7 +19,6 @@ struct Suspect {
 
 // Reads further columns, and keeps the rows that still share their hash with another.
 void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
-  if (suspects.empty()) return;
   for (const double* column : columns) {
     for (Suspect& suspect : suspects) suspect.hash = hash_value(suspect.hash, column[suspect.row]);
   }
@@ -79,10 +52,12 @@ void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
 std::vector<std::uint32_t> first_alike(const Table& table) {
   std::vector<Suspect> suspects(table.n_rows);
   for (std::uint32_t row = 0; row < table.n_rows; ++row) suspects[row] = {1, row, row};
-  const std::vector<const double*> columns = telling_first(table);
-  const std::size_t n_telling = std::min(kTellingColumns, columns.size());
-  narrow(suspects, {columns.data(), n_telling});
-  narrow(suspects, {columns.data() + n_telling, columns.size() - n_telling});
+  // A few columns tell most rows of most data apart, so they are read in ever larger batches.
+  for (std::size_t start = 0; start < table.n_columns() && !suspects.empty();) {
+    const std::size_t end = std::min(4 * start + 4, table.n_columns());
+    narrow(suspects, {table.columns.data() + start, end - start});
+    start = end;
+  }
   std::vector<std::uint32_t> firsts(suspects.empty() ? 0 : table.n_rows);
   std::iota(firsts.begin(), firsts.end(), 0);
   for (const Suspect& copy : suspects) firsts[copy.row] = copy.first;

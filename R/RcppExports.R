@@ -153,8 +153,8 @@ core_decide <- function(probabilities, rule) {
     .Call(`_arboleda_core_decide`, probabilities, rule)
 }
 
-core_allowed_path <- function() {
-    .Call(`_arboleda_core_allowed_path`)
+core_vector_path <- function(job) {
+    .Call(`_arboleda_core_vector_path`, job)
 }
 
 core_softmax <- function(votes, description) {

@@ -474,12 +474,13 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_allowed_path
-int core_allowed_path();
-RcppExport SEXP _arboleda_core_allowed_path() {
+// core_vector_path
+int core_vector_path(SEXP job);
+RcppExport SEXP _arboleda_core_vector_path(SEXP jobSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    rcpp_result_gen = Rcpp::wrap(core_allowed_path());
+    Rcpp::traits::input_parameter< SEXP >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_vector_path(job));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -534,7 +535,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},
     {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
-    {"_arboleda_core_allowed_path", (DL_FUNC) &_arboleda_core_allowed_path, 0},
+    {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {NULL, NULL, 0}
 };

@@ -99,9 +99,9 @@ Rcpp::IntegerVector core_decide(const Rcpp::NumericMatrix& probabilities, const 
   return classes;
 }
 
-// The widest vectors that the options allow, numbered as VectorPath is; for tests.
+// The vectors that a job would use, numbered as VectorPath is; for tests.
 // [[Rcpp::export(rng = false)]]
-int core_allowed_path() { return static_cast<int>(allowed_path()); }
+int core_vector_path(SEXP job) { return static_cast<int>(RJob(job).vector_path()); }
 
 // The probabilities for a matrix of votes.
 // [[Rcpp::export(rng = false)]]

@@ -1,9 +1,20 @@
 # Saves a model of each kind, with its predictions, as fixtures: Rscript tools/fixtures.R
-# It uses the installed package. Run it once for a new format: the file of a format that has been
-# released is never written again, since it stands for the models that users have saved.
+# It uses the installed package, and writes only the files that are missing. Those of a released
+# format stand for the models that users have saved, and are never written again.
 
 library(arboleda)
+format <- cart(cultivar ~ ., wine)$format
 set.seed(1L)
+
+#' @param suffix What follows the format's number in the file's name.
+#' @param fixture A list, which is evaluated only if the file is missing.
+save_fixture <- function(suffix, fixture) {
+  path <- sprintf("tests/testthat/fixtures/format-%d%s.rds", format, suffix)
+  if (!file.exists(path)) {
+    saveRDS(fixture, path, compress = "xz")
+    cat(sprintf("%s: %d bytes\n", path, file.size(path)))
+  }
+}
 
 #' Made-up firms, with a column of each kind and missing values
 #' @param n The number of rows.
@@ -64,6 +75,38 @@ saved <- lapply(models, function(model) {
   predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
   list(model = model, predictions = predictions)
 })
-path <- sprintf("tests/testthat/fixtures/format-%d.rds", models[[1L]]$format)
-saveRDS(list(newdata = newdata, saved = saved), path, compress = "xz")
-cat(sprintf("%s: %d models, %d bytes\n", path, length(saved), file.size(path)))
+save_fixture("", list(newdata = newdata, saved = saved))
+
+# What rests on more than the trees: the data's fingerprint, the bags that are drawn again from a
+# model's streams, and the functions that its formula names.
+set.seed(2L)
+firms <- make_firms(60L)
+newdata <- transform(make_firms(20L), region = sample(firms$region, 20L))
+own_function <- local({
+  limit <- 1.5
+  cap <- function(values) pmin(values, limit)
+  leverage <- function(debt) log1p(cap(debt))
+  risk ~ leverage(debt) + cash + sector
+})
+ensembles <- list(
+  forest_classes = random_forest(grade, firms, 12L),
+  forest_numbers = random_forest(risk, firms, 12L, replace = FALSE),
+  forest_weighted = random_forest(failure, firms, 12L, weights = 1 + 3 * listed),
+  forest_stratified = random_forest(failure, firms, 12L, sampsize = c(12L, 8L)),
+  forest_grouped = random_forest(failure, firms, 12L, groups = rep(1:20, 3L)),
+  forest_balanced = random_forest(failure, firms, 12L, balance = "down"),
+  forest_own_function = random_forest(own_function, firms, 12L),
+  bagging = bagging(failure, firms, 12L)
+)
+tree <- cart(own_function, firms)
+save_fixture("-uses", list(
+  data = firms, newdata = newdata,
+  ensembles = lapply(ensembles, function(model) {
+    grown <- grow(model, firms, 6L)
+    list(
+      model = model, predictions = predict(model, newdata), oob_times = grown$oob.times,
+      proximity = proximity(model, firms, oob.prox = TRUE)
+    )
+  }),
+  tree = list(model = tree, predictions = predict(tree, newdata))
+))

@@ -27,10 +27,16 @@ printed <- function(object, ...) {
 
 serialized_size <- function(object) length(serialize(object, NULL))
 
-vector_paths <- c("baseline", "avx2", "avx512")
+known_paths <- c("baseline", "avx2", "avx512")
 
-# Evaluates `code` on this vector path, or on the widest that the processor has.
+path_in_use <- function() known_paths[core_vector_path(new_job()) + 1L]
+
+# The paths that this processor has. Tests loop over these, as a skip would end the whole loop.
+vector_paths <- known_paths[seq_len(match(path_in_use(), known_paths))]
+
+# Evaluates `code` on this vector path, and skips the test if the processor lacks it.
 with_path <- function(path, code) {
+  skip_if_not(path %in% vector_paths, paste("The processor has no", path))
   paths <- list(arboleda.baseline = path == "baseline", arboleda.avx512 = path == "avx512")
   withr::with_options(paths, code)
 }

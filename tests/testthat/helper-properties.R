@@ -17,9 +17,11 @@ definition_of <- function(name, first) {
 }
 
 # Returns `call(name, ...)`, which runs a function with more arguments at random and gives its
-# result or NULL, and `faults()`, which lists what broke the rule.
+# result or NULL; `faults()`, which lists what broke the rule; and `n_answered()`, which counts the
+# calls that were not refused.
 new_caller <- function(data, vary = TRUE) {
   faults <- character()
+  n_answered <- 0L
   call <- function(name, ..., valid = function(result, arguments) !has_nan(result)) {
     arguments <- list(...)
     if (vary) arguments <- random_arguments(definition_of(name, ..1), arguments, data)
@@ -37,6 +39,7 @@ new_caller <- function(data, vary = TRUE) {
       withCallingHandlers(
         {
           printed <- utils::capture.output(result <- do.call(name, arguments))
+          n_answered <<- n_answered + 1L
           if (any(grepl("NaN", printed, fixed = TRUE))) note("prints NaN")
           if (valid(result, arguments)) result else note("invalid result")
         },
@@ -51,7 +54,7 @@ new_caller <- function(data, vary = TRUE) {
       error = foreign
     )
   }
-  list(call = call, faults = function() faults)
+  list(call = call, faults = function() faults, n_answered = function() n_answered)
 }
 
 # Each method that the package has for looking at this result.
@@ -120,15 +123,19 @@ model_uses <- function(fit, data, rows, call) {
   )
 }
 
-# Runs `scenario(data, call)` on random data for each seed, with plots going nowhere.
+# Runs `scenario(data, call)` on random data for each seed, with plots going nowhere. A refusal is
+# no fault, but a scenario that meets nothing else has tested nothing.
 expect_no_faults <- function(seeds, scenario) {
   withr::local_pdf(NULL)
-  faults <- lapply(seeds, function(seed) {
+  faults <- character()
+  n_answered <- 0L
+  for (seed in seeds) {
     withr::local_seed(seed)
     data <- random_frame()
     caller <- new_caller(data)
     scenario(data, caller$call)
-    sprintf("seed %d, %s", seed, caller$faults())
-  })
-  expect_identical(as.character(unlist(faults)), character())
+    faults <- c(faults, sprintf("seed %d, %s", seed, caller$faults()))
+    n_answered <- n_answered + caller$n_answered()
+  }
+  expect_identical(c(faults, if (n_answered == 0L) "Every call was refused."), character())
 }

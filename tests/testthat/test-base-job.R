@@ -1,9 +1,11 @@
 test_that("a job follows the options", {
   withr::local_options(arboleda.threads = 3)
   expect_identical(new_job()$threads, 3L)
-  expect_identical(vapply(vector_paths, \(path) with_path(path, core_allowed_path()), 0L), 0:2,
-                   ignore_attr = TRUE)
   expect_refusal(new_job(0), "`threads`")
+})
+
+test_each(stats::setNames(nm = known_paths), "the options choose this vector path", function(path) {
+  expect_identical(with_path(path, path_in_use()), path)
 })
 
 test_that("a progress bar starts at its first report and ends with its frame", {

@@ -77,3 +77,8 @@ test_that("a recipe's step is made, or gives our error", {
     call("step_rebalance", recipe = recipe, "cultivar", method = one_of("smote", "rose"))
   })
 })
+
+test_that("a search in which every call is refused fails", {
+  refused <- function(data, call) call("cart", absent ~ ., data = data)
+  expect_failure(expect_no_faults(1:2, refused), "Every call was refused")
+})

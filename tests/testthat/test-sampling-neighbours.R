@@ -25,7 +25,7 @@ expect_nearest <- function(x, k, n_levels = integer(ncol(x)), ...) {
     all(abs(sort(distances[seed, partners]) - nearest) <= 1e-8 * nearest)
   }, as.integer(names(found)), found)
   expect_true(all(are_nearest))
-  for (path in c("baseline", "avx2")) {
+  for (path in setdiff(vector_paths, "avx512")) {
     expect_identical(with_path(path, partners_in(x, k, n_levels, ..., threads = 1L)), found)
   }
 }

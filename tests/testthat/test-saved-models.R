@@ -12,3 +12,26 @@ for (format in seq_len(model_format)) {
     expect_output(print(saved$model))
   })
 }
+
+for (path in list.files(test_path("fixtures"), "-uses[.]rds$", full.names = TRUE)) {
+  uses <- readRDS(path)
+  of_file <- function(promise) paste0(promise, " (", basename(path), ")")
+
+  test_each(uses$ensembles, of_file("has the same out-of-bag proximities"), function(saved) {
+    expect_equal(proximity(saved$model, uses$data, oob.prox = TRUE), saved$proximity)
+  })
+
+  test_each(uses$ensembles, of_file("grows on its own data, with the same bags"), function(saved) {
+    grown <- grow(saved$model, uses$data, 6L)
+    expect_identical(grown$oob.times, saved$oob_times)
+    as_before <- predict(grown, uses$newdata, ntree = saved$model$ntree)
+    expect_equal(unname(as_before), unname(saved$predictions))
+    expect_refusal(grow(saved$model, transform(uses$data, cash = rev(cash)), 6L), "fitted")
+  })
+
+  test_that(of_file("a formula's own functions come with the model"), {
+    for (saved in list(uses$tree, uses$ensembles$forest_own_function)) {
+      expect_equal(unname(predict(saved$model, uses$newdata)), unname(saved$predictions))
+    }
+  })
+}

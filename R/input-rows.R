@@ -21,7 +21,7 @@ choose_rows <- function(design, request) {
   if (!is.null(request$action) || anyNA(unclass(sample$y))) {
     sample <- drop_missing(sample, request$action, design$response)
   }
-  if (is.double(sample$y)) {
+  if (is.vector(sample$y, "double")) {
     check_spread(sample$y, design$response)
   }
   if (!is.null(sample$dropped)) {

@@ -24,14 +24,13 @@ for (path in list.files(test_path("fixtures"), "-uses[.]rds$", full.names = TRUE
   test_each(uses$ensembles, of_file("grows on its own data, with the same bags"), function(saved) {
     grown <- grow(saved$model, uses$data, 6L)
     expect_identical(grown$oob.times, saved$oob_times)
-    as_before <- predict(grown, uses$newdata, ntree = saved$model$ntree)
-    expect_equal(unname(as_before), unname(saved$predictions))
+    leaves <- predict(saved$model, uses$newdata, "leaf")
+    expect_identical(predict(grown, uses$newdata, "leaf", ntree = saved$model$ntree), leaves)
     expect_refusal(grow(saved$model, transform(uses$data, cash = rev(cash)), 6L), "fitted")
   })
 
-  test_that(of_file("a formula's own functions come with the model"), {
-    for (saved in list(uses$tree, uses$ensembles$forest_own_function)) {
-      expect_equal(unname(predict(saved$model, uses$newdata)), unname(saved$predictions))
-    }
+  models <- c(uses$ensembles, list(tree = uses$tree))
+  test_each(models, of_file("predicts as it did, with any functions it holds"), function(saved) {
+    expect_equal(unname(predict(saved$model, uses$newdata)), unname(saved$predictions))
   })
 }

@@ -1,8 +1,6 @@
 # Running the rounds of boosting, and under `balance` its inner cross-validation.
 
 #' @param rules The core's rules for the rounds and their trees.
-#' @param decision A list from `decision_rule()`.
-#' @param judges A list from `read_validation()`.
 #' @noRd
 fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   if (rules$scheme != "R2") {
@@ -34,8 +32,6 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   fit
 }
 
-#' @param is_out `NULL`, or a logical vector: the rows that get no weight.
-#' @noRd
 without_rows <- function(input, is_out) {
   if (!is.null(is_out)) {
     input$weights <- (input$weights %||% 1) * !is_out
@@ -43,9 +39,6 @@ without_rows <- function(input, is_out) {
   input
 }
 
-#' @param boosted A list from `core_adaboost()`.
-#' @inheritParams fit_adaboost
-#' @noRd
 boosted_forest <- function(boosted, rules) {
   list(
     trees = boosted$grown$trees, weights = boosted$weights, softmax = rules$softmax,
@@ -65,7 +58,6 @@ softmax_for <- function(input, class_factors) {
 }
 
 #' What each class's first weights are multiplied by in boosting; `NULL` for ones
-#' @inheritParams tree_costs
 #' @noRd
 first_factors <- function(input, balance, loss) {
   if (is.null(balance)) {
@@ -90,7 +82,6 @@ fit_balanced_adaboost <- function(input, rules, decision, judges, call, threads)
 }
 
 #' Each row's raw scores from boosting as long as `fit`, in which the row's fold had no weight
-#' @param folds A result of `deal_folds()`.
 #' @noRd
 cross_validated_scores <- function(fit, input, folds, threads) {
   rules <- replace(fit$rules, "ntree", fit$ntree)

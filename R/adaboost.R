@@ -132,7 +132,6 @@ weak_tree_rules <- function(n_rows) {
 }
 
 #' The core's name for the variant that `algorithm` and `coeflearn` choose together
-#' @inheritParams adaboost
 #' @noRd
 choose_scheme <- function(algorithm, coeflearn, y) {
   suitable <- outcome_for(y)$adaboost
@@ -151,10 +150,6 @@ choose_scheme <- function(algorithm, coeflearn, y) {
   if (chosen == "M2") chosen else schemes[[coeflearn]]
 }
 
-#' @inheritParams adaboost
-#' @inheritParams fit_adaboost
-#' @return `NULL`, or the rows that stop the boosting, as the core takes them.
-#' @noRd
 read_validation <- function(validation, input, decision, patience) {
   if (is.null(validation)) {
     return(NULL)

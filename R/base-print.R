@@ -81,3 +81,5 @@ print_results <- function(figures, digits) {
   })
   print(list2DF(columns), row.names = FALSE)
 }
+
+capitalise <- function(text) paste0(toupper(substr(text, 1L, 1L)), substring(text, 2L))

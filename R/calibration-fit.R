@@ -7,9 +7,6 @@
 #'
 #' @param scores A numeric matrix of shares from 0 to 1, with a column for each level of `truth`.
 #'   Rows with a missing score or class are passed over.
-#' @param truth A factor.
-#' @param weights `NULL`, or non-negative numbers by row.
-#' @param positive The positive class, a string; `NULL` unless there are two classes.
 #' @return Plain data: `method`, `classes`, the numbers of the columns `used`, and for these the
 #'   `maps` and the factors `before` and `after`. Of two classes the positive is first.
 #' @noRd
@@ -20,10 +17,7 @@ fit_calibration <- function(scores, truth, weights = NULL, method = c("logistic"
   if (!any(kept)) {
     abort("Calibration needs held-out scores, but no row has one.")
   }
-  paired <- list(truth = truth, prob = unname(scores), weights = weights)
-  if (!all(kept)) {
-    paired <- lapply(paired, take_rows, kept)
-  }
+  paired <- lapply(list(truth = truth, prob = unname(scores), weights = weights), take_rows, kept)
   if (!is.null(weights)) {
     paired$weights <- paired$weights / mean(paired$weights)
   }
@@ -52,8 +46,6 @@ fit_calibration <- function(scores, truth, weights = NULL, method = c("logistic"
 }
 
 #' Probabilities whose rows sum to 1; a row of missing scores stays missing
-#' @param calibration The result of `fit_calibration()`.
-#' @inheritParams fit_calibration
 #' @noRd
 apply_calibration <- function(calibration, scores) {
   used <- calibration$used
@@ -69,15 +61,12 @@ apply_calibration <- function(calibration, scores) {
 }
 
 #' A share of 0 only says that no tree voted for the class, and no factor could move it
-#' @param shares A numeric matrix with a column for each class in use.
 #' @noRd
 without_zeros <- function(shares) {
   shares + 0.003 / ncol(shares)
 }
 
 #' Multiply the columns by `factors`, and scale the rows to sum to 1
-#' @inheritParams without_zeros
-#' @param factors A numeric vector.
 #' @noRd
 rescale_columns <- function(shares, factors) {
   shares <- shares * rep(factors, each = nrow(shares))
@@ -85,9 +74,6 @@ rescale_columns <- function(shares, factors) {
 }
 
 #' The factors with which `rescale_columns()` gives about these column `totals`
-#' @inheritParams without_zeros
-#' @param totals A numeric vector.
-#' @inheritParams fit_calibration
 #' @noRd
 rake <- function(shares, totals, weights) {
   factors <- rep(1, ncol(shares))
@@ -109,7 +95,6 @@ mapped_columns <- function(calibration, shares) {
 #' A trace of the raw score is mixed in, so that the result rises strictly even where the map is
 #' flat, and is never 0 or 1. Scores that differ by more than about 1e-9 stay apart.
 #' @param score A numeric vector of shares from 0 to 1. Infinite cut-offs stay as they are.
-#' @inheritParams apply_calibration
 #' @noRd
 calibrated_score <- function(calibration, score, map = 1L) {
   trace <- 5e-7
@@ -122,7 +107,6 @@ calibrated_score <- function(calibration, score, map = 1L) {
 #'
 #' A run holds one distinct score or a small part of either class, so the ends of the range and a
 #' rare class keep their detail, while the cost of fitting no longer grows with the rows.
-#' @param scored The result of `against_rest()`.
 #' @return A list of each run's mean `score`, increasing, and its `positives` and `negatives`.
 #' @noRd
 pool_scores <- function(scored) {

@@ -1,7 +1,6 @@
 # The isotonic map: straight lines through the centres of the blocks of an isotonic regression
 # (Oron and Flournoy, 2017), and level beyond the outer ones.
 
-#' @param pooled The result of `pool_scores()`.
 #' @return A list of the knots' `score` and `prob`, both increasing.
 #' @noRd
 fit_isotonic_map <- function(pooled) {
@@ -18,9 +17,6 @@ fit_isotonic_map <- function(pooled) {
   list(score = totals[, 1L] / totals[, 3L], prob = totals[, 2L] / totals[, 3L])
 }
 
-#' @param map The result of `fit_isotonic_map()`.
-#' @param score A numeric vector of shares.
-#' @noRd
 apply_isotonic_map <- function(map, score) {
   ends <- c(1L, seq_along(map$prob), length(map$prob))
   stats::approx(c(-1, map$score, 2), map$prob[ends], score, ties = "ordered")$y

@@ -5,7 +5,6 @@
 # (1999). The likelihood chooses among these.
 logistic_margins <- c(0.002, 0.02, 0.2, 2)
 
-#' @param pooled The result of `pool_scores()`.
 #' @return A named numeric vector: `intercept`, `slope`, which is never negative, and `margin`.
 #' @noRd
 fit_logistic_map <- function(pooled) {
@@ -19,16 +18,10 @@ fit_logistic_map <- function(pooled) {
   fits[c("intercept", "slope", "margin"), which.max(fits["likelihood", ])]
 }
 
-#' @param map The result of `fit_logistic_map()`.
-#' @param score A numeric vector of shares.
-#' @noRd
 apply_logistic_map <- function(map, score) {
   stats::plogis(map[["intercept"]] + map[["slope"]] * soft_log_odds(score, map[["margin"]]))
 }
 
-#' @inheritParams apply_logistic_map
-#' @param margin A positive number.
-#' @noRd
 soft_log_odds <- function(score, margin) {
   log((score + margin) / (1 - score + margin))
 }
@@ -63,8 +56,6 @@ fit_rising_line <- function(x, hits, sizes) {
 }
 
 #' Centring `x` makes the information matrix diagonal, and the step stable for bunched scores
-#' @param line The intercept and the slope.
-#' @inheritParams fit_rising_line
 #' @noRd
 newton_step <- function(line, x, hits, sizes) {
   log_odds <- line[1L] + line[2L] * x

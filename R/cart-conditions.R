@@ -23,8 +23,6 @@ split_condition <- function(fit, row, left, missing = FALSE) {
 }
 
 #' The condition under which a row moves from a node's parent to the node
-#' @param nodes The result of `node_table()`.
-#' @param node A row of it, other than the root's.
 #' @noRd
 entry_condition <- function(fit, nodes, node) {
   parent <- nodes$parent[node]
@@ -33,7 +31,6 @@ entry_condition <- function(fit, nodes, node) {
 }
 
 #' One condition that says as much as two on the same variable
-#' @param first,second Conditions.
 #' @noRd
 both_conditions <- function(first, second) {
   first$missing <- first$missing && second$missing
@@ -46,7 +43,6 @@ both_conditions <- function(first, second) {
   first
 }
 
-#' @param condition A condition.
 #' @param max_items The most levels, or terms of a projection, to spell out.
 #' @return A string.
 #' @noRd
@@ -75,9 +71,6 @@ admits_no_value <- function(condition) {
   }
 }
 
-#' @param name A string, what is compared.
-#' @inheritParams condition_text
-#' @noRd
 interval_text <- function(name, condition, schema, digits) {
   bounds <- c(condition$lower, condition$upper)
   is_bounded <- !is.na(bounds) & bounds > -Inf
@@ -98,9 +91,6 @@ interval_text <- function(name, condition, schema, digits) {
   }
 }
 
-#' @param bounds Two numbers, either of which may be `NA`.
-#' @param kind The column's kind, such as "Date", or `NA`.
-#' @noRd
 bounds_text <- function(bounds, kind, digits) {
   if (any(kind %in% "Date")) {
     return(format(.Date(ceiling(bounds))))
@@ -132,8 +122,6 @@ levels_text <- function(name, condition, schema, max_items) {
 }
 
 #' A hyperplane is a sum of terms, and a ball is `norm()`, the Euclidean length, of them
-#' @param projection An element of a tree's `projections`.
-#' @inheritParams condition_text
 #' @noRd
 projection_text <- function(projection, schema, digits, max_items) {
   digits <- min(digits, 4L)

@@ -66,7 +66,6 @@ check_xval <- function(xval) {
 }
 
 #' The settings of a list and of loose arguments, which override it
-#' @param control `NULL`, or a list of some or all of the settings.
 #' @param loose A list, the model function's dots.
 #' @param others A character vector of that function's own arguments, to suggest for a misspelling.
 #' @noRd
@@ -76,14 +75,11 @@ read_control <- function(control, loose = list(), others = character()) {
   }
   settings <- c(loose, control)
   given <- names_or_blanks(settings)
-  if (anyNA(match(given, control_names))) {
-    check_known_names(given, c(control_names, others))
-  }
-  do.call(cart_control, settings[match(given, given) == seq_along(given)], quote = TRUE)
+  check_known_names(setdiff(given, control_names), c(control_names, others))
+  do.call(cart_control, settings[!duplicated(given)], quote = TRUE)
 }
 
 #' Each row's fold
-#' @param xval The setting, from `check_xval()`.
 #' @return An integer vector of folds from 0; empty if there are fewer than two.
 #' @noRd
 cart_folds <- function(xval, input) {
@@ -92,7 +88,6 @@ cart_folds <- function(xval, input) {
 }
 
 #' Without groups, this draws as rpart does, so one seed gives both the same folds
-#' @inheritParams cart_folds
 #' @noRd
 draw_folds <- function(xval, input) {
   if (xval == 0L) {

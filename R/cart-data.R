@@ -1,7 +1,5 @@
 # The training data, for those who ask a tree to keep them and for the tools that need them again.
 
-#' @param keep A logical vector with the elements `model`, `x` and `y`.
-#' @noRd
 keep_data <- function(fit, input, keep) {
   if (keep[["model"]]) {
     fit$model <- training_frame(input, fit$terms)
@@ -19,7 +17,6 @@ keep_data <- function(fit, input, keep) {
 }
 
 #' The rows that a tree was fitted to, as a model frame
-#' @param terms The tree's terms.
 #' @noRd
 training_frame <- function(input, terms) {
   schema <- input$schema

@@ -1,17 +1,12 @@
 # The `functions` of an rpart object, by which rpart's own methods describe a node. Each returns a
 # string a node. Their arguments are rpart's: `yval` is `frame$yval2` for classes.
 
-#' @param cells A character vector, the cells of a matrix.
-#' @param sep A string.
-#' @noRd
 paste_rows <- function(cells, n_rows, sep = " ") {
   do.call(paste, c(unname(split(cells, (seq_along(cells) - 1L) %/% n_rows)), sep = sep))
 }
 
 #' The `class`, `counts` and `probabilities` of some rows of `frame$yval2`, as text
 #' @param yval Those rows: a matrix, or a vector for one of them.
-#' @param ylevel A character vector of the classes.
-#' @param sep A string, to put between counts.
 #' @noRd
 class_phrases <- function(yval, ylevel, digits, sep = " ") {
   yval <- rbind(yval)

@@ -8,9 +8,7 @@ max_label_lines <- 3L
 max_class_characters <- 16L
 least_slot_text <- "0000000"
 
-#' @param nodes The result of `node_table()`.
 #' @param size The width and height of the plot.
-#' @inheritParams plot.arboleda_cart
 #' @return A list of the text's `cex` and, for each box in preorder: its `rows` in the frame, its
 #'   `parent` box, whether it `is_end` and whether it `is_cut`, its `label`, its centre `x` and `y`,
 #'   and its `width` and `height`.
@@ -55,15 +53,11 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   c(boxes, list(cex = cex, label = label, x = x, y = y, width = width, height = height))
 }
 
-#' @param text A character vector.
-#' @noRd
 text_width <- function(text) {
   graphics::strwidth(text, units = "inches")
 }
 
 #' The top of a tree, within some limits
-#' @inheritParams tree_layout
-#' @param max_ends,max_depth Numbers.
 #' @noRd
 choose_boxes <- function(fit, nodes, max_ends, max_depth) {
   # Neither priority rises from a parent to its child, and a tie goes to the earlier, the parent.
@@ -80,7 +74,6 @@ choose_boxes <- function(fit, nodes, max_ends, max_depth) {
 }
 
 #' For each box, the `first` and `last` slots of its subtree, and its `centre`, in slots from 0
-#' @param boxes The result of `choose_boxes()`.
 #' @noRd
 slot_spans <- function(boxes) {
   last <- cumsum(boxes$is_end)
@@ -95,7 +88,6 @@ slot_spans <- function(boxes) {
 }
 
 #' The number of leaves in each node's subtree
-#' @inheritParams tree_layout
 #' @noRd
 leaves_below <- function(nodes) {
   counts <- as.integer(nodes$is_leaf)
@@ -106,16 +98,12 @@ leaves_below <- function(nodes) {
 }
 
 #' What each node would say as a leaf, with its size on the last line
-#' @inheritParams tree_layout
 #' @noRd
 leaf_labels <- function(fit, nodes, digits) {
   size <- if (is_member(fit)) sprintf("%.1f%%", 100 * nodes$share) else paste0("n=", fit$frame$n)
   paste(node_boxes(fit, digits)$label, size, sep = "\n")
 }
 
-#' @inheritParams tree_layout
-#' @param rows An integer vector, some inner nodes' rows in the frame.
-#' @noRd
 question_labels <- function(fit, nodes, rows, digits) {
   texts <- vapply(nodes$split[rows], function(split) {
     condition_text(split_condition(fit, split, left = TRUE), fit$schema, digits, 6L)
@@ -125,7 +113,6 @@ question_labels <- function(fit, nodes, rows, digits) {
 
 #' Break a label into lines. If it does not fit, its middle goes, since a question ends in its cut.
 #' @param room The width of a line, in inches at cex = 1.
-#' @param n_lines The most lines.
 #' @noRd
 wrap_label <- function(label, room, n_lines) {
   # A comparison stays with the number that follows it.
@@ -141,9 +128,6 @@ wrap_label <- function(label, room, n_lines) {
   paste(vapply(lines, shorten_to, "", room), collapse = "\n")
 }
 
-#' @param line A string.
-#' @inheritParams wrap_label
-#' @noRd
 shorten_to <- function(line, room) {
   if (text_width(line) <= room) {
     return(line)

@@ -7,7 +7,7 @@
 #' @noRd
 node_table <- function(fit) {
   check_format(fit)
-  frame <- unclass(fit$frame)
+  frame <- fit$frame
   is_leaf <- frame$var == leaf_label
   rows <- seq_along(is_leaf)
   # Subtrees that are begun but unfinished; a right child is the next node to see the same number.
@@ -71,16 +71,15 @@ get_tree <- function(fit, k = 1L, ...) {
     schema = schema, classes = fit$classes, positive = fit[["positive"]],
     member = c(k, length(forest$trees))
   )
-  `class<-`(c(parts, about), c("arboleda_tree", "arboleda_cart"))
+  structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))
 }
 
 #' The frame of an ensemble's tree, which has no counts or risks, and whose leaves vote as they do
 #' in the ensemble
-#' @param member The list from `core_member_tree()`.
 #' @noRd
 member_frame <- function(member) {
   index <- member$tree$index
-  frame <- unclass(member$tree$frame)
+  frame <- member$tree$frame
   frame$n[] <- NA_integer_
   frame$dev[] <- NA_real_
   frame$missing_left <- member$tree$missing_left
@@ -89,5 +88,5 @@ member_frame <- function(member) {
     frame$yval[is_leaf] <- member$votes[index[is_leaf]]
     frame$yval2[, 1L] <- frame$yval
   }
-  `class<-`(`attr<-`(frame, "row.names", index), "data.frame")
+  structure(frame, row.names = index)
 }

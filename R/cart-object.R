@@ -3,7 +3,6 @@
 leaf_label <- "<leaf>"
 cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")
 
-#' @param grown The result of `core_fit_cart()`.
 #' @param rules The list of rules by which the tree was grown.
 #' @param settings A list of `call`, `control`, `parms`, `threads`, whether the fit `is_validated`,
 #'   and which data to `keep`.
@@ -16,7 +15,7 @@ new_cart <- function(grown, input, rules, settings) {
   is_oblique <- rules$hyperplanes || rules$balls
   parts <- tree_parts(grown$tree, schema, is_oblique)
   cptable <- grown$cptable
-  dimnames(cptable) <- list(seq_len(dim(cptable)[1L]), cp_columns)
+  dimnames(cptable) <- list(seq_len(nrow(cptable)), cp_columns)
   fit <- c(
     list(
       frame = parts$frame, where = integer(), call = settings$call, terms = full_terms(schema),
@@ -29,17 +28,18 @@ new_cart <- function(grown, input, rules, settings) {
     parts[-1L],
     common,
     list(
-      ordered = `names<-`(schema$ordered, schema$names),
+      ordered = stats::setNames(schema$ordered, schema$names),
       risk = if (rules$brier) "brier" else "error", has_prior = !is.null(rules$prior_factors),
       weights = input$weights, groups = input$groups,
       fingerprint = fingerprint(input$predictors)
     )
   )
-  fit$where <- `names<-`(resting_nodes(fit, input$predictors, settings$threads), input$row_names)
+  fit$where <- resting_nodes(fit, input$predictors, settings$threads)
+  names(fit$where) <- input$row_names
   fit$variable.importance <- variable_importance(fit)
   fit$na.action <- input$na.action
   fit <- keep_data(fit, input, settings$keep)
-  attr(fit, "xlevels") <- `names<-`(schema$levels, schema$names)[lengths(schema$levels) > 0L]
+  attr(fit, "xlevels") <- Filter(length, stats::setNames(schema$levels, schema$names))
   attr(fit, "ylevels") <- classes
   class(fit) <- c("arboleda_cart", if (!is_oblique) "rpart")
   fit
@@ -73,15 +73,13 @@ tree_parts <- function(tree, schema, is_oblique) {
 }
 
 #' For each row of `splits`, the row of `frame` to which it belongs
-#' @param frame A tree's frame.
 #' @noRd
 split_owners <- function(frame) {
   is_split <- frame$var != leaf_label
-  rep.int(seq_along(is_split), is_split + frame$ncompete + frame$nsurrogate)
+  rep(seq_along(is_split), is_split + frame$ncompete + frame$nsurrogate)
 }
 
 #' For each row of `splits`: its `owner`, whether it `is_primary` and whether it `is_surrogate`
-#' @inheritParams split_owners
 #' @noRd
 split_roles <- function(frame) {
   owner <- split_owners(frame)

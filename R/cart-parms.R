@@ -3,9 +3,6 @@
 # In the order of their codes in `parms$split`, whose first two are rpart's.
 impurities <- c("gini", "entropy", "twoing", "misclassification", "cost_gini")
 
-#' @param method `NULL`, or what the user passed.
-#' @return `NULL`, "class" or "anova".
-#' @noRd
 check_method <- function(method) {
   if (is.null(method)) {
     return(NULL)
@@ -20,7 +17,6 @@ check_method <- function(method) {
 }
 
 #' Make the response the kind that `method` asks for
-#' @param method The result of `check_method()`.
 #' @noRd
 apply_method <- function(input, method) {
   name <- input$schema$response
@@ -36,7 +32,6 @@ apply_method <- function(input, method) {
   input
 }
 
-#' @param parms `NULL`, or what the user passed.
 #' @return A list of `prior` and `loss`, each `NULL` unless given, and the name of the `impurity`.
 #' @noRd
 read_parms <- function(parms, y) {
@@ -71,7 +66,6 @@ check_impurity <- function(split) {
 }
 
 #' The core's rules for a criterion
-#' @param parms A list from `read_parms()`.
 #' @noRd
 criterion_rules <- function(parms, input) {
   rules <- class_costs(input$y, input$weights, parms$prior, parms$loss)

@@ -60,8 +60,6 @@ text.arboleda_cart <- function(x, ...) {
   invisible(x)
 }
 
-#' @param layout The result of `tree_layout()`.
-#' @noRd
 draw_branches <- function(layout) {
   child <- seq_along(layout$x)[-1L]
   x <- layout$x[child]
@@ -82,11 +80,6 @@ draw_branches <- function(layout) {
   }
 }
 
-#' @inheritParams draw_branches
-#' @param which A logical vector: the boxes to draw.
-#' @param fill A colour for each of them.
-#' @param ... Passed to [graphics::rect()].
-#' @noRd
 draw_boxes <- function(layout, which, fill, ...) {
   x <- layout$x[which]
   y <- layout$y[which]
@@ -100,27 +93,18 @@ draw_questions <- function(layout) {
   if (!all(layout$is_end)) draw_boxes(layout, !layout$is_end, "white", border = "grey70")
 }
 
-#' @inheritParams draw_branches
-#' @param fills A colour for each node of the layout.
-#' @noRd
 draw_leaves <- function(layout, fills) {
   ends <- layout$is_end
   line_types <- ifelse(layout$is_cut[ends], 2L, 1L)
   draw_boxes(layout, ends, fills[ends], border = "grey25", lty = line_types)
 }
 
-#' @param caption A string, which is shrunk to fit the width of the plot.
-#' @param cex The size of the tree's text.
-#' @noRd
 draw_caption <- function(caption, cex) {
   room <- graphics::par("pin")[1L] / graphics::strwidth(caption, "inches")
   size <- min(0.85 * max(cex, 0.8), room) * graphics::par("cex")
   graphics::mtext(caption, side = 1L, line = 0.1, cex = size, col = "grey35")
 }
 
-#' @param main `NULL` or a string.
-#' @param ... The user's arguments for the plot.
-#' @noRd
 plot_pruning_curve <- function(fit, main, ...) {
   table <- fit$cptable %||% abort("A tree from an ensemble has no pruning sequence.")
   leaves <- table[, "nsplit"] + 1

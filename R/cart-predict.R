@@ -68,14 +68,14 @@ treat_missing <- function(schema, predictors, action) {
   kept
 }
 
-#' @return One of "vector", "prob", "class" and "matrix".
-#' @noRd
+cart_types <- c("vector", "prob", "class", "matrix", "response")
+
 check_cart_type <- function(type, object) {
   outcome <- outcome_of(object)
   if (is.null(type)) {
     return(outcome$tree_types[[1L]])
   }
-  type <- check_choice(type, "type", c("vector", "prob", "class", "matrix", "response"))
+  type <- check_choice(type, "type", union(cart_types, names(outcome$tree_types)))
   check_type_suits(type, outcome)
   outcome$tree_types[[type]]
 }
@@ -84,10 +84,6 @@ training_nodes <- function(fit) {
   fit$where %||% abort("A tree from an ensemble keeps no training rows.")
 }
 
-#' @param nodes An integer vector of rows of its frame.
-#' @param type The result of `check_cart_type()`.
-#' @param row_names `NULL`, or a vector as long as `nodes`.
-#' @noRd
 node_predictions <- function(fit, nodes, type, row_names) {
   if (type == "matrix" || type == "prob") {
     by_node <- if (type == "prob") {

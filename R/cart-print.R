@@ -32,20 +32,18 @@ print.arboleda_cart <- function(x, cp = NULL, digits = getOption("digits"), spac
   invisible(x)
 }
 
-#' @param nodes The result of `node_table()`.
-#' @return A character vector of lines.
-#' @noRd
 tree_heading <- function(fit, nodes) {
-  kind <- if (identical(fit$risk, "brier")) "Class probability" else sentence(outcome_of(fit)$task)
+  kind <- if (identical(fit$risk, "brier")) "class probability" else outcome_of(fit)$task
   source <- if (is_member(fit)) {
     sprintf("number %d of %d", fit$member[1L], fit$member[2L])
   } else {
     count_of(fit$frame$n[1L], "row")
   }
   classes <- first_items(printable(as.character(fit$classes)), 30L)
+  response <- printable(fit$schema$response)
   size <- count_of(sum(nodes$is_leaf), "leaf", "leaves")
   c(
-    sprintf("%s tree for %s: %s, %s", kind, printable(fit$schema$response), source, size),
+    sprintf("%s tree for %s: %s, %s", capitalise(kind), response, source, size),
     if (isTRUE(fit$n_dropped > 0L)) {
       verb <- if (fit$n_dropped == 1L) "was" else "were"
       paste(count_of(fit$n_dropped, "row"), "with missing values", verb, "dropped.")
@@ -97,7 +95,6 @@ node_lines <- function(fit, nodes, digits, spaces) {
 }
 
 #' What a reader must know before trusting the tree
-#' @inheritParams tree_heading
 #' @noRd
 tree_notes <- function(fit, nodes) {
   notes <- c(
@@ -168,10 +165,6 @@ summary.arboleda_cart <- function(object, cp = NULL, digits = getOption("digits"
   invisible(object)
 }
 
-#' @param title A string.
-#' @param value An object to print under it.
-#' @param ... Passed to `print()`.
-#' @noRd
 printed_section <- function(title, value, ...) {
   if (length(value) > 0L) c("", title, utils::capture.output(print(value, ...)))
 }
@@ -205,7 +198,6 @@ cart_details <- function(fit, nodes, digits) {
 }
 
 #' A line for each row of `splits`, the first of each kind at a node under its heading
-#' @inheritParams print.arboleda_cart
 #' @noRd
 split_lines <- function(fit, digits) {
   splits <- fit$splits

@@ -54,8 +54,6 @@ prune.rpart <- function(tree, ...) {
   rpart::prune.rpart(tree, ...)
 }
 
-#' @param rule "1se" or "min".
-#' @noRd
 cp_by_rule <- function(fit, rule) {
   if (!"xerror" %in% colnames(fit$cptable)) {
     abort(c(
@@ -73,8 +71,6 @@ cp_by_rule <- function(fit, rule) {
 }
 
 #' The row of a cp table that a rule chooses. Errors that differ by rounding alone are tied.
-#' @param cptable A cp table with cross-validated errors.
-#' @inheritParams cp_by_rule
 #' @noRd
 chosen_subtree <- function(cptable, rule) {
   first_within <- function(limit) which.max(cptable[, "xerror"] <= limit * (1 + 1e-10))
@@ -101,33 +97,27 @@ cp_by_validation <- function(fit, newdata) {
   in_core(core_best_cp(fit, fit$frame$complexity, data, rules))
 }
 
-#' @inheritParams tree_heading
-#' @param cp A number.
-#' @noRd
 prune_at <- function(fit, nodes, cp) {
-  classes <- class(fit)
-  frame <- unclass(fit$frame)
+  frame <- fit$frame
   is_split <- !nodes$is_leaf & frame$complexity > cp
   if (all(is_split | nodes$is_leaf)) {
     return(fit)
   }
   # No node is more complex than its parent, so the parent alone decides whether a node stays.
   stays <- c(TRUE, is_split[nodes$parent[-1L]])
-  fit <- keep_splits(unclass(fit), is_split[split_owners(frame)])
+  fit <- keep_splits(fit, is_split[split_owners(frame)])
   frame$var[!is_split] <- leaf_label
   frame$ncompete[!is_split] <- frame$nsurrogate[!is_split] <- 0L
-  fit$frame <- take_rows(`class<-`(frame, "data.frame"), stays)
+  fit$frame <- frame[stays, ]
   # In preorder, the last node to stay before one that goes is the leaf that replaces it.
   fit$where[] <- cumsum(stays)[fit$where]
   last <- which.max(fit$cptable[, "CP"] <= cp)
   fit$cptable <- fit$cptable[seq_len(last), , drop = FALSE]
   fit$cptable[last, "CP"] <- cp
   fit$variable.importance <- variable_importance(fit)
-  refit_decision(`class<-`(fit, classes))
+  refit_decision(fit)
 }
 
-#' @param keep A logical vector, with an element for each row of `splits`.
-#' @noRd
 keep_splits <- function(fit, keep) {
   splits <- fit$splits[keep, , drop = FALSE]
   on_factor <- splits[, "ncat"] > 1

@@ -29,8 +29,6 @@ rules <- function(fit, digits = getOption("digits"), ...) {
 }
 
 #' A node inherits its parent's conditions and changes one, so the cost follows the rules' length
-#' @inheritParams tree_heading
-#' @inheritParams print.arboleda_cart
 #' @noRd
 leaf_rules <- function(fit, nodes, digits) {
   rules <- rep("TRUE", length(nodes$number))

@@ -68,7 +68,6 @@ await_disconnection <- function(cluster) {
 #' Call a function of ours once on each worker
 #'
 #' Nothing is left on a worker between calls, as mirai gives a call to whichever worker is free.
-#' @param cluster A cluster.
 #' @param shares A list of no more elements than there are workers.
 #' @param name The function's name, a string. Its first argument is a share.
 #' @param arguments A named list of its other arguments.
@@ -93,8 +92,6 @@ on_workers <- function(cluster, shares, name, arguments) {
 }
 
 #' What a worker runs. It uses only base R until it has found this package.
-#' @param share An element of `shares`.
-#' @param order The list that `on_workers()` makes.
 #' @return A list of the `ticket`, any `warnings`, and the `value` or the `error`'s message.
 #' @noRd
 work_on_share <- function(share, order) {
@@ -115,9 +112,6 @@ work_on_share <- function(share, order) {
   reply
 }
 
-#' @param reply A result of `work_on_share()`.
-#' @param ticket The string that marks the replies to this call.
-#' @noRd
 read_reply <- function(reply, ticket) {
   # An interrupted call leaves its replies in the sockets, where the next call finds them.
   if (!is.list(reply) || !identical(reply[["ticket"]], ticket)) {
@@ -134,7 +128,6 @@ read_reply <- function(reply, ticket) {
 }
 
 #' `grow_trees()`, with a range of the trees for each worker
-#' @inheritParams grow_trees
 #' @noRd
 grow_trees_on <- function(cluster, input, rules, sampling, streams, threads) {
   n_trees <- length(streams$index)
@@ -151,7 +144,6 @@ grow_trees_on <- function(cluster, input, rules, sampling, streams, threads) {
 }
 
 #' `run_tasks()`, dealt in turn so that each worker gets some of the dearer settings
-#' @inheritParams run_tasks
 #' @noRd
 run_tasks_on <- function(cluster, tasks, plan) {
   plan$learner <- portable(plan$learner)
@@ -166,7 +158,6 @@ run_tasks_on <- function(cluster, tasks, plan) {
 }
 
 #' Run some tasks on a worker, under the session's kind of generator, and put the worker's back
-#' @inheritParams run_tasks
 #' @param kinds The session's `RNGkind()`.
 #' @noRd
 run_share <- function(tasks, plan, kinds) {

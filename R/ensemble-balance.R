@@ -67,8 +67,6 @@ NULL
 
 balance_methods <- c(down = "down-sampling", up = "up-sampling", smote = "SMOTE", rose = "ROSE")
 
-#' @return `NULL`, or the method's name.
-#' @noRd
 check_balance <- function(balance, input) {
   if (is.null(balance) || identical(balance, "none")) {
     return(NULL)
@@ -103,7 +101,6 @@ weighted_class_sizes <- function(input) {
 
 #' Strata that put every class in every bag. A class so small that it would then never be out of bag
 #' is drawn with the largest.
-#' @param y A factor.
 #' @noRd
 class_strata <- function(y) {
   sizes <- class_totals(y)
@@ -111,7 +108,6 @@ class_strata <- function(y) {
 }
 
 #' What priors and losses do to a forest's trees: under `balance`, which sets the priors, nothing
-#' @inheritParams class_costs
 #' @noRd
 tree_costs <- function(input, balance, prior, loss) {
   if (is.null(balance)) {
@@ -124,7 +120,6 @@ tree_costs <- function(input, balance, prior, loss) {
 }
 
 #' Note the steps that `balance` asks for. The user's own rule becomes the last of them.
-#' @param rule A list from `decision_rule()`.
 #' @noRd
 ask_for_balance <- function(fit, rule = fit$decision) {
   if (is.null(fit$rules$balance)) {

@@ -34,7 +34,6 @@ error_curve <- function(fit, newdata = NULL, y = NULL, ...,
 }
 
 #' The errors by number of trees. Only all of them together have the model's calibration.
-#' @inheritParams evaluate
 #' @noRd
 judged_curves <- function(fit, rows, threads) {
   result <- evaluate(fit, rows, threads)

@@ -97,8 +97,8 @@ importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = T
       return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
     }
   }
-  values <- .subset2(x, "importance")
-  n_permuted <- dim(values)[2L] - 1L
+  values <- x[["importance"]]
+  n_permuted <- ncol(values) - 1L
   if (check_flag(scale, "scale") && n_permuted > 0L) {
     errors <- as.matrix(x$importanceSD)
     values[, seq_len(n_permuted)] <- values[, seq_len(n_permuted)] / replace(errors, errors == 0, 1)
@@ -109,9 +109,6 @@ importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = T
   new_importance(values)
 }
 
-#' @inheritParams importance
-#' @return The number of the column of `x$importance` that `type` or `class` asks for.
-#' @noRd
 importance_column <- function(x, type, class) {
   last <- ncol(x[["importance"]])
   if (is.null(class) && !identical(type, "permutation")) {
@@ -130,11 +127,8 @@ importance_column <- function(x, type, class) {
   match(check_choice(as.character(class)[1L], "class", c(x$classes, "")), x$classes)
 }
 
-#' @param values A matrix of predictors by measures.
-#' @noRd
 new_importance <- function(values) {
-  oldClass(values) <- c("arboleda_importance", "matrix", "array")
-  values
+  structure(values, class = c("arboleda_importance", "matrix", "array"))
 }
 
 #' @export
@@ -165,10 +159,6 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
   invisible(x)
 }
 
-#' @param grown A list from the core, with the `tree`, `variable` and `gain` of splits.
-#' @param tree_weights What each tree's gains are multiplied by, a numeric vector.
-#' @return A matrix with one column.
-#' @noRd
 impurity_importance <- function(grown, input, tree_weights) {
   names <- input$schema$names
   totals <- core_totals_by(grown$gain * tree_weights[grown$tree], grown$variable, length(names))

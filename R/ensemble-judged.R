@@ -16,9 +16,6 @@ read_truth <- function(schema, classes, newdata, y, name) {
   as_response(stored_outcome(schema, classes), values, name, classes)
 }
 
-#' @inheritParams read_truth
-#' @return A list from `judged_rows()`.
-#' @noRd
 read_judged <- function(schema, classes, newdata, y = NULL, name = "y") {
   predictors <- read_predictors(schema, newdata)
   truth <- read_truth(schema, classes, newdata, y, name)
@@ -29,7 +26,6 @@ read_judged <- function(schema, classes, newdata, y = NULL, name = "y") {
 }
 
 #' Rows as the core takes them. Those without a response are kept, with no weight.
-#' @param y A result of `read_truth()`.
 #' @noRd
 judged_rows <- function(predictors, y) {
   known <- has_response(y)

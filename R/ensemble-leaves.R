@@ -7,9 +7,6 @@ bagging_leaf_factor <- 6
 
 n_pilot_trees <- 50L
 
-#' @param rules The core's rules, with the `balance` and its `leaf_factor`.
-#' @inheritParams grow_trees
-#' @noRd
 balanced_leaf_size <- function(input, rules, sampling, threads) {
   sizes <- sort(weighted_class_sizes(input), decreasing = TRUE)
   # As in the core, one tiny class does not set the size of the others.

@@ -33,16 +33,12 @@ with_level_numbers <- function(input) {
 }
 
 #' A factor's codes, with missing values as one more level
-#' @inheritParams predictor_values
 #' @noRd
 level_codes <- function(predictors, j) {
   codes <- as.integer(predictor_values(predictors, j))
   replace(codes, is.na(codes), predictors$n_levels[j] + 1L)
 }
 
-#' @param codes An integer vector, from 1 to `n_codes`.
-#' @param y,weights,groups As in `read_training()`.
-#' @noRd
 number_levels <- function(codes, n_codes, y, weights, groups) {
   weights <- weights %||% rep(1, length(codes))
   target <- level_target(y, codes, n_codes, weights)
@@ -131,7 +127,6 @@ seen_as <- function(input, role) {
 }
 
 #' Any rows as an ensemble's trees see them. Those from `seen_as()` stay as they are.
-#' @param forest A list from `trees_of()`.
 #' @noRd
 seen_by <- function(predictors, forest) {
   scores <- forest[["level_scores"]]

@@ -7,7 +7,6 @@ ensemble_input <- function(input, positive) {
 #' The one place where an ensemble is put together
 #' @param forest A list of the packed `trees`, their `pooling`, and their `weights` or streams.
 #' @param class A character vector, the classes before "arboleda_ensemble".
-#' @param decision A list from `decision_rule()`.
 #' @param fields A list of the fields that only this kind of ensemble has.
 #' @noRd
 new_ensemble <- function(input, forest, call, class, decision, fields) {
@@ -28,11 +27,10 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
     used_rows = pack_rows(input$rows),
     fingerprint = fingerprint(input$predictors)
   )
-  `class<-`(c(shared, common, fields), c(class, "arboleda_ensemble"))
+  structure(c(shared, common, fields), class = c(class, "arboleda_ensemble"))
 }
 
 #' A model's trees, or the first `ntree` of them, as the core takes them
-#' @param ntree `NULL` for all, or what the user passed.
 #' @noRd
 trees_of <- function(fit, ntree = NULL) {
   check_format(fit)
@@ -40,7 +38,6 @@ trees_of <- function(fit, ntree = NULL) {
 }
 
 #' The same for a model that is new, or has just passed `check_format()`
-#' @inheritParams trees_of
 #' @noRd
 kept_trees <- function(fit, ntree = NULL) {
   forest <- fit[["forest"]]

@@ -48,7 +48,7 @@ draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(
   open_plot(list(
     xlim = range(ntree), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
     lab = c(min(max(nrow(curves) - 1L, 1L), 5L), 5L, 7L), xlab = "Number of trees",
-    ylab = sentence(error)
+    ylab = capitalise(error)
   ), ...)
   for (column in rev(seq_len(ncol(curves)))) {
     graphics::lines(ntree, curves[, column],

@@ -97,16 +97,11 @@ with_row_names <- function(values, row_names) {
   }
 }
 
-#' @param forest A list from `trees_of()`.
-#' @return A matrix with a column for each class, or one for a number.
-#' @noRd
 raw_scores <- function(forest, predictors, job) {
   check_fits_in_memory(8 * predictors$n_rows * forest$n_classes, "The matrix of probabilities")
   in_core(core_predict(forest, seen_by(predictors, forest), job))
 }
 
-#' @param object A model.
-#' @param scores A matrix from `raw_scores()`.
 #' @param type One of its outcome's `types`, but not "vote".
 #' @param forest The trees that gave the scores.
 #' @noRd
@@ -126,9 +121,6 @@ present_scores <- function(object, scores, type, cutoff, forest = object[["fores
   shape_scores(object, scores, type)
 }
 
-#' @inheritParams predict_votes
-#' @param leaves Whether to give leaf numbers rather than predictions, a logical.
-#' @noRd
 predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
   check_fits_in_memory(8 * predictors$n_rows * length(forest$trees), "The matrix of rows by trees")
   values <- in_core(core_by_tree(forest, seen_by(predictors, forest), leaves, job))

@@ -41,15 +41,11 @@ describe_dropped <- function(fit) {
   )
 }
 
-#' @param label What the rows were, a string.
-#' @noRd
 describe_error <- function(fit, label, error) {
   outcome <- outcome_of(fit)
   paste0(label, " ", outcome$error, ": ", outcome$format_error(error))
 }
 
-#' @param figures A list from `error_figures()`.
-#' @noRd
 print_figures <- function(fit, figures, label) {
   say(describe_error(fit, label, utils::tail(overall_errors(figures), 1L)))
   print_details(fit, figures)

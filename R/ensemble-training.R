@@ -24,9 +24,6 @@ read_training_again <- function(fit, data) {
   if (is.null(fit$forest$level_scores)) input else with_level_numbers(input)
 }
 
-#' @inheritParams read_training_again
-#' @return A list of `predictors` and `rows`, or `NULL` if `data` does not hold the training rows.
-#' @noRd
 find_training_rows <- function(fit, data) {
   # Rows that the fit left out may have levels that it never saw.
   read <- function(schema) suppressWarnings(read_predictors(schema, data), "arboleda_warning")
@@ -57,14 +54,9 @@ match_fingerprint <- function(fit, predictors) {
 #' Row numbers as runs of equal steps, which take next to no room when few rows are skipped
 #' @noRd
 pack_rows <- function(rows) {
-  if (!is.unsorted(rows, strictly = TRUE) && rows[length(rows)] == length(rows)) {
-    return(list(lengths = length(rows), values = 1L))
-  }
   unclass(rle(diff(c(0L, rows))))
 }
 
-#' @param runs A list from `pack_rows()`.
-#' @noRd
 unpack_rows <- function(runs) {
   cumsum(inverse.rle(runs))
 }

@@ -11,8 +11,6 @@ explained_classes <- function(fit, class) {
   check_class_labels(class, classes)
 }
 
-#' @param classes A character vector of the valid labels.
-#' @noRd
 check_class_labels <- function(class, classes) {
   found <- if (is.atomic(class)) match(as.character(class), classes)
   if (length(found) == 0L || anyNA(found)) {
@@ -22,10 +20,7 @@ check_class_labels <- function(class, classes) {
 }
 
 #' An array whose last dimension is for classes, without it if there is only one
-#' @param values A numeric vector.
 #' @param extents An integer vector, the other dimensions.
-#' @param names A list of their names.
-#' @param classes A character vector, or `NULL`.
 #' @noRd
 by_class <- function(values, extents, names, classes) {
   if (length(classes) > 1L) {
@@ -36,15 +31,11 @@ by_class <- function(values, extents, names, classes) {
   values
 }
 
-#' @param what A phrase, such as "probability".
-#' @inheritParams by_class
-#' @noRd
 scale_of_classes <- function(what, classes) {
   paste(what, "of", if (length(classes) == 1L) paste("class", printable(classes)) else "the class")
 }
 
 #' The number of one class among an explanation's several; `NULL` if it has no more than one
-#' @param x An object from `shap()` or `partial_dependence()`.
 #' @noRd
 chosen_class <- function(x, class) {
   class <- explained_classes(x, class)
@@ -54,9 +45,6 @@ chosen_class <- function(x, class) {
   if (length(x$classes) > 1L) match(class, x$classes)
 }
 
-#' @param values An array whose third dimension is for classes, or `NULL`.
-#' @param k A number from `chosen_class()`.
-#' @noRd
 class_slice <- function(values, k) {
   if (!is.null(values)) array(values[, , k], dim(values)[1:2], dimnames(values)[1:2])
 }

@@ -43,16 +43,11 @@ dependence_of_class <- function(x, class) {
 }
 
 #' Where an axis's values lie: numbers at themselves, and levels side by side
-#' @param values A vector.
 #' @noRd
 axis_positions <- function(values) {
   if (is_discrete(values)) match(values, unique(values)) else as.double(values)
 }
 
-#' @inheritParams axis_positions
-#' @param side 1 or 2.
-#' @param deciles A numeric vector, or `NULL`.
-#' @noRd
 draw_grid_axis <- function(values, side, deciles) {
   if (is_discrete(values)) {
     graphics::axis(side, axis_positions(values), printable(paste(values)))
@@ -63,7 +58,6 @@ draw_grid_axis <- function(values, side, deciles) {
   }
 }
 
-#' @inheritParams plot.arboleda_dependence
 #' @param axis A list of one named vector, the grid.
 #' @param estimates A matrix with a named column for each curve.
 #' @param individual `NULL`, or an array of rows by points, and perhaps by curves.
@@ -120,10 +114,6 @@ draw_two_variables <- function(x, centre, ...) {
   draw_dependence(x, axes[-by], estimates, NULL, centre, printable(names(axes)[by]), ...)
 }
 
-#' @inheritParams draw_dependence
-#' @param axes A list of two named vectors.
-#' @param estimates A matrix of the first by the second.
-#' @noRd
 draw_map <- function(x, axes, estimates, ...) {
   at <- lapply(axes, axis_positions)
   drawn <- lapply(at, function(positions) intersect(order(positions), which(is.finite(positions))))

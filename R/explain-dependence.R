@@ -90,8 +90,6 @@ partial_dependence <- function(fit, data, variables, class = NULL, ..., grid = N
   ), class = "arboleda_dependence")
 }
 
-#' @return Weights that add up to 1.
-#' @noRd
 averaging_weights <- function(weights, n_rows) {
   if (n_rows == 0L) {
     abort("{.arg data} has no rows to average over.")
@@ -108,18 +106,12 @@ averaging_weights <- function(weights, n_rows) {
 # Rows are scored in batches of about this many numbers, so memory does not grow with the data.
 batch_scores <- 2^22
 
-#' @return A list of vectors of row numbers.
-#' @noRd
 row_batches <- function(n_rows, row_size) {
   check_fits_in_memory(8 * row_size, "One row's scores on this grid")
   size <- ceiling(batch_scores / row_size)
   lapply(seq(1, n_rows, by = size), function(first) first:min(first + size - 1, n_rows))
 }
 
-#' @inheritParams partial_dependence
-#' @param scores A matrix of raw scores.
-#' @param classes A character vector from `explained_classes()`.
-#' @noRd
 on_scale <- function(fit, scores, scale, classes) {
   scores <- present_scores(fit, scores, "prob", NULL)
   if (scale == "log") {

@@ -1,7 +1,6 @@
 # The grid of a partial dependence, and a model's raw scores on it.
 
 #' @param predictors The result of `read_predictors()` for `data`.
-#' @inheritParams partial_dependence
 #' @return A list with, by variable: the grid's `values`; the `deciles` of the data; and the number
 #'   of its predictor (`columns`), or `NA` if terms are computed from it.
 #' @noRd
@@ -47,9 +46,6 @@ term_inputs <- function(schema) {
   needed_columns(character(), schema$transforms)
 }
 
-#' @inheritParams grid_axes
-#' @return A named list.
-#' @noRd
 check_grid <- function(grid, variables) {
   if (length(variables) == 1L && !is.list(grid)) {
     return(stats::setNames(list(grid), variables))
@@ -60,9 +56,6 @@ check_grid <- function(grid, variables) {
   grid
 }
 
-#' @inheritParams grid_axes
-#' @param name A column's name.
-#' @noRd
 input_column <- function(data, name) {
   column <- table_columns(read_table(data, "data"), name, "data")[[1L]]
   if (NCOL(column) > 1L) {
@@ -74,8 +67,6 @@ input_column <- function(data, name) {
   if (is.character(column)) factor(column) else column
 }
 
-#' @param column A vector.
-#' @noRd
 is_discrete <- function(column) {
   is.factor(column) || is.logical(column)
 }
@@ -94,10 +85,6 @@ default_axis <- function(column, name, n_points) {
   typed_like(seq(min(finite), max(finite), length.out = min(length(finite), n_points)), column)
 }
 
-#' @param given The values that the user passed for one variable.
-#' @inheritParams is_discrete
-#' @inheritParams input_column
-#' @noRd
 given_axis <- function(given, column, name) {
   if (!is.atomic(given) || length(given) == 0L) {
     abort_argument(given, "grid", "a vector of at least one value for each variable")
@@ -114,17 +101,12 @@ given_axis <- function(given, column, name) {
   typed_like(codes, column)
 }
 
-#' @param codes A numeric vector.
-#' @inheritParams is_discrete
-#' @noRd
 typed_like <- function(codes, column) {
   kept <- intersect(names(attributes(column)), c("class", "levels", "units", "tzone"))
   `attributes<-`(codes, attributes(column)[kept])
 }
 
 #' A matrix of raw scores, with a row for each point of the grid in each of some rows
-#' @inheritParams grid_axes
-#' @param axes A list from `grid_axes()`.
 #' @noRd
 grid_scores <- function(fit, data, predictors, rows, axes, threads) {
   if (length(rows) < predictors$n_rows) {
@@ -163,7 +145,6 @@ adds_plain_trees <- function(fit) {
 
 #' The predictors of some rows, with the grid's variables set to one point
 #' @param point A list of constant columns, by variable.
-#' @inheritParams grid_scores
 #' @noRd
 move_to <- function(point, axes, fit, data, predictors) {
   is_input <- is.na(axes$columns)

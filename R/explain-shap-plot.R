@@ -89,8 +89,6 @@ draw_swarms <- function(x, n, ...) {
 }
 
 #' Heights from -1 to 1 that pile up the values of each bin on both sides of a line
-#' @param values A numeric vector.
-#' @param width The bins' width.
 #' @noRd
 swarm_offsets <- function(values, width) {
   bins <- if (width > 0) round(values / width) else values

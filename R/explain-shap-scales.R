@@ -48,7 +48,6 @@ probability_shap <- function(fit, predictors, classes, threads) {
 #'
 #' The outputs move one by one from their baselines to the row's scores, and each one's values are
 #' multiplied by the function's slope along its move. Both orders of moving count alike.
-#' @param found An explanation.
 #' @param map A function from a matrix of outputs to a matrix of results.
 #' @noRd
 mapped <- function(found, map) {
@@ -75,7 +74,6 @@ mapped <- function(found, map) {
 }
 
 #' An explanation of other scores, whose distance is shared in proportion to the values' sizes
-#' @inheritParams mapped
 #' @param scores A matrix of rows by outputs.
 #' @noRd
 with_scores <- function(found, scores) {

@@ -81,7 +81,7 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
   rows <- rownames(newdata)
   result <- list(
     values = by_class(found$values, extents, list(rows, schema$names), classes),
-    baseline = `names<-`(found$baseline, if (length(classes) > 1L) classes),
+    baseline = stats::setNames(found$baseline, if (length(classes) > 1L) classes),
     score = by_class(found$scores, extents[1L], list(rows), classes),
     scale = shap_scale(fit, classes, is_raw), classes = classes, predictors = predictors,
     schema = schema[c("names", "levels", "logical", "coded", "kinds")]
@@ -91,7 +91,6 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
 }
 
 #' What the score is, as a phrase
-#' @param classes A character vector from `explained_classes()`.
 #' @noRd
 shap_scale <- function(fit, classes, is_raw) {
   words <- if (is_raw) model_words(fit)
@@ -102,7 +101,6 @@ shap_scale <- function(fit, classes, is_raw) {
 }
 
 #' The explanation of one class out of several
-#' @param x An object from `shap()`.
 #' @noRd
 shap_of_class <- function(x, class) {
   k <- chosen_class(x, class)
@@ -116,8 +114,6 @@ shap_of_class <- function(x, class) {
 }
 
 #' A matrix of the predictors' mean absolute values, by class, with the greatest first
-#' @inheritParams shap_of_class
-#' @param n The most predictors to keep.
 #' @noRd
 mean_sizes <- function(x, n) {
   sizes <- as.matrix(colMeans(abs(x$values)))
@@ -125,9 +121,6 @@ mean_sizes <- function(x, n) {
 }
 
 #' Labels such as "cash = 0.12"
-#' @inheritParams shap_of_class
-#' @param row The row's number.
-#' @param names A character vector of predictors.
 #' @noRd
 value_labels <- function(x, row, names) {
   values <- vapply(match(names, x$schema$names), function(j) {

@@ -1,7 +1,5 @@
 # randomForest's fields that describe a fit's errors, out of bag and on a test set.
 
-#' @param result A list from `evaluate()`, out of bag.
-#' @noRd
 add_out_of_bag <- function(fit, result) {
   if (fit$sampling$always_in) {
     result$curve[, 1L] <- NA_real_
@@ -17,9 +15,6 @@ add_out_of_bag <- function(fit, result) {
   fit
 }
 
-#' @param figures A list from `error_figures()`.
-#' @inheritParams with_row_names
-#' @noRd
 name_figures <- function(figures, row_names) {
   by_row <- intersect(names(figures), c("predicted", "votes"))
   replace(figures, by_row, lapply(figures[by_row], with_row_names, row_names))
@@ -38,8 +33,6 @@ vote_shares <- function(fit) {
   fit$votes / replace(fit$oob.times, fit$oob.times == 0L, NA)
 }
 
-#' @param test A list from `read_test_set()`.
-#' @noRd
 test_figures <- function(fit, test, threads) {
   y <- test$y %||% take_rows(fit$y, rep(NA_integer_, test$predictors$n_rows))
   result <- evaluate(fit, judged_rows(test$predictors, y), threads, rule = first_decision(fit))
@@ -55,8 +48,6 @@ test_figures <- function(fit, test, threads) {
 }
 
 #' randomForest's confusion table: counts of rows, true classes down, then each class's error
-#' @inheritParams error_figures
-#' @param predicted A factor like `y`.
 #' @noRd
 class_errors <- function(y, predicted, weights) {
   n <- nlevels(y)
@@ -90,8 +81,6 @@ by_times_out <- function(means, times) {
 }
 
 #' Votes as numbers of trees, which are whole unless the leaves count by their masses
-#' @inheritParams by_times_out
-#' @param has_masses `TRUE` or `NULL`.
 #' @noRd
 count_votes <- function(means, times, has_masses) {
   totals <- by_times_out(means, rep_len(times, nrow(means)))

@@ -5,9 +5,7 @@ max_trees <- 1000000L
 
 #' Grow a forest and work out its figures
 #' @param rules The core's rules for each tree, but for priors and losses.
-#' @param sampling A list from `new_sampling()`.
 #' @param options A list of the arguments in `forest_options`, as the user passed them.
-#' @param class The model's own class, a string.
 #' @noRd
 fit_forest <- function(input, rules, sampling, options, call, class) {
   options <- check_forest_options(options, input)
@@ -29,7 +27,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   fit <- new_ensemble(
     input, forest, call,
     class = c(class, "arboleda_bagged"),
-    decision = decision_rule(levels_of(input$y), input$positive, options$cutoff, options$loss),
+    decision = decision_rule(levels(input$y), input$positive, options$cutoff, options$loss),
     fields = list(
       mtry = rules$mtry, rules = rules, sampling = sampling, options = kept,
       importance = impurity_importance(grown, input, rep(1 / options$ntree, options$ntree))
@@ -50,7 +48,6 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
 #' The core's rules for pooling leaves by their mean weight, where that differs between them
 #'
 #' `balance` leaves that to its calibration. A monotone mean cannot be pooled so.
-#' @inheritParams fit_forest
 #' @noRd
 mass_rules <- function(input, rules) {
   weights <- input$weights %||% 1
@@ -80,7 +77,6 @@ forest_options <- c(
 )
 
 #' Check every option before the first tree is grown
-#' @inheritParams fit_forest
 #' @noRd
 check_forest_options <- function(options, input) {
   for (flag in c("importance", "localImp", "norm.votes", "keep.forest", "keep.inbag")) {
@@ -105,7 +101,7 @@ check_forest_options <- function(options, input) {
   check_cutoff(options$cutoff, levels(input$y), input$positive)
 
   n_rows <- as.double(input$predictors$n_rows)
-  check_fits_in_memory(8 * n_rows * length(levels_of(input$y)), "The matrix of votes")
+  check_fits_in_memory(8 * n_rows * length(levels(input$y)), "The matrix of votes")
   if (options$keep.inbag) {
     check_fits_in_memory(4 * n_rows * options$ntree, "The matrix of bags")
   }
@@ -115,7 +111,6 @@ check_forest_options <- function(options, input) {
   options
 }
 
-#' @inheritParams fit_forest
 #' @param streams A list of `seed` and `index`, with an element for each tree.
 #' @param cluster `NULL`, or a cluster whose workers grow them.
 #' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
@@ -151,9 +146,6 @@ bags_of <- function(fit) {
   in_core(core_bags(fit$sampling, fit$case_weights, fit$forest))
 }
 
-#' @inheritParams fit_forest
-#' @return `NULL`, or a list of `predictors` and perhaps `y`.
-#' @noRd
 read_test_set <- function(options, input) {
   if (is.null(options$xtest)) {
     return(if (!is.null(options$ytest)) abort("{.arg ytest} needs {.arg xtest}."))

@@ -80,8 +80,6 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
 #' @export
 grow.arboleda_unsupervised <- grow.arboleda_ensemble
 
-#' @return The data that the model's call names, or `NULL` if they cannot be found.
-#' @noRd
 data_in_call <- function(fit, caller) {
   try_quietly(eval(fit$call[["data"]] %||% fit$call[["x"]], caller))
 }
@@ -116,14 +114,11 @@ check_forest_size <- function(fit) {
 }
 
 #' The mean over all trees, from its value in each forest
-#' @inheritParams join_trees
-#' @param mean_in A function of a forest.
 #' @noRd
 mean_over_trees <- function(fits, mean_in) {
   sum_over(fits, function(fit) fit$ntree * mean_in(fit)) / sum_over(fits, function(fit) fit$ntree)
 }
 
-#' @inheritParams join_trees
 #' @param term A function of a forest, whose results can be added.
 #' @noRd
 sum_over <- function(fits, term) {

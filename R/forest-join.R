@@ -73,7 +73,6 @@ what_trees_share <- function(fit) {
 }
 
 #' Give up the first forest's measures that cannot be pooled with the others'
-#' @inheritParams join_trees
 #' @noRd
 drop_unshared_measures <- function(fit, fits) {
   fields <- c(importance = "importanceSD", localImp = "localImportance", oob.prox = "proximity")
@@ -102,7 +101,6 @@ drop_unshared_measures <- function(fit, fits) {
 }
 
 #' What `evaluate()` would give for all the trees out of bag, but for the middle of the curve
-#' @inheritParams join_trees
 #' @noRd
 pool_out_of_bag <- function(fits) {
   first <- fits[[1L]]
@@ -126,7 +124,6 @@ pool_out_of_bag <- function(fits) {
 }
 
 #' The totals over the trees from which some out-of-bag means came
-#' @inheritParams by_times_out
 #' @noRd
 pooled_totals <- function(fit, means) {
   times <- fit[["oob_masses"]] %||% fit$oob.times

@@ -14,7 +14,6 @@ check_proximity_options <- function(proximity, oob.prox, input) {
 }
 
 #' The matrix that a fit keeps, or `NULL` if none was asked for
-#' @param input A list from `read_training()` or `read_training_again()`.
 #' @noRd
 training_proximity <- function(fit, input, threads) {
   out_of_bag <- fit$options[["oob.prox"]]
@@ -28,7 +27,6 @@ training_proximity <- function(fit, input, threads) {
 }
 
 #' Add the matrix of test rows by test and then training rows, if proximities were asked for
-#' @param test A list from `read_test_set()`.
 #' @noRd
 add_test_proximity <- function(fit, input, test, threads) {
   if (is.null(fit$options[["oob.prox"]])) {

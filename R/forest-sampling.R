@@ -2,9 +2,7 @@
 #'
 #' Units, which are rows, groups, or the people in a table of counts, are drawn from pools, which
 #' are strata.
-#' @param sampsize,replace What the user passed: see [random_forest()].
 #' @param prune Whether half of the units left out are set aside for pruning, a logical.
-#' @param balance A result of `check_balance()`.
 #' @noRd
 new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE, balance = NULL) {
   replace <- check_flag(replace, "replace")
@@ -33,7 +31,6 @@ new_sampling <- function(input, sampsize = NULL, replace = TRUE, prune = FALSE, 
 }
 
 #' The number `n` of units, each row's among any `groups`, and each unit's among any `pools`
-#' @inheritParams strata_of_units
 #' @noRd
 sampling_units <- function(input, strata) {
   people <- input$people
@@ -49,9 +46,6 @@ sampling_units <- function(input, strata) {
   list(n = n, groups = groups, pools = strata_of_units(strata, groups))
 }
 
-#' @param strata `NULL`, or a factor by row.
-#' @param groups `NULL`, or each row's group, from 1.
-#' @noRd
 strata_of_units <- function(strata, groups) {
   if (is.null(strata) || is.null(groups)) {
     return(strata)
@@ -66,11 +60,6 @@ strata_of_units <- function(strata, groups) {
   of_group
 }
 
-#' @inheritParams new_sampling
-#' @param pools `NULL`, or the pools' names.
-#' @param unit "row" or "group".
-#' @return The number to draw from each pool.
-#' @noRd
 check_sampsize <- function(sampsize, available, pools, unit) {
   if (is.numeric(sampsize)) {
     sampsize <- trunc(sampsize + 1e-8) # As randomForest takes 0.632 * n.

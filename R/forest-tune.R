@@ -53,8 +53,6 @@ tune_mtry <- function(..., mtryStart = NULL, ntreeTry = 50L, stepFactor = 2, imp
   if (doBest) grow_with(attr(trials, "best"), ntree) else trials
 }
 
-#' @param names A character vector, the names of the arguments for the forests; blank if none.
-#' @noRd
 check_forest_dots <- function(names) {
   is_unnamed <- is.na(names) | !nzchar(names)
   if (sum(is_unnamed) + sum(names %in% c("formula", "data", "x", "y")) > 2L) {

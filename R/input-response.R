@@ -9,16 +9,13 @@ read_classes <- function(values, name) {
   as_classes(response_vector(values, name), name)
 }
 
-#' @param values A result of `response_vector()`.
-#' @inheritParams read_classes
-#' @noRd
 as_classes <- function(values, name) {
   if (is.logical(values)) {
     return(new_factor(as.integer(values) + 1L, c("FALSE", "TRUE")))
   }
   is_declared <- is.factor(values)
   if (is_declared) {
-    declared <- check_class_count(levels_of(values), name)
+    declared <- check_class_count(levels(values), name)
     classes <- declared[!is_blank(declared)]
   } else if (is.character(values)) {
     classes <- sort(check_class_count(text_levels(values, name), name))
@@ -33,8 +30,6 @@ as_classes <- function(values, name) {
 }
 
 #' One plain vector or factor, taken out of a one-column matrix or data frame if need be
-#' @inheritParams read_classes
-#' @inheritParams plain_column
 #' @noRd
 response_vector <- function(values, name, units = NULL) {
   if (length(dim(values)) == 2L && ncol(values) == 1L) {
@@ -61,7 +56,6 @@ response_values <- function(values, name, units = NULL) {
   if (is_whole) values else response_vector(values, name, units)
 }
 
-#' @param values A result of `response_values()`.
 #' @return The response, as the outcome that takes such values reads it.
 #' @noRd
 read_outcome <- function(values, name) {
@@ -84,9 +78,6 @@ read_numbers <- function(values, name) {
   values
 }
 
-#' @param values A double vector with none missing.
-#' @inheritParams read_classes
-#' @noRd
 check_spread <- function(values, name) {
   spread <- max(values) - min(values)
   if (spread > 0 && spread < 1 / max_response) {
@@ -98,7 +89,6 @@ check_spread <- function(values, name) {
 }
 
 #' The response in new data, one value for each row
-#' @param classes `NULL`, or a character vector of the model's classes.
 #' @return The response, in which missing values stay.
 #' @noRd
 read_response <- function(schema, newdata, classes = NULL) {

@@ -117,8 +117,6 @@ predicted_rows <- function(fit, test) {
   rows
 }
 
-#' @inheritParams assess
-#' @param rows The result of `predicted_rows()`.
 #' @param out_of_bag Whether they are held-out training rows, a logical.
 #' @param kept The positions of the rows to assess.
 #' @noRd
@@ -138,14 +136,11 @@ assess_rows <- function(fit, rows, positive, level, out_of_bag,
   new_assessment(paired, about)
 }
 
-#' @param paired Paired rows.
-#' @param about A list of `positive`, `level`, and what the printed heading says.
-#' @noRd
 new_assessment <- function(paired, about) {
   estimates <- outcome_metrics(paired, about$positive)
   limits <- unname(outcome_intervals(estimates, paired, about$positive, about$level))
   limits[is.na(limits)] <- NA
-  figures <- as_data_frame(list(
+  figures <- list2DF(list(
     metric = names(estimates), estimate = unname(estimates),
     lower = limits[, 1L], upper = limits[, 2L]
   ))
@@ -154,7 +149,6 @@ new_assessment <- function(paired, about) {
 }
 
 #' The result of `predictions_of()`, with the `truth` that `newdata` holds
-#' @inheritParams assess
 #' @noRd
 predictions_for_assessment <- function(fit, newdata) {
   if (!is.null(sampler_of(newdata))) {

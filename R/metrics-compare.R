@@ -1,9 +1,5 @@
 # Several models assessed side by side, on the same rows.
 
-#' @param fits What the user passed as `fit`, a plain list.
-#' @inheritParams predicted_rows
-#' @inheritParams assess
-#' @noRd
 compare_models <- function(fits, test, positive, level) {
   if (length(fits) == 0L || !is_named(fits)) {
     abort("A list as {.arg fit} must hold models, each with a name of its own.")
@@ -32,7 +28,6 @@ compare_models <- function(fits, test, positive, level) {
 }
 
 #' For each model, the positions in its training rows of those that all the models have
-#' @inheritParams compare_models
 #' @noRd
 shared_training_rows <- function(fits) {
   positions <- lapply(fits, function(fit) unpack_rows(fit$used_rows))

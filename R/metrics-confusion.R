@@ -54,10 +54,6 @@ confusion <- function(truth, predicted, positive = NULL, weights = NULL, ...) {
   new_confusion(rows, require_positive(new_factor(in_use, classes), positive), counts)
 }
 
-#' @param paired A list of the factors `truth` and `predicted`, with equal levels, and `weights`.
-#' @param positive A string, or `NULL`.
-#' @param counts Its table from `count_pairs()`.
-#' @noRd
 new_confusion <- function(paired, positive, counts = count_pairs(paired)) {
   margins <- table_margins(counts)
   result <- list(
@@ -68,7 +64,6 @@ new_confusion <- function(paired, positive, counts = count_pairs(paired)) {
 }
 
 #' Predicted classes as a factor, with logical and 0/1 values put in the truth's terms
-#' @param truth A factor.
 #' @noRd
 read_predicted <- function(predicted, truth, positive) {
   predicted <- response_vector(predicted, "predicted")
@@ -83,7 +78,6 @@ read_predicted <- function(predicted, truth, positive) {
 }
 
 #' The levels of both factors, unless they seem to be coded in different ways
-#' @param truth,predicted Factors.
 #' @noRd
 shared_classes <- function(truth, predicted) {
   classes <- union(levels(truth), levels(predicted))
@@ -97,42 +91,31 @@ shared_classes <- function(truth, predicted) {
   classes
 }
 
-#' @param values A factor.
-#' @param classes A character vector: its new levels, matched by label.
-#' @noRd
 with_levels <- function(values, classes) {
-  if (identical(levels_of(values), classes)) {
+  if (identical(levels(values), classes)) {
     return(values)
   }
   new_factor(match_levels(values, classes), classes)
 }
 
 count_pairs <- function(paired) {
-  classes <- levels_of(paired$truth)
+  classes <- levels(paired$truth)
   k <- length(classes)
   cells <- as.integer(paired$truth) + k * (as.integer(paired$predicted) - 1L)
   counts <- tabulate(cells, k * k)
   if (!is.null(paired$weights)) {
     counts[counts > 0L] <- rowsum(paired$weights, cells)
   }
-  dimensions <- list(truth = classes, predicted = classes)
-  `attributes<-`(counts, list(dim = c(k, k), dimnames = dimensions, class = "table"))
+  as.table(matrix(counts, k, dimnames = list(truth = classes, predicted = classes)))
 }
 
 #' All that the metrics need of a table: a matrix with a row a class
 #' @param counts A square matrix with named rows, the true classes.
 #' @noRd
 table_margins <- function(counts) {
-  counts <- unclass(counts)
-  k <- nrow(counts)
-  margins <- c(counts[seq.int(1L, k * k, k + 1L)], .rowSums(counts, k, k), .colSums(counts, k, k))
-  dim(margins) <- c(k, 3L)
-  dimnames(margins) <- list(dimnames(counts)[[1L]], c("hits", "true", "predicted"))
-  margins
+  cbind(hits = diag(counts), true = rowSums(counts), predicted = colSums(counts))
 }
 
-#' @param margins The result of `table_margins()`.
-#' @noRd
 class_metrics <- function(margins) {
   hits <- margins[, "hits"]
   true <- margins[, "true"]

@@ -48,7 +48,6 @@ best_cutoff <- function(truth, score, positive = NULL,
 }
 
 #' Check a way to choose a cut-off
-#' @inheritParams best_cutoff
 #' @noRd
 cutoff_rule <- function(method, target = NULL, cost = NULL) {
   method <- check_choice(method, "method", eval(formals(best_cutoff)$method))
@@ -66,8 +65,6 @@ cutoff_rule <- function(method, target = NULL, cost = NULL) {
 }
 
 #' The row of `curve` that `rule` chooses
-#' @param curve The result of `roc_curve()`.
-#' @param rule The result of `cutoff_rule()`.
 #' @noRd
 best_point <- function(curve, rule) {
   # Shares that are equal on paper may differ by this much.

@@ -4,9 +4,7 @@
 typical_rows <- 3
 
 #' Each row's part in the error of a sum of the classes' mean placements
-#' @param placements A numeric vector.
 #' @param members A list with the positions of each class's rows.
-#' @inheritParams weighted_mean
 #' @noRd
 placement_terms <- function(placements, members, weights) {
   for (rows in members) {
@@ -16,8 +14,6 @@ placement_terms <- function(placements, members, weights) {
 }
 
 #' DeLong's variance, by class
-#' @param terms The result of `placement_terms()`.
-#' @inheritParams placement_terms
 #' @noRd
 delong_variances <- function(terms, members) {
   vapply(members, function(rows) variance_of_sum(terms[rows]), 0)
@@ -26,14 +22,12 @@ delong_variances <- function(terms, members) {
 #' The variance of one class's placements that is usual at an area
 #'
 #' It is the mean of Hanley and McNeil's two, as in Newcombe (2006).
-#' @param auc A number.
 #' @noRd
 typical_variance <- function(auc) {
   auc * (1 - auc) * ((1 - auc) / (2 - auc) + auc / (1 + auc)) / 2
 }
 
 #' The factor on each class's variance for lying in few of the groups, up to its rows in each
-#' @inheritParams area_interval
 #' @noRd
 scarcity_effects <- function(members, groups, level) {
   if (is.null(groups)) {
@@ -52,9 +46,6 @@ scarcity_effects <- function(members, groups, level) {
 #' The variance follows the area as `typical_variance()` does, and is scaled to be DeLong's at the
 #' estimate. A few events that all happen to score high would make that far too small, so a class's
 #' variance is believed only as far as many rows carry it.
-#' @param auc The estimate.
-#' @inheritParams placement_terms
-#' @inheritParams design_effect
 #' @noRd
 area_interval <- function(auc, placements, members, weights, groups, level) {
   if (any(lengths(members) < 2L)) {
@@ -72,7 +63,7 @@ area_interval <- function(auc, placements, members, weights, groups, level) {
   observed <- delong_variances(terms, members) / max(typical_variance(auc), .Machine$double.eps)
   shrunk <- (carriers * observed + typical_rows * typical) / (carriers + typical_rows)
   # A group may have rows of several classes, whose terms then add up (Obuchowski, 1997).
-  scale <- sum(pmax.int(observed, shrunk) * scarcity_effects(members, groups, level)) *
+  scale <- sum(pmax(observed, shrunk) * scarcity_effects(members, groups, level)) *
     design_effect(terms, groups, level)
   z <- stats::qnorm((1 + level) / 2)
   limit_below <- function(estimate) {
@@ -85,8 +76,6 @@ area_interval <- function(auc, placements, members, weights, groups, level) {
 }
 
 #' `area_interval()` of paired rows. With many classes, a row's placements in all contests add up.
-#' @param auc The estimate.
-#' @inheritParams outcome_intervals
 #' @noRd
 auc_interval <- function(auc, paired, positive, level) {
   if (is.na(auc)) {

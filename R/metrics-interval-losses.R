@@ -16,7 +16,6 @@ loss_interval <- function(losses, paired, level, growth = 1, least = 0) {
 #' @param terms A numeric vector: each row's part in the estimate's error.
 #' @param growth The size of the unseen term, in multiples of the largest row's or group's.
 #' @param least The least that the unseen term can be.
-#' @inheritParams outcome_intervals
 #' @noRd
 gamma_interval <- function(estimate, terms, growth, paired, level, least = 0) {
   groups <- paired[["groups"]]
@@ -37,7 +36,6 @@ gamma_interval <- function(estimate, terms, growth, paired, level, least = 0) {
 #'
 #' It is about 1 for normal values, and rises with their kurtosis and skewness to a ceiling that is
 #' higher in small samples. The constants were set by simulation: see `bench/studies/coverage.R`.
-#' @inheritParams weighted_mean
 #' @noRd
 tail_growth <- function(values, weights) {
   values <- values / max(abs(values))
@@ -52,8 +50,6 @@ tail_growth <- function(values, weights) {
 #' What a row of the rarest class adds to a mean loss if the model is wrong, and as sure as usual
 #'
 #' A few events that were all foreseen, or none at all, do not show it.
-#' @param metric "brier" or "deviance".
-#' @inheritParams outcome_intervals
 #' @noRd
 surprise_term <- function(metric, paired, positive) {
   sureness <- paired$prob[cbind(seq_along(paired$truth), max.col(paired$prob, "first"))]
@@ -68,8 +64,6 @@ surprise_term <- function(metric, paired, positive) {
 }
 
 #' R-squared is 1 less a ratio, in which either mean of squares may lack a large row
-#' @param estimate A number, or `NA`.
-#' @inheritParams outcome_intervals
 #' @noRd
 r_squared_interval <- function(estimate, paired, level) {
   if (is.na(estimate) || estimate == 1) {

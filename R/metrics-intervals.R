@@ -2,7 +2,6 @@
 # level throughout.
 
 #' Each row's part in the error of a weighted mean of values of about 1
-#' @inheritParams weighted_mean
 #' @noRd
 mean_terms <- function(values, weights) {
   deviations <- values - weighted_mean(values, weights)
@@ -12,7 +11,6 @@ mean_terms <- function(values, weights) {
 }
 
 #' The variance of an estimate whose terms are independent; `NaN` for one term
-#' @inheritParams design_effect
 #' @noRd
 variance_of_sum <- function(terms) {
   sum(terms^2) * length(terms) / (length(terms) - 1)
@@ -22,15 +20,11 @@ sum_by_group <- function(terms, groups) {
   if (is.null(groups)) terms else rowsum(terms, groups, reorder = FALSE)
 }
 
-#' @inheritParams design_effect
-#' @return `NULL` if there are no groups.
-#' @noRd
 count_groups <- function(groups) {
   if (!is.null(groups)) length(unique(groups))
 }
 
 #' The factor on a variance that turns a normal interval into Student's
-#' @inheritParams design_effect
 #' @noRd
 student_effect <- function(n, level) {
   (stats::qt((1 + level) / 2, max(n - 1, 1)) / stats::qnorm((1 + level) / 2))^2
@@ -39,7 +33,6 @@ student_effect <- function(n, level) {
 #' By how much groups multiply the variance of an estimate (Kish, 1965); never under 1
 #' @param terms A numeric vector: each row's weighted part in the estimate's error, summing to 0.
 #' @param groups `NULL`, or an integer vector of the same length.
-#' @param level A number.
 #' @noRd
 design_effect <- function(terms, groups, level) {
   if (is.null(groups)) {
@@ -53,15 +46,12 @@ design_effect <- function(terms, groups, level) {
 }
 
 #' Kish's effective number of rows
-#' @param among A logical vector that marks the rows.
-#' @inheritParams weighted_mean
 #' @noRd
 effective_size <- function(among, weights) {
   if (is.null(weights) || !any(among)) sum(among) else sum(weights[among])^2 / sum(weights[among]^2)
 }
 
 #' The weight of the row that carries a typical unit of each class's weight; 1 for an absent class
-#' @inheritParams outcome_metrics
 #' @noRd
 class_row_weights <- function(paired) {
   weights <- paired$weights
@@ -71,7 +61,6 @@ class_row_weights <- function(paired) {
 
 #' Clopper and Pearson's interval
 #' @param shares,sizes Numeric vectors: observed proportions, and of how many rows.
-#' @inheritParams design_effect
 #' @noRd
 binomial_interval <- function(shares, sizes, level) {
   hits <- clamp(shares, 0, 1) * sizes
@@ -86,8 +75,6 @@ binomial_interval <- function(shares, sizes, level) {
 #' Two right and two wrong rows are first spread over the table, as Agresti and Caffo (2000) do, so
 #' that a table with empty cells does not claim certainty. They weigh what their class's rows do.
 #' Half of the most telling row is added to each side, as the counts of a rare class are coarse.
-#' @inheritParams new_confusion
-#' @inheritParams design_effect
 #' @noRd
 table_intervals <- function(paired, positive, level) {
   counts <- unclass(count_pairs(paired))

@@ -76,8 +76,6 @@ predictions_of.default <- function(fit, newdata) {
   list(predicted = fitted, prob = if (is.numeric(prob) && !is.null(colnames(prob))) prob)
 }
 
-#' @param prob A matrix with classes for column names. Ties go to the first.
-#' @noRd
 most_probable <- function(prob) {
   if (!is.numeric(prob) || is.null(colnames(prob))) {
     abort("{.fn predict} gave several columns, but not probabilities named by class.")
@@ -86,7 +84,6 @@ most_probable <- function(prob) {
 }
 
 #' Put a model's predictions in the terms of the true values, matching classes by label
-#' @param prediction The result of `predictions_of()`.
 #' @param truth A factor with all the classes as levels, or numbers. Numbers that are 0 or 1 are
 #'   taken for classes if the model predicts classes.
 #' @return A list of `truth`, `predicted` and `prob`, in which values may be missing.
@@ -105,7 +102,7 @@ align_predictions <- function(prediction, truth) {
   if (is.numeric(truth) && !is_indicator(truth)) {
     abort("The model predicts classes, but the response is numeric. Make it a factor.")
   }
-  classes <- if (is.factor(truth)) levels_of(truth) else c("0", "1")
+  classes <- if (is.factor(truth)) levels(truth) else c("0", "1")
   list(
     truth = with_levels(truth, classes),
     predicted = match_classes(predicted, classes, "predict()"),
@@ -114,15 +111,11 @@ align_predictions <- function(prediction, truth) {
 }
 
 #' Whether each row has a prediction, with its probabilities if the model gives any
-#' @param rows A result of `align_predictions()`.
 #' @noRd
 is_predicted <- function(rows) {
   stats::complete.cases(rows$predicted, rows[["prob"]])
 }
 
-#' @inheritParams most_probable
-#' @param classes A character vector. Those that `prob` lacks get probability 0.
-#' @noRd
 align_probabilities <- function(prob, classes) {
   if (any(abs(rowSums(prob) - 1) > 1e-3, prob < 0, na.rm = TRUE)) {
     abort("The model's class probabilities must not be negative, and must sum to 1 in each row.")

@@ -11,7 +11,6 @@ mean_losses <- function(paired, positive) {
 }
 
 #' Paired rows for measures that depend only on the order of the scores
-#' @inheritParams outcome_metrics
 #' @noRd
 as_ranked <- function(paired) {
   paired$prob <- paired[["ranks"]] %||% paired$prob
@@ -19,11 +18,9 @@ as_ranked <- function(paired) {
 }
 
 #' One class's probability as its score against the rest, ready for the core
-#' @param class A string.
-#' @inheritParams outcome_metrics
 #' @noRd
 against_rest <- function(class, paired) {
-  code <- match(class, levels_of(paired$truth))
+  code <- match(class, levels(paired$truth))
   is_positive <- as.integer(paired$truth) == code
   list(score = paired$prob[, code], is_positive = is_positive, weights = paired$weights)
 }
@@ -31,18 +28,17 @@ against_rest <- function(class, paired) {
 #' Each class that occurs against the rest, with weights that make the classes equally common
 #'
 #' The mean of these areas is Hand and Till's mean over all pairs of classes, for one sort a class.
-#' @inheritParams outcome_metrics
 #' @noRd
 balanced_contests <- function(paired) {
   totals <- class_totals(paired$truth, paired$weights)
   paired$weights <- (paired$weights %||% 1) / totals[paired$truth]
-  lapply(levels_of(paired$truth)[totals > 0], against_rest, paired)
+  lapply(levels(paired$truth)[totals > 0], against_rest, paired)
 }
 
 ranking_metrics <- function(paired, positive) {
   if (is.null(positive)) {
     areas <- in_core(vapply(balanced_contests(paired), core_auc, 0))
-    return(c(auc = if (length(areas) > 1L) mean.default(areas) else NA))
+    return(c(auc = if (length(areas) > 1L) mean(areas) else NA))
   }
   scored <- against_rest(positive, paired)
   if (all(scored$is_positive) || !any(scored$is_positive)) {
@@ -60,7 +56,6 @@ outcome_intervals <- function(estimates, paired, positive, level) {
 }
 
 #' Exact intervals for the metrics that are a share of some rows
-#' @inheritParams outcome_intervals
 #' @noRd
 share_intervals <- function(estimates, paired, positive, level) {
   among <- list(accuracy = rep(TRUE, length(paired$truth)))
@@ -90,10 +85,8 @@ share_intervals <- function(estimates, paired, positive, level) {
 }
 
 #' The number of unweighted rows that would tell as much about a share
-#' @param share The estimate.
 #' @param rows A logical vector that marks the rows of which it is a share.
 #' @param terms Their `mean_terms()`.
-#' @inheritParams row_successes
 #' @noRd
 share_size <- function(metric, share, rows, terms, paired, positive) {
   if (is.null(paired$weights)) {
@@ -105,7 +98,7 @@ share_size <- function(metric, share, rows, terms, paired, positive) {
   }
   # Here the failures are of the other class, whose rows may be heavy although none is among these.
   by_class <- if (metric %in% c("precision", "npv", "f1", "average_precision")) {
-    is_own <- (levels_of(paired$truth) == positive) != (metric == "npv")
+    is_own <- (levels(paired$truth) == positive) != (metric == "npv")
     row_weights <- class_row_weights(paired)
     sum(paired$weights[rows]) /
       (share * max(row_weights[!is_own]) + (1 - share) * max(row_weights[is_own]))
@@ -114,8 +107,6 @@ share_size <- function(metric, share, rows, terms, paired, positive) {
 }
 
 #' What each row adds to a share: whether it is right or, for average precision, its placement
-#' @param metric A string.
-#' @inheritParams outcome_metrics
 #' @noRd
 row_successes <- function(metric, paired, positive) {
   if (metric != "average_precision") {

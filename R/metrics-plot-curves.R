@@ -31,10 +31,6 @@ plot.arboleda_roc <- function(x, type = c("roc", "precision_recall", "lift", "ca
 
 curve_types <- c("roc", "precision_recall", "lift", "calibration")
 
-#' @param curves A list of the results of `roc_curve()`, named if there are several.
-#' @param about A list with `positive`, `n` and `level`.
-#' @inheritParams plot.arboleda_roc
-#' @noRd
 plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = NULL, ...) {
   colours <- rep_len(col %||% class_colours(length(curves)), length(curves))
   view <- switch(type,
@@ -59,11 +55,6 @@ plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = N
   curve_legend(view$corner, labels, colours, marks[[1L]]$label, about$positive)
 }
 
-#' @param corner A keyword, such as `"topright"`.
-#' @param labels,colours Character vectors by curve; `labels` may be empty.
-#' @param marks A character vector, the labels of the marked cut-offs.
-#' @param positive A string, or `NULL`.
-#' @noRd
 curve_legend <- function(corner, labels, colours, marks, positive) {
   heading <- sprintf("Positive class: %s", positive)
   counts <- c(length(heading), length(labels), length(marks))
@@ -134,8 +125,6 @@ calibration_view <- function(curves, bins, about) {
 }
 
 #' Each bin's mean score `x` and share of positives `y`, with its limits
-#' @param curve The result of `roc_curve()`.
-#' @param bins,n,level Numbers: of bins, of rows, and the confidence level.
 #' @noRd
 calibration_bins <- function(curve, bins, n, level) {
   score <- curve$score[-1L]
@@ -154,8 +143,6 @@ calibration_bins <- function(curve, bins, n, level) {
 
 #' Draw a line, without the points that no device could tell apart
 #' @param path A list of the numeric vectors `x` and `y`.
-#' @param colour A colour.
-#' @param ... Passed to [graphics::lines()].
 #' @noRd
 draw_path <- function(path, colour, ...) {
   moves <- diff(round(path$x, 4L)) != 0 | diff(round(path$y, 4L)) != 0
@@ -164,8 +151,6 @@ draw_path <- function(path, colour, ...) {
 }
 
 #' For each cut-off, its `label`, its `value` and the `row` of `curve` that it selects
-#' @inheritParams calibration_bins
-#' @inheritParams plot.arboleda_roc
 #' @noRd
 marked_points <- function(curve, cutoffs) {
   if (is.character(cutoffs)) {
@@ -183,8 +168,6 @@ marked_points <- function(curve, cutoffs) {
   list(label = sprintf("Cut-off: %s", labels), value = cutoffs, row = rows)
 }
 
-#' @param n The number of cut-offs.
-#' @noRd
 mark_symbols <- function(n) {
   rep_len(c(21L, 24L, 22L, 25L, 23L), n)
 }
@@ -215,7 +198,6 @@ mark_points <- function(paths, marks, colours, type) {
 }
 
 #' The heights of labels, each raised until it is clear of the lower ones
-#' @param x,y Numeric vectors.
 #' @param size A label's width and height.
 #' @noRd
 stack_labels <- function(x, y, size) {

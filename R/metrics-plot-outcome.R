@@ -1,6 +1,4 @@
 #' The positive class's curve, or else each class's against the rest
-#' @inheritParams outcome_metrics
-#' @param type One of `curve_types`.
 #' @noRd
 outcome_curves <- function(paired, positive, type) {
   if (type != "calibration") {
@@ -14,9 +12,6 @@ outcome_curves <- function(paired, positive, type) {
   lapply(classes, function(class) roc_curve(against_rest(class, paired)))
 }
 
-#' @inheritParams plot_outcome
-#' @param col,pch The points' colour and symbol.
-#' @noRd
 plot_observed <- function(paired, col = class_colours(1L), pch = 20L, ...) {
   limits <- range(paired$truth, paired$predicted, finite = TRUE)
   open_plot(list(xlim = limits, ylim = limits, xlab = "Predicted", ylab = "Observed"), ...)

@@ -31,9 +31,6 @@ plot.arboleda_confusion <- function(x, main = NULL, ...) {
 }
 
 #' Write each cell's count, and its share where there is room
-#' @param across,up Numeric vectors: the cells' centres.
-#' @param counts,shares Numeric vectors.
-#' @param colours A character vector.
 #' @noRd
 label_cells <- function(across, up, counts, shares, colours) {
   labels <- format_plain(round(counts, 1L), trim = TRUE, big.mark = ",", scientific = FALSE)

@@ -4,7 +4,6 @@
 #' levels, or only two in use.
 #' @param y A response. Only a factor has classes.
 #' @param positive The user's choice: `NULL`, or one label of any atomic type.
-#' @param weights `NULL`, or a numeric vector with a weight for each element of `y`.
 #' @noRd
 choose_positive <- function(y, positive = NULL, weights = NULL) {
   classes <- if (is.factor(y)) classes_in_play(y)
@@ -18,22 +17,18 @@ choose_positive <- function(y, positive = NULL, weights = NULL) {
   if (!is.null(positive)) {
     return(check_positive(positive, classes))
   }
-  totals <- class_totals(y, weights)[match(classes, levels_of(y))]
+  totals <- class_totals(y, weights)[match(classes, levels(y))]
   # Totals that differ by rounding alone are tied, so the scale of the weights cannot matter.
   classes[if (totals[1L] < totals[2L] * (1 - 1e-10)) 1L else 2L]
 }
 
 #' Both levels of a two-level factor; otherwise the levels in use
-#' @param y A factor.
 #' @noRd
 classes_in_play <- function(y) {
-  classes <- levels_of(y)
+  classes <- levels(y)
   if (length(classes) == 2L) classes else classes[class_totals(y) > 0L]
 }
 
-#' @inheritParams choose_positive
-#' @param classes A character vector of labels.
-#' @noRd
 check_positive <- function(positive, classes) {
   label <- if (is.atomic(positive) && length(positive) == 1L) as.character(positive)
   found <- match(label, classes)

@@ -101,7 +101,7 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     ci = if (several) ci else ci[1L, ],
     average_precision = vapply(curves, average_precision, 0),
     ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
-    curve = if (several) stack_by_model(curves) else as_data_frame(curves[[1L]]),
+    curve = if (several) stack_by_model(curves) else list2DF(curves[[1L]]),
     comparison = if (several) compare_areas(auc, placements, error_of, min(lengths(members)), level),
     positive = rows$positive, level = level, n = length(rows$score)
   )
@@ -109,14 +109,11 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
 }
 
 #' The `curve` of [roc_analysis()]
-#' @param scored An element of the result of `read_scored()`.
 #' @noRd
 roc_curve <- function(scored) {
-  as_data_frame(in_core(core_roc(scored, FALSE))$curve)
+  list2DF(in_core(core_roc(scored, FALSE))$curve)
 }
 
-#' @param curve The result of `roc_curve()`.
-#' @noRd
 area_under <- function(curve) {
   sum(diff(curve$sensitivity) * (curve$specificity[-1L] + curve$specificity[-nrow(curve)])) / 2
 }
@@ -126,7 +123,6 @@ average_precision <- function(curve) {
 }
 
 #' DeLong's paired test for every pair of scores
-#' @param auc A named numeric vector.
 #' @param placements A list with a numeric vector for each score.
 #' @param error_of A function that gives the standard error of some placements' area.
 #' @noRd
@@ -140,7 +136,7 @@ compare_areas <- function(auc, placements, error_of, n_rare, level) {
     error_of(placements[[first[pair]]] - placements[[second[pair]]])
   }, 0)
   reach <- stats::qt((1 + level) / 2, degrees) * errors
-  as_data_frame(list(
+  list2DF(list(
     first = names(auc)[first], second = names(auc)[second], difference = difference,
     lower = clamp(difference - reach, -1, 1), upper = clamp(difference + reach, -1, 1),
     p_value = ifelse(difference == 0, 1, 2 * stats::pt(-abs(difference) / errors, degrees))

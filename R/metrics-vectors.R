@@ -1,7 +1,6 @@
 # Reading the bare vectors that the metrics take.
 
 #' Classes as a factor. Logical and 0/1 vectors always get both levels.
-#' @param values A vector of labels.
 #' @noRd
 read_labels <- function(values, name) {
   values <- response_vector(values, name)
@@ -26,14 +25,11 @@ is_indicator <- function(values) {
 }
 
 #' The positive class of bare vectors, which only logical and 0/1 labels imply
-#' @param truth A factor.
-#' @param positive The user's choice, or `NULL`.
-#' @param classes Its `classes_in_play()`.
 #' @return A string, or `NULL` unless there are two classes.
 #' @noRd
 require_positive <- function(truth, positive, classes = classes_in_play(truth)) {
   if (is.null(positive) && length(classes) == 2L) {
-    if (anyNA(match(classes, c("0", "1"))) && anyNA(match(classes, c("FALSE", "TRUE")))) {
+    if (!setequal(classes, c("0", "1")) && !setequal(classes, c("FALSE", "TRUE"))) {
       abort("Name the class of interest in {.arg positive}: {.val {classes[1]}} or
              {.val {classes[2]}}.")
     }
@@ -44,7 +40,6 @@ require_positive <- function(truth, positive, classes = classes_in_play(truth)) 
 
 #' Keep the rows that are complete and carry weight, and warn of the incomplete ones
 #' @param columns A named list of vectors or matrices by row. `NULL` elements are left alone.
-#' @param weights `NULL`, or checked weights.
 #' @return `columns`, followed by `weights`.
 #' @noRd
 usable_rows <- function(columns, weights) {
@@ -77,7 +72,6 @@ check_paired <- function(values, name, n) {
 }
 
 #' One score as doubles; from a table of class probabilities, the positive class's column
-#' @param positive The positive class, a string.
 #' @noRd
 read_score <- function(score, positive, n) {
   if (!is.null(dim(score)) && positive %in% colnames(score)) {
@@ -93,7 +87,6 @@ read_score <- function(score, positive, n) {
 
 #' Scores of the same rows, ready for the core
 #' @param score The user's score or, if `several` is true, possibly a list or table of them.
-#' @param several A logical.
 #' @return A list with, for each score, `list(score, is_positive, weights, positive)`.
 #' @noRd
 read_scored <- function(truth, score, positive, weights, several = FALSE) {
@@ -106,22 +99,19 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
     ))
   }
   positive <- require_positive(truth, positive, classes)
-  is_positive <- as.integer(truth) == match(positive, levels_of(truth))
+  is_positive <- as.integer(truth) == match(positive, levels(truth))
   n <- length(is_positive)
   scores <- if (several) as_score_list(score, classes) else list(score)
-  for (i in seq_along(scores)) scores[[i]] <- read_score(scores[[i]], positive, n)
+  scores <- lapply(scores, read_score, positive, n)
   columns <- c(list(is_positive), scores, use.names = FALSE)
   rows <- usable_rows(columns, read_weights(weights, n))
   if (all(rows[[1L]]) || !any(rows[[1L]])) {
     absent <- if (rows[[1L]][1L]) setdiff(classes, positive) else positive
     abort("{.arg truth} must hold both classes, but no row is {.val {absent}}.")
   }
-  for (i in seq_along(scores)) {
-    scores[[i]] <- list(
-      score = rows[[i + 1L]], is_positive = rows[[1L]], weights = rows$weights, positive = positive
-    )
-  }
-  scores
+  lapply(stats::setNames(rows[seq_along(scores) + 1L], names(scores)), function(score) {
+    list(score = score, is_positive = rows[[1L]], weights = rows$weights, positive = positive)
+  })
 }
 
 #' A list of scores, with distinct names if there are several

@@ -113,9 +113,6 @@ check_classifier <- function(fit) {
   check_predicts_classes(fit, "A cut-off or a calibration")
 }
 
-#' @inheritParams add_step
-#' @param rows A result of `read_tuning_rows()`.
-#' @noRd
 add_learnt_step <- function(fit, step, rows) {
   if (!is.null(rows)) {
     step$value <- learn_step(fit, step, rows)
@@ -124,7 +121,6 @@ add_learnt_step <- function(fit, step, rows) {
   add_step(fit, step)
 }
 
-#' @inheritParams set_cutoff
 #' @return `NULL` without `newdata`, or a list of its raw `scores`, `truth`, `weights` and
 #'   `fingerprint`.
 #' @noRd
@@ -168,7 +164,6 @@ fingerprint_of <- function(fit, newdata) {
 }
 
 #' Warn that a model is being judged on the rows that chose its cut-off or calibration
-#' @inheritParams set_cutoff
 #' @noRd
 warn_if_tuned_on <- function(fit, newdata) {
   seen <- unlist(lapply(steps_of(fit), `[[`, "fingerprint"))

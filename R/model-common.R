@@ -22,7 +22,7 @@ model_fields <- function(input) {
   list(
     format = model_format,
     schema = input$schema,
-    classes = levels_of(input$y),
+    classes = levels(input$y),
     positive = input$positive,
     negative = pair[pair != input$positive],
     resampled = input$resampled,
@@ -35,7 +35,6 @@ is_our_model <- function(fit) {
 }
 
 #' Refuse anything but a sound model that predicts
-#' @param classes A character vector, the classes that will do.
 #' @param makers A phrase, the functions that return those.
 #' @noRd
 check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),

@@ -4,10 +4,7 @@
 #   cutoff       the same rule on the scale of the probabilities; with two classes, one number
 
 #' How scores become a class
-#' @param classes A character vector, or `NULL` in regression.
 #' @param positive `NULL`, or the positive class, which wins ties.
-#' @param cutoff `NULL`, or what the user passed.
-#' @param loss `NULL`, or a matrix from `check_loss()`.
 #' @noRd
 decision_rule <- function(classes, positive, cutoff = NULL, loss = NULL) {
   list(
@@ -22,7 +19,6 @@ is_threshold <- function(cutoff, positive) {
 }
 
 #' A cut-off for each class; with two classes, one number is the positive class's
-#' @inheritParams decision_rule
 #' @noRd
 check_cutoff <- function(cutoff, classes, positive) {
   if (is.null(cutoff)) {
@@ -41,7 +37,6 @@ check_cutoff <- function(cutoff, classes, positive) {
 }
 
 #' @param scores A matrix with a column for each class.
-#' @param rule A list from `decision_rule()`.
 #' @return A factor, missing where the scores are.
 #' @noRd
 decide <- function(scores, rule, fit) {
@@ -49,7 +44,6 @@ decide <- function(scores, rule, fit) {
 }
 
 #' A rule as the core takes it. Of two classes, every kind of rule comes down to a threshold.
-#' @inheritParams decide
 #' @noRd
 core_rule <- function(rule, fit) {
   if (is.null(fit$positive)) {
@@ -60,7 +54,6 @@ core_rule <- function(rule, fit) {
 
 #' A rule as users see it: of two classes, the least score at which the positive is chosen; of more,
 #' its cut-offs by name, if it has any
-#' @inheritParams decide
 #' @noRd
 cutoff_of <- function(rule, fit) {
   if (is.null(fit$positive)) {
@@ -74,16 +67,11 @@ cutoff_of <- function(rule, fit) {
   stakes[1L] / sum(stakes)
 }
 
-#' @param scores Its raw scores, a matrix with a column for each class.
-#' @noRd
 probabilities_of <- function(fit, scores) {
   calibration <- fit[["calibration"]]
   if (is.null(calibration)) scores else apply_calibration(calibration, scores)
 }
 
-#' @inheritParams probabilities_of
-#' @return A factor, missing where the scores are.
-#' @noRd
 classes_of <- function(fit, scores) {
   if (!is.null(fit$positive)) {
     return(decide(probabilities_of(fit, scores), list(threshold = fit$cutoff), fit))
@@ -96,7 +84,6 @@ classes_of <- function(fit, scores) {
 }
 
 #' The model with another calibration, or none, and the same decisions
-#' @param calibration `NULL`, or a list from `fit_calibration()`.
 #' @noRd
 with_calibration <- function(fit, calibration) {
   cutoff <- cutoff_of(fit$decision, fit)
@@ -108,7 +95,6 @@ with_calibration <- function(fit, calibration) {
 }
 
 #' The model deciding by a rule that is meant for its probabilities
-#' @inheritParams decide
 #' @noRd
 with_rule <- function(fit, rule) {
   fit["cutoff"] <- list(cutoff_of(rule, fit))
@@ -123,8 +109,6 @@ with_rule <- function(fit, rule) {
   fit
 }
 
-#' @param threshold A number. It may be infinite, so that no row is positive.
-#' @noRd
 threshold_rule <- function(fit, threshold) {
   rule <- decision_rule(fit$classes, fit$positive, clamp(threshold, 0, 1))
   rule$threshold <- max(threshold, 0)
@@ -132,8 +116,6 @@ threshold_rule <- function(fit, threshold) {
 }
 
 #' The inverse of a two-class calibration, found to the last bit by narrowing a grid
-#' @param calibration A list from `fit_calibration()`.
-#' @param probability A number.
 #' @noRd
 least_score_reaching <- function(calibration, probability) {
   ends <- c(0, 1)
@@ -152,8 +134,6 @@ least_score_reaching <- function(calibration, probability) {
 #'
 #' No cut-offs there are the same as it, so it is kept whole as `exact`. Part of the trees, which
 #' have no calibration, get the nearest: the rule with the change of prevalence undone.
-#' @inheritParams least_score_reaching
-#' @inheritParams decide
 #' @noRd
 raw_rule <- function(rule, calibration) {
   factors <- rep(1, length(calibration$classes))
@@ -191,8 +171,6 @@ describe_decision <- function(fit) {
   )
 }
 
-#' @param steps A list from `steps_of()`.
-#' @noRd
 describe_cutoff <- function(fit, steps) {
   step <- last_step(steps, "decision")
   is_balanced <- identical(step$method, "prevalence")

@@ -31,8 +31,6 @@ describe_cross_fitting <- function(fit) {
 }
 
 #' Each fold's classes and probabilities, by steps that were learnt from the other folds
-#' @param rows A list from `held_out_rows()`.
-#' @param folds A result of `deal_folds()`.
 #' @noRd
 cross_fit <- function(fit, rows, folds = deal_folds(rows)) {
   codes <- integer(length(folds))
@@ -45,15 +43,11 @@ cross_fit <- function(fit, rows, folds = deal_folds(rows)) {
   list(predicted = new_factor(codes, fit$classes), prob = prob)
 }
 
-#' @inheritParams cross_fit
-#' @param which Positions, or a logical vector.
-#' @noRd
 rows_at <- function(rows, which) {
   lapply(rows[c("scores", "truth", "weights")], take_rows, which)
 }
 
 #' Whether each row has a class, some weight and, if there are scores, a score
-#' @inheritParams cross_fit
 #' @noRd
 is_usable <- function(rows) {
   has_response(rows$truth) & (rows$weights %||% 1) > 0 & !is.na(rows$scores[, 1L] %||% 0)
@@ -62,7 +56,6 @@ is_usable <- function(rows) {
 #' Each row's fold, without a random number
 #'
 #' Rows, or whole groups, are lined up from the rarest class to the commonest and dealt in turn.
-#' @inheritParams cross_fit
 #' @noRd
 deal_folds <- function(rows) {
   usable <- is_usable(rows)
@@ -93,8 +86,6 @@ honest_classes <- function(fit, scores, folds) {
   cross_fit(fit, held_out_rows(fit), folds)$predicted
 }
 
-#' @param test A forest's `$test`, with its raw `scores` and perhaps its `y`.
-#' @noRd
 restate_test <- function(test, fit) {
   test$predicted[] <- classes_of(fit, test$scores)
   if (is.null(test$y)) test else restate_errors(test, test$y, test$predicted, NULL)
@@ -102,7 +93,6 @@ restate_test <- function(test, fit) {
 
 #' Replace the confusion table and the last row of the error curve, which speak of the whole model
 #' @param figures A list, perhaps with `err.rate`. An overall error that it withholds stays `NA`.
-#' @inheritParams class_errors
 #' @noRd
 restate_errors <- function(figures, y, predicted, weights) {
   figures$confusion <- class_errors(y, predicted, weights)

@@ -1,9 +1,5 @@
 # What print() tells of any model's data: columns that were left out, and a class that is rare.
 
-#' A phrase with a capital letter
-#' @noRd
-sentence <- function(text) paste0(toupper(substr(text, 1L, 1L)), substring(text, 2L))
-
 describe_left_out <- function(fit) {
   columns <- fit$schema[["left_out"]]
   if (length(columns) > 0L) {
@@ -32,7 +28,6 @@ rare_response <- function(fit) {
 }
 
 #' A pointer to the remedies, if a rare class is predicted less than half as often as it occurs
-#' @param rare A list from `rare_class()`.
 #' @param predicted The share of the weight for which it is predicted.
 #' @noRd
 describe_neglect <- function(rare, predicted, fit) {
@@ -50,7 +45,6 @@ rare_remedies <- function(fit) {
 }
 
 #' The AUC of a rare class, and whether it is neglected, on the rows that an ensemble held out
-#' @param label What those rows are, a string.
 #' @noRd
 describe_rare_held_out <- function(fit, label) {
   rare <- rare_response(fit)

@@ -16,15 +16,10 @@ first_decision <- function(fit) {
   fit[["asked"]]$first %||% fit$decision
 }
 
-#' @param steps A list of steps.
-#' @param sets "calibration" or "decision".
-#' @noRd
 last_step <- function(steps, sets) {
   Find(function(step) step$sets == sets, steps, right = TRUE)
 }
 
-#' @param step A step.
-#' @noRd
 needs_held_out <- function(step) {
   is.null(step$value)
 }
@@ -34,14 +29,12 @@ is_from_newdata <- function(step) {
 }
 
 #' The rows from which a step learns, in words
-#' @inheritParams needs_held_out
 #' @noRd
 rows_of_step <- function(step, fit) {
   if (is_from_newdata(step)) "new data" else model_words(fit)$held_out
 }
 
 #' Take one more step, forgetting those that it makes idle
-#' @inheritParams rows_of_step
 #' @noRd
 add_step <- function(fit, step) {
   asked <- fit[["asked"]] %||% list(first = fit[["decision"]] %||% tree_decision(fit))
@@ -97,8 +90,6 @@ take_steps <- function(fit, rows) {
 }
 
 #' A step's value: a calibration, or a rule for the model's present probabilities
-#' @inheritParams take_steps
-#' @inheritParams needs_held_out
 #' @noRd
 learn_step <- function(fit, step, rows) {
   usable <- is_usable(rows)
@@ -125,8 +116,6 @@ learn_step <- function(fit, step, rows) {
 #'
 #' It is the prevalence. Scores that tell nothing are all calibrated to about that, and may fall on
 #' one side of it; they are cut at their mean, as scores that tell very little would be.
-#' @param scored The result of `against_rest()`.
-#' @param prevalence The positive class's share, a number.
 #' @noRd
 balanced_cutoff <- function(scored, prevalence) {
   is_inside <- min(scored$score) < prevalence && prevalence <= max(scored$score)

@@ -119,9 +119,6 @@ caret_tuning <- list(
 )
 
 #' Numbers between two limits, evenly or at random; one even number is in the middle
-#' @param from,to Numbers.
-#' @param n How many.
-#' @param random A logical.
 #' @noRd
 spread_over <- function(from, to, n, random) {
   if (random) {
@@ -133,7 +130,6 @@ spread_over <- function(from, to, n, random) {
   }
 }
 
-#' @inheritParams caret_model
 #' @param x A data frame or a matrix of predictors.
 #' @param weights `NULL`, or case weights.
 #' @param sampler `NULL`, or the name of the sampler that made these rows.
@@ -157,8 +153,6 @@ fit_for_caret <- function(model, x, y, weights, sampler, positive, arguments) {
 }
 
 #' A data frame of the predictors and then the response, under a name that none of them has
-#' @inheritParams fit_for_caret
-#' @param name The response's own name, or `NULL`.
 #' @noRd
 with_outcome <- function(x, y, name = NULL) {
   data <- as.data.frame(x)
@@ -185,7 +179,6 @@ caret_response_name <- function() {
 }
 
 #' A model's out-of-bag figures, under the names of caret's own summary
-#' @param x A forest.
 #' @noRd
 caret_out_of_bag <- function(x) {
   rows <- held_out(x)

@@ -2,8 +2,6 @@
 
 sampler_names <- c("smote", "rose", "upsample", "downsample", "rebalance")
 
-#' @param package A package's name, a string.
-#' @noRd
 check_partner <- function(package) {
   if (!requireNamespace(package, quietly = TRUE)) {
     abort("This needs the package {.pkg {package}}. Install it first.")
@@ -11,16 +9,12 @@ check_partner <- function(package) {
 }
 
 #' Call one of our models or samplers, so that the call that it keeps has its name and no data
-#' @param name The function's name, a string.
-#' @inheritParams call_on_data
 #' @noRd
 call_ours <- function(name, formula, data, arguments) {
   eval(as.call(c(as.name(name), formula, data = quote(data), arguments)))
 }
 
 #' A formula for one column on all the others but some
-#' @param response The column's name, a string.
-#' @param left_out A character vector.
 #' @noRd
 formula_on_rest <- function(response, left_out = character()) {
   side <- Reduce(function(side, name) call("-", side, as.name(name)), left_out, quote(.))
@@ -28,8 +22,6 @@ formula_on_rest <- function(response, left_out = character()) {
 }
 
 #' Refuse a sampler's settings before any data arrive
-#' @param method One of `sampler_names`.
-#' @param settings A list.
 #' @noRd
 check_sampler_settings <- function(method, settings) {
   if (!is.list(settings) || !is_named(settings)) {
@@ -40,9 +32,6 @@ check_sampler_settings <- function(method, settings) {
   settings
 }
 
-#' @param values A matrix.
-#' @return A list of its columns, under their names.
-#' @noRd
 matrix_columns <- function(values) {
   columns <- lapply(seq_len(ncol(values)), function(j) as.vector(values[, j]))
   stats::setNames(columns, colnames(values))

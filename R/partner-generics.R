@@ -83,9 +83,6 @@ var_imp.arboleda_cart <- function(object, ...) {
   ranked_terms(importance(object, ...))
 }
 
-#' @param values A matrix of predictors by one measure.
-#' @param errors `NULL`, or a standard error for each predictor.
-#' @noRd
 ranked_terms <- function(values, errors = NULL) {
   columns <- list(term = rownames(values), value = as.vector(values), std.error = unname(errors))
   plain_table(lapply(columns, `[`, order(-columns$value)))
@@ -109,7 +106,6 @@ glance.arboleda_cart <- function(x, ...) {
 }
 
 #' The same columns for every kind of model, so that their rows can be bound together
-#' @param n_rows,ntree Whole numbers.
 #' @param leaves,error Numbers, or `NULL` where they are not known.
 #' @noRd
 model_row <- function(fit, n_rows, ntree, leaves, error) {
@@ -145,9 +141,6 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
 #' @export
 augment.arboleda_cart <- augment.arboleda_ensemble
 
-#' @param data Its training data.
-#' @return A list of `predicted` and `prob`, with a row for each row of `data`.
-#' @noRd
 out_of_bag_predictions <- function(fit, data) {
   positions <- match(seq_len(NROW(data)), read_training_again(fit, data)$rows)
   check_out_of_bag(fit)

@@ -60,9 +60,6 @@ parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
   call_ours(learner, formula, mark_resampled(data, mark$sampler, mark$positive), arguments)
 }
 
-#' @param arguments A named list.
-#' @param response The response's values.
-#' @noRd
 class_cost_as_loss <- function(arguments, response) {
   if (nlevels(response) != 2L || !is.null(arguments[["loss"]])) {
     abort("{.arg class_cost} needs a factor of two classes, and no {.arg loss}.")
@@ -72,8 +69,6 @@ class_cost_as_loss <- function(arguments, response) {
 }
 
 #' Move `minsplit` and `cp` into `control`, where they change no other default
-#' @inheritParams class_cost_as_loss
-#' @param learner "bagging" or "adaboost".
 #' @noRd
 limits_as_control <- function(arguments, learner, n_rows) {
   is_limit <- names(arguments) %in% c("minsplit", "cp")
@@ -137,9 +132,6 @@ register_engines <- function() {
   }
 }
 
-#' @param name The name of parsnip's model, a string.
-#' @param model An element of `parsnip_models`.
-#' @noRd
 register_engine <- function(name, model) {
   for (mode in c("classification", "regression")) {
     parsnip::set_model_engine(name, mode, "arboleda")
@@ -168,11 +160,6 @@ register_engine <- function(name, model) {
   }
 }
 
-#' @inheritParams register_engine
-#' @param mode,type parsnip's names for them, strings.
-#' @param arguments A list of further arguments for `predict()`.
-#' @param post `NULL`, or a function that reshapes the prediction.
-#' @noRd
 register_prediction <- function(name, mode, type, arguments = list(), post = NULL) {
   parsnip::set_pred(name, mode, "arboleda", type, list(
     pre = NULL, post = post, func = c(fun = "predict"),

@@ -73,7 +73,6 @@ prep.step_rebalance <- function(x, training, info = NULL, ...) { # nolint: objec
 }
 
 #' The step's settings, under the names of its sampler's arguments
-#' @param step A step from `step_rebalance()`.
 #' @noRd
 step_settings <- function(step) {
   settings <- c(step$options, if (step$method == "smote") list(k = step$neighbors))
@@ -117,7 +116,6 @@ workflow_mark <- function() {
 }
 
 #' The frame of the latest call to a function that is still running, or `NULL`
-#' @param running A function.
 #' @noRd
 frame_of <- function(running) {
   is_it <- function(frame) identical(sys.function(frame), running)

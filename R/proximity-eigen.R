@@ -39,14 +39,11 @@ orthonormal_to <- function(basis, directions) {
   parts$u[, parts$d > 1e-3 * parts$d[1L], drop = FALSE]
 }
 
-#' @param values A numeric matrix.
-#' @noRd
 centre_columns <- function(values) {
-  values - rep(.colMeans(values, nrow(values), ncol(values)), each = nrow(values))
+  sweep(values, 2L, colMeans(values))
 }
 
 #' Columns with no pattern that data could share, made without R's generator
-#' @param n_rows,n_columns The size of the matrix.
 #' @noRd
 scattered_columns <- function(n_rows, n_columns) {
   matrix((1e4 * sin(seq_len(n_rows * n_columns))) %% 1, n_rows)

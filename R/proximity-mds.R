@@ -49,8 +49,6 @@ mds <- function(x, data = NULL, k = 2L, ..., cls = NULL, oob.prox = FALSE,
   structure(list(points = points, eig = axes$values, classes = classes), class = "arboleda_mds")
 }
 
-#' @param x A square numeric matrix.
-#' @noRd
 check_symmetric_shares <- function(x) {
   probe <- scattered_columns(nrow(x), 1L)
   if (!isTRUE(min(x) >= 0 && max(x) <= 1) || max(abs(x %*% probe - crossprod(x, probe))) > 1e-8) {

@@ -42,9 +42,6 @@ outliers <- function(x, data = NULL, cls = NULL, ..., oob.prox = FALSE,
   scores
 }
 
-#' @inheritParams outliers
-#' @return The positions of the `n` highest scores.
-#' @noRd
 highest_scores <- function(x, n) {
   utils::head(order(x, decreasing = TRUE, na.last = NA), check_count(n, "n", min = 0L))
 }

@@ -46,8 +46,6 @@ prototypes <- function(x, data, cls = NULL, ..., nNbr = NULL, oob.prox = FALSE,
   new_prototypes(cells, rows, job)
 }
 
-#' @inheritParams proximity_matrix
-#' @param classes A factor.
 #' @return A list, named by class, of the central row and its neighbours of that class.
 #' @noRd
 central_rows <- function(source, classes, n_neighbours, job) {
@@ -65,9 +63,6 @@ central_rows <- function(source, classes, n_neighbours, job) {
   stats::setNames(members, levels(classes)[sizes > 0L])
 }
 
-#' @inheritParams prototypes
-#' @return The names of the columns that a prototype describes.
-#' @noRd
 described_columns <- function(x, data) {
   names <- read_table(data, "data")$names
   if (is.matrix(x)) {
@@ -77,9 +72,6 @@ described_columns <- function(x, data) {
   if (all(needed %in% names)) needed else names
 }
 
-#' @param cells A list from `read_cells()`.
-#' @param rows A list from `central_rows()`.
-#' @noRd
 new_prototypes <- function(cells, rows, job) {
   n_columns <- length(cells$columns)
   typical <- vapply(rows, typical_values, numeric(n_columns), cells = cells, job = job)

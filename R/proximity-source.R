@@ -4,7 +4,6 @@
 
 #' The source that the user's arguments describe
 #' @param x An ensemble or a proximity matrix.
-#' @param data `NULL`, or what the user passed.
 #' @param oob.prox What the user passed, or `NULL` if nothing.
 #' @return A source. If it has just some of the rows of `data`, their numbers are in `rows`.
 #' @noRd
@@ -40,10 +39,6 @@ has_leaves <- function(x) {
   inherits(x, c("arboleda_ensemble", "arboleda_unsupervised"))
 }
 
-#' @param names Their rows' names, or `NULL`.
-#' @param out_of_bag Whether a row counts only in the trees that left it out, a logical.
-#' @inheritParams trees_of
-#' @noRd
 leaf_source <- function(fit, predictors, names = NULL, out_of_bag = FALSE, ntree = NULL) {
   forest <- trees_of(fit, ntree)
   n_rows <- predictors$n_rows
@@ -55,9 +50,6 @@ leaf_source <- function(fit, predictors, names = NULL, out_of_bag = FALSE, ntree
   )
 }
 
-#' @param source A list from `leaf_source()`.
-#' @inheritParams leaf_source
-#' @noRd
 with_queries <- function(source, predictors, names) {
   check_leaf_count(as.double(source$n_rows) + predictors$n_rows, source$forest)
   predictors <- seen_by(predictors, source$forest)
@@ -65,15 +57,10 @@ with_queries <- function(source, predictors, names) {
   source
 }
 
-#' @param n_rows A number of rows.
-#' @param forest A list from `trees_of()`.
-#' @noRd
 check_leaf_count <- function(n_rows, forest) {
   check_fits_in_memory(9 * n_rows * length(forest$trees), "The index of each row's leaves")
 }
 
-#' @param x What the user passed in place of a model.
-#' @noRd
 matrix_source <- function(x) {
   if (!is.matrix(x) || !is.numeric(x) || nrow(x) != ncol(x)) {
     abort_argument(x, "x", "an ensemble or a square matrix of proximities")
@@ -85,8 +72,6 @@ matrix_source <- function(x) {
   list(matrix = x, n_rows = nrow(x), n_queries = nrow(x), names = names, query_names = names)
 }
 
-#' @param needed The argument that would do in its place, a string.
-#' @noRd
 kept_proximity <- function(fit, needed) {
   fit[["proximity"]] %||% abort(c(
     "Proximities need {.arg {needed}}, as a model keeps no predictors.",
@@ -95,8 +80,6 @@ kept_proximity <- function(fit, needed) {
 }
 
 #' The class of each row of a source
-#' @inheritParams read_proximities
-#' @param source The result of `read_proximities()`.
 #' @return A factor, or `NULL` if neither the user nor the model has classes.
 #' @noRd
 classes_of_rows <- function(x, data, source, cls) {
@@ -115,8 +98,6 @@ classes_of_rows <- function(x, data, source, cls) {
 }
 
 #' The response in the data or else, if they are the training predictors, in the model
-#' @inheritParams read_training_again
-#' @param n_rows The number of rows in `data`.
 #' @noRd
 classes_in_data <- function(fit, data, n_rows) {
   tryCatch(read_response(fit$schema, data, fit$classes), arboleda_error = function(error) {

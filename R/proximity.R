@@ -50,9 +50,6 @@ proximity <- function(fit, data, newdata = NULL, ..., oob.prox = FALSE, k = NULL
   if (is.null(k)) proximity_matrix(source, job) else nearest_rows(source, k, job)
 }
 
-#' @param source A list from `leaf_source()` or `matrix_source()`.
-#' @return A matrix of queries by rows.
-#' @noRd
 proximity_matrix <- function(source, job) {
   if (!is.null(source$matrix)) {
     return(source$matrix)
@@ -61,8 +58,6 @@ proximity_matrix <- function(source, job) {
 }
 
 #' A list of the `proximity` matrix and, from the same way down the trees, the rows' raw `scores`
-#' @param source A list from `leaf_source()`.
-#' @param with_scores Whether the scores are wanted, a logical.
 #' @noRd
 count_meetings <- function(source, job, with_scores = FALSE) {
   check_proximity_size(source$n_rows, source$n_queries)
@@ -77,8 +72,6 @@ count_meetings <- function(source, job, with_scores = FALSE) {
   in_core(core_proximity(source, names, with_scores, job))
 }
 
-#' @param n_rows,n_columns The size of a proximity matrix.
-#' @noRd
 check_proximity_size <- function(n_rows, n_columns = n_rows) {
   check_fits_in_memory(
     8 * n_rows * n_columns, "The proximity matrix, which proximity(k = ) does without,"

@@ -4,10 +4,7 @@
 #'
 #' A class's `prior_factors` turn its weight into probability. Its `mass_factors` do the same for
 #' the altered priors by which a loss acts on splits (Breiman et al. 1984, section 4.4).
-#' @param y A factor.
-#' @param weights `NULL`, or a numeric vector with a weight for each element of `y`.
 #' @param prior `NULL` for the classes' shares, or a numeric vector in level order, on any scale.
-#' @param loss `NULL`, or a matrix from `check_loss()`.
 #' @return A list of `prior_factors`, `mass_factors` and `loss`; `NULL` where they change nothing.
 #' @noRd
 class_costs <- function(y, weights = NULL, prior = NULL, loss = NULL) {
@@ -28,7 +25,6 @@ class_costs <- function(y, weights = NULL, prior = NULL, loss = NULL) {
 }
 
 #' A loss matrix in level order, with the true classes in rows
-#' @param loss `NULL`, or what the user passed.
 #' @noRd
 check_loss <- function(loss, y) {
   if (is.null(loss)) {
@@ -60,7 +56,6 @@ check_loss <- function(loss, y) {
 
 #' One number for each class, in level order
 #' @param values `NULL`, or what the user passed: in level order, or named by class.
-#' @param zero Whether zeros are allowed, a logical.
 #' @noRd
 check_by_class <- function(values, classes, name, zero = FALSE) {
   if (is.null(values)) {
@@ -91,8 +86,6 @@ class_order <- function(labels, classes, name) {
   order
 }
 
-#' @param name The name of an argument that was given, a string.
-#' @noRd
 check_has_classes <- function(y, name) {
   if (!is.factor(y)) {
     abort(c(

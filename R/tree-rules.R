@@ -33,7 +33,6 @@ new_rules <- function(...) {
 #' values, and keep no competitors, surrogates or cross-validation.
 #' @param control `NULL`, or a list of `cart_control()`'s settings.
 #' @param maxdepth `NULL`, or a depth that overrides the list's.
-#' @param default The rules without `control`.
 #' @noRd
 control_rules <- function(control, maxdepth = NULL, default = list()) {
   rules <- default

@@ -72,7 +72,6 @@
 NULL
 
 #' The core's rules for the kinds of question and for monotone variables
-#' @param monotone,questions What the user passed: see [random_forest()].
 #' @return A list of `hyperplanes`, `balls`, `directions` and the predictors that stand alone.
 #' @noRd
 shape_rules <- function(monotone, questions, input) {
@@ -80,10 +79,7 @@ shape_rules <- function(monotone, questions, input) {
   if (!is.character(questions) || length(questions) == 0L) {
     abort_argument(questions, "questions", paste("any of", toString(dQuote(kinds, FALSE))))
   }
-  asked <- FALSE
-  for (question in questions) {
-    asked <- asked | kinds == check_choice(question, "questions", kinds)
-  }
+  asked <- kinds %in% vapply(questions, check_choice, "", "questions", kinds)
   list(
     hyperplanes = asked[2L], balls = asked[3L],
     directions = monotone_directions(monotone, input),
@@ -91,7 +87,6 @@ shape_rules <- function(monotone, questions, input) {
   )
 }
 
-#' @inheritParams shape_rules
 #' @return `NULL`, or an integer for each predictor: the way in which the mean, or the second
 #'   class's probability, may move with it.
 #' @noRd
@@ -124,7 +119,6 @@ monotone_directions <- function(monotone, input) {
 
 #' A term that is computed from a monotone column could move the prediction either way with it
 #' @param columns A character vector, the monotone predictors.
-#' @param transforms A schema's list of terms.
 #' @noRd
 check_not_in_terms <- function(columns, transforms) {
   for (term in names(transforms)) {

@@ -120,8 +120,6 @@ read_grid <- function(grid) {
 
 #' For each row of the grid, its `sampler` and the arguments `for_sampler` and `for_learner`
 #' @param fixed A list, the arguments in `...`.
-#' @param grid The result of `read_grid()`.
-#' @param plan The result of `new_plan()`.
 #' @noRd
 read_settings <- function(fixed, grid, sampler, plan, caller) {
   if (!is_named(fixed)) {

@@ -1,11 +1,5 @@
 # From the tasks' predictions to the result of cross_validate().
 
-#' @param results A list with the result of `run_task()` for each task.
-#' @param folds The result of `make_folds()`.
-#' @param grid The result of `read_grid()`.
-#' @param metric A metric's name, or `NULL`.
-#' @inheritParams run_tasks
-#' @noRd
 new_validation <- function(tasks, results, plan, folds, grid, metric) {
   keys <- lapply(c(setting = "setting", repetition = "repetition", fold = "fold"), function(key) {
     vapply(tasks, `[[`, 0L, key)
@@ -37,8 +31,6 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
   structure(result, class = "arboleda_cv")
 }
 
-#' @param pieces A list of the results of `align_predictions()`.
-#' @noRd
 bind_predictions <- function(pieces) {
   kinds <- vapply(pieces, function(piece) is.factor(piece$truth) + !is.null(piece$prob), 0L)
   if (any(kinds != kinds[1L])) {
@@ -53,7 +45,6 @@ bind_predictions <- function(pieces) {
 #' Make a prediction that one setting lacks missing in all, so that they are scored on the same rows
 #'
 #' A setting that predicts nothing has no figures, and leaves the others theirs.
-#' @param predictions The result of `bind_predictions()`.
 #' @param settings,repetitions,rows Integer vectors, with an element for each prediction.
 #' @noRd
 on_shared_rows <- function(predictions, settings, repetitions, rows) {
@@ -69,7 +60,6 @@ on_shared_rows <- function(predictions, settings, repetitions, rows) {
 #' Each task's `n` scored rows, their total `weight`, and a matrix of its `metrics`
 #' @param paired Paired rows of all held-out predictions, with each one's `task`.
 #' @param keys A list of each task's `setting`, `repetition` and `fold`.
-#' @inheritParams outcome_metrics
 #' @noRd
 score_tasks <- function(paired, keys, positive) {
   task <- new_factor(paired$task, as.character(seq_along(keys$fold)))
@@ -89,8 +79,6 @@ score_tasks <- function(paired, keys, positive) {
 }
 
 #' The columns of `$summary`
-#' @inheritParams score_tasks
-#' @param scores The result of `score_tasks()`.
 #' @param training `NULL`, or a matrix of each task's metrics on its training rows.
 #' @noRd
 summarise_settings <- function(paired, keys, scores, training, positive) {
@@ -118,7 +106,6 @@ summarise_settings <- function(paired, keys, scores, training, positive) {
 }
 
 #' The mean over the repetitions of the metrics of each one's predictions
-#' @inheritParams score_tasks
 #' @param rows The positions of one setting's predictions in `paired`.
 #' @param repetitions Each task's repetition.
 #' @noRd
@@ -130,24 +117,16 @@ pooled_metrics <- function(paired, rows, repetitions, positive) {
 }
 
 #' 1 where more is better, and -1 where less is
-#' @param metric A character vector.
 #' @noRd
 direction_of <- function(metric) {
   ifelse(metric %in% of_outcomes("loss_metrics"), -1, 1)
 }
 
-#' @inheritParams new_validation
-#' @param available A character vector, the metrics that were computed.
-#' @inheritParams outcome_metrics
-#' @noRd
 choose_metric <- function(metric, available, positive) {
   preferred <- c(if (!is.null(positive)) "auc", of_outcomes("default_metric"))
   check_choice(metric %||% intersect(preferred, available)[1L], "metric", available)
 }
 
-#' @param estimates A numeric vector with an element for each setting.
-#' @param metric A string.
-#' @noRd
 best_setting <- function(estimates, metric) {
   if (length(estimates) > 1L && all(is.na(estimates))) {
     warn("{.val {metric}} is undefined for every setting, so the first is reported as the best.")
@@ -157,7 +136,6 @@ best_setting <- function(estimates, metric) {
 
 #' A data frame of `columns`, with the grid's values after the number of the setting
 #' @param columns A named list that starts with `setting`. `NULL` elements are left out.
-#' @inheritParams new_validation
 #' @noRd
 with_grid <- function(columns, grid) {
   values <- lapply(grid, `[`, columns$setting)

@@ -23,8 +23,6 @@ print.arboleda_cv <- function(x, digits = 3L, ...) {
   invisible(x)
 }
 
-#' @param x The result of `cross_validate()`.
-#' @noRd
 validation_heading <- function(x) {
   n <- sum(!is.na(x$folds[, 1L]))
   k <- max(x$folds, na.rm = TRUE)
@@ -39,7 +37,6 @@ validation_heading <- function(x) {
 }
 
 #' Short labels for a column of the grid
-#' @param values A vector or a list.
 #' @noRd
 setting_labels <- function(values) {
   labels <- vapply(values, function(value) {
@@ -123,7 +120,6 @@ plot_settings <- function(x, metric, ...) {
 }
 
 #' A factor that tells apart the settings which differ in these columns
-#' @param columns A named list, perhaps empty.
 #' @noRd
 setting_series <- function(columns, n) {
   pairs <- lapply(names(columns), function(name) paste(name, "=", setting_labels(columns[[name]])))

@@ -4,9 +4,6 @@
 # Settings that are by class or by predictor, even when there happen to be as many rows.
 never_by_row <- c("classwt", "class.weights", "cost", "cutoff", "prior", "sampsize")
 
-#' @param sample The result of `read_validation_data()`.
-#' @param learner A function.
-#' @param optimism A logical.
 #' @return `sample`, with the `learner`, the names that it has `accepted`, and the `arguments` that
 #'   it gets besides the user's settings. Its `weights` are rescaled, for the metrics.
 #' @noRd
@@ -33,7 +30,6 @@ new_plan <- function(sample, learner, positive, optimism) {
 }
 
 #' The names of a function's arguments, and of its formula method's if it is a generic
-#' @param fun A function.
 #' @noRd
 accepted_by <- function(fun) {
   generic <- if (is.call(body(fun))) names(try_quietly(utils::isS3stdGeneric(fun)))
@@ -47,8 +43,6 @@ accepted_by <- function(fun) {
 #'
 #' The settings share each fold's seed, so that they are compared on the same random draws too, and
 #' a setting's result does not depend on what else is in the grid.
-#' @param settings The result of `read_settings()`.
-#' @param folds The result of `make_folds()`.
 #' @noRd
 new_tasks <- function(settings, folds) {
   check_fits_in_memory(64 * length(folds) * length(settings), "The held-out predictions")
@@ -62,16 +56,11 @@ new_tasks <- function(settings, folds) {
 }
 
 #' A seed for `set.seed()` for each element of `along`
-#' @param along A vector or a list.
 #' @noRd
 r_seeds <- function(along) {
   sample.int(.Machine$integer.max, length(along))
 }
 
-#' @param tasks The result of `new_tasks()`.
-#' @param plan The result of `new_plan()`.
-#' @param cluster `NULL`, or a cluster whose workers run them.
-#' @noRd
 run_tasks <- function(tasks, plan, cluster = NULL) {
   # What the user draws next must not depend on where the tasks ran, or repeat the last one's draws.
   next_seed <- r_seeds(1L)
@@ -90,7 +79,6 @@ run_tasks <- function(tasks, plan, cluster = NULL) {
 }
 
 #' @param task An element of the result of `new_tasks()`.
-#' @inheritParams run_tasks
 #' @return A list of the `held` rows' aligned predictions, and the `training` rows' metrics.
 #' @noRd
 run_task <- function(task, plan) {
@@ -120,9 +108,6 @@ run_task <- function(task, plan) {
   )
 }
 
-#' @inheritParams run_task
-#' @param rows The positions of the training rows in the data.
-#' @noRd
 fit_task <- function(task, plan, rows) {
   data <- data_rows(plan$data, rows)
   arguments <- c(task$for_learner, plan$arguments)
@@ -138,7 +123,6 @@ fit_task <- function(task, plan, rows) {
 }
 
 #' Apply a task's sampler, following the rows through it in a column that is no predictor
-#' @inheritParams run_task
 #' @param rows A number for each row of `data`, or `NULL` if they need not be followed.
 #' @return A list of the new `data`, and the `rows` that each was copied or made from.
 #' @noRd
@@ -169,8 +153,6 @@ resample_rows <- function(task, formula, data, rows) {
 #'
 #' Settings go in as values, since model functions evaluate `weights` and the like among the data's
 #' columns. The data go by name, which keeps them out of the call that a model stores.
-#' @inheritParams accepted_by
-#' @param arguments A named list.
 #' @noRd
 call_on_data <- function(fun, formula, data, arguments) {
   first <- list(quote(fun), formula, data = quote(data))

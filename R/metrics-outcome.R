@@ -51,7 +51,7 @@ ranking_metrics <- function(paired, positive) {
 #' `metric_limits()` in the order of the `estimates`, and widened to hold them
 #' @noRd
 outcome_intervals <- function(estimates, paired, positive, level) {
-  limits <- metric_limits(paired, estimates, positive, level)[names(estimates), ]
+  limits <- metric_limits(paired, estimates, positive, level)[names(estimates), , drop = FALSE]
   cbind(lower = pmin(limits[, 1L], estimates), upper = pmax(limits[, 2L], estimates))
 }
 

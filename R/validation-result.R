@@ -66,7 +66,7 @@ score_tasks <- function(paired, keys, positive) {
   n_classes <- function(truth) if (is.factor(truth)) sum(class_totals(truth) > 0L) else 0L
   all_classes <- n_classes(paired$truth)
   undefined <- outcome_metrics(rows_of_columns(paired, 1L), positive) * NA
-  metrics <- vapply(unname(split(seq_along(task), task)), function(rows) {
+  metrics <- lapply(unname(split(seq_along(task), task)), function(rows) {
     if (length(rows) == 0L) {
       return(undefined)
     }
@@ -74,8 +74,9 @@ score_tasks <- function(paired, keys, positive) {
     metrics <- outcome_metrics(fold, positive)
     is_partial <- length(rows) == 1L || n_classes(fold$truth) < all_classes
     replace(metrics, is_partial & !names(metrics) %in% of_outcomes("mean_metrics"), NA)
-  }, undefined)
-  list(n = class_totals(task), weight = class_totals(task, paired$weights), metrics = t(metrics))
+  })
+  metrics <- do.call(rbind, metrics)
+  list(n = class_totals(task), weight = class_totals(task, paired$weights), metrics = metrics)
 }
 
 #' The columns of `$summary`

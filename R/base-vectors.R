@@ -30,15 +30,6 @@ apart_from <- function(data, value) {
   if (inherits(data, "data.table")) unshared(value) else value
 }
 
-#' A quicker `levels()`, which looks for no method
-#' @noRd
-levels_of <- function(values) attr(values, "levels", exact = TRUE)
-
-#' A quicker `setdiff()`, for values that are distinct
-#' @param values,unwanted Vectors.
-#' @noRd
-all_but <- function(values, unwanted) values[is.na(match(values, unwanted))]
-
 #' A data frame of columns that may be matrices, which `list2DF()` refuses
 #' @param columns A named list with at least one element.
 #' @noRd

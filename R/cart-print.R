@@ -106,8 +106,8 @@ tree_notes <- function(fit, nodes) {
 }
 
 resampled_tree_note <- paste(
-  "These rows came from a sampler, so the tree's errors, xerror included, do not estimate its error",
-  "on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
+  "These rows came from a sampler, so the tree's errors, xerror included, do not estimate its",
+  "error on real rows. Use cross_validate() with its `sampler`, or an ensemble with `balance`."
 )
 
 describe_rare_leaves <- function(fit, nodes) {

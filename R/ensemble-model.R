@@ -64,7 +64,7 @@ check_ensemble <- function(fit) {
 #' @param rows A list of `predictors`, `y` and perhaps `weights`.
 #' @param sampling `NULL`, or the fit's sampling, to score each training row out of bag.
 #' @param rule The list from `decision_rule()` by which the errors are counted.
-#' @return A list of `scores`, `votes`, `n_trees`, `masses` and `curve`, with `NA` where no tree counted.
+#' @return A list of `scores`, `votes`, `n_trees`, `masses` and `curve`; `NA` if no tree counted.
 #' @noRd
 evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
   forest <- kept_trees(fit)

@@ -96,13 +96,14 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     area_interval(auc, placements, members, rows$weights, NULL, level)
   }, auc, placements))
   several <- length(scored) > 1L
+  n_rare <- min(lengths(members))
   result <- list(
     auc = auc,
     ci = if (several) ci else ci[1L, ],
     average_precision = vapply(curves, average_precision, 0),
     ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
     curve = if (several) stack_by_model(curves) else list2DF(curves[[1L]]),
-    comparison = if (several) compare_areas(auc, placements, error_of, min(lengths(members)), level),
+    comparison = if (several) compare_areas(auc, placements, error_of, n_rare, level),
     positive = rows$positive, level = level, n = length(rows$score)
   )
   structure(result, class = "arboleda_roc")

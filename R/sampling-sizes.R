@@ -2,8 +2,8 @@
 
 #' Read the `formula` and `data` of the sampler that calls this
 #' @return The result of `read_training()`, with the `data` as a data frame of `n_rows` and their
-#'   `mark`; for each class that has rows, its `members` (positions among the rows that have a class)
-#'   and `sizes`; and the rows of the data that are `unlabelled`.
+#'   `mark`; for each class that has rows, its `members` (positions among the rows that have
+#'   a class) and `sizes`; and the rows of the data that are `unlabelled`.
 #' @noRd
 read_sampler_input <- function(frame = parent.frame(), caller = parent.frame(2L)) {
   data <- check_rectangular(argument_value("data", frame))

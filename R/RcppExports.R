@@ -9,10 +9,6 @@ core_cart_nodes <- function(tree, predictors, job) {
     .Call(`_arboleda_core_cart_nodes`, tree, predictors, job)
 }
 
-core_node_values <- function(values, nodes, classes, names) {
-    .Call(`_arboleda_core_node_values`, values, nodes, classes, names)
-}
-
 core_best_cp <- function(tree, complexity, data, rules) {
     .Call(`_arboleda_core_best_cp`, tree, complexity, data, rules)
 }
@@ -45,8 +41,8 @@ core_new_predictors <- function(schema, values, n_rows) {
     .Call(`_arboleda_core_new_predictors`, schema, values, n_rows)
 }
 
-core_ready_predictors <- function(description, data) {
-    .Call(`_arboleda_core_ready_predictors`, description, data)
+core_ready_predictors <- function(schema, data) {
+    .Call(`_arboleda_core_ready_predictors`, schema, data)
 }
 
 core_column_types <- function(columns, n_rows) {

@@ -95,7 +95,12 @@ node_predictions <- function(fit, nodes, type, row_names) {
     dimnames(result) <- list(row_names, dimnames(by_node)[[2L]])
     return(result)
   }
-  core_node_values(node_values(fit), nodes, if (type == "class") fit$classes, row_names)
+  values <- as.double(node_values(fit))[nodes]
+  if (type == "class") {
+    return(new_factor(as.integer(values), fit$classes, row_names))
+  }
+  names(values) <- row_names
+  values
 }
 
 #' What each node of a classification tree predicts: a matrix `prob` and a factor `class`

@@ -36,19 +36,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// core_node_values
-SEXP core_node_values(SEXP values, SEXP nodes, SEXP classes, SEXP names);
-RcppExport SEXP _arboleda_core_node_values(SEXP valuesSEXP, SEXP nodesSEXP, SEXP classesSEXP, SEXP namesSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type nodes(nodesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type names(namesSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_node_values(values, nodes, classes, names));
-    return rcpp_result_gen;
-END_RCPP
-}
 // core_best_cp
 double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexity, const Rcpp::List& data, const Rcpp::List& rules);
 RcppExport SEXP _arboleda_core_best_cp(SEXP treeSEXP, SEXP complexitySEXP, SEXP dataSEXP, SEXP rulesSEXP) {
@@ -154,13 +141,13 @@ BEGIN_RCPP
 END_RCPP
 }
 // core_ready_predictors
-SEXP core_ready_predictors(SEXP description, SEXP data);
-RcppExport SEXP _arboleda_core_ready_predictors(SEXP descriptionSEXP, SEXP dataSEXP) {
+SEXP core_ready_predictors(SEXP schema, SEXP data);
+RcppExport SEXP _arboleda_core_ready_predictors(SEXP schemaSEXP, SEXP dataSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type description(descriptionSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type schema(schemaSEXP);
     Rcpp::traits::input_parameter< SEXP >::type data(dataSEXP);
-    rcpp_result_gen = Rcpp::wrap(core_ready_predictors(description, data));
+    rcpp_result_gen = Rcpp::wrap(core_ready_predictors(schema, data));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -499,7 +486,6 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
     {"_arboleda_core_cart_nodes", (DL_FUNC) &_arboleda_core_cart_nodes, 3},
-    {"_arboleda_core_node_values", (DL_FUNC) &_arboleda_core_node_values, 4},
     {"_arboleda_core_best_cp", (DL_FUNC) &_arboleda_core_best_cp, 4},
     {"_arboleda_core_member_tree", (DL_FUNC) &_arboleda_core_member_tree, 5},
     {"_arboleda_core_ensemble_shap", (DL_FUNC) &_arboleda_core_ensemble_shap, 4},

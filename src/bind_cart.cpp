@@ -44,15 +44,6 @@ void restore_subsets(Tree& tree, Span<const SEXP> scores, Span<const SEXP> level
   }
 }
 
-// The values at these places, counted from 1; `missing` for a place that is not among them.
-template <class T>
-void gather(Span<const T> values, Span<const int> places, T missing, T* result) {
-  std::transform(places.begin(), places.end(), result, [=](int place) {
-    const std::size_t index = static_cast<std::size_t>(place) - 1;
-    return index < values.size() ? values[index] : missing;
-  });
-}
-
 }  // namespace
 
 // `folds` holds each row's fold, from 0, or is empty.
@@ -82,25 +73,6 @@ Rcpp::IntegerVector core_cart_nodes(SEXP tree, SEXP predictors, SEXP job) {
   auto result = allocate<Rcpp::IntegerVector>(nodes.size());
   std::transform(nodes.begin(), nodes.end(), result.begin(),
                  [&](std::uint32_t node) { return static_cast<int>(cart.row_of_node[node]) + 1; });
-  return result;
-}
-
-// `values[nodes]`, with `names` unless these are NULL. With `classes`, the values are their numbers
-// and the result is a factor.
-// [[Rcpp::export(rng = false)]]
-SEXP core_node_values(SEXP values, SEXP nodes, SEXP classes, SEXP names) {
-  const bool is_factor = classes != R_NilValue;
-  const Rcpp::Shield<SEXP> by_node(Rf_coerceVector(values, is_factor ? INTSXP : REALSXP));
-  const Rcpp::Shield<SEXP> numbers(Rf_coerceVector(nodes, INTSXP));
-  const Rcpp::Shield<SEXP> result(Rf_allocVector(TYPEOF(by_node), XLENGTH(numbers)));
-  if (is_factor) {
-    gather(integers_in(by_node), integers_in(numbers), NA_INTEGER, INTEGER(result));
-    Rf_setAttrib(result, R_LevelsSymbol, classes);
-    Rf_setAttrib(result, R_ClassSymbol, Rcpp::Shield<SEXP>(Rf_mkString("factor")));
-  } else {
-    gather(doubles_in(by_node), integers_in(numbers), NA_REAL, REAL(result));
-  }
-  Rf_setAttrib(result, R_NamesSymbol, names);
   return result;
 }
 

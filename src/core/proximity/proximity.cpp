@@ -66,14 +66,15 @@ class MatrixProximities final : public Proximities {
 };
 
 // A query meets the rows of a small leaf one by one. Pure leaves often hold much of a class, so
-// each large leaf has a one-byte tag, and a vector instruction tests many rows for it.
+// each large leaf has a one-byte tag, and a vector instruction tests many rows for it. Where
+// the rows are so few that every leaf can have a tag, all count as large.
 class LeafProximities final : public Proximities {
  public:
   LeafProximities(const LeafIndex& queries, const LeafIndex& rows, const Execution& execution)
       : queries_(queries),
         rows_(rows),
         stride_(padded(rows.n_rows())),
-        grouped_(rows.n_trees()),
+        grouped_(rows.n_rows() > kMaxInByte ? rows.n_trees() : 0),
         tags_(stride_ * rows.n_trees(), 0) {
     for (std::size_t tree = 0; tree < rows.n_trees(); ++tree) {
       first_leaf_.push_back(first_leaf_.back() + rows.leaf_limit(tree));
@@ -126,12 +127,19 @@ class LeafProximities final : public Proximities {
   void tag(std::size_t tree) {
     const Span<const std::uint32_t> leaves = rows_.leaves(tree);
     const Span<std::uint8_t> of_leaf(&leaf_tags_[first_leaf_[tree]], rows_.leaf_limit(tree));
-    const LeafRows& rows = grouped_[tree] = LeafRows(rows_, tree);
+    if (grouped_.empty()) {
+      for (const std::uint32_t leaf : leaves) of_leaf[leaf] = 1;
+      of_leaf[LeafIndex::kNowhere] = 0;
+    } else {
+      const LeafRows& rows = grouped_[tree] = LeafRows(rows_, tree);
+      for (std::uint32_t leaf = 0; leaf < of_leaf.size(); ++leaf) {
+        of_leaf[leaf] = rows.of(leaf).size() > leaves.size() / kLargeShare ? 1 : 0;
+      }
+    }
     std::uint8_t n_large = 0;
-    for (std::uint32_t leaf = 0; leaf < of_leaf.size(); ++leaf) {
-      const auto is_large = static_cast<int>(rows.of(leaf).size() > leaves.size() / kLargeShare);
-      n_large += is_large;
-      of_leaf[leaf] = static_cast<std::uint8_t>(is_large * n_large);
+    for (std::uint8_t& flag : of_leaf) {
+      n_large += flag;
+      flag *= n_large;
     }
     std::transform(leaves.begin(), leaves.end(), tags_.data() + tree * stride_,
                    [of_leaf](std::uint32_t leaf) { return of_leaf[leaf]; });
@@ -160,11 +168,16 @@ class LeafProximities final : public Proximities {
 
   Span<const LargeLeaf> large_leaves(std::uint32_t query, std::vector<LargeLeaf>& buffer) const {
     LargeLeaf* const large = scratch(buffer, rows_.n_trees()).data();
+    bool are_all_large = true;
+    for (std::size_t tree = 0; tree < rows_.n_trees(); ++tree) {
+      large[tree] = {static_cast<std::uint32_t>(tree), tag_of(query, tree)};
+      are_all_large &= large[tree].tag != 0;
+    }
+    if (are_all_large) return {large, rows_.n_trees()};
     std::size_t n_large = 0;
-    for (std::uint32_t tree = 0; tree < rows_.n_trees(); ++tree) {
-      const std::uint8_t tag = tag_of(query, tree);
-      large[n_large] = {tree, tag};
-      n_large += static_cast<std::size_t>(tag != 0);
+    for (const LargeLeaf leaf : Span<LargeLeaf>(large, rows_.n_trees())) {
+      large[n_large] = leaf;
+      n_large += static_cast<std::size_t>(leaf.tag != 0);
     }
     return {large, n_large};
   }
@@ -251,7 +264,7 @@ class LeafProximities final : public Proximities {
   const LeafIndex& queries_;
   const LeafIndex& rows_;
   std::size_t stride_;
-  std::vector<LeafRows> grouped_;           // by tree
+  std::vector<LeafRows> grouped_;           // by tree, unless every leaf is large
   Buffer<std::uint8_t> tags_;               // by tree, then row; zero in a small leaf
   std::vector<std::uint8_t> leaf_tags_;     // by tree, then leaf
   std::vector<std::size_t> first_leaf_{0};  // by tree: its place there

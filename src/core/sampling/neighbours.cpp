@@ -27,6 +27,18 @@ constexpr double kEpsilon = std::numeric_limits<float>::epsilon();
 using Lanes = std::array<float, kGroup>;
 using Candidate = std::pair<double, std::uint32_t>;  // a squared distance and a slot
 
+// What std::pop_heap() and std::push_heap() would do, in one pass.
+ARBOLEDA_INLINE inline void replace_top(Span<Candidate> heap, const Candidate& item) {
+  std::size_t hole = 0;
+  for (std::size_t child = 1; child < heap.size(); child = 2 * hole + 1) {
+    if (child + 1 < heap.size() && heap[child] < heap[child + 1]) ++child;
+    if (!(item < heap[child])) break;
+    heap[hole] = heap[child];
+    hole = child;
+  }
+  heap[hole] = item;
+}
+
 template <class Ints>
 ARBOLEDA_INLINE inline bool any_lane(const Ints& mask) {
   std::array<std::uint64_t, sizeof(Ints) / sizeof(std::uint64_t)> words;
@@ -180,9 +192,7 @@ class GroupSearch {
     const Candidate offered{tree_.distance(queries_[lane], slot), slot};
     const Span<Candidate> heap(&heaps_[lane * k_], k_);
     if (offered.first >= heap[0].first) return;
-    std::pop_heap(heap.begin(), heap.end());
-    heap[k_ - 1] = offered;
-    std::push_heap(heap.begin(), heap.end());
+    replace_top(heap, offered);
     const double worst = heap[0].first, norm = tree_.norm(queries_[lane]);
     point_limits_[lane] =
         static_cast<float>((worst - norm + error() * (worst + norm)) / 2 + floor_for(worst));

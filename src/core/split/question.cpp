@@ -5,6 +5,19 @@
 #include <limits>
 
 namespace arboleda {
+namespace {
+
+// A binary search with no branch on the level, which a processor could not predict.
+bool contains(const std::vector<std::uint32_t>& sorted, std::uint32_t level) {
+  if (sorted.empty()) return false;
+  const std::uint32_t* first = sorted.data();
+  for (std::size_t size = sorted.size(); size > 1; size -= size / 2) {
+    first += size / 2 * static_cast<std::size_t>(first[size / 2] <= level);
+  }
+  return *first == level;
+}
+
+}  // namespace
 
 double Projection::of(const Table& table, std::size_t row) const {
   return of(
@@ -17,10 +30,8 @@ Side Question::side(const Table& table, std::size_t row) const {
   bool left = value < cut;
   if (const Subset* levels = subset()) {
     const auto level = static_cast<std::uint32_t>(value);
-    left = std::binary_search(levels->left.begin(), levels->left.end(), level);
-    if (!left && !std::binary_search(levels->right.begin(), levels->right.end(), level)) {
-      return Side::kUnknown;
-    }
+    left = contains(levels->left, level);
+    if (left == contains(levels->right, level)) return Side::kUnknown;
   }
   return left != reversed ? Side::kLeft : Side::kRight;
 }

@@ -21,7 +21,7 @@ struct Crowd {
 // A node's rows are parted together, with no branch on the way that each goes.
 void descend(const Tree& tree, const Table& table, Span<std::uint32_t> rows,
              Span<std::uint32_t> resting) {
-  std::vector<std::uint32_t> above(rows.size());
+  std::vector<std::uint32_t> below(rows.size()), above(rows.size());
   std::vector<Crowd> crowds{{0, rows}};
   for (std::size_t i = 0; i < crowds.size(); ++i) {
     const auto [index, own] = crowds[i];
@@ -37,7 +37,7 @@ void descend(const Tree& tree, const Table& table, Span<std::uint32_t> rows,
     const std::uint32_t upper = node.child(question.reversed ? Side::kLeft : Side::kRight);
     std::size_t n_below = 0, n_above = 0;
     for (const std::uint32_t row : own) {
-      own[n_below] = above[n_above] = row;
+      below[n_below] = above[n_above] = row;
       if (std::isunordered(values[row], cut)) {
         resting[row] = tree.next(index, table, row);
         n_below += static_cast<std::size_t>(resting[row] == lower);
@@ -48,7 +48,7 @@ void descend(const Tree& tree, const Table& table, Span<std::uint32_t> rows,
         n_above += is_above;
       }
     }
-    std::copy_n(above.begin(), n_above, own.begin() + n_below);
+    std::copy_n(above.begin(), n_above, std::copy_n(below.begin(), n_below, own.begin()));
     if (n_below > 0) crowds.push_back({lower, own.subspan(0, n_below)});
     if (n_above > 0) crowds.push_back({upper, own.subspan(n_below, n_above)});
   }

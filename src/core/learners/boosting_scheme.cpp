@@ -207,8 +207,9 @@ double BoostingScheme::coefficient(double error) const { return std::log((1 - er
 
 std::unique_ptr<BoostingScheme> make_scheme(Algorithm algorithm, ResidualLoss loss,
                                             const TrainingSet& data, std::vector<double> initial) {
-  if (algorithm == Algorithm::kR2)
+  if (algorithm == Algorithm::kR2) {
     return std::make_unique<RelativeResidual>(loss, data, std::move(initial));
+  }
   if (algorithm == Algorithm::kM2) {
     return std::make_unique<PseudoLoss>(data, std::move(initial));
   }

@@ -53,8 +53,9 @@ struct Decision {
 };
 
 inline std::uint32_t Decision::of(Span<const double> probabilities) const {
-  if (pair)
+  if (pair) {
     return probabilities[pair->positive] >= pair->threshold ? pair->positive : pair->negative;
+  }
   const auto n = static_cast<std::uint32_t>(probabilities.size());
   if (!cutoffs.empty()) {
     return most_deserving(n, [&](std::size_t k) { return probabilities[k] / cutoffs[k]; });

@@ -93,14 +93,16 @@ class Numbers : public Outcome {
 
   void find_errors(const Estimate& node, const ShareTable& /*table*/, Cases cases,
                    Span<double> errors) const override {
-    for (std::size_t i = 0; i < cases.size(); ++i)
+    for (std::size_t i = 0; i < cases.size(); ++i) {
       errors[i] = square(cases[i].response - node.mean);
+    }
   }
 
   void judge(Span<const std::uint32_t> rows, const double* responses,
              double* predictions) const override {
-    for (const std::uint32_t row : rows)
+    for (const std::uint32_t row : rows) {
       predictions[row] = square(responses[row] - predictions[row]);
+    }
   }
 
   std::vector<double> report(const Estimate& node, const Estimate& /*root*/,

@@ -129,6 +129,10 @@ core_members <- function(classes, labels) {
     .Call(`_arboleda_core_members`, classes, labels)
 }
 
+core_take_rows <- function(columns, numbers, n_rows) {
+    .Call(`_arboleda_core_take_rows`, columns, numbers, n_rows)
+}
+
 core_first_alike <- function(predictors) {
     .Call(`_arboleda_core_first_alike`, predictors)
 }

@@ -11,8 +11,11 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   columns <- .subset(data, seq_along(data))
   own <- c(kept, copied)
   rows <- c(own, made$seeds)
-  is_varied <- seq_along(columns) %in% made$positions
-  columns[!is_varied] <- rows_of_columns(columns[!is_varied], rows)
+  unvaried <- setdiff(seq_along(columns), made$positions)
+  bare <- unvaried[vapply(columns[unvaried], is_bare_double, NA)]
+  others <- setdiff(unvaried, bare)
+  columns[bare] <- in_core(core_take_rows(columns[bare], rows, input$n_rows))
+  columns[others] <- rows_of_columns(columns[others], rows)
   for (i in seq_along(made$positions)) {
     j <- made$positions[i]
     columns[[j]] <- with_new_values(columns[[j]], own, made, made$widths_before[i])
@@ -26,6 +29,8 @@ new_resample <- function(input, method, kept, copied = NULL, made = NULL) {
   )
   mark_result(columns, input, method, kept)
 }
+
+is_bare_double <- function(column) is.double(column) && is.null(attributes(column))
 
 #' Name a result's rows, and record where they came from: see `sampler_of()`
 #' @param result A data frame of the kept rows, and then the new ones.

@@ -57,7 +57,7 @@ synthesise <- function(input, varied, classes, make) {
 #' @param n_before The number of predictors that come before the column's.
 #' @noRd
 with_new_values <- function(column, own, made, n_before) {
-  if (is.double(column) && is.null(attributes(column))) {
+  if (is_bare_double(column)) {
     return(unlist(c(list(column[own]), lapply(made$pieces, `[[`, n_before + 1L))))
   }
   result <- take_rows(column, c(own, made$seeds))

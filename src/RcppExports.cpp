@@ -401,6 +401,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_take_rows
+Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, std::size_t n_rows);
+RcppExport SEXP _arboleda_core_take_rows(SEXP columnsSEXP, SEXP numbersSEXP, SEXP n_rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type numbers(numbersSEXP);
+    Rcpp::traits::input_parameter< std::size_t >::type n_rows(n_rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_take_rows(columns, numbers, n_rows));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_first_alike
 Rcpp::IntegerVector core_first_alike(SEXP predictors);
 RcppExport SEXP _arboleda_core_first_alike(SEXP predictorsSEXP) {
@@ -516,6 +528,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
+    {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 3},
     {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -88,6 +89,23 @@ Rcpp::List core_members(const Rcpp::IntegerVector& classes, const Rcpp::Characte
   for (const int code : classes) *next[code - 1]++ = ++row;
   members.names() = labels;
   return members;
+}
+
+// Some rows of columns that each hold `n_rows` doubles. The rows are checked once for all of them,
+// where R's `[` would check them for each.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, std::size_t n_rows) {
+  const std::vector<std::uint32_t> rows = rows_from(numbers, n_rows);
+  Rcpp::List taken(Rf_xlength(columns));
+  for (R_xlen_t j = 0; j < taken.size(); ++j) {
+    const Span<const double> cells = doubles_in(VECTOR_ELT(columns, j));
+    if (cells.size() != n_rows) throw std::invalid_argument("The columns differ in length.");
+    auto own = allocate<Rcpp::NumericVector>(rows.size());
+    std::transform(rows.begin(), rows.end(), own.begin(),
+                   [cells](std::uint32_t row) { return cells[row]; });
+    taken[j] = own;
+  }
+  return taken;
 }
 
 // For each row, the number of the first that has the same values; empty if all rows differ.

@@ -11,7 +11,8 @@
 #'   * `"class"`: a factor;
 #'   * `"vector"`, the default in regression: the mean, or the number of the class;
 #'   * `"response"`: the class or the mean;
-#'   * `"matrix"`: the node's row of `frame$yval2`, or its mean.
+#'   * `"matrix"`: the node's row of `frame$yval2`, or its mean;
+#'   * `"leaf"`: the node's number, as `print()` and [rules()] show it.
 #'
 #'   For `residuals()` of a classification tree, with \eqn{p} the probability of the true class:
 #'   `"usual"` is the loss, `"pearson"` is \eqn{(1 - p) / p} and `"deviance"` is \eqn{-2 \log p}. In
@@ -68,7 +69,7 @@ treat_missing <- function(schema, predictors, action) {
   kept
 }
 
-cart_types <- c("vector", "prob", "class", "matrix", "response")
+cart_types <- c("vector", "prob", "class", "matrix", "response", "leaf")
 
 check_cart_type <- function(type, object) {
   outcome <- outcome_of(object)
@@ -77,7 +78,7 @@ check_cart_type <- function(type, object) {
   }
   type <- check_choice(type, "type", union(cart_types, names(outcome$tree_types)))
   check_type_suits(type, outcome)
-  outcome$tree_types[[type]]
+  if (type == "leaf") type else outcome$tree_types[[type]]
 }
 
 training_nodes <- function(fit) {
@@ -85,6 +86,9 @@ training_nodes <- function(fit) {
 }
 
 node_predictions <- function(fit, nodes, type, row_names) {
+  if (type == "leaf") {
+    return(stats::setNames(attr(fit$frame, "row.names")[nodes], row_names))
+  }
   if (type == "matrix" || type == "prob") {
     by_node <- if (type == "prob") {
       probabilities_of(fit, node_probabilities(fit))

@@ -27,7 +27,8 @@
 \item \code{"class"}: a factor;
 \item \code{"vector"}, the default in regression: the mean, or the number of the class;
 \item \code{"response"}: the class or the mean;
-\item \code{"matrix"}: the node's row of \code{frame$yval2}, or its mean.
+\item \code{"matrix"}: the node's row of \code{frame$yval2}, or its mean;
+\item \code{"leaf"}: the node's number, as \code{print()} and \code{\link[=rules]{rules()}} show it.
 }
 
 For \code{residuals()} of a classification tree, with \eqn{p} the probability of the true class:

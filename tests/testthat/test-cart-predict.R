@@ -96,3 +96,15 @@ test_that("na.action may fill values in, and takes a matrix", {
   expect_identical(predict(fit, new, na.action = fill), predict(fit, fill(new)))
   expect_identical(predict(fit, new, na.action = na.omit), predict(fit, new)[complete.cases(new)])
 })
+
+test_that("a row's leaf has the number that its rule has, and that an ensemble gives it", {
+  for (fit in list(cart(Species ~ ., iris), cart(Sepal.Length ~ ., iris))) {
+    leaves <- predict(fit, iris, type = "leaf")
+    expect_identical(predict(fit, type = "leaf"), leaves)
+    found <- rules(fit)
+    expect_equal(as.vector(table(leaves)[as.character(found$node)]), found$n)
+    expect_equal(found$prediction[match(leaves, found$node)], unname(predict(fit, iris, "response")))
+  }
+  forest <- random_forest(Species ~ ., iris, ntree = 2L)
+  expect_equal(predict(get_tree(forest, 2L), iris, "leaf"), predict(forest, iris, "leaf")[, 2L])
+})

@@ -15,8 +15,8 @@
 #'   node. With 1 it follows the first surrogate that it can, or else stops. With 2 it follows a
 #'   surrogate, or else the heavier child, and stops only if the children weigh the same.
 #' @param xval The number of cross-validation folds: 0 for none, and the number of rows for
-#'   leave-one-out. Or a vector of any labels, giving the fold of each row. A copy of a row joins
-#'   it in its fold.
+#'   leave-one-out. Or a vector of any labels, giving the fold of each row. Drawn folds keep copies
+#'   of a row together. Given ones are altered to do so only if a third of the rows are copies.
 #' @param surrogatestyle With 0, a surrogate is held to disagree on the rows that lack its variable.
 #'   With 1, it is judged only on the rows that have it.
 #' @param maxdepth The greatest depth of a node, up to 30. The root has depth 0.
@@ -62,7 +62,7 @@ check_xval <- function(xval) {
   if (!is.atomic(xval) || anyNA(xval)) {
     abort_argument(xval, "xval", "a number of folds, or a fold for each row with none missing")
   }
-  match(xval, unique(xval))
+  number_by_appearance(plain_labels(xval, "xval"))
 }
 
 #' The settings of a list and of loose arguments, which override it
@@ -107,7 +107,8 @@ labelled_folds <- function(xval, input) {
   check_length(xval, "xval", n_rows)
   groups <- input$groups
   if (isTRUE(input$has_copies)) {
-    xval <- xval[match(groups, groups)]
+    # Real data have a few copies too, and rpart's results with the same folds.
+    if (mean(duplicated(groups)) >= 1 / 3) xval <- xval[match(groups, groups)]
   } else if (!is.null(groups) && any(xval != xval[match(groups, groups)])) {
     abort("{.arg xval} puts the rows of one of the {.arg groups} in different folds.")
   }

@@ -8,18 +8,24 @@
 #'   groups, and the number of `people` that each row stands for.
 #' @noRd
 with_copies_grouped <- function(input) {
-  cells <- if (is.null(input$groups)) in_core(core_first_alike(input$predictors))
+  predictors <- if (is.null(input$groups)) without_row_numbers(input$predictors)
+  cells <- if (!is.null(predictors)) in_core(core_first_alike(predictors))
   if (length(cells) == 0L) {
     return(input)
   }
   labels <- number_responses(input$y %||% integer(length(cells)))
   classes <- if (is.factor(input$y)) labels else rep(1L, length(cells))
+  if (is_lookup_table(cells, labels, predictors)) {
+    return(input)
+  }
   if (is_table_of_counts(cells, labels, input$weights)) {
     input$people <- count_people(input$weights)
     units <- cells
+  } else if (is_redrawn(cells, labels, classes)) {
+    units <- cells
   } else {
     units <- repeated_units(cells, labels, classes, input$rows)
-    is_copy <- unlikely_cells(cells, labels, classes, input$predictors)[cells]
+    is_copy <- unlikely_cells(cells, labels, classes, predictors)[cells]
     units[is_copy] <- -cells[is_copy]
     if (!could_flatter(units, classes)) {
       return(input)
@@ -43,6 +49,27 @@ number_responses <- function(y) {
 pair_up <- function(cells, labels) {
   pairs <- cells + as.double(length(cells)) * labels
   match(pairs, pairs)
+}
+
+#' Predictors without those that count the rows off, and so tell even copies apart
+#' @noRd
+without_row_numbers <- function(predictors) {
+  top <- matrix(as.double(unlist(predictor_rows(predictors, c(1L, predictors$n_rows))$values)), 2L)
+  counts_off <- function(j) isTRUE(all(diff(as.double(predictor_values(predictors, j))) == 1))
+  serials <- Filter(counts_off, which(top[2L, ] - top[1L, ] == predictors$n_rows - 1L))
+  if (length(serials) %in% c(0L, ncol(top))) {
+    return(predictors)
+  }
+  rest <- seq_len(ncol(top))[-serials]
+  values <- lapply(rest, function(j) predictor_values(predictors, j))
+  bare_predictors(values, predictors$n_levels[rest])
+}
+
+#' Whether one factor is all that the rows have, and gives their response: a rule to be learnt
+#' @inheritParams pair_up
+#' @noRd
+is_lookup_table <- function(cells, labels, predictors) {
+  length(predictors$n_levels) == 1L && predictors$n_levels > 0L && all(labels == labels[cells])
 }
 
 #' Whether the weighted rows were counted, not sampled
@@ -71,6 +98,18 @@ is_table_of_counts <- function(cells, labels, weights) {
 count_people <- function(weights) {
   person <- max(min(weights[weights > 0]), sum(weights) / max(20 * length(weights), 20000))
   as.integer(pmax(round(weights / person, 6L) + 0.5, 1))
+}
+
+#' Whether a class was drawn again and again: hardly a row of it is single, while many of the most
+#' varied class are. Its copies cannot be told from rows that coincide, so whole cells go together.
+#' @inheritParams repeated_units
+#' @noRd
+is_redrawn <- function(cells, labels, classes) {
+  counts <- tabulate(pair_up(cells, labels), length(cells))
+  n_distinct <- tabulate(classes[counts > 0L], max(classes))
+  singles <- tabulate(classes[counts == 1L], max(classes)) / n_distinct
+  usual <- singles[which.max(n_distinct)]
+  usual > 0.25 && any(n_distinct >= 10L & singles < usual / 3)
 }
 
 #' Each row's unit, where `subset` repeats rows or a whole class is present a number of times
@@ -111,20 +150,62 @@ unlikely_cells <- function(cells, labels, classes, predictors) {
   if (disagreement > (1 - sum((tabulate(labels) / n_rows)^2)) / 2) {
     return(is_unlikely)
   }
-  # Copying spreads over a class. One huge cell, such as the idle accounts, is real.
+  # Copying spreads over a class. A few huge cells, such as the idle accounts, are real, and so are
+  # up to twenty that have no value of their own.
   usual <- tapply(sizes[firsts], factor(classes[firsts], seq_len(max(classes))), stats::median)
-  open <- open[sizes[open] <= 8 * usual[classes[open]]]
+  real <- open[sizes[open] > 8 * usual[classes[open]]]
+  for (j in seq_along(predictors$n_levels)[length(real) > 3L]) {
+    real <- real[count_equal(predictors, j, real) > sizes[real]]
+  }
+  open <- setdiff(open, if (length(real) <= 20L) real)
   expected <- rep(n_rows, length(open))
   for (j in seq_along(predictors$n_levels)) {
     if (length(open) == 0L) break
-    values <- predictor_values(predictors, j)
-    expected <- expected * tabulate(match(values, values[open]))[match(values[open], values[open])]
-    expected <- expected / n_rows
+    expected <- expected * count_equal(predictors, j, open) / n_rows
     is_unlikely[open] <- 10 * expected < sizes[open] - 1
     expected <- expected[!is_unlikely[open]]
     open <- open[!is_unlikely[open]]
   }
-  is_unlikely
+  if (!any(is_unlikely)) {
+    return(is_unlikely)
+  }
+  n_unlikely <- tabulate(classes[is_unlikely], max(classes))
+  is_unlikely & (2 * count_near_misses(predictors, firsts, classes) < n_unlikely)[classes]
+}
+
+#' For each of some `rows`, the number of rows that have its value of predictor `j`
+#' @noRd
+count_equal <- function(predictors, j, rows) {
+  values <- predictor_values(predictors, j)
+  tabulate(match(values, values[rows]))[match(values[rows], values[rows])]
+}
+
+#' By class, how many distinct rows agree with another in all but a quarter of the columns
+#'
+#' Columns that go together, as the answers to a questionnaire do, make rows coincide far more often
+#' than their frequencies say. But they make rows nearly coincide too, which copying does not. The
+#' least count over the quarters is taken, so that one fine column can tell rows apart.
+#' @param rows The positions of the distinct rows.
+#' @inheritParams repeated_units
+#' @noRd
+count_near_misses <- function(predictors, rows, classes) {
+  columns <- lapply(seq_along(predictors$n_levels), function(j) {
+    predictor_values(predictors, j)[rows]
+  })
+  quarters <- seq_along(columns) %% 4L
+  counts <- lapply(unique(quarters), function(quarter) {
+    rest <- c(columns[quarters != quarter], list(classes[rows]))
+    alike <- if (length(rest) > 1L) in_core(core_first_alike(bare_predictors(rest)))
+    tabulate(classes[rows][which(duplicated(alike))], max(classes))
+  })
+  do.call(pmin, counts)
+}
+
+#' @param values A list of numeric vectors of one length.
+#' @param n_levels An integer vector: for each, the number of levels that it codes, or 0.
+#' @noRd
+bare_predictors <- function(values, n_levels = integer(length(values))) {
+  list(values = values, n_rows = length(values[[1L]]), n_levels = n_levels)
 }
 
 #' A few copies move no figure, and are left to be drawn as other packages would draw them
@@ -149,9 +230,9 @@ group_copies <- function(columns, y, weights = NULL) {
     return(NULL)
   }
   values <- lapply(unname(columns), function(column) {
-    if (is.numeric(column) && !is.object(column)) column else number_by_appearance(column)
+    is_coded <- is.factor(column) || (is.numeric(column) && !is.object(column))
+    if (is_coded) as.vector(unclass(column)) else number_by_appearance(column)
   })
-  n_levels <- integer(length(values))
-  predictors <- list(values = values, n_rows = NROW(values[[1L]]), n_levels = n_levels)
+  predictors <- bare_predictors(values, vapply(unname(columns), nlevels, 0L))
   with_copies_grouped(list(predictors = predictors, y = y, weights = weights))$groups
 }

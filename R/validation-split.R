@@ -41,7 +41,7 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
   strata <- read_strata(strata, table, rows)
   units <- read_groups(groups, table, rows) %||%
-    group_copies(table_columns(table, unique(table$names)), as.factor(strata))
+    group_copies(without_keys(table_columns(table, unique(table$names))), as.factor(strata))
   parts <- draw_parts(shares, strata, units)
   members <- split(rows, new_factor(parts, names(shares)))
   empty <- names(members)[lengths(members) == 0L]
@@ -132,4 +132,12 @@ number_strata <- function(values, rows = seq_along(values)) {
 
 number_by_appearance <- function(values) {
   match(values, unique.default(values))
+}
+
+#' Columns without those that only name the rows, which would hide that rows are copies
+#' @param columns A list.
+#' @noRd
+without_keys <- function(columns) {
+  is_key <- function(column) (is.character(column) || is.factor(column)) && !anyDuplicated(column)
+  Filter(Negate(is_key), columns)
 }

@@ -58,3 +58,9 @@ test_that("a group's rows are held out together", {
   expect_gt(least_error(groups = firms$firm), 0.9)
   expect_refusal(cart(y ~ x, firms, groups = firm, xval = 1:300), "groups")
 })
+
+test_that("folds may be 64-bit integers", {
+  skip_if_not_installed("bit64")
+  table_of <- function(folds) cart(mpg ~ ., mtcars, xval = folds)$cptable
+  expect_identical(table_of(bit64::as.integer64(-rep(1:4, 8))), table_of(rep(1:4, 8)))
+})

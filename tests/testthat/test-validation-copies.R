@@ -64,3 +64,49 @@ test_that("a rare class whose real rows coincide is learnt, and never refused", 
   expect_named(split_data(data, strata = y), c("train", "test"))
   expect_gt(glance(cross_validate(y ~ ., data, bagging, 3L, ntree = 20L))$auc, 0.6)
 })
+
+test_that("a few rows that were copied many times are found, with or without strata", {
+  data <- shuffled(noise, c(1:600, rep(rare[1:10], 30L)))
+  expect_true(are_together(data, random_forest(y ~ ., data, 1L, keep.inbag = TRUE)$inbag[, 1L]))
+  for (data in list(data, copied[["up-sampling by hand"]])) {
+    parts <- split_data(data)
+    expect_length(intersect(parts$train$a, parts$test$a), 0L)
+  }
+})
+
+test_that("up-sampling by hand is found among categories, where real rows coincide too", {
+  rows <- data.frame(replicate(4L, sample(letters[1:5], 600L, TRUE)), y = noise$y)
+  data <- shuffled(rows, c(1:600, sample(rare, 450L, TRUE)))
+  expect_lt(abs(assess(random_forest(y ~ ., data, 50L))$estimate[1L] - 0.5), 0.13)
+})
+
+test_that("a key that was added after the copying does not part the copies", {
+  data <- copied[["three of each row"]]
+  for (key in list(1:1800, sprintf("R%04d", 1:1800))) {
+    expect_lt(assess(bagging(y ~ ., cbind(data, key), 30L))$estimate[1L], 0.65)
+    parts <- split_data(cbind(data, key))
+    expect_length(intersect(parts$train$a, parts$test$a), 0L)
+  }
+})
+
+test_that("folds that are given to cart() keep together rows that are all copies", {
+  data <- copied[["three of each row"]]
+  fit <- cart(y ~ ., data, cp = 0, minsplit = 2L, xval = rep(1:4, 450L))
+  expect_gt(min(fit$cptable[, "xerror"]), 0.75)
+})
+
+test_that("answers that go together, and idle accounts, are not taken for copies", {
+  side <- rep(0:1, 250L)
+  answers <- data.frame(replicate(16L, xor(side, runif(500L) < 0.12)), y = factor(side))
+  expect_gt(sum(duplicated(answers)), 100L)
+  expect_null(random_forest(y ~ ., answers, 1L)$sampling$groups)
+  is_idle <- rep(c(TRUE, FALSE, FALSE), 300L)
+  accounts <- data.frame(matrix(rexp(4500L), 900L) * !is_idle, region = gl(5L, 180L))
+  accounts$y <- accounts$X1 > 1
+  expect_null(random_forest(y ~ ., accounts, 1L)$sampling$groups)
+})
+
+test_that("a lone factor that gives the response is a rule, and its rows no copies", {
+  data <- data.frame(code = gl(60L, 8L), y = gl(3L, 8L, 480L))
+  expect_gt(glance(cross_validate(y ~ ., data, cart, 4L))$accuracy, 0.95)
+})

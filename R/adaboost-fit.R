@@ -15,12 +15,14 @@ fit_adaboost <- function(input, rules, decision, judges, call, threads) {
   boosted <- in_core(core_adaboost(seen_as(fitted, "fitting"), rules, judges, draw_seed(), job))
   importance <- impurity_importance(boosted$grown, input, boosted$weights)
   forest <- boosted_forest(boosted, rules)
+  # A share of a sampler's rows has copies or offspring among the rest.
+  is_fair <- !is.null(judges) && (is.null(judges$is_aside) || is.null(input$resampled))
   fit <- new_ensemble(input, forest, call, "arboleda_adaboost", decision, list(
     algorithm = if (rules$scheme == "Breiman") "M1" else rules$scheme,
     rules = rules,
     weights = boosted$weights,
     errors = boosted$errors,
-    validation.error = if (!is.null(judges)) boosted$validation_errors,
+    validation.error = if (is_fair) boosted$validation_errors,
     validation.loss = if (!is.null(judges)) boosted$validation_losses,
     stopped = c("ntree", "no error", "chance", "validation")[boosted$ending],
     importance = importance * if (any(importance > 0)) 100 / sum(importance) else 1

@@ -34,3 +34,11 @@ test_that("a share is set aside by class and by group, and shapes no tree", {
   expect_equal(by_share$train.error, by_hand$train.error)
   expect_refusal(adaboost(y ~ ., rows, validation = 0.2, groups = rep(1, 3000L)), "too few")
 })
+
+test_that("a share of a sampler's rows gives no error to report", {
+  fit <- adaboost(y ~ ., upsample(y ~ ., rows), 5L, validation = 0.2)
+  expect_no_match(printed(fit), "Validation error")
+  expect_draws(plot(fit))
+  real <- adaboost(y ~ ., upsample(y ~ ., rows), 5L, validation = rare_rows(500L))
+  expect_match(printed(real), "Validation error")
+})

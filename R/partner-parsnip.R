@@ -45,7 +45,9 @@ parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
     arguments[["validation"]] <- arguments[["validation"]] %||% 0.2
   }
   # A workflow's response arrives as `..y`, and its own name stays in parsnip's frame.
-  response <- if (identical(formula[[2L]], quote(..y))) get0("y_var", parent.frame())
+  response <- if (is_formula(formula) && identical(formula[[2L]], quote(..y))) {
+    get0("y_var", parent.frame())
+  }
   if (length(response) == 1L) {
     names(data)[names(data) == "..y"] <- response
     formula[[2L]] <- as.name(response)

@@ -71,7 +71,7 @@ test_that("adapters give a valid result or our error", {
 })
 
 test_that("a recipe's step is made, or gives our error", {
-  skip_if_not_installed("recipes")
+  skip_without_partners("recipes")
   recipe <- recipes::recipe(cultivar ~ ., wine)
   expect_no_faults(property_seeds(20L), function(data, call) {
     call("step_rebalance", recipe = recipe, "cultivar", method = one_of("smote", "rose"))

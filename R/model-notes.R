@@ -3,8 +3,9 @@
 describe_left_out <- function(fit) {
   columns <- fit$schema[["left_out"]]
   if (length(columns) > 0L) {
-    what <- if (length(columns) == 1L) "an identifier" else "identifiers"
-    paste0("Left out as ", what, ": ", toString(first_items(printable(columns), 30L)))
+    what <- if (length(columns) == 1L) "an identifier or a copy" else "identifiers or copies"
+    shown <- toString(first_items(printable(columns), 30L))
+    paste0("Left out as ", what, " of the response: ", shown)
   }
 }
 

@@ -5,7 +5,7 @@ add_out_of_bag <- function(fit, result) {
     result$curve[, 1L] <- NA_real_
   }
   figures <- error_figures(fit, result, fit$y, fit$case_weights, "OOB")
-  fit[names(figures)] <- name_figures(figures, if (!isTRUE(fit$rules$unsupervised)) fit$row_names)
+  fit[names(figures)] <- name_figures(figures, fitted_names(fit))
   fit$oob.times <- result$n_trees
   fit$oob_masses <- if (length(result$masses) > 0L) result$masses
   # A number is its own score, and with pure leaves the scores are the votes. None is stored twice.
@@ -13,6 +13,12 @@ add_out_of_bag <- function(fit, result) {
     identical(result$scores, result$votes)
   fit$oob_scores <- if (!is_stored) result$scores
   fit
+}
+
+#' The names of a forest's training rows, unless synthetic ones are among them
+#' @noRd
+fitted_names <- function(fit) {
+  if (!isTRUE(fit$rules$unsupervised)) fit$row_names
 }
 
 name_figures <- function(figures, row_names) {

@@ -12,9 +12,10 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   test <- read_test_set(options, input)
   rules <- new_rules(rules, tree_costs(input, rules$balance, options$classwt, options$loss))
   rules <- new_rules(rules, mass_rules(input, rules))
+  is_weighted <- is.null(rules$balance) && !is.null(input$weights %||% rules$prior_factors)
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
-  } else if (rules$chooses_leaves && isTRUE(rules$with_masses) && is.null(input$people)) {
+  } else if (rules$chooses_leaves && is_weighted && is.null(input$people)) {
     rules$minbucket <- weighted_leaf_size(input, rules$prior_factors)
   }
   rules$chooses_leaves <- NULL
@@ -143,7 +144,7 @@ add_bag_figures <- function(fit, input, threads) {
 #' How often each tree drew each row, drawn again from its stream
 #' @noRd
 bags_of <- function(fit) {
-  in_core(core_bags(fit$sampling, fit$case_weights, fit$forest))
+  with_row_names(in_core(core_bags(fit$sampling, fit$case_weights, fit$forest)), fitted_names(fit))
 }
 
 read_test_set <- function(options, input) {

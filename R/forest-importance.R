@@ -22,7 +22,7 @@ with_rises <- function(fit, rises) {
   fit$importanceSD <- if (ncol(errors) > 1L) errors else stats::setNames(errors[, 1L], names)
   if (fit$options$localImp) {
     rises$by_row[is.na(rises$by_row)] <- NA_real_
-    fit$localImportance <- `rownames<-`(rises$by_row, names)
+    fit$localImportance <- `dimnames<-`(rises$by_row, list(names, fitted_names(fit)))
   }
   fit
 }

@@ -68,6 +68,7 @@ what_trees_share <- function(fit) {
     kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),
     `their response` = fit$y, weights = fit$case_weights, `their sampler` = fit$resampled,
     `their positive class` = fit$positive, `their levels' scores` = fit$forest$level_scores,
+    `how weighted leaves are pooled` = rules$with_masses,
     `cutoff or loss` = core_rule(fit[["asked"]]$built_in[[2L]]$value %||% first_decision(fit), fit)
   ), rules, list(`their sampling` = Filter(Negate(is.null), fit$sampling)))
 }

@@ -71,7 +71,8 @@
 #' the weights describe. Where weights follow the response, as when one class was sampled, a few
 #' light rows must not make a leaf of their own. The default `minbucket` is then the ratio of the
 #' greatest to the least mean weight, among the classes or the quarters of a numeric response, but
-#' at most the square root of the smallest one's size.
+#' at most the square root of the smallest one's size. A `monotone` forest of numbers must count its
+#' leaves alike, so it still leans towards the light rows, the less the larger its `minbucket`.
 #'
 #' [set.seed()] fixes the forest, whatever the number of threads.
 #'

@@ -186,7 +186,8 @@ by the mean weight of their rows, so the forest estimates what it would in the p
 the weights describe. Where weights follow the response, as when one class was sampled, a few
 light rows must not make a leaf of their own. The default \code{minbucket} is then the ratio of the
 greatest to the least mean weight, among the classes or the quarters of a numeric response, but
-at most the square root of the smallest one's size.
+at most the square root of the smallest one's size. A \code{monotone} forest of numbers must count its
+leaves alike, so it still leans towards the light rows, the less the larger its \code{minbucket}.
 
 \code{\link[=set.seed]{set.seed()}} fixes the forest, whatever the number of threads.
 }

@@ -75,6 +75,9 @@ test_that("results carry the names of their rows", {
   fit <- random_forest(am ~ ., cars, 20L, subset = cyl > 4, xtest = cars[1:3, ])
   kept <- rownames(cars)[cars$cyl > 4]
   expect_identical(list(names(fit$predicted), rownames(fit$votes)), list(kept, kept))
+  measured <- update(fit, localImp = TRUE, keep.inbag = TRUE)
+  expect_identical(rownames(measured$inbag), kept)
+  expect_identical(colnames(measured$localImportance), kept)
   expect_named(fit$test$predicted, rownames(cars)[1:3])
 })
 

@@ -59,6 +59,8 @@ test_that("the default leaf is as large as the classes' weights are apart, up to
   expect_identical(leaf_of(weights = w^3), as.integer(sqrt(min(table(cases$y)))))
   expect_identical(leaf_of(weights = runif(nrow(cases))), 1L)
   expect_identical(leaf_of(weights = w, minbucket = 2L), 2L)
+  rising <- random_forest(a ~ b, cases, 1L, weights = 1 + 9 * (a < median(a)), monotone = c(b = 1))
+  expect_identical(rising$rules$minbucket, 10L)
 })
 
 test_each(bagged, "gives a table of counts the error of its people", function(learn) {

@@ -13,7 +13,7 @@ out_of_bag_case <- function(n_classes, learner = random_forest, ...) {
 test_that("out-of-bag figures for numbers equal plain R's", {
   for (learner in list(random_forest, bagging)) {
     with(out_of_bag_case(0L, learner), {
-      expect_equal(fit$oob.times, rowSums(fit$inbag == 0L))
+      expect_equal(fit$oob.times, unname(rowSums(fit$inbag == 0L)))
       expect_true(anyNA(fit$predicted))
       expect_equal(unname(fit$predicted), drop(means[[7L]]))
       expect_identical(predict(fit), fit$predicted)

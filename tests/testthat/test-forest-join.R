@@ -99,5 +99,5 @@ test_that("a weighted forest of format 1 keeps its pooling as it grows, and so j
   by_tree <- lapply(1:10, function(k) predict(get_tree(grown, k), wine))
   expect_equal(predict(grown, wine, "prob"), Reduce(`+`, by_tree) / 10, tolerance = 1e-6)
   new <- seeded(random_forest(cultivar ~ ., wine, 4L, weights = alcohol), 2L)
-  expect_refusal(c(earlier$weighted, new), "fitted alike")
+  expect_refusal(c(earlier$weighted, new), "how weighted leaves are pooled")
 })

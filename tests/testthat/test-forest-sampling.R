@@ -44,7 +44,7 @@ test_that("a group is drawn whole, so a firm's other rows cannot flatter the out
   firms <- data.frame(x = rnorm(150L), y = gl(2L, 75L), firm = paste0("f", 1:150))[rep(1:150, 4L), ]
   firms$x <- firms$x + rnorm(600L, sd = 1e-5)
   fit <- random_forest(y ~ ., firms, 50L, groups = firm, keep.inbag = TRUE)
-  expect_identical(fit$inbag, fit$inbag[rep(1:150, 4L), ])
+  expect_identical(unname(fit$inbag), unname(fit$inbag)[rep(1:150, 4L), ])
   expect_identical(unique(colSums(fit$inbag)), 600)
   expect_gt(fit$err.rate[50L, "OOB"], 0.35)
   expect_lt(random_forest(y ~ x, firms, 50L)$err.rate[50L, "OOB"], 0.1)

@@ -3,7 +3,7 @@ test_that("without a response, a forest finds the data's structure", {
   fit <- random_forest(~ . - cultivar, wine, ntree = 200L, importance = TRUE, keep.inbag = TRUE)
   expect_identical(fit$type, "unsupervised")
   expect_identical(dimnames(fit$votes), list(rownames(wine), c("real", "synthetic")))
-  expect_equal(unname(fit$proximity), oracle_proximity(fit, wine, out = fit$inbag == 0L))
+  expect_equal(unname(fit$proximity), oracle_proximity(fit, wine, out = unname(fit$inbag) == 0L))
   expect_identical(proximity(fit, wine, oob.prox = TRUE), fit$proximity)
   nearest <- proximity(fit, wine, k = 1L)$index
   expect_gt(mean(wine$cultivar[nearest] == wine$cultivar), 0.85)

@@ -11,7 +11,7 @@ test_that("proximities are the share of trees in which rows meet", {
     expect_equal(unname(proximity(fit, firms)), oracle_proximity(fit, firms))
     expect_equal(
       unname(proximity(fit, firms, oob.prox = TRUE)),
-      oracle_proximity(fit, firms, out = fit$inbag == 0L)
+      oracle_proximity(fit, firms, out = unname(fit$inbag) == 0L)
     )
     expect_equal(
       unname(proximity(fit, firms[1:90, ], firms[88:94, ])),

@@ -30,6 +30,9 @@ new_ensemble <- function(input, forest, call, class, decision, fields) {
   structure(c(shared, common, fields), class = c(class, "arboleda_ensemble"))
 }
 
+# The fields of a `forest` that have an element for each tree.
+fields_by_tree <- c("trees", "weights", "seed", "index", "leaf_rows")
+
 #' A model's trees, or the first `ntree` of them, as the core takes them
 #' @noRd
 trees_of <- function(fit, ntree = NULL) {
@@ -51,7 +54,7 @@ kept_trees <- function(fit, ntree = NULL) {
     return(forest)
   }
   kept <- seq_len(check_count(ntree, "ntree", max = length(forest$trees)))
-  by_tree <- intersect(names(forest), c("trees", "weights", "seed", "index"))
+  by_tree <- intersect(names(forest), fields_by_tree)
   forest[by_tree] <- lapply(forest[by_tree], `[`, kept)
   forest
 }

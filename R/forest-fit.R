@@ -25,6 +25,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   kept$oob.prox <- options[["oob.prox"]]
   forest <- c(list(trees = grown$trees, pooling = "mean"), streams)
   forest$has_masses <- rules$with_masses
+  forest$leaf_rows <- grown$leaf_rows
   fit <- new_ensemble(
     input, forest, call,
     class = c(class, "arboleda_bagged"),
@@ -114,7 +115,8 @@ check_forest_options <- function(options, input) {
 
 #' @param streams A list of `seed` and `index`, with an element for each tree.
 #' @param cluster `NULL`, or a cluster whose workers grow them.
-#' @return A list of the `trees`, and of the `tree`, `variable` and `gain` of their splits.
+#' @return A list of the `trees` and any `leaf_rows`, and of the `tree`, `variable` and `gain` of
+#'   their splits.
 #' @noRd
 grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL) {
   input <- seen_as(input, "fitting")
@@ -122,7 +124,11 @@ grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL)
     return(grow_trees_on(cluster, input, rules, sampling, streams, threads))
   }
   job <- new_job(threads, progress_bar("Growing trees", length(streams$index)))
-  in_core(core_grow_forest(input, rules, sampling, streams, job))
+  grown <- in_core(core_grow_forest(input, rules, sampling, streams, job))
+  if (isTRUE(rules$keeps_rows)) {
+    grown$leaf_rows <- tabulate_leaves(grown$trees, input$predictors, threads)
+  }
+  grown
 }
 
 #' Work out everything that depends on which rows each tree saw

@@ -70,7 +70,7 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
   )
   grown <- grow_trees(input, x$rules, x$sampling, streams, threads, cluster)
   added <- list(
-    ntree = how.many, forest = c(grown["trees"], streams),
+    ntree = how.many, forest = c(grown, streams),
     importance = impurity_importance(grown, input, rep(1 / how.many, how.many))
   )
   add_bag_figures(join_trees(list(x, added)), input, threads)
@@ -89,7 +89,7 @@ data_in_call <- function(fit, caller) {
 #' @noRd
 join_trees <- function(fits) {
   fit <- fits[[1L]]
-  for (field in c("trees", "seed", "index")) {
+  for (field in fields_by_tree) {
     fit$forest[[field]] <- do.call(c, lapply(fits, function(part) part$forest[[field]]))
   }
   fit$ntree <- length(fit$forest$trees)

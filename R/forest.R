@@ -38,6 +38,8 @@
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
 #'   `"ball"` or both. See [tree_questions], which also describes `monotone`.
+#' @param quantreg Whether the leaves keep their rows, so that the forest can predict quantiles of a
+#'   number: see [quantile_forest].
 #' @param importance Whether to measure importance by permutation too. See [importance()].
 #' @param localImp Whether to measure it for each row as well.
 #' @param nPerm The number of permutations for each tree and predictor.
@@ -118,7 +120,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
                           loss = NULL, positive = NULL, balance = NULL, maxnodes = NULL,
                           maxdepth = NULL, minbucket = NULL, monotone = NULL,
-                          questions = "threshold",
+                          questions = "threshold", quantreg = FALSE,
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
@@ -138,6 +140,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     minsplit = nodesize + 1,
     always_try_root = TRUE,
     unsupervised = unsupervised,
+    keeps_rows = quantile_rule(quantreg, outcome),
     size_counts_draws = outcome$size_counts_draws,
     minbucket = check_count(minbucket %||% 1L, "minbucket"),
     chooses_leaves = is.null(minbucket),

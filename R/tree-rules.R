@@ -11,7 +11,7 @@ rule_names <- c(
   # What a split gains, and what an error costs.
   "impurity", "brier", "prior_factors", "mass_factors", "loss",
   # The rows of a forest's tree, and how its leaves are pooled.
-  "balance", "unsupervised", "with_masses", "class_masses",
+  "balance", "unsupervised", "with_masses", "class_masses", "keeps_rows",
   # The rounds of AdaBoost.
   "scheme", "ntree", "boos", "learning_rate", "residual_loss", "class_factors", "softmax",
   # How R chooses `minbucket`.

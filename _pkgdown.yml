@@ -17,6 +17,7 @@ reference:
       - bagging
       - adaboost
       - predict.arboleda_ensemble
+      - quantile_forest
       - print.arboleda_ensemble
       - plot.arboleda_ensemble
       - grow

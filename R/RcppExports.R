@@ -113,6 +113,14 @@ core_values_from_leaves <- function(source, columns, job) {
     .Call(`_arboleda_core_values_from_leaves`, source, columns, job)
 }
 
+core_leaf_rows <- function(forest, predictors, job) {
+    .Call(`_arboleda_core_leaf_rows`, forest, predictors, job)
+}
+
+core_quantiles <- function(weighing, responses, probs, job) {
+    .Call(`_arboleda_core_quantiles`, weighing, responses, probs, job)
+}
+
 core_domains <- function(predictors) {
     .Call(`_arboleda_core_domains`, predictors)
 }

@@ -10,8 +10,10 @@
 #'     unless [balance] or [calibrate()] has calibrated them.
 #'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is or, with
 #'     `weights` or `classwt` in a forest, as its leaf is.
+#'   * `"quantile"`: quantiles of a number, from a [quantile_forest].
 #'   * `"leaf"`: the number of the row's leaf in each tree.
 #' @param ... Must be empty.
+#' @param probs For quantiles, their probabilities: a numeric vector.
 #' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
 #'   give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
@@ -33,8 +35,8 @@
 #' predict(fit, wine[c(1, 60, 178), ], type = "prob", ntree = 10)
 #' table(wine$cultivar, out_of_bag = predict(fit))
 #' @export
-predict.arboleda_ensemble <- function(object, newdata,
-                                      type = c("response", "class", "prob", "vote", "leaf"), ...,
+predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
+                                      probs = c(0.1, 0.5, 0.9),
                                       ntree = NULL, cutoff = NULL, norm.votes = TRUE,
                                       predict.all = FALSE, nodes = FALSE, proximity = FALSE,
                                       threads = getOption("arboleda.threads", 2L)) {
@@ -46,11 +48,16 @@ predict.arboleda_ensemble <- function(object, newdata,
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")
   check_flag(proximity, "proximity")
+  job <- new_job(threads)
   if (missing(newdata) || is.null(newdata)) {
     if (any(by_tree) || !is.null(ntree)) {
       abort("Results for particular trees need {.arg newdata}: a model keeps no predictors.")
     }
-    result <- predict_out_of_bag(object, type, cutoff, norm.votes)
+    result <- as_out_of_bag(object, switch(type,
+      vote = out_of_bag_votes(object, norm.votes),
+      quantile = predict_quantiles(object, NULL, probs, job),
+      present_scores(object, out_of_bag_scores(object), type, cutoff)
+    ))
     if (proximity) {
       result <- list(predicted = result, proximity = kept_proximity(object, "newdata"))
     }
@@ -58,7 +65,6 @@ predict.arboleda_ensemble <- function(object, newdata,
   }
   forest <- kept_trees(fields, ntree)
   predictors <- read_predictors(fields$schema, newdata)
-  job <- new_job(threads)
   met <- if (proximity) {
     source <- leaf_source(object, predictors, names_of_rows(newdata), ntree = ntree)
     count_meetings(source, job, with_scores = TRUE)
@@ -66,6 +72,7 @@ predict.arboleda_ensemble <- function(object, newdata,
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
+    quantile = predict_quantiles(object, predictors, probs, job, forest),
     present_scores(
       object, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
     )
@@ -127,23 +134,27 @@ predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
   if (leaves || is.null(object[["classes"]])) values else array(object$classes[values], dim(values))
 }
 
-predict_out_of_bag <- function(object, type, cutoff, as_shares) {
+#' Line up a result for the training rows with the data that were given
+#' @param result Evaluated only if the model has out-of-bag rows.
+#' @noRd
+as_out_of_bag <- function(object, result) {
   if (!has_bags(object)) {
     abort("Boosting has no out-of-bag predictions, so it needs {.arg newdata}.")
   }
   if (!is.null(object$resampled)) {
     warn(resampled_note)
   }
-  result <- if (type != "vote") {
-    present_scores(object, out_of_bag_scores(object), type, cutoff)
-  } else if (as_shares == object$options$norm.votes) {
+  stats::napredict(object[["na.action"]], with_row_names(result, object[["row_names"]]))
+}
+
+out_of_bag_votes <- function(object, as_shares) {
+  if (as_shares == object$options$norm.votes) {
     object$votes
   } else if (as_shares) {
     vote_shares(object)
   } else {
     count_votes(object$votes, object$oob.times, object$rules$with_masses)
   }
-  stats::napredict(object[["na.action"]], with_row_names(result, object[["row_names"]]))
 }
 
 resampled_note <- paste(

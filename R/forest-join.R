@@ -63,6 +63,7 @@ what_trees_share <- function(fit) {
   }
   rules$stands_alone <- NULL # It follows from the levels' scores, and format 1 lacks it.
   rules <- Filter(Negate(is.null), rules)
+  names(rules)[names(rules) == "keeps_rows"] <- "quantreg"
   names(rules)[names(rules) == "minsplit"] <- model_words(fit)$minsplit
   c(list(
     kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),

@@ -3,7 +3,7 @@
 numbers_outcome <- structure(class = "arboleda_numbers", list(
   name = "numbers", task = "regression", predicts = "a number",
   takes = function(y) !is.matrix(y) && is.numeric(y),
-  types = "response",
+  types = c("response", "quantile"),
 
   mtry = function(n_predictors) max(n_predictors / 3, 1),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = "R2",

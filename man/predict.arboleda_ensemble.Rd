@@ -7,8 +7,9 @@
 \method{predict}{arboleda_ensemble}(
   object,
   newdata,
-  type = c("response", "class", "prob", "vote", "leaf"),
+  type = "response",
   ...,
+  probs = c(0.1, 0.5, 0.9),
   ntree = NULL,
   cutoff = NULL,
   norm.votes = TRUE,
@@ -31,10 +32,13 @@ and bagging give their out-of-bag predictions.}
 unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated them.
 \item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is or, with
 \code{weights} or \code{classwt} in a forest, as its leaf is.
+\item \code{"quantile"}: quantiles of a number, from a \link{quantile_forest}.
 \item \code{"leaf"}: the number of the row's leaf in each tree.
 }}
 
 \item{...}{Must be empty.}
+
+\item{probs}{For quantiles, their probabilities: a numeric vector.}
 
 \item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
 give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}

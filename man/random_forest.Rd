@@ -32,6 +32,7 @@ random_forest(
   minbucket = NULL,
   monotone = NULL,
   questions = "threshold",
+  quantreg = FALSE,
   importance = FALSE,
   localImp = FALSE,
   nPerm = 1L,
@@ -118,6 +119,9 @@ choose it.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
 \code{"ball"} or both. See \link{tree_questions}, which also describes \code{monotone}.}
+
+\item{quantreg}{Whether the leaves keep their rows, so that the forest can predict quantiles of a
+number: see \link{quantile_forest}.}
 
 \item{importance}{Whether to measure importance by permutation too. See \code{\link[=importance]{importance()}}.}
 

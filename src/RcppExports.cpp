@@ -350,6 +350,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_leaf_rows
+Rcpp::List core_leaf_rows(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_leaf_rows(SEXP forestSEXP, SEXP predictorsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_leaf_rows(forest, predictors, job));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_quantiles
+Rcpp::NumericMatrix core_quantiles(const Rcpp::List& weighing, SEXP responses, SEXP probs, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_quantiles(SEXP weighingSEXP, SEXP responsesSEXP, SEXP probsSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weighing(weighingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type probs(probsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_quantiles(weighing, responses, probs, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_domains
 SEXP core_domains(SEXP predictors);
 RcppExport SEXP _arboleda_core_domains(SEXP predictorsSEXP) {
@@ -524,6 +549,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_typical_values", (DL_FUNC) &_arboleda_core_typical_values, 3},
     {"_arboleda_core_missing_rows", (DL_FUNC) &_arboleda_core_missing_rows, 1},
     {"_arboleda_core_values_from_leaves", (DL_FUNC) &_arboleda_core_values_from_leaves, 3},
+    {"_arboleda_core_leaf_rows", (DL_FUNC) &_arboleda_core_leaf_rows, 3},
+    {"_arboleda_core_quantiles", (DL_FUNC) &_arboleda_core_quantiles, 4},
     {"_arboleda_core_domains", (DL_FUNC) &_arboleda_core_domains, 1},
     {"_arboleda_core_smote", (DL_FUNC) &_arboleda_core_smote, 6},
     {"_arboleda_core_rose", (DL_FUNC) &_arboleda_core_rose, 6},

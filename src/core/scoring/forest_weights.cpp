@@ -19,7 +19,7 @@ constexpr std::size_t kLeavesPerBatch = std::size_t{1} << 23;
 constexpr std::size_t kMostOutOfBagBatches = 8;
 constexpr std::size_t kRowsPerTask = 64;
 
-struct Batch {
+struct RowBatch {
   std::size_t begin;
   std::size_t size;
   Span<std::uint32_t> leaves;  // rows by trees; kNone where a tree does not count
@@ -27,7 +27,7 @@ struct Batch {
   std::uint32_t* leaves_in(std::size_t tree) const { return &leaves[tree * size]; }
 };
 
-void route_batch(const Ensemble& ensemble, Table table, const Batch& batch,
+void route_batch(const Ensemble& ensemble, Table table, const RowBatch& batch,
                  const Execution& execution) {
   table.n_rows = batch.size;
   for (const double*& column : table.columns) column += batch.begin;
@@ -38,7 +38,7 @@ void route_batch(const Ensemble& ensemble, Table table, const Batch& batch,
 }
 
 // A model keeps no predictors, but its tables tell where its training rows went.
-void look_up_batch(const TabledForest& forest, const OutOfBag& out_of_bag, const Batch& batch,
+void look_up_batch(const TabledForest& forest, const OutOfBag& out_of_bag, const RowBatch& batch,
                    const Execution& execution) {
   execution.parallel_for(forest.tables.size(), [&](std::size_t t, const Execution& /*task*/) {
     const LeafRows table = forest.tables[t];
@@ -87,7 +87,7 @@ class Weigher {
         is_met_(divide_up(residents.size(), 64)) {}
 
   // One person is taken out of each row of the unit `left_out`, which may be kNone.
-  Span<const RankWeight> weigh(const Batch& batch, std::size_t row, std::uint32_t left_out) {
+  Span<const RankWeight> weigh(const RowBatch& batch, std::size_t row, std::uint32_t left_out) {
     // In a loop of their own, the loads from all the tables overlap.
     leaves_.clear();
     for (std::size_t t = 0; t < forest_.tables.size(); ++t) {
@@ -162,7 +162,7 @@ void for_each_weighting(const TabledForest& forest, const Table* table, const Ex
   PerWorker<Weigher> weighers(execution);
 
   for (std::size_t begin = 0; begin < n_rows; begin += batch_size) {
-    const Batch batch{begin, std::min(batch_size, n_rows - begin), leaves};
+    const RowBatch batch{begin, std::min(batch_size, n_rows - begin), leaves};
     out_of_bag ? look_up_batch(forest, *out_of_bag, batch, execution)
                : route_batch(forest.ensemble, *table, batch, execution);
     const auto weigh_part = [&](std::size_t part, const Execution& task) {

@@ -5,11 +5,15 @@
 #' | Response | Metric | Definition | Interval |
 #' |---|---|---|---|
 #' | classes | `auc` | [auroc()]; for more classes, Hand and Till's mean over pairs | score |
+#' | two classes | `gini` | 2 `auc` - 1, also called the accuracy ratio | from the AUC's |
+#' | two classes | `ks` | the Kolmogorov-Smirnov statistic: see [roc_analysis()] | see below |
 #' | two classes | `average_precision` | see [roc_analysis()] | binomial, on the positive rows |
 #' | classes | `accuracy` to `mcc` | see [confusion()] | see below |
 #' | two classes | `brier` | mean squared error of the positive's probability | gamma |
 #' | more classes | `brier` | the same, summed over the classes | gamma |
 #' | classes | `deviance` | mean of -2 log of the true class's probability | gamma |
+#' | with `specificity` | `partial_auc` | see [auroc()] | binomial, at DeLong's variance |
+#' | with `cost` | `cost` | a row's mean cost, at the model's own cut-off | gamma |
 #' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | gamma |
 #' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | gamma |
 #'
@@ -21,6 +25,8 @@
 #' The intervals treat the model as fixed, and draw no random numbers.
 #'
 #' * The AUC has the score interval of [roc_analysis()].
+#' * `ks` is the greatest of many gaps, and errs upwards. Its lower limit takes Kolmogorov's bound
+#'   on all the cut-offs at once, and its upper one the normal bound on one, so both are cautious.
 #' * Accuracy, and the two-class metrics from `sensitivity` to `f1`, get exact binomial intervals.
 #'   The others of [confusion()] use the delta method with a continuity correction, after adding two
 #'   right and two wrong rows to the table.
@@ -48,6 +54,10 @@
 #'   quotes. They are taken as sampling weights.
 #' @param groups Labels of the rows of `newdata` that belong together, such as the years of one
 #'   firm, given like `weights`. Held-out predictions have the training weights and groups.
+#' @param specificity `NULL`, or the range of a partial AUC, as in [auroc()].
+#' @param cost,alarm_cost `NULL`, or what it costs to miss a positive row, and to flag a negative
+#'   one (1 by default): each a number, or a value for each row, given like `weights`. Without
+#'   `newdata` those are the training rows.
 #' @inheritParams roc_analysis
 #' @param ... For `plot()`, passed to [plot.arboleda_roc()] or [graphics::plot.default()].
 #' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
@@ -72,34 +82,24 @@
 #' both <- assess(list(logistic = fit, tree = cart(Species ~ ., parts$train)), parts$test)
 #' print(both, c("auc", "brier"))
 #' plot(both)
+#'
+#' plot(assess(fit, parts$test, cost = Petal.Length), "cost")
 #' @export
 assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...,
-                   groups = NULL) {
+                   groups = NULL, specificity = NULL, cost = NULL, alarm_cost = NULL) {
   check_dots_empty(...)
   check_given(fit)
-  level <- check_level(level)
   is_several <- is.list(fit) && !is.object(fit)
-  lapply(if (is_several) fit else list(fit), function(fit) {
-    if (inherits(fit, "arboleda_unsupervised")) {
-      abort_unsupervised()
-    }
-    if (!is.object(fit) || is.data.frame(fit) || is.factor(fit)) {
-      abort_argument(fit, "fit", "a fitted model")
-    }
-  })
-  test <- NULL
-  if (!missing(newdata) && !is.null(newdata)) {
-    table <- read_table(newdata, "newdata")
-    names <- c(weights = "weights", groups = "groups")
-    by_row <- lapply(names, read_row_argument, environment(), parent.frame(), table)
-    test <- list(data = newdata, weights = by_row$weights$value, groups = by_row$groups$value)
-  } else if (!is.null(substitute(weights) %||% substitute(groups))) {
-    abort("{.arg weights} and {.arg groups} need {.arg newdata}; held-out rows have their own.")
-  }
+  lapply(if (is_several) fit else list(fit), check_assessable)
+  test <- read_test_rows(if (!missing(newdata)) newdata, environment(), parent.frame())
+  asked <- list(
+    positive = positive, level = check_level(level), specificity = read_specificity(specificity),
+    costs = read_costs(environment(), parent.frame(), test$data)
+  )
   if (is_several) {
-    return(compare_models(fit, test, positive, level))
+    return(compare_models(fit, test, asked))
   }
-  assess_rows(fit, predicted_rows(fit, test), positive, level, out_of_bag = is.null(test))
+  assess_rows(fit, predicted_rows(fit, test), test, asked)
 }
 
 #' A model's predictions beside the truth: paired rows, but for missing values and zero weights
@@ -119,33 +119,39 @@ predicted_rows <- function(fit, test) {
   rows
 }
 
-#' @param out_of_bag Whether they are held-out training rows, a logical.
-#' @param kept The positions of the rows to assess.
+#' @param rows The result of `predicted_rows()`.
+#' @param asked A list of `positive`, `level`, `specificity` and `costs`.
+#' @param ... Passed to `scorable_rows()`.
 #' @noRd
-assess_rows <- function(fit, rows, positive, level, out_of_bag,
-                        kept = which(has_response(rows$truth))) {
+assess_rows <- function(fit, rows, test, asked, ...) {
+  paired <- scorable_rows(rows, ...)
   n_rows <- NROW(rows$truth)
-  if (length(kept) < n_rows) {
-    rows <- lapply(rows, take_rows, kept)
+  positive <- assessed_positive(fit, paired, asked$positive)
+  if (!is.null(asked$specificity) && (is.null(positive) || is.null(paired$prob))) {
+    abort("{.arg specificity} needs probabilities of two classes.")
   }
-  paired <- usable_rows(rows[names(rows) != "weights"], rows$weights)
-  paired$weights <- read_weights(paired$weights, NROW(paired$truth))
-  about <- list(
-    positive = assessed_positive(fit, paired, positive), n = NROW(paired$truth), level = level,
-    n_dropped = n_rows - NROW(paired$truth), out_of_bag = out_of_bag,
-    n_groups = length(unique(paired[["groups"]]))
-  )
-  new_assessment(paired, about)
+  if (!is.null(asked$costs)) {
+    if (is.null(positive)) abort("{.arg cost} needs two classes.")
+    costs <- if (is.null(test)) training_costs(asked$costs, fit) else asked$costs
+    paired$stakes <- stakes_of(costs, paired$truth == positive, paired$positions, n_rows)
+  }
+  new_assessment(paired, about_rows(paired, n_rows, positive, asked$level, test), asked$specificity)
 }
 
-new_assessment <- function(paired, about) {
+#' @param about The result of `about_rows()`.
+#' @param specificity The result of `read_specificity()`.
+#' @noRd
+new_assessment <- function(paired, about, specificity = NULL) {
   estimates <- outcome_metrics(paired, about$positive)
-  limits <- unname(outcome_intervals(estimates, paired, about$positive, about$level))
-  limits[is.na(limits)] <- NA
-  figures <- list2DF(list(
-    metric = names(estimates), estimate = unname(estimates),
-    lower = limits[, 1L], upper = limits[, 2L]
+  values <- nan_to_na(rbind(
+    cbind(estimates, outcome_intervals(estimates, paired, about$positive, about$level)),
+    partial_auc = if (!is.null(specificity)) {
+      partial_auc_figures(paired, about$positive, specificity, about$level)
+    },
+    cost = if (!is.null(paired[["stakes"]])) cost_figures(paired, about$level)
   ))
+  figures <- data.frame(rownames(values), unname(values))
+  names(figures) <- c("metric", "estimate", "lower", "upper")
   class(figures) <- c("arboleda_assessment", "data.frame")
   structure(figures, about = about, outcome = paired)
 }
@@ -223,14 +229,14 @@ print.arboleda_assessment <- function(x, digits = 3L, ...) {
 
 #' @rdname assess
 #' @param x The result of `assess()`.
-#' @param type For classes, `"roc"` (the default), `"precision_recall"`, `"lift"`, `"calibration"`
-#'   or `"confusion"`; more than two classes get a curve each, against the rest. A numeric response
+#' @param type For classes, `"roc"` (the default), `"precision_recall"`, `"lift"`, `"calibration"`,
+#'   `"confusion"` or, with `cost`, `"cost"` for the mean cost at every cut-off, which it returns as
+#'   a data frame. More than two classes get a curve each, against the rest. A numeric response
 #'   has one plot, of observed against predicted values.
 #' @export
 plot.arboleda_assessment <- function(x, type = NULL, ...) {
   if (is.null(attr(x, "outcome"))) {
     abort("This part of an assessment has no predictions to plot. Plot the whole.")
   }
-  plot_outcome(attr(x, "outcome"), attr(x, "about"), type, ...)
-  invisible(x)
+  invisible(plot_outcome(attr(x, "outcome"), attr(x, "about"), type, ...))
 }

@@ -1,6 +1,6 @@
 # Several models assessed side by side, on the same rows.
 
-compare_models <- function(fits, test, positive, level) {
+compare_models <- function(fits, test, asked) {
   if (length(fits) == 0L || !is_named(fits)) {
     abort("A list as {.arg fit} must hold models, each with a name of its own.")
   }
@@ -19,7 +19,7 @@ compare_models <- function(fits, test, positive, level) {
   }
   is_kept <- is_kept & in_all(function(rows) (rows$weights %||% rep(1, NROW(rows$truth))) > 0)
   parts <- Map(function(fit, rows, at) {
-    assess_rows(fit, rows, positive, level, is.null(test), at[is_kept])
+    assess_rows(fit, rows, test, asked, at[is_kept])
   }, fits, rows, places)
   if (length(unique(lapply(parts, function(part) attr(part, "about")$positive))) > 1L) {
     abort("The models differ in their positive class. Give one as {.arg positive}.")
@@ -57,7 +57,7 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
   if (!all(c("model", "metric", "estimate", "lower", "upper") %in% names(x)) || nrow(x) == 0L) {
     return(NextMethod())
   }
-  usual <- intersect(of_outcomes("leading_metrics"), x$metric)
+  usual <- intersect(c(of_outcomes("leading_metrics"), "partial_auc", "cost"), x$metric)
   metrics <- metrics %||% if (length(usual) > 0L) usual else unique(x$metric)
   metrics <- vapply(metrics, check_choice, "", "metrics", unique(x$metric), USE.NAMES = FALSE)
   headings <- unique(lapply(lapply(attr(x, "parts"), attr, "about"), assessment_heading))
@@ -65,7 +65,7 @@ print.arboleda_comparison <- function(x, metrics = NULL, digits = 3L, ...) {
     cat(headings[[1L]])
   }
   # Only errors in the response's units can be too small or too large for fixed decimals.
-  has_units <- x$metric %in% of_outcomes("metrics_in_units")
+  has_units <- x$metric %in% c(of_outcomes("metrics_in_units"), "cost")
   shown <- function(values) {
     ifelse(has_units, vapply(values, format_figure, "", digits), sprintf("%.*f", digits, values))
   }
@@ -84,7 +84,10 @@ plot.arboleda_comparison <- function(x, type = NULL, ...) {
   if (is.null(about$positive)) {
     abort("Models share a plot only if they give probabilities of two classes. Assess one alone.")
   }
-  type <- check_choice(type %||% curve_types, "type", curve_types)
+  type <- check_choice(type %||% "roc", "type", c(curve_types, "cost"))
+  if (type == "cost") {
+    return(invisible(plot_costs(lapply(parts, attr, "outcome"), about$positive, ...)))
+  }
   curves <- lapply(parts, function(part) {
     outcome_curves(attr(part, "outcome"), about$positive, type)[[1L]]
   })

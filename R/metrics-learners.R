@@ -26,21 +26,18 @@ predictions_of.arboleda_cart <- function(fit, newdata) {
 }
 
 #' @export
-predictions_of.glm <- function(fit, newdata) {
-  fitted <- as.vector(stats::predict(fit, newdata, type = "response"))
-  if (!stats::family(fit)$family %in% c("binomial", "quasibinomial")) {
+predictions_of.lm <- function(fit, newdata) {
+  fitted <- stats::predict(fit, without_new_levels(fit, newdata), type = "response")
+  fitted <- `attributes<-`(fitted, NULL)
+  classes <- levels(binomial_classes(fit))
+  if (is.null(classes)) {
     return(list(predicted = fitted))
   }
-  response <- stats::model.response(stats::model.frame(fit))
-  if (is.numeric(response) && !is_indicator(response)) {
-    return(list(predicted = fitted))
-  }
-  classes <- levels(read_labels(response, "response"))
   if (length(classes) > 2L) {
     abort("A binomial model needs two classes, but its response has {length(classes)}.")
   }
-  prob <- cbind(1 - fitted, fitted)[, seq_along(classes), drop = FALSE]
-  most_probable(`colnames<-`(prob / rowSums(prob), classes))
+  prob <- if (length(classes) == 2L) cbind(1 - fitted, fitted) else cbind(fitted / fitted)
+  most_probable(`colnames<-`(prob, classes))
 }
 
 #' @export

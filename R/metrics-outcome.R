@@ -4,7 +4,8 @@
 #
 # Cross-fitted probabilities come from a calibration for each fold, which jumbles their order. So
 # paired rows may have `ranks` too: a matrix like `prob`, in the order that the model itself gives.
-# They may also have `groups`, integers that are equal for rows that are not independent.
+# They may also have `groups`, integers that are equal for rows that are not independent; their
+# `positions` in the data; and `stakes`: see R/metrics-cost.R.
 
 mean_losses <- function(paired, positive) {
   vapply(row_losses(paired, positive), weighted_mean, 0, paired$weights)
@@ -42,10 +43,22 @@ ranking_metrics <- function(paired, positive) {
   }
   scored <- against_rest(positive, paired)
   if (all(scored$is_positive) || !any(scored$is_positive)) {
-    return(c(auc = NA, average_precision = NA))
+    return(c(auc = NA, gini = NA, ks = NA, average_precision = NA))
   }
   curve <- roc_curve(scored)
-  c(auc = area_under(curve), average_precision = average_precision(curve))
+  auc <- area_under(curve)
+  c(
+    auc = auc, gini = 2 * auc - 1, ks = greatest_gap(curve),
+    average_precision = average_precision(curve)
+  )
+}
+
+#' The limits of the `ranking_metrics()` that are no share of some rows
+#' @noRd
+ranking_intervals <- function(estimates, paired, positive, level) {
+  auc <- auc_interval(estimates[["auc"]], paired, positive, level)
+  ks <- if (!is.null(positive)) ks_interval(estimates[["ks"]], paired, positive, level)
+  rbind(auc = auc, gini = 2 * auc - 1, ks = ks)
 }
 
 #' `metric_limits()` in the order of the `estimates`, and widened to hold them

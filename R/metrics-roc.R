@@ -3,6 +3,10 @@
 #' The chance that a positive row has a higher score than a negative one, ties counting half. The
 #' direction is never guessed: a score that is high for the negative class has an area under 0.5.
 #'
+#' The *partial* area is that over a range of specificity, for when only few false alarms can be
+#' borne. It is at most the width of the range. Standardised, it is 0.5 for a useless score and 1
+#' for a perfect one, as the whole area is (McClish, 1989).
+#'
 #' Rows with a missing class or score are left out, with a warning. Time and memory are linear in
 #' the number of rows, which must be under \eqn{2^{31}}.
 #'
@@ -13,19 +17,35 @@
 #'   logical or 0/1, where it defaults to `TRUE` or 1.
 #' @param weights `NULL`, or a non-negative number for each row. Their scale changes nothing.
 #' @param ... Must be empty.
-#' @return One number from 0 to 1.
+#' @param specificity `NULL` for the whole area; or the range of a partial one, such as `c(0.9, 1)`,
+#'   or just its lower end.
+#' @param standardize Whether to standardise a partial area.
+#' @return One number, at most 1.
 #' @references Hanley, J. A. and McNeil, B. J. (1982). The meaning and use of the area under a
 #'   receiver operating characteristic (ROC) curve. *Radiology*, 143, 29-36.
+#'
+#'   McClish, D. K. (1989). Analyzing a portion of the ROC curve. *Medical Decision Making*, 9,
+#'   190-195.
 #' @family metrics
 #' @examples
 #' auroc(mtcars$am, mtcars$mpg)
+#' auroc(mtcars$am, mtcars$mpg, specificity = c(0.9, 1))
 #' auroc(iris$Species[51:150], iris$Sepal.Length[51:150], positive = "virginica")
 #' @export
-auroc <- function(truth, score, positive = NULL, weights = NULL, ...) {
+auroc <- function(truth, score, positive = NULL, weights = NULL, ..., specificity = NULL,
+                  standardize = FALSE) {
   check_dots_empty(...)
   check_given(truth)
   check_given(score)
-  in_core(core_auc(read_scored(truth, score, positive, weights)[[1L]]))
+  range <- read_specificity(specificity)
+  check_flag(standardize, "standardize")
+  scored <- read_scored(truth, score, positive, weights)[[1L]]
+  if (is.null(range)) {
+    return(in_core(core_auc(scored)))
+  }
+  area <- partial_area(roc_curve(scored), range)
+  useless <- diff(range) * (1 - mean(range))
+  if (standardize) (1 + (area - useless) / (diff(range) - useless)) / 2 else area
 }
 
 #' ROC analysis of one score or several
@@ -101,7 +121,7 @@ roc_analysis <- function(truth, score, positive = NULL, weights = NULL, level = 
     auc = auc,
     ci = if (several) ci else ci[1L, ],
     average_precision = vapply(curves, average_precision, 0),
-    ks = vapply(curves, function(curve) max(abs(curve$sensitivity + curve$specificity - 1)), 0),
+    ks = vapply(curves, greatest_gap, 0),
     curve = if (several) stack_by_model(curves) else list2DF(curves[[1L]]),
     comparison = if (several) compare_areas(auc, placements, error_of, n_rare, level),
     positive = rows$positive, level = level, n = length(rows$score)

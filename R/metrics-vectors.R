@@ -87,7 +87,7 @@ read_score <- function(score, positive, n) {
 
 #' Scores of the same rows, ready for the core
 #' @param score The user's score or, if `several` is true, possibly a list or table of them.
-#' @return A list with, for each score, `list(score, is_positive, weights, positive)`.
+#' @return A list with, for each score, `list(score, is_positive, weights, positive, positions)`.
 #' @noRd
 read_scored <- function(truth, score, positive, weights, several = FALSE) {
   truth <- read_labels(truth, "truth")
@@ -104,13 +104,16 @@ read_scored <- function(truth, score, positive, weights, several = FALSE) {
   scores <- if (several) as_score_list(score, classes) else list(score)
   scores <- lapply(scores, read_score, positive, n)
   columns <- c(list(is_positive), scores, use.names = FALSE)
-  rows <- usable_rows(columns, read_weights(weights, n))
+  rows <- usable_rows(c(columns, list(positions = seq_len(n))), read_weights(weights, n))
   if (all(rows[[1L]]) || !any(rows[[1L]])) {
     absent <- if (rows[[1L]][1L]) setdiff(classes, positive) else positive
     abort("{.arg truth} must hold both classes, but no row is {.val {absent}}.")
   }
   lapply(stats::setNames(rows[seq_along(scores) + 1L], names(scores)), function(score) {
-    list(score = score, is_positive = rows[[1L]], weights = rows$weights, positive = positive)
+    list(
+      score = score, is_positive = rows[[1L]], weights = rows$weights, positive = positive,
+      positions = rows$positions
+    )
   })
 }
 

@@ -9,6 +9,8 @@
 #'   model's held-out scores are used.
 #' @param ... Must be empty.
 #' @inheritParams best_cutoff
+#' @param cost,alarm_cost As in [best_cutoff()], or columns of `newdata`. Without `newdata`, values
+#'   by row are those of the training rows, and the model keeps them.
 #' @param y The response, if `newdata` lacks it.
 #' @param weights Weights for the rows of `newdata`: a vector, or a column's name. Held-out scores
 #'   have the training weights.
@@ -35,10 +37,12 @@
 #' fit <- random_forest(failed ~ ., firms, ntree = 100)
 #' set_cutoff(fit, "youden")
 #' set_cutoff(fit, "sensitivity", target = 0.9)$cutoff
+#' loan <- rlnorm(600, 10)
+#' set_cutoff(fit, "cost", cost = 0.6 * loan, alarm_cost = 0.05 * loan)$cutoff
 #' set_cutoff(fit, 0.2)$confusion
 #' @export
 set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NULL, cost = NULL,
-                       y = NULL, weights = NULL) {
+                       alarm_cost = NULL, y = NULL, weights = NULL) {
   check_dots_empty(...)
   check_given(fit)
   check_classifier(fit)
@@ -49,14 +53,35 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
     ))
   }
   rows <- read_tuning_rows(fit, newdata, y, environment(), parent.frame())
+  costs <- read_costs(environment(), parent.frame(), newdata)
   if (!is.numeric(method)) {
-    return(add_learnt_step(fit, c(sets = "decision", cutoff_rule(method, target, cost)), rows))
+    step <- c(sets = "decision", cutoff_rule(method, target, costs), step_costs(fit, costs, rows))
+    return(add_learnt_step(fit, step, rows))
   }
-  if (!is.null(rows %||% target %||% cost)) {
+  if (!is.null(rows %||% target %||% costs)) {
     abort("A cut-off given as a number takes no {.arg newdata}, {.arg target} or {.arg cost}.")
   }
   rule <- threshold_rule(fit, check_number(method, "method", 0, 1))
   add_step(fit, list(sets = "decision", value = rule))
+}
+
+#' What a step keeps of the costs: their ratio, `cost`, or else each row's `stakes`
+#' @param costs The result of `read_costs()`.
+#' @param rows The result of `read_tuning_rows()`.
+#' @noRd
+step_costs <- function(fit, costs, rows) {
+  if (is.null(costs)) {
+    return(NULL)
+  }
+  if (all(lengths(costs) <= 1L)) {
+    stakes <- stakes_of(costs, c(TRUE, FALSE))
+    return(list(cost = stakes[1L] / stakes[2L]))
+  }
+  if (is.null(rows)) {
+    rows <- held_out_rows(fit)
+    costs <- training_costs(costs, fit)
+  }
+  list(stakes = stakes_of(costs, rows$truth == fit$positive))
 }
 
 #' Calibrate a model's probabilities
@@ -71,10 +96,15 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
 #' curve against the rest, and each row is scaled to sum to 1; the predicted class then need not be
 #' the likeliest.
 #'
+#' `rate` then multiplies the odds by one factor, so that the mean probability of those rows is the
+#' rate: a portfolio's long-run share of defaults, say, where the rows come from good years or were
+#' sampled by class. A cut-off that [set_cutoff()] chooses still goes by the rows as they are.
+#'
 #' A calibration always starts from the raw scores, and so replaces any earlier one.
 #'
 #' @inheritParams set_cutoff
 #' @param method `"logistic"` or `"isotonic"`.
+#' @param rate `NULL`, or the mean probability that the positive one of two classes should have.
 #' @inheritSection set_cutoff Held-out scores
 #' @return The model, whose `"prob"` is now calibrated. Its `"vote"` is unchanged.
 #' @references
@@ -91,9 +121,11 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
 #'
 #' parts <- split_data(wine, c(train = 0.6, validation = 0.4), strata = "cultivar")
 #' calibrate(adaboost(cultivar ~ ., parts$train, maxdepth = 1), parts$validation)
+#'
+#' calibrate(random_forest(factor(am) ~ ., mtcars, ntree = 100), rate = 0.02)
 #' @export
-calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), ..., y = NULL,
-                      weights = NULL) {
+calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), ..., rate = NULL,
+                      y = NULL, weights = NULL) {
   check_dots_empty(...)
   check_given(fit)
   check_classifier(fit)
@@ -102,7 +134,12 @@ calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), .
   }
   method <- check_choice(method, "method", c("logistic", "isotonic"))
   rows <- read_tuning_rows(fit, newdata, y, environment(), parent.frame())
-  add_learnt_step(fit, list(sets = "calibration", method = method), rows)
+  step <- list(sets = "calibration", method = method)
+  if (!is.null(rate)) {
+    if (is.null(fit$positive)) abort("{.arg rate} needs a model of two classes.")
+    step$rate <- check_number(rate, "rate", least_rate, 1 - least_rate)
+  }
+  add_learnt_step(fit, step, rows)
 }
 
 check_classifier <- function(fit) {
@@ -117,12 +154,13 @@ add_learnt_step <- function(fit, step, rows) {
   if (!is.null(rows)) {
     step$value <- learn_step(fit, step, rows)
     step$fingerprint <- rows$fingerprint
+    step$stakes <- NULL
   }
   add_step(fit, step)
 }
 
-#' @return `NULL` without `newdata`, or a list of its raw `scores`, `truth`, `weights` and
-#'   `fingerprint`.
+#' @return `NULL` without `newdata`, or a list of its raw `scores`, `truth`, `weights`,
+#'   `positions` and `fingerprint`.
 #' @noRd
 read_tuning_rows <- function(fit, newdata, y, frame, caller) {
   if (is.null(newdata)) {
@@ -139,7 +177,7 @@ read_tuning_rows <- function(fit, newdata, y, frame, caller) {
   rows <- list(
     scores = unname(stats::predict(with_calibration(fit, NULL), newdata, type = "prob")),
     truth = read_truth(fit$schema, fit$classes, newdata, y, "y"),
-    weights = read_weights(weights, table$n_rows),
+    weights = read_weights(weights, table$n_rows), positions = seq_len(table$n_rows),
     fingerprint = fingerprint_of(fit, newdata)
   )
   if (identical(rows$fingerprint, fit[["fingerprint"]])) {

@@ -165,7 +165,8 @@ describe_decision <- function(fit) {
     },
     if (!is.null(fit[["calibration"]])) {
       step <- last_step(steps, "calibration")
-      paste0("Probabilities: ", step$method, " calibration on ", rows_of_step(step, fit))
+      moved <- if (!is.null(step$rate)) paste(", moved to a rate of", format(step$rate))
+      paste0("Probabilities: ", step$method, " calibration on ", rows_of_step(step, fit), moved)
     },
     if (length(steps) > 0L || !is.null(fit[["decision"]]$cutoff)) describe_cutoff(fit, steps)
   )

@@ -2,11 +2,14 @@
 
 n_inner_folds <- 5L
 
-#' `held_out_scores()`, with the rows' `truth` and `weights`
+#' `held_out_scores()`, with the rows' `truth`, `weights` and `positions`
 #' @noRd
 held_out_rows <- function(fit) {
   held <- held_out_scores(fit)
-  list(scores = held$scores, truth = fit$y, weights = fit$case_weights, groups = held$groups)
+  list(
+    scores = held$scores, truth = fit$y, weights = fit$case_weights, groups = held$groups,
+    positions = seq_len(NROW(fit$y))
+  )
 }
 
 #' A model's honest predictions of its own training rows, as paired rows that may be incomplete
@@ -44,7 +47,7 @@ cross_fit <- function(fit, rows, folds = deal_folds(rows)) {
 }
 
 rows_at <- function(rows, which) {
-  lapply(rows[c("scores", "truth", "weights")], take_rows, which)
+  rows_of_columns(rows[names(rows) %in% c("scores", "truth", "weights", "positions")], which)
 }
 
 #' Whether each row has a class, some weight and, if there are scores, a score

@@ -3,7 +3,8 @@
 # on other rows, to cross-fit them, and on other trees.
 #
 # A step `sets` the "calibration" or the "decision". It has a `method` by which to learn that from
-# held-out rows, or a ready `value`, or both if the value was learnt from new data.
+# held-out rows, or a ready `value`, or both if the value was learnt from new data. A calibration
+# may have a `rate`, and a decision a `target`, a `cost` or the `stakes` of each held-out row.
 
 steps_of <- function(fit) {
   asked <- fit[["asked"]]
@@ -97,7 +98,12 @@ learn_step <- function(fit, step, rows) {
     rows <- rows_at(rows, usable)
   }
   if (step$sets == "calibration") {
-    return(fit_calibration(rows$scores, rows$truth, rows$weights, step$method, fit$positive))
+    calibration <- fit_calibration(rows$scores, rows$truth, rows$weights, step$method, fit$positive)
+    if (is.null(step$rate)) {
+      return(calibration)
+    }
+    rows$prob <- rows$scores
+    return(moved_to_rate(calibration, against_rest(fit$positive, rows), step$rate))
   }
   prevalence <- proportions(class_totals(rows$truth, rows$weights))
   if (is.null(fit$positive)) {
@@ -108,7 +114,12 @@ learn_step <- function(fit, step, rows) {
   if (step$method == "prevalence") {
     return(threshold_rule(fit, balanced_cutoff(scored, prevalence[fit$classes == fit$positive])))
   }
-  curve <- roc_curve(scored)
+  curve <- if (step$method == "cost") {
+    scored$stakes <- step$stakes[rows$positions] %||% c(1, step$cost)[scored$is_positive + 1L]
+    cost_curve(scored)
+  } else {
+    roc_curve(scored)
+  }
   threshold_rule(fit, curve$cutoff[best_point(curve, step)])
 }
 

@@ -17,8 +17,8 @@ classes_outcome <- structure(class = "arboleda_classes", list(
   ),
 
   metrics = c(
-    "auc", "average_precision", "accuracy", "kappa", "sensitivity", "specificity", "precision",
-    "npv", "f1", "balanced_accuracy", "mcc", "brier", "deviance"
+    "auc", "gini", "ks", "average_precision", "accuracy", "kappa", "sensitivity", "specificity",
+    "precision", "npv", "f1", "balanced_accuracy", "mcc", "brier", "deviance"
   ),
   default_metric = "accuracy", leading_metrics = c("auc", "sensitivity", "specificity", "kappa"),
   loss_metrics = c("brier", "deviance"), mean_metrics = c("accuracy", "brier", "deviance"),
@@ -135,9 +135,7 @@ metric_limits.arboleda_classes <- function(paired, estimates, positive, level) {
       least <- surprise_term(metric, paired, positive)
       loss_interval(losses[[metric]], paired, level, least = least)
     }, double(2L))),
-    auc = if (!is.null(paired$prob)) {
-      auc_interval(estimates[["auc"]], as_ranked(paired), positive, level)
-    },
+    if (!is.null(paired$prob)) ranking_intervals(estimates, as_ranked(paired), positive, level),
     share_intervals(estimates, paired, positive, level),
     table_intervals(paired, positive, level)
   )
@@ -145,8 +143,11 @@ metric_limits.arboleda_classes <- function(paired, estimates, positive, level) {
 
 #' @export
 plot_outcome.arboleda_classes <- function(paired, about, type, ...) {
-  types <- c(if (!is.null(paired$prob)) curve_types, "confusion")
+  types <- c(if (!is.null(paired$prob)) c(curve_types, "cost"), "confusion")
   type <- check_choice(type %||% types, "type", types)
+  if (type == "cost") {
+    return(plot_costs(list(paired), about$positive, ...))
+  }
   if (type == "confusion") {
     return(plot(new_confusion(paired, about$positive), ...))
   }

@@ -14,7 +14,10 @@ assess(
   weights = NULL,
   level = 0.95,
   ...,
-  groups = NULL
+  groups = NULL,
+  specificity = NULL,
+  cost = NULL,
+  alarm_cost = NULL
 )
 
 \method{plot}{arboleda_assessment}(x, type = NULL, ...)
@@ -45,10 +48,17 @@ quotes. They are taken as sampling weights.}
 \item{groups}{Labels of the rows of \code{newdata} that belong together, such as the years of one
 firm, given like \code{weights}. Held-out predictions have the training weights and groups.}
 
+\item{specificity}{\code{NULL}, or the range of a partial AUC, as in \code{\link[=auroc]{auroc()}}.}
+
+\item{cost, alarm_cost}{\code{NULL}, or what it costs to miss a positive row, and to flag a negative
+one (1 by default): each a number, or a value for each row, given like \code{weights}. Without
+\code{newdata} those are the training rows.}
+
 \item{x}{The result of \code{assess()}.}
 
-\item{type}{For classes, \code{"roc"} (the default), \code{"precision_recall"}, \code{"lift"}, \code{"calibration"}
-or \code{"confusion"}; more than two classes get a curve each, against the rest. A numeric response
+\item{type}{For classes, \code{"roc"} (the default), \code{"precision_recall"}, \code{"lift"}, \code{"calibration"},
+\code{"confusion"} or, with \code{cost}, \code{"cost"} for the mean cost at every cut-off, which it returns as
+a data frame. More than two classes get a curve each, against the rest. A numeric response
 has one plot, of observed against predicted values.}
 
 \item{metrics}{The metrics to print for several models, a character vector; by default a few.}
@@ -68,11 +78,15 @@ Computes every metric that suits the model, each with a confidence interval.
 \tabular{llll}{
    Response \tab Metric \tab Definition \tab Interval \cr
    classes \tab \code{auc} \tab \code{\link[=auroc]{auroc()}}; for more classes, Hand and Till's mean over pairs \tab score \cr
+   two classes \tab \code{gini} \tab 2 \code{auc} - 1, also called the accuracy ratio \tab from the AUC's \cr
+   two classes \tab \code{ks} \tab the Kolmogorov-Smirnov statistic: see \code{\link[=roc_analysis]{roc_analysis()}} \tab see below \cr
    two classes \tab \code{average_precision} \tab see \code{\link[=roc_analysis]{roc_analysis()}} \tab binomial, on the positive rows \cr
    classes \tab \code{accuracy} to \code{mcc} \tab see \code{\link[=confusion]{confusion()}} \tab see below \cr
    two classes \tab \code{brier} \tab mean squared error of the positive's probability \tab gamma \cr
    more classes \tab \code{brier} \tab the same, summed over the classes \tab gamma \cr
    classes \tab \code{deviance} \tab mean of -2 log of the true class's probability \tab gamma \cr
+   with \code{specificity} \tab \code{partial_auc} \tab see \code{\link[=auroc]{auroc()}} \tab binomial, at DeLong's variance \cr
+   with \code{cost} \tab \code{cost} \tab a row's mean cost, at the model's own cut-off \tab gamma \cr
    numeric \tab \code{rmse}, \code{mse}, \code{mae} \tab (root) mean squared error, mean absolute error \tab gamma \cr
    numeric \tab \code{r_squared} \tab 1 - \code{mse} / the variance of these rows' response \tab gamma \cr
 }
@@ -85,6 +99,8 @@ is \code{NA}, and a model that gives no probabilities has no metrics of them.
 The intervals treat the model as fixed, and draw no random numbers.
 \itemize{
 \item The AUC has the score interval of \code{\link[=roc_analysis]{roc_analysis()}}.
+\item \code{ks} is the greatest of many gaps, and errs upwards. Its lower limit takes Kolmogorov's bound
+on all the cut-offs at once, and its upper one the normal bound on one, so both are cautious.
 \item Accuracy, and the two-class metrics from \code{sensitivity} to \code{f1}, get exact binomial intervals.
 The others of \code{\link[=confusion]{confusion()}} use the delta method with a continuity correction, after adding two
 right and two wrong rows to the table.
@@ -114,6 +130,8 @@ plot(result, "confusion")
 both <- assess(list(logistic = fit, tree = cart(Species ~ ., parts$train)), parts$test)
 print(both, c("auc", "brier"))
 plot(both)
+
+plot(assess(fit, parts$test, cost = Petal.Length), "cost")
 }
 \references{
 Fay, M. P. and Feuer, E. J. (1997). Confidence intervals for directly standardized
@@ -127,7 +145,9 @@ Other metrics:
 \code{\link{auroc}()},
 \code{\link{best_cutoff}()},
 \code{\link{confusion}()},
+\code{\link{gains_table}()},
 \code{\link{plot.arboleda_roc}()},
+\code{\link{plot.arboleda_stability}()},
 \code{\link{roc_analysis}()}
 }
 \concept{metrics}

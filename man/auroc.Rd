@@ -4,7 +4,15 @@
 \alias{auroc}
 \title{Area under the ROC curve}
 \usage{
-auroc(truth, score, positive = NULL, weights = NULL, ...)
+auroc(
+  truth,
+  score,
+  positive = NULL,
+  weights = NULL,
+  ...,
+  specificity = NULL,
+  standardize = FALSE
+)
 }
 \arguments{
 \item{truth}{The true classes, two in all: a factor, or a character, logical or 0/1 vector.}
@@ -18,32 +26,47 @@ logical or 0/1, where it defaults to \code{TRUE} or 1.}
 \item{weights}{\code{NULL}, or a non-negative number for each row. Their scale changes nothing.}
 
 \item{...}{Must be empty.}
+
+\item{specificity}{\code{NULL} for the whole area; or the range of a partial one, such as \code{c(0.9, 1)},
+or just its lower end.}
+
+\item{standardize}{Whether to standardise a partial area.}
 }
 \value{
-One number from 0 to 1.
+One number, at most 1.
 }
 \description{
 The chance that a positive row has a higher score than a negative one, ties counting half. The
 direction is never guessed: a score that is high for the negative class has an area under 0.5.
 }
 \details{
+The \emph{partial} area is that over a range of specificity, for when only few false alarms can be
+borne. It is at most the width of the range. Standardised, it is 0.5 for a useless score and 1
+for a perfect one, as the whole area is (McClish, 1989).
+
 Rows with a missing class or score are left out, with a warning. Time and memory are linear in
 the number of rows, which must be under \eqn{2^{31}}.
 }
 \examples{
 auroc(mtcars$am, mtcars$mpg)
+auroc(mtcars$am, mtcars$mpg, specificity = c(0.9, 1))
 auroc(iris$Species[51:150], iris$Sepal.Length[51:150], positive = "virginica")
 }
 \references{
 Hanley, J. A. and McNeil, B. J. (1982). The meaning and use of the area under a
 receiver operating characteristic (ROC) curve. \emph{Radiology}, 143, 29-36.
+
+McClish, D. K. (1989). Analyzing a portion of the ROC curve. \emph{Medical Decision Making}, 9,
+190-195.
 }
 \seealso{
 Other metrics: 
 \code{\link{assess}()},
 \code{\link{best_cutoff}()},
 \code{\link{confusion}()},
+\code{\link{gains_table}()},
 \code{\link{plot.arboleda_roc}()},
+\code{\link{plot.arboleda_stability}()},
 \code{\link{roc_analysis}()}
 }
 \concept{metrics}

@@ -12,7 +12,8 @@ best_cutoff(
   target = NULL,
   cost = NULL,
   weights = NULL,
-  ...
+  ...,
+  alarm_cost = NULL
 )
 }
 \arguments{
@@ -28,7 +29,9 @@ logical or 0/1, where it defaults to \code{TRUE} or 1.}
 
 \item{target}{For \code{"sensitivity"} and \code{"specificity"}, the least acceptable value, from 0 to 1.}
 
-\item{cost}{For \code{"cost"}, a positive number: how many false alarms one missed positive is worth.}
+\item{cost, alarm_cost}{For \code{"cost"}, what it costs to miss a positive row, and to flag a negative
+one (1 by default), in the same units. Each is a positive number, or has a value for each row,
+such as a loan's size and the margin on it. Rows that cannot incur a cost may lack it.}
 
 \item{weights}{\code{NULL}, or a non-negative number for each row. Their scale changes nothing.}
 
@@ -51,7 +54,7 @@ cut-off. Choose it on rows that the model has not seen, and judge it on others s
    \code{"sensitivity"} \tab the best specificity with a sensitivity of at least \code{target} \cr
    \code{"specificity"} \tab the best sensitivity with a specificity of at least \code{target} \cr
    \code{"f1"} \tab the largest harmonic mean of precision and sensitivity \cr
-   \code{"cost"} \tab the smallest \code{cost} \eqn{\times} missed positives + false alarms \cr
+   \code{"cost"} \tab the smallest sum of \code{cost} over missed positives and \code{alarm_cost} over false alarms \cr
 }
 
 
@@ -62,6 +65,7 @@ the fewest false alarms.
 best_cutoff(mtcars$am, mtcars$mpg)
 best_cutoff(mtcars$am, mtcars$mpg, method = "sensitivity", target = 0.9)
 best_cutoff(mtcars$am, mtcars$mpg, method = "cost", cost = 5)
+best_cutoff(mtcars$am, mtcars$mpg, method = "cost", cost = mtcars$hp, alarm_cost = 50)
 }
 \references{
 Youden, W. J. (1950). Index for rating diagnostic tests. \emph{Cancer}, 3, 32-35.
@@ -71,7 +75,9 @@ Other metrics:
 \code{\link{assess}()},
 \code{\link{auroc}()},
 \code{\link{confusion}()},
+\code{\link{gains_table}()},
 \code{\link{plot.arboleda_roc}()},
+\code{\link{plot.arboleda_stability}()},
 \code{\link{roc_analysis}()}
 }
 \concept{metrics}

@@ -9,6 +9,7 @@ calibrate(
   newdata = NULL,
   method = c("logistic", "isotonic"),
   ...,
+  rate = NULL,
   y = NULL,
   weights = NULL
 )
@@ -22,6 +23,8 @@ model's held-out scores are used.}
 \item{method}{\code{"logistic"} or \code{"isotonic"}.}
 
 \item{...}{Must be empty.}
+
+\item{rate}{\code{NULL}, or the mean probability that the positive one of two classes should have.}
 
 \item{y}{The response, if \code{newdata} lacks it.}
 
@@ -42,6 +45,10 @@ classes the cut-off moves with the probabilities.
 each class. With two classes, neither changes the order of the rows. With more, each class gets a
 curve against the rest, and each row is scaled to sum to 1; the predicted class then need not be
 the likeliest.
+
+\code{rate} then multiplies the odds by one factor, so that the mean probability of those rows is the
+rate: a portfolio's long-run share of defaults, say, where the rows come from good years or were
+sampled by class. A cut-off that \code{\link[=set_cutoff]{set_cutoff()}} chooses still goes by the rows as they are.
 
 A calibration always starts from the raw scores, and so replaces any earlier one.
 }
@@ -67,6 +74,8 @@ predict(fit, wine[c(1, 60, 178), ], type = "prob")
 
 parts <- split_data(wine, c(train = 0.6, validation = 0.4), strata = "cultivar")
 calibrate(adaboost(cultivar ~ ., parts$train, maxdepth = 1), parts$validation)
+
+calibrate(random_forest(factor(am) ~ ., mtcars, ntree = 100), rate = 0.02)
 }
 \references{
 Platt, J. (1999). Probabilistic outputs for support vector machines and comparisons to

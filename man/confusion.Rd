@@ -73,7 +73,9 @@ Other metrics:
 \code{\link{assess}()},
 \code{\link{auroc}()},
 \code{\link{best_cutoff}()},
+\code{\link{gains_table}()},
 \code{\link{plot.arboleda_roc}()},
+\code{\link{plot.arboleda_stability}()},
 \code{\link{roc_analysis}()}
 }
 \concept{metrics}

@@ -51,6 +51,8 @@ Other metrics:
 \code{\link{auroc}()},
 \code{\link{best_cutoff}()},
 \code{\link{confusion}()},
+\code{\link{gains_table}()},
+\code{\link{plot.arboleda_stability}()},
 \code{\link{roc_analysis}()}
 }
 \concept{metrics}

@@ -76,6 +76,8 @@ Other metrics:
 \code{\link{auroc}()},
 \code{\link{best_cutoff}()},
 \code{\link{confusion}()},
-\code{\link{plot.arboleda_roc}()}
+\code{\link{gains_table}()},
+\code{\link{plot.arboleda_roc}()},
+\code{\link{plot.arboleda_stability}()}
 }
 \concept{metrics}

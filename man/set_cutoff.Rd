@@ -11,6 +11,7 @@ set_cutoff(
   ...,
   target = NULL,
   cost = NULL,
+  alarm_cost = NULL,
   y = NULL,
   weights = NULL
 )
@@ -27,7 +28,8 @@ model's held-out scores are used.}
 
 \item{target}{For \code{"sensitivity"} and \code{"specificity"}, the least acceptable value, from 0 to 1.}
 
-\item{cost}{For \code{"cost"}, a positive number: how many false alarms one missed positive is worth.}
+\item{cost, alarm_cost}{As in \code{\link[=best_cutoff]{best_cutoff()}}, or columns of \code{newdata}. Without \code{newdata}, values
+by row are those of the training rows, and the model keeps them.}
 
 \item{y}{The response, if \code{newdata} lacks it.}
 
@@ -64,6 +66,8 @@ firms$failed <- firms$debt - firms$cash + rnorm(600) > 2.5
 fit <- random_forest(failed ~ ., firms, ntree = 100)
 set_cutoff(fit, "youden")
 set_cutoff(fit, "sensitivity", target = 0.9)$cutoff
+loan <- rlnorm(600, 10)
+set_cutoff(fit, "cost", cost = 0.6 * loan, alarm_cost = 0.05 * loan)$cutoff
 set_cutoff(fit, 0.2)$confusion
 }
 \seealso{

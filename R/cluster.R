@@ -147,6 +147,7 @@ grow_trees_on <- function(cluster, input, rules, sampling, streams, threads) {
 #' @noRd
 run_tasks_on <- function(cluster, tasks, plan) {
   plan$learner <- portable(plan$learner)
+  plan$own_metric <- portable(plan$own_metric)
   environment(plan$formula) <- copy_bindings(
     setdiff(names_in(plan$formula), names(plan$data)), environment(plan$formula) %||% globalenv(),
     new.env(parent = globalenv())

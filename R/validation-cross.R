@@ -12,6 +12,10 @@
 #' The *optimism* is how much better a metric looks on each fit's real training rows, before any
 #' sampler, than on the held-out ones.
 #'
+#' With `time`, the rows are cut into `folds + 1` blocks that follow each other, as [split_data()]
+#' cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more than
+#' `gap` before it.
+#'
 #' The best setting's score is itself optimistic, as it was chosen for being the best. Assess the
 #' chosen setting on rows that took no part in the choice.
 #'
@@ -22,7 +26,8 @@
 #'   one of this package's, [glm()], [lm()], rpart, randomForest, ranger, or your own.
 #' @param folds The number of folds; `"loo"` to leave out one row, or group, at a time; or your own
 #'   folds, as a label for each row, a matrix with a column of these for each repetition, or a list
-#'   of each fold's held-out row numbers.
+#'   of each fold's held-out row numbers. With `time` it is a number, or `"loo"` for a fold for each
+#'   time; the default falls to that if there are few times.
 #' @param repeats How many times the folds are drawn.
 #' @param sampler `NULL`, or a function of a formula and data that returns a data frame, or its
 #'   name, such as `"smote"`.
@@ -42,7 +47,14 @@
 #' @param positive The class of interest, if there are two. It defaults to the rarer in all the
 #'   data, and is passed to a learner that has this argument.
 #' @param metric The metric that chooses the best setting; the first wins a tie. It defaults to
-#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`.
+#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`. It may be a function
+#'   of your own that returns one number, and gets those of these arguments that it names: a fold's
+#'   `truth` and `predicted` values, its matrix `prob`, its `weights`, and its `rows` in `data`. It
+#'   is reported under the function's name, or as `"custom"`.
+#' @param maximize Whether more of your own `metric` is better. It is needed to compare settings,
+#'   and for the optimism.
+#' @param time,gap As in [split_data()]. The column of times is left out of `.`.
+#' @param refit Whether to fit the best setting to all the rows afterwards, a logical.
 #' @param optimism Whether to score the training rows too, a logical.
 #' @param cluster `NULL`, or a cluster whose workers share the fits: see [arboleda_clusters].
 #' @return A list of class `arboleda_cv`. Its data frames start with the number of the `setting` and
@@ -55,8 +67,9 @@
 #'   and held-out `predicted` value; `prob` is a matrix column with a column for each class.
 #' * `best`: the best setting, a named list; `best_setting` is its number in `grid`.
 #' * `folds`: a matrix of each row's fold in each repetition, which `folds =` accepts; it is `NA`
-#'   for rows that were not used.
-#' * `grid`, `metric` and `positive`.
+#'   for rows that were never held out.
+#' * `fit`: with `refit`, the best setting's model.
+#' * `grid`, `metric`, `positive` and, with `time`, `gap`.
 #' @references Hastie, T., Tibshirani, R. and Friedman, J. (2009). *The Elements of Statistical
 #'   Learning*, 2nd edition, chapter 7. Springer.
 #' @seealso [split_data()], [plot.arboleda_cv()]
@@ -67,11 +80,16 @@
 #' tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = "loo", grid = list(degree = 1:3))
 #' tuned
 #' plot(tuned)
+#'
+#' worst <- function(truth, predicted) max(abs(truth - predicted))
+#' cross_validate(Ozone ~ Wind + Temp, airquality, cart,
+#'   time = Month, grid = list(maxdepth = 1:2), metric = worst, maximize = FALSE, refit = TRUE
+#' )$fit
 #' @export
 cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sampler = NULL,
                            grid = NULL, strata = NULL, groups = NULL, ..., weights = NULL,
-                           subset = NULL, positive = NULL, metric = NULL, optimism = TRUE,
-                           cluster = NULL) {
+                           subset = NULL, positive = NULL, metric = NULL, maximize = NULL,
+                           time = NULL, gap = 0, refit = FALSE, optimism = TRUE, cluster = NULL) {
   caller <- parent.frame()
   check_cluster(cluster)
   sample <- read_validation_data(environment(), caller)
@@ -79,13 +97,23 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   grid <- read_grid(grid)
   plan <- new_plan(sample, learner, positive, check_flag(optimism, "optimism"))
   settings <- read_settings(list(...), grid, sampler, plan, caller)
+  check_flag(refit, "refit")
+  plan$own_metric <- read_own_metric(metric, substitute(metric), maximize, nrow(grid))
   if (!is.null(metric)) {
-    metric <- check_choice(metric, "metric", of_outcomes("metrics"))
+    metric <- plan$own_metric$name %||% check_choice(metric, "metric", of_outcomes("metrics"))
   }
-  folds <- make_folds(folds, repeats, sample)
+  folds <- if (is.null(sample$timeline)) {
+    make_folds(folds, repeats, sample)
+  } else {
+    folds_in_time(sample$timeline, folds, repeats, missing(folds))
+  }
   tasks <- new_tasks(settings, folds)
   results <- run_tasks(tasks, plan, cluster)
-  new_validation(tasks, results, plan, folds, grid, metric)
+  result <- new_validation(tasks, results, plan, folds, grid, metric)
+  if (refit) {
+    result$fit <- explain_failure(fit_task(settings[[result$best_setting]], plan, plan$rows), "refit")
+  }
+  result
 }
 
 #' A function, or the name of one, which is looked for among ours first

@@ -3,7 +3,8 @@
 
 #' @param frame The frame of `cross_validate()`.
 #' @return A list of the `formula`, the `data` and `n_rows`; the positions of the `rows` in use, and
-#'   for these `y`, `weights` as given, `groups` or `copies`, and `strata`; and `n_dropped`.
+#'   for these `y`, `weights` as given, `groups` or `copies`, `strata`, and any `timeline`; and
+#'   `n_dropped`.
 #' @noRd
 read_validation_data <- function(frame, caller) {
   check_real_rows(frame, "Give the real rows, and the sampler as {.arg sampler}.")
@@ -19,6 +20,9 @@ read_validation_data <- function(frame, caller) {
   if (anyDuplicated(rows) > 0L) {
     abort("{.arg subset} repeats rows, which would then be in both training and test.")
   }
+  time <- read_row_argument("time", frame, caller, table)
+  others <- list(strata = by_row$strata$value, groups = by_row$groups$value)
+  timeline <- read_timeline(time$value, frame$gap, rows, table$n_rows, others)
   has_classes <- is.factor(sample$y) || is_indicator(sample$y)
   strata <- by_row$strata$value %||% if (has_classes) {
     replace(integer(table$n_rows), rows, as.integer(sample$y))
@@ -28,12 +32,12 @@ read_validation_data <- function(frame, caller) {
   if (is.name(formula[[2L]])) {
     columns[[design$response]] <- take_rows(sample$y, match(seq_len(table$n_rows), rows))
   }
-  view <- learners_view(formula, columns, request$reserved, design$y)
+  view <- learners_view(formula, columns, c(request$reserved, time$column), design$y)
   named <- setdiff(all.vars(view$formula[[3L]]), all.vars(formula[[2L]]))
   is_used <- names(view$data) %in% named |
     ("." %in% named & !names(view$data) %in% all.vars(formula[[2L]]))
   weights <- if (!is.null(weights)) row_values(weights, "weights", rows, table$n_rows)
-  copies <- if (is.null(by_row$groups$value)) {
+  copies <- if (is.null(by_row$groups$value %||% timeline)) {
     y <- if (has_classes) as.factor(sample$y) else sample$y
     used <- rows_of_columns(.subset(view$data, is_used), rows)
     group_copies(used, y, read_weights(weights, length(rows)))
@@ -41,7 +45,7 @@ read_validation_data <- function(frame, caller) {
   c(view, list(
     n_rows = table$n_rows, rows = rows, y = sample$y, n_dropped = length(sample$dropped),
     weights = weights, groups = read_groups(by_row$groups$value, table, rows), copies = copies,
-    strata = read_strata(if (!isFALSE(strata)) strata, table, rows)
+    strata = read_strata(if (!isFALSE(strata)) strata, table, rows), timeline = timeline
   ))
 }
 

@@ -9,13 +9,14 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
   rows <- unlist(held)
   predictions <- bind_predictions(lapply(results, `[[`, "held"))
   shared <- on_shared_rows(predictions, keys$setting[task], keys$repetition[task], rows)
-  paired <- usable_rows(c(shared, list(task = task)), plan$weights[rows])
+  paired <- usable_rows(c(shared, list(task = task, rows = plan$rows[rows])), plan$weights[rows])
   positive <- if (is.factor(paired$truth)) plan$positive
-  scores <- score_tasks(paired, keys, positive)
+  plan$positive <- positive
+  scores <- score_tasks(paired, keys, plan)
   training <- if (plan$optimism) do.call(rbind, lapply(results, `[[`, "training"))
-  summary <- summarise_settings(paired, keys, scores, training, positive)
+  summary <- summarise_settings(paired, keys, scores, training, plan)
   metric <- choose_metric(metric, colnames(scores$metrics), positive)
-  best <- best_setting(summary$estimate[summary$metric == metric], metric)
+  best <- best_setting(summary$estimate[summary$metric == metric], metric, plan$own_metric)
 
   by_row <- c(lapply(keys, `[`, task), list(row = plan$rows[rows]), predictions)
   in_order <- order(by_row$setting, by_row$repetition, rows)
@@ -25,7 +26,7 @@ new_validation <- function(tasks, results, plan, folds, grid, metric) {
     predictions = with_grid(rows_of_columns(by_row, in_order), grid),
     best = lapply(grid, `[[`, best), best_setting = best,
     folds = folds[match(seq_len(plan$n_rows), plan$rows), , drop = FALSE],
-    grid = grid, metric = metric, positive = positive,
+    grid = grid, metric = metric, positive = positive, gap = plan$timeline$gap,
     weights = plan$weights[match(seq_len(plan$n_rows), plan$rows)], n_dropped = plan$n_dropped
   )
   structure(result, class = "arboleda_cv")
@@ -61,19 +62,17 @@ on_shared_rows <- function(predictions, settings, repetitions, rows) {
 #' @param paired Paired rows of all held-out predictions, with each one's `task`.
 #' @param keys A list of each task's `setting`, `repetition` and `fold`.
 #' @noRd
-score_tasks <- function(paired, keys, positive) {
+score_tasks <- function(paired, keys, plan) {
   task <- new_factor(paired$task, as.character(seq_along(keys$fold)))
   n_classes <- function(truth) if (is.factor(truth)) sum(class_totals(truth) > 0L) else 0L
   all_classes <- n_classes(paired$truth)
-  undefined <- outcome_metrics(rows_of_columns(paired, 1L), positive) * NA
+  undefined <- fold_metrics(rows_of_columns(paired, 1L), plan, is_partial = TRUE) * NA
   metrics <- lapply(unname(split(seq_along(task), task)), function(rows) {
     if (length(rows) == 0L) {
       return(undefined)
     }
     fold <- rows_of_columns(paired, rows)
-    metrics <- outcome_metrics(fold, positive)
-    is_partial <- length(rows) == 1L || n_classes(fold$truth) < all_classes
-    replace(metrics, is_partial & !names(metrics) %in% of_outcomes("mean_metrics"), NA)
+    fold_metrics(fold, plan, length(rows) == 1L || n_classes(fold$truth) < all_classes)
   })
   metrics <- do.call(rbind, metrics)
   list(n = class_totals(task), weight = class_totals(task, paired$weights), metrics = metrics)
@@ -82,7 +81,7 @@ score_tasks <- function(paired, keys, positive) {
 #' The columns of `$summary`
 #' @param training `NULL`, or a matrix of each task's metrics on its training rows.
 #' @noRd
-summarise_settings <- function(paired, keys, scores, training, positive) {
+summarise_settings <- function(paired, keys, scores, training, plan) {
   metric <- colnames(scores$metrics)
   rows_of <- split(seq_along(paired$task), keys$setting[paired$task])
   bind_fields(lapply(unique(keys$setting), function(setting) {
@@ -92,7 +91,7 @@ summarise_settings <- function(paired, keys, scores, training, positive) {
     pooled <- is.na(estimate) | metric %in% of_outcomes("pooled_metrics")
     if (any(pooled) && length(tasks) > 0L) {
       rows <- rows_of[[as.character(setting)]]
-      estimate[pooled] <- pooled_metrics(paired, rows, keys$repetition, positive)[pooled]
+      estimate[pooled] <- pooled_metrics(paired, rows, keys$repetition, plan)[pooled]
     }
     fitted <- estimate * NA
     if (!is.null(training)) {
@@ -101,7 +100,7 @@ summarise_settings <- function(paired, keys, scores, training, positive) {
     lapply(FUN = unname, list(
       setting = rep(setting, length(metric)), metric = metric, estimate = estimate,
       sd = apply(by_fold, 2L, stats::sd), training = fitted,
-      optimism = (fitted - estimate) * direction_of(metric), pooled = pooled
+      optimism = (fitted - estimate) * direction_of(metric, plan$own_metric), pooled = pooled
     ))
   }))
 }
@@ -110,17 +109,11 @@ summarise_settings <- function(paired, keys, scores, training, positive) {
 #' @param rows The positions of one setting's predictions in `paired`.
 #' @param repetitions Each task's repetition.
 #' @noRd
-pooled_metrics <- function(paired, rows, repetitions, positive) {
+pooled_metrics <- function(paired, rows, repetitions, plan) {
   metrics <- lapply(split(rows, repetitions[paired$task[rows]]), function(rows) {
-    outcome_metrics(rows_of_columns(paired, rows), positive)
+    fold_metrics(rows_of_columns(paired, rows), plan)
   })
   nan_to_na(colMeans(do.call(rbind, metrics), na.rm = TRUE))
-}
-
-#' 1 where more is better, and -1 where less is
-#' @noRd
-direction_of <- function(metric) {
-  ifelse(metric %in% of_outcomes("loss_metrics"), -1, 1)
 }
 
 choose_metric <- function(metric, available, positive) {
@@ -128,11 +121,11 @@ choose_metric <- function(metric, available, positive) {
   check_choice(metric %||% intersect(preferred, available)[1L], "metric", available)
 }
 
-best_setting <- function(estimates, metric) {
+best_setting <- function(estimates, metric, own) {
   if (length(estimates) > 1L && all(is.na(estimates))) {
     warn("{.val {metric}} is undefined for every setting, so the first is reported as the best.")
   }
-  c(which.max(estimates * direction_of(metric)), 1L)[1L]
+  c(which.max(estimates * direction_of(metric, own)), 1L)[1L]
 }
 
 #' A data frame of `columns`, with the grid's values after the number of the setting

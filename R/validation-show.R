@@ -27,10 +27,15 @@ validation_heading <- function(x) {
   n <- sum(!is.na(x$folds[, 1L]))
   k <- max(x$folds, na.rm = TRUE)
   c(
-    paste0(
-      if (k == n) "Leave-one-out" else paste0(k, "-fold"), " cross-validation of ", n, " rows",
-      if (ncol(x$folds) > 1L) sprintf(", repeated %d times", ncol(x$folds))
-    ),
+    if (!is.null(x$gap)) {
+      gap <- if (x$gap > 0) paste(", each after a gap of", format(x$gap))
+      paste0("Cross-validation of ", n, " rows in ", count_of(k, "fold"), " in order of time", gap)
+    } else {
+      paste0(
+        if (k == n) "Leave-one-out" else paste0(k, "-fold"), " cross-validation of ", n, " rows",
+        if (ncol(x$folds) > 1L) sprintf(", repeated %d times", ncol(x$folds))
+      )
+    },
     if (x$n_dropped > 0L) sprintf("Rows dropped for a missing response: %d", x$n_dropped),
     if (!is.null(x$positive)) paste("Positive class:", x$positive)
   )

@@ -1,4 +1,4 @@
-#' Split data at random into parts
+#' Split data into parts, at random or in time
 #'
 #' Divides the rows into, say, training and test sets. `set.seed()` governs the draw.
 #'
@@ -6,6 +6,9 @@
 #' stratum is spread in the same proportions: to within one row for two parts or equal shares, and
 #' two rows otherwise. With `groups`, sizes and strata come as near as a greedy choice of whole
 #' groups allows.
+#'
+#' With `time` nothing is drawn. The parts follow each other in the order of `shares`, and come as
+#' near to those as they can without parting rows of one time.
 #'
 #' Split first and rebalance the training part afterwards. A sampler's output is refused, as its
 #' copies and synthetic rows would carry training rows into the test set. Without `groups`, rows
@@ -21,6 +24,11 @@
 #' @param groups Labels of the rows that must stay together, such as the years of one firm: a
 #'   vector, or a column's name, with or without quotes.
 #' @param ... Must be empty.
+#' @param time When each row was observed, given like `groups`: dates, date-times, numbers or an
+#'   ordered factor, with none missing. It cannot be combined with `strata` or `groups`.
+#' @param gap Rows up to this long before the next part begins are dropped, since their outcome
+#'   would not yet have been known. It is a [difftime], or a number in the units of `time`: days for
+#'   dates, seconds for date-times, and levels for a factor.
 #' @return A named list of the parts, in which rows keep their order and their names.
 #' @seealso [cross_validate()], [assess()]
 #' @examples
@@ -29,9 +37,11 @@
 #'
 #' chicks <- split_data(ChickWeight, 0.8, strata = Diet, groups = Chick)
 #' intersect(chicks$train$Chick, chicks$test$Chick)
+#'
+#' lapply(split_data(airquality, 0.8, time = Month, gap = 1), function(part) table(part$Month))
 #' @export
 split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NULL, groups = NULL,
-                       ...) {
+                       ..., time = NULL, gap = 0) {
   check_dots_empty(...)
   check_real_rows(environment(), "Split the real rows first, and rebalance only the training part.")
   table <- read_table(data, "data")
@@ -39,10 +49,16 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   shares <- read_shares(shares, table$n_rows)
   strata <- read_row_argument("strata", environment(), parent.frame(), table)$value
   groups <- read_row_argument("groups", environment(), parent.frame(), table)$value
-  strata <- read_strata(strata, table, rows)
-  units <- read_groups(groups, table, rows) %||%
-    group_copies(without_keys(table_columns(table, unique(table$names))), as.factor(strata))
-  parts <- draw_parts(shares, strata, units)
+  time <- read_row_argument("time", environment(), parent.frame(), table)$value
+  timeline <- read_timeline(time, gap, rows, table$n_rows, list(strata = strata, groups = groups))
+  parts <- if (is.null(timeline)) {
+    strata <- read_strata(strata, table, rows)
+    units <- read_groups(groups, table, rows) %||%
+      group_copies(without_keys(table_columns(table, unique(table$names))), as.factor(strata))
+    draw_parts(shares, strata, units)
+  } else {
+    parts_in_time(timeline, shares)
+  }
   members <- split(rows, new_factor(parts, names(shares)))
   empty <- names(members)[lengths(members) == 0L]
   if (length(empty) > 0L) {

@@ -83,7 +83,7 @@ run_tasks <- function(tasks, plan, cluster = NULL) {
 #' @noRd
 run_task <- function(task, plan) {
   set.seed(task$seed)
-  training <- seq_along(plan$rows)[-task$held]
+  training <- rows_to_train(plan$timeline, task$held, length(plan$rows))
   withCallingHandlers(
     {
       fit <- fit_task(task, plan, plan$rows[training])
@@ -94,8 +94,8 @@ run_task <- function(task, plan) {
       list(
         held = predict_rows(task$held),
         training = if (plan$optimism) {
-          paired <- suppressWarnings(usable_rows(predict_rows(training), plan$weights[training]))
-          outcome_metrics(paired, plan$positive)
+          fitted <- c(predict_rows(training), list(rows = plan$rows[training]))
+          fold_metrics(suppressWarnings(usable_rows(fitted, plan$weights[training])), plan)
         }
       )
     },

@@ -19,6 +19,10 @@ cross_validate(
   subset = NULL,
   positive = NULL,
   metric = NULL,
+  maximize = NULL,
+  time = NULL,
+  gap = 0,
+  refit = FALSE,
   optimism = TRUE,
   cluster = NULL
 )
@@ -34,7 +38,8 @@ one of this package's, \code{\link[=glm]{glm()}}, \code{\link[=lm]{lm()}}, rpart
 
 \item{folds}{The number of folds; \code{"loo"} to leave out one row, or group, at a time; or your own
 folds, as a label for each row, a matrix with a column of these for each repetition, or a list
-of each fold's held-out row numbers.}
+of each fold's held-out row numbers. With \code{time} it is a number, or \code{"loo"} for a fold for each
+time; the default falls to that if there are few times.}
 
 \item{repeats}{How many times the folds are drawn.}
 
@@ -64,7 +69,17 @@ out of \code{.}. A row that a sampler adds takes the weight and group of the row
 data, and is passed to a learner that has this argument.}
 
 \item{metric}{The metric that chooses the best setting; the first wins a tie. It defaults to
-\code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}.}
+\code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}. It may be a function
+of your own that returns one number, and gets those of these arguments that it names: a fold's
+\code{truth} and \code{predicted} values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in \code{data}. It
+is reported under the function's name, or as \code{"custom"}.}
+
+\item{maximize}{Whether more of your own \code{metric} is better. It is needed to compare settings,
+and for the optimism.}
+
+\item{time, gap}{As in \code{\link[=split_data]{split_data()}}. The column of times is left out of \code{.}.}
+
+\item{refit}{Whether to fit the best setting to all the rows afterwards, a logical.}
 
 \item{optimism}{Whether to score the training rows too, a logical.}
 
@@ -82,8 +97,9 @@ each metric.
 and held-out \code{predicted} value; \code{prob} is a matrix column with a column for each class.
 \item \code{best}: the best setting, a named list; \code{best_setting} is its number in \code{grid}.
 \item \code{folds}: a matrix of each row's fold in each repetition, which \verb{folds =} accepts; it is \code{NA}
-for rows that were not used.
-\item \code{grid}, \code{metric} and \code{positive}.
+for rows that were never held out.
+\item \code{fit}: with \code{refit}, the best setting's model.
+\item \code{grid}, \code{metric}, \code{positive} and, with \code{time}, \code{gap}.
 }
 }
 \description{
@@ -100,6 +116,10 @@ leave-one-out and weak predictors.
 The \emph{optimism} is how much better a metric looks on each fit's real training rows, before any
 sampler, than on the held-out ones.
 
+With \code{time}, the rows are cut into \code{folds + 1} blocks that follow each other, as \code{\link[=split_data]{split_data()}}
+cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more than
+\code{gap} before it.
+
 The best setting's score is itself optimistic, as it was chosen for being the best. Assess the
 chosen setting on rows that took no part in the choice.
 }
@@ -110,6 +130,11 @@ curved <- function(formula, data, degree) lm(mpg ~ poly(hp, degree), data)
 tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = "loo", grid = list(degree = 1:3))
 tuned
 plot(tuned)
+
+worst <- function(truth, predicted) max(abs(truth - predicted))
+cross_validate(Ozone ~ Wind + Temp, airquality, cart,
+  time = Month, grid = list(maxdepth = 1:2), metric = worst, maximize = FALSE, refit = TRUE
+)$fit
 }
 \references{
 Hastie, T., Tibshirani, R. and Friedman, J. (2009). \emph{The Elements of Statistical

@@ -2,14 +2,16 @@
 % Please edit documentation in R/validation-split.R
 \name{split_data}
 \alias{split_data}
-\title{Split data at random into parts}
+\title{Split data into parts, at random or in time}
 \usage{
 split_data(
   data,
   shares = c(train = 0.75, test = 0.25),
   strata = NULL,
   groups = NULL,
-  ...
+  ...,
+  time = NULL,
+  gap = 0
 )
 }
 \arguments{
@@ -27,6 +29,13 @@ equal size, and missing values are a stratum of their own.}
 vector, or a column's name, with or without quotes.}
 
 \item{...}{Must be empty.}
+
+\item{time}{When each row was observed, given like \code{groups}: dates, date-times, numbers or an
+ordered factor, with none missing. It cannot be combined with \code{strata} or \code{groups}.}
+
+\item{gap}{Rows up to this long before the next part begins are dropped, since their outcome
+would not yet have been known. It is a \link{difftime}, or a number in the units of \code{time}: days for
+dates, seconds for date-times, and levels for a factor.}
 }
 \value{
 A named list of the parts, in which rows keep their order and their names.
@@ -40,6 +49,9 @@ stratum is spread in the same proportions: to within one row for two parts or eq
 two rows otherwise. With \code{groups}, sizes and strata come as near as a greedy choice of whole
 groups allows.
 
+With \code{time} nothing is drawn. The parts follow each other in the order of \code{shares}, and come as
+near to those as they can without parting rows of one time.
+
 Split first and rebalance the training part afterwards. A sampler's output is refused, as its
 copies and synthetic rows would carry training rows into the test set. Without \code{groups}, rows
 that are copies of each other, and do not just coincide, go to the same part as a group does.
@@ -50,6 +62,8 @@ sapply(parts, function(part) table(part$Species))
 
 chicks <- split_data(ChickWeight, 0.8, strata = Diet, groups = Chick)
 intersect(chicks$train$Chick, chicks$test$Chick)
+
+lapply(split_data(airquality, 0.8, time = Month, gap = 1), function(part) table(part$Month))
 }
 \seealso{
 \code{\link[=cross_validate]{cross_validate()}}, \code{\link[=assess]{assess()}}

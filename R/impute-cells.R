@@ -18,6 +18,16 @@ read_cells <- function(table, names) {
   c(read, list(columns = columns, positions = positions, levels = levels, coded = coded))
 }
 
+#' The core's numbers as a data frame that a forest takes
+#' @param columns A list with a numeric vector for each column of `cells`.
+#' @noRd
+cells_frame <- function(columns, cells) {
+  for (j in which(cells$predictors$n_levels > 0L)) {
+    columns[[j]] <- new_factor(as.integer(columns[[j]]), cells$levels[[j]])
+  }
+  list2DF(stats::setNames(columns, names(cells$columns)))
+}
+
 #' Each column's median or commonest level; `NaN` if it has no finite value
 #' @param cells A list from `read_cells()`.
 #' @noRd

@@ -11,6 +11,7 @@
 #' @param ntree,mtry,nodesize Each forest's settings: see [random_forest()].
 #' @param method `"proximity"`, or `"median"` to stop at medians and commonest levels.
 #' @param ... Must be empty.
+#' @param newdata `NULL`, or new rows to fill in place of `data`, which then only teach.
 #'
 #' @details Each row that has a finite value in a column is a donor for it. A donor's weight for
 #'   another row is the number of trees that left both out and put them in the same leaf. A number
@@ -18,13 +19,17 @@
 #'   weight. A row that meets no donor keeps the value it had.
 #'
 #'   As only trees that never saw a row choose its donors, its own response is not written into its
-#'   predictors. Other rows' responses are used, so impute the training rows apart from any that
-#'   will test a model. A missing response stays missing, and its row is filled like any other.
+#'   predictors. Other rows' responses are used, so give the rows that will test a model as
+#'   `newdata`. A missing response stays missing, and its row is filled like any other.
+#'
+#'   The rows of `newdata` start from the medians and commonest levels of `data`, and go `iter` times
+#'   down its last forest, where the rows of `data` are the only donors. So each is filled as it would
+#'   be alone, and its response is never read. A level that `data` lack is kept.
 #'
 #'   Time and memory are linear in the rows: no matrix of pairs is made.
-#' @return The data, with the same rows, columns, types and levels. Integers and dates are rounded,
+#' @return The data, or `newdata`, with the same rows, columns, types and levels. Integers and dates are rounded,
 #'   and blank text counts as missing. A column with no finite value is left as it is, with a
-#'   warning. Given `x` and `y`, the result is a data frame of `y` and then the columns of `x`.
+#'   warning. Given `x` and `y` alone, the result is a data frame of `y` and then the columns of `x`.
 #' @inherit random_forest references
 #' @examples
 #' holed <- wine
@@ -34,8 +39,10 @@
 #'   proximity = impute(cultivar ~ ., holed, ntree = 100)$alcohol,
 #'   median = impute(holed, method = "median")$alcohol
 #' )[c(1, 70, 178), ]
+#'
+#' impute(cultivar ~ ., wine[-70, ], newdata = holed[70, -1], ntree = 100)$alcohol
 #' @export
-impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
+impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y, newdata = NULL,
                    method = c("proximity", "median"), mtry = NULL, nodesize = NULL,
                    threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
@@ -48,14 +55,15 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y,
   cells <- read_cells(request$table, design$labels)
   typical <- typical_values(seq_len(cells$coded$n_rows), cells, job)
   holes <- find_holes(cells, typical)
-  values <- as.list(typical)
+  values <- Map(rep_len, typical, lengths(holes))
+  settings <- list(ntree = ntree, mtry = mtry, nodesize = nodesize, threads = threads)
+  learn <- function() refill(cells, holes, values, response, iter, settings)
+  if (!is.null(newdata)) {
+    filled <- fill_new_rows(newdata, cells, typical, if (method == "proximity") learn(), iter, job)
+    return(unshared(filled))
+  }
   if (method == "proximity" && any(lengths(holes) > 0L)) {
-    if (!is.null(response) && all(is.na(response))) {
-      abort("The response has no values. Leave it out, and the forests will be unsupervised.")
-    }
-    values <- Map(rep_len, values, lengths(holes))
-    settings <- list(ntree = ntree, mtry = mtry, nodesize = nodesize, threads = threads)
-    values <- refill(cells, holes, values, response, iter, settings)
+    values <- learn()$values
   }
   filled <- fill_data(request$data, cells, holes, values)
   is_beside <- !is.null(request$roles) && !is.null(response)
@@ -90,17 +98,19 @@ find_holes <- function(cells, typical) {
 #' @param values A list like it, of the numbers in those holes.
 #' @param y `NULL`, or the response.
 #' @param settings A list of `ntree`, `mtry`, `nodesize` and `threads`, as the user passed them.
+#' @return A list of the new `values`, the last `fit`, and the `columns` on which it was grown.
 #' @noRd
 refill <- function(cells, holes, values, y, iter, settings) {
+  if (!is.null(y) && !any(has_response(y))) {
+    abort("The response has no values. Leave it out, and the forests will be unsupervised.")
+  }
   open <- which(lengths(holes) > 0L)
-  factors <- which(cells$predictors$n_levels > 0L)
   # A row without a response gets no weight, so it shapes no tree and still finds its leaves.
   known <- if (!is.null(y)) judged_rows(NULL, y)
-  for (round in seq_len(iter)) {
+  for (round in seq_len(if (length(open) > 0L) iter else 1L)) {
     columns <- cells$predictors$values
     for (j in open) columns[[j]][holes[[j]]] <- values[[j]]
-    for (j in factors) columns[[j]] <- new_factor(as.integer(columns[[j]]), cells$levels[[j]])
-    x <- list2DF(columns)
+    x <- cells_frame(columns, cells)
     # Without a response, each forest needs synthetic rows of its own.
     is_new <- round == 1L || is.null(y)
     if (is_new) {
@@ -125,7 +135,7 @@ refill <- function(cells, holes, values, y, iter, settings) {
       values[[j]][has_donors] <- found[[j]][has_donors]
     }
   }
-  values
+  list(values = values, fit = fit, columns = columns)
 }
 
 #' A model's `$forest` with new trees, which spares a whole fit its checks and out-of-bag figures
@@ -141,13 +151,20 @@ regrown_forest <- function(fit, rows, threads) {
 fill_data <- function(data, cells, holes, values) {
   open <- which(lengths(holes) > 0L)
   filled <- Map(put_values, cells$columns[open], holes[open], values[open], cells$levels[open])
-  if (length(open) == 0L) {
+  replace_columns(data, cells$positions[open], filled)
+}
+
+#' @param data A data frame of any class, or a matrix.
+#' @param columns A list with a vector for each of the `positions`.
+#' @noRd
+replace_columns <- function(data, positions, columns) {
+  if (length(positions) == 0L) {
     data
   } else if (is.matrix(data)) {
-    data[, cells$positions[open]] <- unlist(filled, use.names = FALSE)
+    data[, positions] <- unlist(columns, use.names = FALSE)
     data
   } else {
-    `oldClass<-`(replace(unclass(data), cells$positions[open], filled), oldClass(data))
+    `oldClass<-`(replace(unclass(data), positions, columns), oldClass(data))
   }
 }
 

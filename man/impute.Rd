@@ -12,6 +12,7 @@ impute(
   ...,
   x,
   y,
+  newdata = NULL,
   method = c("proximity", "median"),
   mtry = NULL,
   nodesize = NULL,
@@ -34,14 +35,16 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 \item{x, y}{Instead of \code{formula} and \code{data}: a data frame or matrix of predictors, and the
 response. They may also be the first two arguments, without names.}
 
+\item{newdata}{\code{NULL}, or new rows to fill in place of \code{data}, which then only teach.}
+
 \item{method}{\code{"proximity"}, or \code{"median"} to stop at medians and commonest levels.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }
 \value{
-The data, with the same rows, columns, types and levels. Integers and dates are rounded,
+The data, or \code{newdata}, with the same rows, columns, types and levels. Integers and dates are rounded,
 and blank text counts as missing. A column with no finite value is left as it is, with a
-warning. Given \code{x} and \code{y}, the result is a data frame of \code{y} and then the columns of \code{x}.
+warning. Given \code{x} and \code{y} alone, the result is a data frame of \code{y} and then the columns of \code{x}.
 }
 \description{
 Replaces each missing predictor by its column's median or commonest level and then, by default,
@@ -55,8 +58,12 @@ becomes the donors' weighted mean, and a category the level whose donors have th
 weight. A row that meets no donor keeps the value it had.
 
 As only trees that never saw a row choose its donors, its own response is not written into its
-predictors. Other rows' responses are used, so impute the training rows apart from any that
-will test a model. A missing response stays missing, and its row is filled like any other.
+predictors. Other rows' responses are used, so give the rows that will test a model as
+\code{newdata}. A missing response stays missing, and its row is filled like any other.
+
+The rows of \code{newdata} start from the medians and commonest levels of \code{data}, and go \code{iter} times
+down its last forest, where the rows of \code{data} are the only donors. So each is filled as it would
+be alone, and its response is never read. A level that \code{data} lack is kept.
 
 Time and memory are linear in the rows: no matrix of pairs is made.
 }
@@ -68,6 +75,8 @@ data.frame(
   proximity = impute(cultivar ~ ., holed, ntree = 100)$alcohol,
   median = impute(holed, method = "median")$alcohol
 )[c(1, 70, 178), ]
+
+impute(cultivar ~ ., wine[-70, ], newdata = holed[70, -1], ntree = 100)$alcohol
 }
 \references{
 Breiman, L. (2001). Random forests. \emph{Machine Learning}, 45, 5-32.

@@ -15,14 +15,19 @@
 #' **By row** needs `localImp = TRUE`: it is the mean rise in each row's own error, over the trees
 #' that left it out.
 #'
+#' **On held-out rows** needs `newdata`, and is the fairest: see [permutation_importance].
+#'
 #' @param x A model. Those of rpart, randomForest and ranger work too. For `plot()`, a result.
 #' @param type `"permutation"` (or 1), `"impurity"` (or 2), or `"local"` for the importance by row.
 #'   By default, all the overall measures that the model has.
 #' @param class One class, for its own permutation importance.
 #' @param scale Whether permutation importance is divided by its standard error.
 #' @param n How many predictors to draw, the most important first.
-#' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
-#' @return A matrix with a row for each predictor, which `plot()` draws.
+#' @param ... For `plot()`, graphical parameters such as `main`. With `newdata`, the other
+#'   arguments of [permutation_importance]. Otherwise it must be empty.
+#' @param newdata `NULL`, or rows that the model was not fitted to, among which to shuffle.
+#' @return A matrix with a row for each predictor, which `plot()` draws. With `newdata`, the data
+#'   frame of [permutation_importance].
 #' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, importance = TRUE)
@@ -33,24 +38,24 @@ importance <- function(x, ...) {
   UseMethod("importance")
 }
 
-#' @export
-importance.default <- function(x, ...) {
-  check_given(x)
-  abort_argument(x, "x", "a tree or an ensemble")
-}
-
 # Each peer's generic gets the other peers' models too, as any may be the one attached last. A
 # peer's own generic is called from outside this package, where it would find these methods again.
 
 #' @rawNamespace S3method(ranger::importance, randomForest)
 #' @export
-importance.randomForest <- function(x, ...) {
+importance.randomForest <- function(x, ..., newdata = NULL) {
+  if (!is.null(newdata)) {
+    return(importance.default(x, newdata, ...))
+  }
   do.call(randomForest::importance, list(x, ...), envir = baseenv())
 }
 
 #' @rawNamespace S3method(randomForest::importance, ranger)
 #' @export
-importance.ranger <- function(x, ...) {
+importance.ranger <- function(x, ..., newdata = NULL) {
+  if (!is.null(newdata)) {
+    return(importance.default(x, newdata, ...))
+  }
   do.call(ranger::importance, list(x, ...), envir = baseenv())
 }
 
@@ -64,7 +69,11 @@ importance.rpart <- function(x, ...) {
 #' @rawNamespace S3method(randomForest::importance, arboleda_cart)
 #' @rawNamespace S3method(ranger::importance, arboleda_cart)
 #' @export
-importance.arboleda_cart <- function(x, ...) {
+importance.arboleda_cart <- function(x, newdata = NULL, ...) {
+  if (!is.null(newdata)) {
+    return(importance.default(x, newdata, ...))
+  }
+  check_no_shuffling(...)
   check_dots_empty(...)
   if (is_member(x)) {
     abort("A tree from an ensemble keeps no gains. Ask for the ensemble's importance.")
@@ -87,7 +96,18 @@ importance.arboleda_unsupervised <- function(x, ...) {
 #' @rawNamespace S3method(randomForest::importance, arboleda_ensemble)
 #' @rawNamespace S3method(ranger::importance, arboleda_ensemble)
 #' @export
-importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...) {
+importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...,
+                                         newdata = NULL) {
+  if (!is.null(newdata)) {
+    if (!is.null(class) || !missing(scale) || !(is.null(type) || identical(type, "permutation"))) {
+      abort("{.arg type}, {.arg class} and {.arg scale} are for measures without {.arg newdata}.")
+    }
+    return(importance.default(x, newdata, ...))
+  }
+  if (is.data.frame(type)) {
+    abort("Give held-out rows by name, as {.arg newdata}.")
+  }
+  check_no_shuffling(...)
   check_dots_empty(...)
   check_format(x)
   if (!is.null(type)) {
@@ -125,6 +145,15 @@ importance_column <- function(x, type, class) {
   }
   check_has_classes(x$y, "class")
   match(check_choice(as.character(class)[1L], "class", c(x$classes, "")), x$classes)
+}
+
+#' @param ... The dots of a method that got no `newdata`.
+#' @noRd
+check_no_shuffling <- function(...) {
+  misplaced <- intersect(...names(), names(formals(importance.default)))
+  if (length(misplaced) > 0L) {
+    abort("{.arg {misplaced[1L]}} needs {.arg newdata}, the rows to shuffle.")
+  }
 }
 
 new_importance <- function(values) {

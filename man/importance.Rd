@@ -8,14 +8,15 @@
 \usage{
 importance(x, ...)
 
-\method{importance}{arboleda_ensemble}(x, type = NULL, class = NULL, scale = TRUE, ...)
+\method{importance}{arboleda_ensemble}(x, type = NULL, class = NULL, scale = TRUE, ..., newdata = NULL)
 
 \method{plot}{arboleda_importance}(x, n = 20L, ...)
 }
 \arguments{
 \item{x}{A model. Those of rpart, randomForest and ranger work too. For \code{plot()}, a result.}
 
-\item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
+\item{...}{For \code{plot()}, graphical parameters such as \code{main}. With \code{newdata}, the other
+arguments of \link{permutation_importance}. Otherwise it must be empty.}
 
 \item{type}{\code{"permutation"} (or 1), \code{"impurity"} (or 2), or \code{"local"} for the importance by row.
 By default, all the overall measures that the model has.}
@@ -24,10 +25,13 @@ By default, all the overall measures that the model has.}
 
 \item{scale}{Whether permutation importance is divided by its standard error.}
 
+\item{newdata}{\code{NULL}, or rows that the model was not fitted to, among which to shuffle.}
+
 \item{n}{How many predictors to draw, the most important first.}
 }
 \value{
-A matrix with a row for each predictor, which \code{plot()} draws.
+A matrix with a row for each predictor, which \code{plot()} draws. With \code{newdata}, the data
+frame of \link{permutation_importance}.
 }
 \description{
 The importance of each predictor
@@ -47,6 +51,8 @@ standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
 
 \strong{By row} needs \code{localImp = TRUE}: it is the mean rise in each row's own error, over the trees
 that left it out.
+
+\strong{On held-out rows} needs \code{newdata}, and is the fairest: see \link{permutation_importance}.
 }
 
 \examples{

@@ -45,6 +45,13 @@ reference:
       - best_cutoff
       - error_curve
       - margins
+  - title: Validating a risk model
+    contents:
+      - gains_table
+      - stability
+      - permutation_importance
+      - reason_codes
+      - validation_report
   - title: Explaining a model
     contents:
       - importance

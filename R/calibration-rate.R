@@ -13,11 +13,13 @@ moved_to_rate <- function(calibration, scored, rate) {
   }
   # The search is over pooled scores. What pooling misses is measured on the rows, and made good.
   pooled <- pool_scores(scored)
-  pooled_mean <- function(shift) mean_after(shift, pooled$score, pooled$positives + pooled$negatives)
+  excess <- function(shift, aim) {
+    mean_after(shift, pooled$score, pooled$positives + pooled$negatives) - aim
+  }
   aim <- rate
   for (pass in seq_len(3L)) {
     if (pass > 1L) aim <- aim * rate / mean_after(shift, scored$score, scored$weights)
-    shift <- stats::uniroot(function(shift) pooled_mean(shift) - aim, c(-200, 200), tol = 1e-12)$root
+    shift <- stats::uniroot(excess, c(-200, 200), aim = aim, tol = 1e-12)$root
   }
   shifted(calibration, shift)
 }

@@ -16,9 +16,8 @@
 #' @param direction `"up"`, or `"down"` for the predictors that lower the score most, where a low
 #'   one is the bad news.
 #' @return A data frame with a row for each reason: the `row` number in `newdata`; the reason's
-#'   `rank` there, from 1 for the strongest; the `variable`; its `value` in that row, as text (a number has four
-#'   significant digits, or all its whole ones); and
-#'   its `effect` on the probability or the number.
+#'   `rank` there, from 1 for the strongest; the `variable`; its `value` in that row, as text, with
+#'   four significant digits or all the whole ones; and its `effect` on the probability or number.
 #' @seealso [shap()], [permutation_importance]
 #' @examples
 #' set.seed(1)
@@ -109,11 +108,11 @@ towards_class <- function(fit, class) {
   if (is.null(truth) && !is.null(class)) {
     abort_outcome("`class`", classes_outcome, numbers_outcome)
   }
-  is_first <- !is.null(truth) && choose_positive(truth, class, fit$prior.weights) == levels(truth)[1L]
-  if (is_first) -1 else 1
+  explained <- if (!is.null(truth)) choose_positive(truth, class, fit$prior.weights)
+  if (any(explained == levels(truth)[1L])) -1 else 1
 }
 
-#' A column's values as text, with four significant digits or all the whole ones; missing ones stay missing
+#' A column's values as text; missing ones stay missing
 #' @noRd
 as_text <- function(values, name) {
   values <- plain_labels(values, name)

@@ -50,8 +50,8 @@ values_from_donors <- function(predictors, holes, values, cells, donors, iter, j
   })
   for (round in seq_len(iter)) {
     for (j in open) stacked[[j]][places[[j]]] <- values[[j]]
-    source <- leaf_source(donors$fit, read_predictors(donors$fit$schema, cells_frame(stacked, cells)))
-    found <- in_core(core_values_from_leaves(source, coded, job))
+    routed <- read_predictors(donors$fit$schema, cells_frame(stacked, cells))
+    found <- in_core(core_values_from_leaves(leaf_source(donors$fit, routed), coded, job))
     values[open] <- Map(function(found, values, places) {
       found <- found[length(found) - coded$n_rows + places]
       ifelse(is.na(found), values, found)

@@ -22,14 +22,15 @@
 #'   predictors. Other rows' responses are used, so give the rows that will test a model as
 #'   `newdata`. A missing response stays missing, and its row is filled like any other.
 #'
-#'   The rows of `newdata` start from the medians and commonest levels of `data`, and go `iter` times
-#'   down its last forest, where the rows of `data` are the only donors. So each is filled as it would
-#'   be alone, and its response is never read. A level that `data` lack is kept.
+#'   The rows of `newdata` start from the medians and commonest levels of `data`, and go `iter`
+#'   times down its last forest, where the rows of `data` are the only donors. So each is filled as
+#'   it would be alone, and its response is never read. A level that `data` lack is kept.
 #'
 #'   Time and memory are linear in the rows: no matrix of pairs is made.
-#' @return The data, or `newdata`, with the same rows, columns, types and levels. Integers and dates are rounded,
-#'   and blank text counts as missing. A column with no finite value is left as it is, with a
-#'   warning. Given `x` and `y` alone, the result is a data frame of `y` and then the columns of `x`.
+#' @return The data, or `newdata`, with the same rows, columns, types and levels. Integers and dates
+#'   are rounded, and blank text counts as missing. A column with no finite value is left as it is,
+#'   with a warning. Given `x` and `y` alone, the result is a data frame of `y` and then the columns
+#'   of `x`.
 #' @inherit random_forest references
 #' @examples
 #' holed <- wine

@@ -41,7 +41,11 @@ stakes_of <- function(costs, is_positive, positions = seq_along(is_positive),
       abort_argument(values, name, sprintf("a number, or one for each of %d rows", n_rows))
     }
     rows <- which(is_positive == (name == "cost"))
-    own <- if (length(values) == 1L) check_number(values, name, 0, above = TRUE) else values[positions[rows]]
+    own <- if (length(values) == 1L) {
+      check_number(values, name, 0, above = TRUE)
+    } else {
+      values[positions[rows]]
+    }
     wrong <- which(!is.finite(own) | own < 0)[1L]
     if (!is.na(wrong)) {
       abort("{.arg {name}} must be finite and not negative, but row {positions[rows[wrong]]} has
@@ -80,5 +84,6 @@ cost_figures <- function(paired, level) {
   shares <- stakes * proportions(paired$weights %||% rep(1, length(stakes)))
   unseen <- class_row_weights(list(truth = paired$truth, weights = shares))
   unseen <- max(unseen[class_totals(paired$truth, shares) > 0], 0)
-  unit * c(weighted_mean(costs, paired$weights), loss_interval(costs, paired, level, least = unseen))
+  limits <- loss_interval(costs, paired, level, least = unseen)
+  unit * c(weighted_mean(costs, paired$weights), limits)
 }

@@ -10,7 +10,7 @@
 #' | `"sensitivity"` | the best specificity with a sensitivity of at least `target` |
 #' | `"specificity"` | the best sensitivity with a specificity of at least `target` |
 #' | `"f1"` | the largest harmonic mean of precision and sensitivity |
-#' | `"cost"` | the smallest sum of `cost` over missed positives and `alarm_cost` over false alarms |
+#' | `"cost"` | the least sum of `cost` over missed positives and `alarm_cost` over false alarms |
 #'
 #' Of equally good cut-offs, the one that finds most positives is chosen, and of those, the one with
 #' the fewest false alarms.

@@ -87,7 +87,8 @@ ks_interval <- function(ks, paired, positive, level) {
   limit <- function(z, end) {
     beyond <- function(gap) abs(gap - ks) - z * spread(gap)
     start <- min(ks, 1 - 1e-9)
-    if (beyond(end) <= 0 || beyond(start) >= 0) end else stats::uniroot(beyond, sort(c(start, end)))$root
+    is_inside <- beyond(end) > 0 && beyond(start) < 0
+    if (is_inside) stats::uniroot(beyond, sort(c(start, end)))$root else end
   }
   c(limit(sqrt(-2 * log((1 - level) / 2)), 0), limit(stats::qnorm((1 + level) / 2), 1))
 }

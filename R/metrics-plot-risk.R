@@ -6,7 +6,9 @@
 #'   for each band's observed share beside the predicted one.
 #' @export
 plot.arboleda_gains <- function(x, type = c("gains", "calibration"), ...) {
-  check_plotted_columns(x, c("band", "n", "events", "predicted", "observed", "lower", "upper", "captured"))
+  check_plotted_columns(
+    x, c("band", "n", "events", "predicted", "observed", "lower", "upper", "captured")
+  )
   draw <- switch(check_choice(type, "type", c("gains", "calibration")),
     gains = plot_captured,
     calibration = plot_band_rates
@@ -23,12 +25,21 @@ check_plotted_columns <- function(x, columns) {
   }
 }
 
+#' The pale lines behind points
+#' @param ... Their ends, as [graphics::segments()] takes them.
+#' @noRd
+draw_stems <- function(...) {
+  graphics::segments(..., col = tint(class_colours(1L), 0.5), lwd = 2)
+}
+
 plot_captured <- function(x, ...) {
   open_plot(list(
-    xlim = c(0, 100), ylim = c(0, 100), xlab = "Rows, riskiest first (%)", ylab = "Events captured (%)"
+    xlim = c(0, 100), ylim = c(0, 100),
+    xlab = "Rows, riskiest first (%)", ylab = "Events captured (%)"
   ), ...)
   reference_line(a = 0, b = 1)
-  graphics::lines(c(0, 100 * sum(x$events) / sum(x$n), 100), c(0, 100, 100), col = "grey55", lty = 3L)
+  prevalence <- sum(x$events) / sum(x$n)
+  graphics::lines(100 * c(0, prevalence, 1), c(0, 100, 100), col = "grey55", lty = 3L)
   graphics::lines(
     100 * c(0, cumsum(x$n)) / sum(x$n), 100 * c(0, x$captured),
     type = if (nrow(x) > 25L) "l" else "o", pch = 19L, lwd = 2, col = class_colours(1L)
@@ -46,7 +57,7 @@ plot_band_rates <- function(x, ...) {
     xlab = "Band, riskiest first", ylab = "Events (%)"
   ), ...)
   graphics::axis(1L, if (nrow(x) > 25L) pretty(x$band) else x$band)
-  graphics::segments(x$band, 100 * x$lower, y1 = 100 * x$upper, col = tint(colours[1L], 0.5), lwd = 2)
+  draw_stems(x$band, 100 * x$lower, y1 = 100 * x$upper)
   graphics::lines(x$band, 100 * x$predicted, type = "o", pch = 4L, lwd = 2, col = colours[2L])
   graphics::points(x$band, 100 * x$observed, pch = 19L, col = colours[1L])
   add_legend("topright", c("Observed", "Predicted"), col = colours, pch = c(19L, 4L), pt.lwd = 2)
@@ -68,11 +79,13 @@ plot.arboleda_stability <- function(x, variable = NULL, n = 20L, ...) {
     return(invisible(plot_band_shares(bands[bands$variable == variable, ], n, ...)))
   }
   shown <- x[utils::head(c(1L, order(-x$psi[-1L]) + 1L), n), ]
-  defaults <- list(xlim = c(0, max(shown$psi, shown$chance, 0.27)), xlab = "Population stability index")
+  defaults <- list(
+    xlim = c(0, max(shown$psi, shown$chance, 0.27)), xlab = "Population stability index"
+  )
   heights <- open_ranking(printable(shown$variable), defaults, ...)
   reference_line(v = c(0.1, 0.25))
   colours <- c(class_colours(1L), "grey30")
-  graphics::segments(0, heights, shown$psi, col = tint(colours[1L], 0.5), lwd = 2)
+  draw_stems(0, heights, shown$psi)
   graphics::points(shown$chance, heights, pch = "|", col = colours[2L])
   graphics::points(shown$psi, heights, pch = 19L, col = colours[1L])
   legend_above(c("Index", "Chance"), col = colours, pch = c(19L, 124L))
@@ -84,11 +97,14 @@ plot.arboleda_stability <- function(x, variable = NULL, n = 20L, ...) {
 plot_band_shares <- function(bands, n, ...) {
   shown <- bands[sort(utils::head(order(-bands$psi), n)), ]
   shares <- 100 * cbind(shown$reference, shown$newdata)
-  defaults <- list(xlim = c(0, max(shares)), xlab = paste("Rows (%) by", printable(shown$variable[1L])))
+  defaults <- list(
+    xlim = c(0, max(shares)), xlab = paste("Rows (%) by", printable(shown$variable[1L]))
+  )
   heights <- open_ranking(printable(shown$band), defaults, ...)
   colours <- c("grey55", class_colours(1L))
-  graphics::segments(shares[, 1L], heights, shares[, 2L], col = tint(colours[2L], 0.5), lwd = 2)
-  graphics::matpoints(shares, cbind(heights, heights), pch = c(21L, 19L), col = colours, bg = "white")
+  draw_stems(shares[, 1L], heights, shares[, 2L])
+  graphics::points(shares[, 1L], heights, pch = 21L, col = colours[1L], bg = "white")
+  graphics::points(shares[, 2L], heights, pch = 19L, col = colours[2L])
   legend_above(c("Reference", "New"), col = colours, pch = c(21L, 19L))
   shown
 }
@@ -102,10 +118,11 @@ plot.arboleda_permutation <- function(x, n = 20L, ...) {
   old <- graphics::par("mar")
   on.exit(graphics::par(mar = old))
   heights <- open_ranking(printable(shown$variable), list(
-    xlim = range(0, shown$lower, shown$upper), xlab = paste("Rise in", attr(x, "metric") %||% "loss")
+    xlim = range(0, shown$lower, shown$upper),
+    xlab = paste("Rise in", attr(x, "metric") %||% "loss")
   ), ...)
   reference_line(v = 0)
-  graphics::segments(shown$lower, heights, shown$upper, col = tint(class_colours(1L), 0.5), lwd = 2)
+  draw_stems(shown$lower, heights, shown$upper)
   graphics::points(shown$estimate, heights, pch = 19L, col = class_colours(1L))
   invisible(shown)
 }

@@ -119,7 +119,7 @@ drifting_scores <- function(fit, data) {
   held <- if (any(lengths(training) > 0L)) held_out_or_warn(fit)
   # New levels are what this function reports, and need no warning.
   predictions <- suppressWarnings(classes = "arboleda_warning", Map(function(rows, training) {
-    if (is.null(held)) predictions_of(fit, rows) else like_held_out(fit, rows, training, held$scores)
+    if (is.null(held)) predictions_of(fit, rows) else like_held_out(fit, rows, training, held)
   }, data, training))
   prob <- predictions[[1L]][["prob"]]
   positive <- if (is_our_model(fit)) {
@@ -133,7 +133,7 @@ drifting_scores <- function(fit, data) {
 }
 
 held_out_or_warn <- function(fit) {
-  tryCatch(held_out_scores(fit), arboleda_error = function(error) {
+  tryCatch(held_out_scores(fit)$scores, arboleda_error = function(error) {
     warn(c(
       "The model has no held-out scores for its training rows, so its score may seem to drift.",
       "Compare two sets of rows that it was not fitted to."
@@ -180,7 +180,9 @@ shared_bands <- function(pair, name, weights, n_bands) {
     return(list(labels = labels, codes = lapply(pair, match_levels, labels)))
   }
   kind <- column_kind(computable(known, name), name)
-  pair <- lapply(pair, function(values) as_numbers(in_units(values, units_of(known), name), kind, name))
+  pair <- lapply(pair, function(values) {
+    as_numbers(in_units(values, units_of(known), name), kind, name)
+  })
   values <- pair[[1L]]
   if (anyNA(values) || !is.null(weights)) {
     is_used <- !is.na(values) & (weights %||% 1) > 0

@@ -13,8 +13,8 @@
 #' sampler, than on the held-out ones.
 #'
 #' With `time`, the rows are cut into `folds + 1` blocks that follow each other, as [split_data()]
-#' cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more than
-#' `gap` before it.
+#' cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more
+#' than `gap` before it.
 #'
 #' The best setting's score is itself optimistic, as it was chosen for being the best. Assess the
 #' chosen setting on rows that took no part in the choice.
@@ -47,10 +47,10 @@
 #' @param positive The class of interest, if there are two. It defaults to the rarer in all the
 #'   data, and is passed to a learner that has this argument.
 #' @param metric The metric that chooses the best setting; the first wins a tie. It defaults to
-#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`. It may be a function
-#'   of your own that returns one number, and gets those of these arguments that it names: a fold's
-#'   `truth` and `predicted` values, its matrix `prob`, its `weights`, and its `rows` in `data`. It
-#'   is reported under the function's name, or as `"custom"`.
+#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`. It may be a
+#'   function of your own that returns one number, and gets those of these arguments that it names:
+#'   a fold's `truth` and `predicted` values, its matrix `prob`, its `weights`, and its `rows` in
+#'   `data`. It is reported under the function's name, or as `"custom"`.
 #' @param maximize Whether more of your own `metric` is better. It is needed to compare settings,
 #'   and for the optimism.
 #' @param time,gap As in [split_data()]. The column of times is left out of `.`.
@@ -111,7 +111,8 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   results <- run_tasks(tasks, plan, cluster)
   result <- new_validation(tasks, results, plan, folds, grid, metric)
   if (refit) {
-    result$fit <- explain_failure(fit_task(settings[[result$best_setting]], plan, plan$rows), "refit")
+    best <- settings[[result$best_setting]]
+    result$fit <- explain_failure(fit_task(best, plan, plan$rows), "refit")
   }
   result
 }

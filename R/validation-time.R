@@ -104,7 +104,8 @@ folds_in_time <- function(timeline, folds, repeats, is_default) {
   times <- times[times - min(times) >= timeline$gap * (1 - 1e-9)]
   most <- length(unique(times)) - 1L
   if (most < 1L) {
-    abort("{.arg time} must have two distinct values{if (timeline$gap > 0) ' after the first gap'}.")
+    where <- if (timeline$gap > 0) " after the first gap" else ""
+    abort("{.arg time} must have two distinct values{where}.")
   }
   if (identical(folds, "loo") || (is_default && folds > most)) {
     folds <- most

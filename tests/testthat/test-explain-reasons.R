@@ -25,7 +25,7 @@ test_that("values are the row's own, as text", {
   reasons <- reason_codes(models$logistic, rows)
   expect_identical(reasons$value[reasons$variable == "debt"], c("3.25", "1234568"))
   expect_identical(unique(reasons$value[reasons$variable == "sector"]), "build")
-  rows <- data.frame(y = c(9, 9, 9, 0, 0), s = c("a", "a", "a", "b", "b"), x = exp(c(2, 2, 2, 1, 1)))
+  rows <- data.frame(y = c(9, 9, 9, 0, 0), s = rep(c("a", "b"), 3:2), x = exp(rep(2:1, 3:2)))
   fit <- cart(y ~ s, rows, minsplit = 2L)
   expect_warning(reasons <- reason_codes(fit, data.frame(s = c("new", NA))), "never saw")
   expect_identical(reasons$value, c("new", NA))

@@ -27,7 +27,8 @@ test_that("a new row's values owe nothing to its response, or to other new rows"
 
 test_that("filled columns take the training's types and levels, and keep their own", {
   rows <- data.frame(
-    y = sin(1:40), n = 1:40, day = as.Date("2020-01-01") + 1:40, s = factor(rep(c("a", "b"), c(30L, 10L)))
+    y = sin(1:40), n = 1:40, day = as.Date("2020-01-01") + 1:40,
+    s = factor(rep(c("a", "b"), c(30L, 10L)))
   )
   for (method in c("median", "proximity")) {
     fill <- function(newdata) impute(y ~ ., rows, newdata = newdata, method = method, ntree = 20L)

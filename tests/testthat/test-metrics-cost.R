@@ -60,7 +60,8 @@ test_that("assess() gives the mean cost of the model's own classes, and plots ev
   expect_equal(curve$cost, sapply(curve$cutoff, cost_at, score, later$month))
 
   both <- assess(models[c("tree", "logistic")], later, cost = size, alarm_cost = margin)
-  expect_equal(both$estimate[both$metric == "cost"][2L], cost_at(0.5, risk_of(models$logistic, later)))
+  at_half <- cost_at(0.5, risk_of(models$logistic, later))
+  expect_equal(both$estimate[both$metric == "cost"][2L], at_half)
   expect_draws(curves <- plot(both, "cost"))
   expect_named(curves, c("model", "cutoff", "cost"))
 

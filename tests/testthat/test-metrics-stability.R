@@ -89,7 +89,8 @@ test_that("the variables are the columns that a model reads, and any response ha
   drift <- stability(cart(Species ~ ., iris), iris, iris[1:100, ])
   expect_identical(bands_of(drift, "score")$band, levels(iris$Species))
   x <- as.matrix(mtcars[2:4])
-  expect_identical(stability(cart(mpg ~ x, mtcars), data.frame(x = I(x)), data.frame(x = I(x)))$psi, rep(0, 4L))
+  rows <- data.frame(x = I(x))
+  expect_identical(stability(cart(mpg ~ x, mtcars), rows, rows)$psi, rep(0, 4L))
 })
 
 test_that("bad input is refused", {

@@ -4,11 +4,14 @@ validate <- function(...) {
   seeded(cross_validate(loan_formula, loans, cart, 4L, xval = 0L, ...))
 }
 figures_of <- function(result, metric) {
-  as.list(result$summary[result$summary$metric == metric, c("estimate", "sd", "training", "optimism")])
+  summary <- result$summary
+  as.list(summary[summary$metric == metric, c("estimate", "sd", "training", "optimism")])
 }
 
 test_that("the user's metric is treated as the built-in one that it copies", {
-  squares <- function(weights, prob, truth) weighted.mean((prob[, "Yes"] - (truth == "Yes"))^2, weights)
+  squares <- function(weights, prob, truth) {
+    weighted.mean((prob[, "Yes"] - (truth == "Yes"))^2, weights)
+  }
   settings <- list(maxdepth = c(1L, 2L, 10L))
   own <- validate(grid = settings, metric = squares, maximize = FALSE, weights = loans$month)
   expect_equal(figures_of(own, "squares"), figures_of(own, "brier"))
@@ -25,7 +28,9 @@ test_that("it can reach the data by their rows, and is pooled where folds are to
   result <- validate(metric = lost, subset = 101:400)
   expect_equal(figures_of(result, "lost")$estimate, with(result$predictions, lost(row, predicted)))
   expect_identical(figures_of(result, "lost")$optimism, NA_real_)
-  single <- cross_validate(mpg ~ wt, mtcars, lm, "loo", metric = \(truth, predicted) cor(truth, predicted))
+  single <- cross_validate(
+    mpg ~ wt, mtcars, lm, "loo", metric = \(truth, predicted) cor(truth, predicted)
+  )
   expect_equal(figures_of(single, "custom")$estimate, cor(mtcars$mpg, single$predictions$predicted))
 })
 

@@ -11,7 +11,8 @@ test_that("parts follow each other in time, as near to their shares as ties allo
   expect_identical(sum(sapply(parts, nrow)), 600L)
 
   heavy <- data.frame(year = ordered(c(rep("a", 97L), "b", "c", "d")))
-  expect_equal(sapply(split_data(heavy, c(a = 0.3, b = 0.3, c = 0.4), time = "year"), nrow), c(a = 97, b = 1, c = 2))
+  parts <- split_data(heavy, c(a = 0.3, b = 0.3, c = 0.4), time = "year")
+  expect_equal(sapply(parts, nrow), c(a = 97, b = 1, c = 2))
 })
 
 test_that("a gap drops the end of the earlier part, in the time's units or its own", {
@@ -32,7 +33,8 @@ test_that("each fold is predicted from all that went before its gap, and from no
     seen[[length(seen) + 1L]] <<- data
     lm(formula, data)
   }
-  result <- cross_validate(risk ~ ., loans[c("risk", "debt", "month")], spy, 4L, time = month, gap = 3)
+  rows <- loans[c("risk", "debt", "month")]
+  result <- cross_validate(risk ~ ., rows, spy, 4L, time = month, gap = 3)
   fold <- result$folds[, 1L]
   expect_named(seen[[1L]], c("risk", "debt"))
   expect_false(is.unsorted(replace(fold, is.na(fold), 0L)[order(loans$month, -fold)]))

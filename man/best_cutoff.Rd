@@ -54,7 +54,7 @@ cut-off. Choose it on rows that the model has not seen, and judge it on others s
    \code{"sensitivity"} \tab the best specificity with a sensitivity of at least \code{target} \cr
    \code{"specificity"} \tab the best sensitivity with a specificity of at least \code{target} \cr
    \code{"f1"} \tab the largest harmonic mean of precision and sensitivity \cr
-   \code{"cost"} \tab the smallest sum of \code{cost} over missed positives and \code{alarm_cost} over false alarms \cr
+   \code{"cost"} \tab the least sum of \code{cost} over missed positives and \code{alarm_cost} over false alarms \cr
 }
 
 

@@ -69,10 +69,10 @@ out of \code{.}. A row that a sampler adds takes the weight and group of the row
 data, and is passed to a learner that has this argument.}
 
 \item{metric}{The metric that chooses the best setting; the first wins a tie. It defaults to
-\code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}. It may be a function
-of your own that returns one number, and gets those of these arguments that it names: a fold's
-\code{truth} and \code{predicted} values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in \code{data}. It
-is reported under the function's name, or as \code{"custom"}.}
+\code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}. It may be a
+function of your own that returns one number, and gets those of these arguments that it names:
+a fold's \code{truth} and \code{predicted} values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in
+\code{data}. It is reported under the function's name, or as \code{"custom"}.}
 
 \item{maximize}{Whether more of your own \code{metric} is better. It is needed to compare settings,
 and for the optimism.}
@@ -117,8 +117,8 @@ The \emph{optimism} is how much better a metric looks on each fit's real trainin
 sampler, than on the held-out ones.
 
 With \code{time}, the rows are cut into \code{folds + 1} blocks that follow each other, as \code{\link[=split_data]{split_data()}}
-cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more than
-\code{gap} before it.
+cuts them. Each block but the first is a fold, and is predicted by a fit to all the rows more
+than \code{gap} before it.
 
 The best setting's score is itself optimistic, as it was chosen for being the best. Assess the
 chosen setting on rows that took no part in the choice.

@@ -42,9 +42,10 @@ response. They may also be the first two arguments, without names.}
 \item{threads}{The number of threads. Results never depend on it.}
 }
 \value{
-The data, or \code{newdata}, with the same rows, columns, types and levels. Integers and dates are rounded,
-and blank text counts as missing. A column with no finite value is left as it is, with a
-warning. Given \code{x} and \code{y} alone, the result is a data frame of \code{y} and then the columns of \code{x}.
+The data, or \code{newdata}, with the same rows, columns, types and levels. Integers and dates
+are rounded, and blank text counts as missing. A column with no finite value is left as it is,
+with a warning. Given \code{x} and \code{y} alone, the result is a data frame of \code{y} and then the columns
+of \code{x}.
 }
 \description{
 Replaces each missing predictor by its column's median or commonest level and then, by default,
@@ -61,9 +62,9 @@ As only trees that never saw a row choose its donors, its own response is not wr
 predictors. Other rows' responses are used, so give the rows that will test a model as
 \code{newdata}. A missing response stays missing, and its row is filled like any other.
 
-The rows of \code{newdata} start from the medians and commonest levels of \code{data}, and go \code{iter} times
-down its last forest, where the rows of \code{data} are the only donors. So each is filled as it would
-be alone, and its response is never read. A level that \code{data} lack is kept.
+The rows of \code{newdata} start from the medians and commonest levels of \code{data}, and go \code{iter}
+times down its last forest, where the rows of \code{data} are the only donors. So each is filled as
+it would be alone, and its response is never read. A level that \code{data} lack is kept.
 
 Time and memory are linear in the rows: no matrix of pairs is made.
 }

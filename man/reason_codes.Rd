@@ -33,9 +33,8 @@ one is the bad news.}
 }
 \value{
 A data frame with a row for each reason: the \code{row} number in \code{newdata}; the reason's
-\code{rank} there, from 1 for the strongest; the \code{variable}; its \code{value} in that row, as text (a number has four
-significant digits, or all its whole ones); and
-its \code{effect} on the probability or the number.
+\code{rank} there, from 1 for the strongest; the \code{variable}; its \code{value} in that row, as text, with
+four significant digits or all the whole ones; and its \code{effect} on the probability or number.
 }
 \description{
 For each row, the predictors whose \code{\link[=shap]{shap()}} values raise its score most above the model's

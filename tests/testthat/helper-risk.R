@@ -21,7 +21,7 @@ loan_models <- function(loans) {
   )
 }
 
-risk_of <- function(fit, rows) {
+loan_risk <- function(fit, rows) {
   if (inherits(fit, "glm")) {
     return(unname(predict(fit, rows, type = "response")))
   }

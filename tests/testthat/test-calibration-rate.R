@@ -10,21 +10,21 @@ test_that("the mean held-out probability is the rate, and order and classes stay
     }
     fit <- calibrate(models$forest, method = method, rate = 0.02)
     expect_identical(predict(fit, later), predict(models$forest, later))
-    expect_equal(auroc(later$default, risk_of(fit, later), "Yes"),
-                 auroc(later$default, risk_of(models$forest, later), "Yes"))
+    expect_equal(auroc(later$default, loan_risk(fit, later), "Yes"),
+                 auroc(later$default, loan_risk(models$forest, later), "Yes"))
   }
   expect_match(printed(fit), "isotonic calibration on out-of-bag rows, moved to a rate of 0.02")
 })
 
 test_that("it multiplies every row's odds alike", {
-  odds <- function(...) qlogis(risk_of(calibrate(models$forest, ...), later))
+  odds <- function(...) qlogis(loan_risk(calibrate(models$forest, ...), later))
   expect_lt(diff(range(odds(rate = 0.03) - odds())), 0.001)
 })
 
 test_that("new data and their weights can carry the rate, and more trees keep it", {
   for (fit in models[1:3]) {
     moved <- calibrate(fit, later, weights = month, rate = 0.02)
-    expect_equal(weighted.mean(risk_of(moved, later), later$month), 0.02, tolerance = 1e-6)
+    expect_equal(weighted.mean(loan_risk(moved, later), later$month), 0.02, tolerance = 1e-6)
   }
   grown <- grow(calibrate(models$forest, rate = 0.02), loans, 10L)
   expect_equal(mean(predict(grown, type = "prob")[, "Yes"]), 0.02, tolerance = 1e-6)

@@ -6,7 +6,7 @@ rises_of <- function(result) setNames(result$estimate, result$variable)
 
 test_that("the rise is that of the same shuffle made by hand, for every kind of model", {
   donors <- seeded(sample.int(1500L))
-  brier <- function(fit, rows) mean((risk_of(fit, rows) - (rows$default == "Yes"))^2)
+  brier <- function(fit, rows) mean((loan_risk(fit, rows) - (rows$default == "Yes"))^2)
   for (fit in models) {
     shuffled <- later
     shuffled[c("debt", "cash")] <- later[donors, c("debt", "cash")]

@@ -36,7 +36,7 @@ test_that("a linear model's effects add up to the distance from its mean row", {
   fit <- glm(default ~ debt * cash + sector, quasibinomial, loans, weights = month)
   both <- rbind(reason_codes(fit, later), reason_codes(fit, later, direction = "down"))
   baseline <- plogis(weighted.mean(predict(fit), loans$month))
-  expect_equal(as.vector(tapply(both$effect, both$row, sum)), risk_of(fit, later) - baseline)
+  expect_equal(as.vector(tapply(both$effect, both$row, sum)), loan_risk(fit, later) - baseline)
   expect_match(both$value[both$variable == "debt:cash"], ", ")
 
   linear <- lm(mpg ~ wt, mtcars)

@@ -10,7 +10,7 @@ cost_at <- function(cutoff, score, weights = rep(1, 500L)) {
 }
 
 test_that("no cut-off is cheaper than the best", {
-  for (score in lapply(models, risk_of, later)) {
+  for (score in lapply(models, loan_risk, later)) {
     best <- best_cutoff(
       failed, score, method = "cost", cost = later$size, alarm_cost = later$margin,
       weights = later$month
@@ -34,7 +34,7 @@ test_that("only the ratio of costs matters, and only the costs that a row could 
 
 test_that("set_cutoff() takes the costs from new data, or by training row", {
   fit <- set_cutoff(models$tree, "cost", later, cost = size, alarm_cost = "margin")
-  score <- risk_of(fit, later)
+  score <- loan_risk(fit, later)
   expect_equal(cost_at(fit$cutoff, score), min(sapply(c(score, Inf), cost_at, score)))
 
   loans$default[1:3] <- NA
@@ -51,7 +51,7 @@ test_that("set_cutoff() takes the costs from new data, or by training row", {
 
 test_that("assess() gives the mean cost of the model's own classes, and plots every cut-off's", {
   fit <- set_cutoff(models$forest, 0.1)
-  score <- risk_of(fit, later)
+  score <- loan_risk(fit, later)
   result <- assess(fit, later, cost = size, alarm_cost = 0.05 * size, weights = month)
   cost <- result[result$metric == "cost", ]
   expect_equal(cost$estimate, cost_at(0.1, score, later$month))
@@ -60,7 +60,7 @@ test_that("assess() gives the mean cost of the model's own classes, and plots ev
   expect_equal(curve$cost, sapply(curve$cutoff, cost_at, score, later$month))
 
   both <- assess(models[c("tree", "logistic")], later, cost = size, alarm_cost = margin)
-  at_half <- cost_at(0.5, risk_of(models$logistic, later))
+  at_half <- cost_at(0.5, loan_risk(models$logistic, later))
   expect_equal(both$estimate[both$metric == "cost"][2L], at_half)
   expect_draws(curves <- plot(both, "cost"))
   expect_named(curves, c("model", "cutoff", "cost"))

@@ -4,7 +4,7 @@ models <- seeded(loan_models(loans))
 
 test_that("bands of distinct scores are the deciles, with exact intervals", {
   gains <- gains_table(models$logistic, later)
-  score <- risk_of(models$logistic, later)
+  score <- loan_risk(models$logistic, later)
   band <- ceiling(rank(-score) / 100)
   events <- as.vector(tapply(later$default == "Yes", band, sum))
   expect_equal(gains$n, rep(100, 10L))
@@ -30,7 +30,7 @@ test_that("a tie goes to the band of its middle row", {
 test_that("every kind of model gets bands that part no scores", {
   for (fit in models) {
     gains <- gains_table(fit, later, bands = 20L)
-    score <- risk_of(fit, later)
+    score <- loan_risk(fit, later)
     expect_equal(cumsum(gains$n), sapply(gains$from, function(from) sum(score >= from)))
     expect_false(anyNA(gains))
   }
@@ -51,7 +51,7 @@ test_that("intervals know what sampling the sound rows and copying rows are wort
   rows <- loans[loans$default == "Yes" | seq_len(2000L) %% 5L == 0L, ]
   rows$w <- ifelse(rows$default == "Yes", 1, 5)
   top <- gains_table(models$logistic, rows, 2L, weights = w)[1L, ]
-  rows <- rows[risk_of(models$logistic, rows) >= top$from, ]
+  rows <- rows[loan_risk(models$logistic, rows) >= top$from, ]
   error <- sqrt(sum((rows$w * ((rows$default == "Yes") - top$observed))^2)) / sum(rows$w)
   expect_equal((top$upper - top$lower) / error, 2 * qnorm(0.975), tolerance = 0.05)
 

@@ -46,6 +46,7 @@ test_that("80% intervals cover the population's values about that often", {
       limits[, "lower"] <= population & population <= limits[, "upper"]
     })
     expect_gt(min(rowMeans(covered)), 0.68)
-    expect_lt(max(rowMeans(covered)), 0.95)
+    # The limits of `ks` are bounds over all cut-offs, and so cover more.
+    expect_lt(max(rowMeans(covered)[names(population) != "ks"]), 0.95)
   }
 })

@@ -5,7 +5,7 @@ failed <- later$default == "Yes"
 
 test_that("the partial area is pROC's, with ties too", {
   skip_if_not_installed("pROC")
-  for (score in lapply(models, risk_of, later)) {
+  for (score in lapply(models, loan_risk, later)) {
     curve <- pROC::roc(failed, score, direction = "<", quiet = TRUE)
     for (range in list(c(0.9, 1), c(0.55, 0.8), c(0, 1))) {
       area <- function(...) as.vector(pROC::auc(curve, partial.auc = range, ...))
@@ -30,7 +30,7 @@ test_that("a weight stands for so many rows in the partial area", {
 
 test_that("assess() has Gini, KS and the partial area, for every kind of model", {
   for (fit in models) {
-    score <- risk_of(fit, later)
+    score <- loan_risk(fit, later)
     result <- assess(fit, later, specificity = 0.9)
     row <- function(metric) unlist(result[result$metric == metric, -1L])
     expect_equal(row("gini"), 2 * row("auc") - 1)

@@ -24,7 +24,7 @@ test_that("the index is that of the reference's deciles, or of the levels", {
   drift <- stability(models$logistic, loans, later[names(later) != "default"])
   expect_identical(drift$variable, c("score", "debt", "cash", "noise", "sector"))
   expect_equal(drift$psi, c(
-    index_by_deciles(risk_of(models$logistic, loans), risk_of(models$logistic, later)),
+    index_by_deciles(loan_risk(models$logistic, loans), loan_risk(models$logistic, later)),
     unname(mapply(index_by_deciles, loans[2:4], later[2:4])), index_of(loans$sector, later$sector)
   ))
   expect_equal(stability(models$logistic, loans, loans)$psi, rep(0, 5L))

@@ -38,7 +38,7 @@ test_that("a sampler sees only training rows, gets its settings, and cannot move
 
 test_that("a task gives the same result alone, in any order", {
   skip_if_not_installed("randomForest")
-  read <- function(formula, data) read_validation_data(environment(), parent.frame())
+  read <- function(formula, data, gap = 0) read_validation_data(environment(), parent.frame())
   plan <- new_plan(read(Species ~ ., iris), randomForest::randomForest, NULL, TRUE)
   settings <- read_settings(list(ntree = 5), read_grid(NULL), NULL, plan, environment())
   tasks <- new_tasks(settings, matrix(rep(1:3, 50)))

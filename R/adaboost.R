@@ -135,6 +135,9 @@ weak_tree_rules <- function(n_rows) {
 #' @noRd
 choose_scheme <- function(algorithm, coeflearn, y) {
   suitable <- outcome_for(y)$adaboost
+  if (length(suitable) == 0L) {
+    abort("{.fn adaboost} cannot predict {outcome_for(y)$predicts}. Use {.fn gradient_boost}.")
+  }
   asked <- if (is.character(algorithm)) toupper(algorithm) else algorithm %||% suitable
   chosen <- check_choice(asked, "algorithm", suitable)
   if (is.null(coeflearn)) {

@@ -46,3 +46,18 @@ mean_describers <- list(
     paste0(format_each(yval, digits), if (use.n) paste0("\nn=", n))
   }
 )
+
+rate_describers <- list(
+  summary = function(yval, dev, wt, ylevel, digits) {
+    yval <- rbind(yval)
+    sprintf(
+      "  events=%s, estimated rate=%s, mean deviance=%s",
+      format_each(yval[, 2L], digits), format_each(yval[, 1L], digits), format_each(dev / wt, digits)
+    )
+  },
+  text = function(yval, dev, wt, ylevel, digits, n, use.n) {
+    yval <- rbind(yval)
+    events <- if (use.n) paste0("\n", format_each(yval[, 2L], digits), "/", n)
+    paste0(format_each(yval[, 1L], digits), events)
+  }
+)

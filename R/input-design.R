@@ -2,11 +2,12 @@
 
 #' @param request A list from `read_request()`.
 #' @return A design, which is a list of the predictor variables `x` and their `labels`; `y` and its
-#'   name, `response`; `n_rows`; the `formula`; and the transforms of the terms that are calls.
+#'   name, `response`; `n_rows`; the `formula`; the transforms of the terms that are calls; and
+#'   any `offset`.
 #' @noRd
-read_design <- function(request) {
+read_design <- function(request, offset = FALSE) {
   if (is.null(request$roles)) {
-    formula_design(request$formula, request$table, request$reserved)
+    formula_design(request$formula, request$table, request$reserved, offset)
   } else {
     xy_design(request$roles[["y"]], request$frame, request$caller, request$table, request$reserved)
   }
@@ -33,7 +34,7 @@ xy_design <- function(y_argument, frame, caller, table, reserved) {
   screen_design(check_design(design, table$n_rows), character(), sources)
 }
 
-formula_design <- function(formula, table, reserved) {
+formula_design <- function(formula, table, reserved, offset) {
   env <- environment(formula) %||% globalenv()
   left <- if (length(formula) == 3L) formula[[2L]]
   design <- if (is.null(left)) list() else formula_response(left, table, env)
@@ -41,7 +42,7 @@ formula_design <- function(formula, table, reserved) {
   if (length(table$names) == 0L && "." %in% all.vars(formula)) {
     abort("{.arg formula} has a {.code .}, so it needs {.arg data}.")
   }
-  terms <- read_terms(formula[[length(formula)]], dot)
+  terms <- read_terms(formula[[length(formula)]], dot, offset)
   formula_variables(terms$removed, table, env) # A misspelt removal would leave the column in.
   check_not_predictor(design$response, terms$labels)
   check_not_in_predictors(left, terms, table)
@@ -49,17 +50,14 @@ formula_design <- function(formula, table, reserved) {
   design[c("labels", "named", "formula", "env", "transforms")] <- list(
     terms$labels, table$named || length(table$names) == 0L, formula, env, terms$calls
   )
-  if (length(terms$calls) == 0L) {
-    design$x <- formula_variables(terms$labels, table, env)
-    return(screen_design(check_design(design, table$n_rows), terms$named, sources))
-  }
   learnt <- lapply(terms$calls, learn_transform, table, env)
   plain <- formula_variables(setdiff(terms$labels, names(learnt)), table, env)
-  design$x <- c(plain, lapply(learnt, `[[`, "value"))[terms$labels]
+  computed <- lapply(learnt, `[[`, "value")
+  design$x <- if (length(computed) == 0L) plain else c(plain, computed)[terms$labels]
   design$transforms <- lapply(learnt, `[[`, "transform")
   design <- check_design(design, table$n_rows)
   lapply(learnt, check_row_wise, env)
-  screen_design(design, terms$named, sources)
+  with_offset(screen_design(design, terms$named, sources), terms$offsets, table)
 }
 
 formula_response <- function(left, table, env) {

@@ -2,15 +2,16 @@
 
 #' The predictors that the right-hand side of a formula asks for
 #' @param dot A character vector, the columns that `.` stands for.
+#' @param offset Whether the model takes offsets, a logical.
 #' @return A list of `labels`, one for each term in order; `calls`, the terms that are not bare
-#'   names, under their labels; the labels that were `named`, and do not only come from `.`; and the
-#'   bare names that were `removed`.
+#'   names, under their labels; the labels that were `named`, and do not only come from `.`; the
+#'   bare names that were `removed`; and any `offsets`, which are none of these.
 #' @noRd
-read_terms <- function(side, dot) {
+read_terms <- function(side, dot, offset = FALSE) {
   if (identical(side, quote(.))) {
     return(list(labels = dot, calls = list(), named = character(), removed = character()))
   }
-  signed <- signed_terms(side)
+  signed <- signed_terms(side, offset)
   terms <- signed$terms
   labels <- lapply(terms, function(term) if (identical(term, quote(.))) dot else term_label(term))
   is_call <- vapply(terms, is.call, NA)
@@ -27,19 +28,20 @@ read_terms <- function(side, dot) {
     labels = kept,
     calls = calls[match(intersect(kept, names(calls)), names(calls))],
     named = intersect(kept, named),
-    removed = setdiff(labels[removals], c(names(calls), labels[added]))
+    removed = setdiff(labels[removals], c(names(calls), labels[added])),
+    offsets = unique(signed$offsets)
   )
 }
 
-#' The terms of a sum from left to right, and whether each is `added` or removed
+#' The terms of a sum from left to right, and whether each is `added` or removed; and its `offsets`
 #'
 #' It keeps its own stack, since a sum of thousands of terms is nested as deep.
 #' @noRd
-signed_terms <- function(side) {
+signed_terms <- function(side, offset = FALSE) {
   pending <- list(side)
   signs <- TRUE
   top <- 1L
-  terms <- list()
+  terms <- offsets <- list()
   added <- logical()
   while (top > 0L) {
     term <- pending[[top]]
@@ -55,12 +57,14 @@ signed_terms <- function(side) {
       next
     }
     top <- top - 1L
-    if (!(is.numeric(term) && isTRUE(term %in% 0:1))) { # A tree has no intercept to add or remove.
+    if (is_offset(term)) {
+      offsets <- c(offsets, check_offset_term(term, offset, sign))
+    } else if (!(is.numeric(term) && isTRUE(term %in% 0:1))) { # A tree has no intercept.
       terms[length(terms) + 1L] <- list(check_term(term))
       added[length(terms)] <- sign
     }
   }
-  list(terms = terms, added = added)
+  list(terms = terms, added = added, offsets = offsets)
 }
 
 #' The call that adds up a list of terms
@@ -81,9 +85,6 @@ check_term <- function(term) {
       "{.arg formula} has the interaction {.code {term_label(term)}}; trees find their own.",
       "Join predictors with {.code +}; put arithmetic in {.code I()} and odd names in backticks."
     ))
-  }
-  if (is.call(term) && term_label(term[[1L]]) %in% c("offset", "stats::offset")) {
-    abort("{.arg formula} has {.code {term_label(term)}}, but trees take no offset.")
   }
   if (!is.language(term)) {
     abort("A term of {.arg formula} must be a name or a call, not {describe(term)}.")

@@ -11,6 +11,7 @@ choose_rows <- function(design, request) {
   if (!is.null(subset)) {
     sample <- keep_rows(sample, subset_rows(subset, row_names))
     row_names <- row_names[sample$rows]
+    if (is.matrix(sample$y)) rownames(sample$y) <- sample$rows # For an error to name its row.
   }
   if (length(sample$rows) == 0L) {
     abort("There are no rows to fit{if (!is.null(subset)) ' in the subset' else ''}.")

@@ -10,7 +10,8 @@
 #   and those matrices without their rows;
 # * `response`, `response_class` and `response_transform`, which are NULL without a response;
 # * `terms`, the formula, and `transforms`, its terms that are calls. After a fit to `x` and `y`
-#   both are NULL.
+#   both are NULL;
+# * `offset`: the transform that gives the sum of the formula's offsets, if it has any.
 
 # Up to this many variables, a formula's `.` is spelt out and its terms have a `factors` matrix.
 max_spelt_terms <- 500L
@@ -53,7 +54,8 @@ new_schema <- function(design, names, coding) {
     response_class = if (!is.null(design$y)) stats::.MFclass(design$y),
     response_transform = design$response_transform,
     terms = if (!is.null(design$formula)) stored_formula(design),
-    transforms = design$transforms
+    transforms = design$transforms,
+    offset = design$offset_transform
   ))
 }
 
@@ -62,11 +64,13 @@ new_schema <- function(design, names, coding) {
 #' @noRd
 stored_formula <- function(design) {
   right <- if (length(design$labels) <= max_spelt_terms) {
-    sum_of(term_expressions(design$labels, design$transforms, "written"))
+    terms <- term_expressions(design$labels, design$transforms, "written")
+    sum_of(c(terms, design$offset_transform$written))
   } else {
     design$formula[[length(design$formula)]]
   }
-  transforms <- Filter(Negate(is.null), c(design$transforms, list(design$response_transform)))
+  others <- list(design$response_transform, design$offset_transform)
+  transforms <- c(design$transforms, Filter(Negate(is.null), others))
   structure(
     as.call(c(quote(`~`), response_expression(design, "written"), list(right))),
     class = "formula", .Environment = transform_environment(transforms, design$env)

@@ -7,14 +7,16 @@
 #' @param frame That function's frame, with any of the arguments `formula`, `data`, `x`, `y`,
 #'   `weights`, `subset`, `na.action`, `groups` and `strata`.
 #' @param xy Whether `x` and `y` are data, a logical.
-#' @return A list of `predictors` (for the core), `y`, `weights`, `groups`, `strata`, the kept
-#'   `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled`, the class that was
+#' @param offset Whether the model takes offsets, a logical.
+#' @return A list of `predictors` (for the core), `y`, `offset`, `weights`, `groups`, `strata`, the
+#'   kept `rows` and their `row_names`, `na.action`, `n_dropped`, `resampled`, the class that was
 #'   `positive` before that, and the `schema`.
 #' @noRd
-read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE) {
+read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy = TRUE,
+                          offset = FALSE) {
   request <- read_request(frame, caller, xy)
   by_row <- request$by_row
-  design <- read_design(request)
+  design <- read_design(request, offset)
   sample <- choose_rows(design, request)
   kept <- function(name) row_values(by_row[[name]]$value, name, sample$rows, design$n_rows)
   coded <- code_predictors(design, sample)
@@ -22,6 +24,7 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
   list(
     predictors = apart_from(request$data, coded$predictors),
     y = sample$y,
+    offset = check_offset(design[["offset"]], design$offset_transform, sample$rows),
     weights = if (!is.null(by_row$weights)) rescale_weights(kept("weights")),
     groups = if (!is.null(by_row$groups)) number_groups(kept("groups")),
     strata = if (!is.null(by_row$strata)) unname(as.factor(kept("strata"))),

@@ -16,6 +16,7 @@
 #' | with `cost` | `cost` | a row's mean cost, at the model's own cut-off | gamma |
 #' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | gamma |
 #' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | gamma |
+#' | counts | `deviance` | mean over the rows of the Poisson deviance of their events | gamma |
 #'
 #' A probability of 0 counts as `2.2e-16` in the deviance. A metric that these rows leave undefined
 #' is `NA`, and a model that gives no probabilities has no metrics of them.
@@ -232,7 +233,8 @@ print.arboleda_assessment <- function(x, digits = 3L, ...) {
 #' @param type For classes, `"roc"` (the default), `"precision_recall"`, `"lift"`, `"calibration"`,
 #'   `"confusion"` or, with `cost`, `"cost"` for the mean cost at every cut-off, which it returns as
 #'   a data frame. More than two classes get a curve each, against the rest. A numeric response
-#'   has one plot, of observed against predicted values.
+#'   has one plot, of observed against predicted values. Counts have one too, of observed against
+#'   predicted rates in tenths of the exposure, with Poisson intervals.
 #' @export
 plot.arboleda_assessment <- function(x, type = NULL, ...) {
   if (is.null(attr(x, "outcome"))) {

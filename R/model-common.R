@@ -10,6 +10,7 @@ supervised <- function(input, positive) {
   if (is.null(input$y)) {
     abort("There is no response. Put one on the left of the formula, or give {.arg y}.")
   }
+  check_learnable(input$y, input$weights, input$schema$response)
   input$schema$outcome <- outcome_for(input$y)$name
   input$positive <- choose_positive(input$y, positive %||% input$positive, input$weights)
   with_copies_grouped(input)

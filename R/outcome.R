@@ -19,6 +19,7 @@
 
 outcomes <- list(
   classes = classes_outcome,
+  counts = counts_outcome,
   numbers = numbers_outcome
 )
 
@@ -64,6 +65,12 @@ abort_outcome <- function(what, needed, found) {
 # Checked `values` as `y`, which crosses the bridge as it is. Missing values stay. `classes` are a
 # model's, when it reads new data.
 as_response <- function(outcome, values, name, classes = NULL) UseMethod("as_response")
+
+# Refuse a training response from which nothing could be learnt.
+check_learnable <- function(y, weights, name) UseMethod("check_learnable", outcome_for(y))
+
+#' @export
+check_learnable.default <- function(y, weights, name) NULL
 
 # `y` with any valid value where it is missing, for rows that get no weight.
 fill_response <- function(y) UseMethod("fill_response", outcome_for(y))

@@ -1,6 +1,6 @@
 # The training data, for those who ask a tree to keep them and for the tools that need them again.
 
-keep_data <- function(fit, input, keep) {
+keep_data <- function(fit, input, y, keep) {
   if (keep[["model"]]) {
     fit$model <- training_frame(input, fit$terms)
   }
@@ -11,7 +11,7 @@ keep_data <- function(fit, input, keep) {
     fit$wt <- input$weights %||% rep(1, length(input$rows))
   }
   if (keep[["y"]]) {
-    fit$y <- outcome_of(fit)$rpart_y(input$y, input$row_names)
+    fit$y <- outcome_of(fit)$rpart_y(y, input$row_names)
   }
   fit
 }
@@ -33,6 +33,9 @@ training_frame <- function(input, terms) {
     columns[schema$coded], schema$kinds, schema$levels[schema$coded]
   )
   columns <- stats::setNames(c(list(input$y), columns), c(schema$response, schema$names))
+  if (!is.null(input$offset)) {
+    columns[[term_label(schema$offset$written)]] <- input$offset
+  }
   columns[["(weights)"]] <- input$weights
   row_names <- input$row_names
   structure(
@@ -51,7 +54,9 @@ model.frame.arboleda_cart <- function(formula, ...) {
 #' Read a tree's data again by its call, and make sure that they are the same
 #' @noRd
 training_again <- function(fit) {
-  read <- function(formula, data, weights, subset, na.action, groups) read_training(xy = FALSE)
+  read <- function(formula, data, weights, subset, na.action, groups) {
+    read_training(xy = FALSE, offset = TRUE)
+  }
   arguments <- as.list(fit$call)[intersect(names(fit$call), names(formals(read)))]
   arguments$formula <- fit$schema$terms
   input <- tryCatch(
@@ -59,7 +64,7 @@ training_again <- function(fit) {
     error = function(error) NULL
   )
   is_same <- !is.null(input) && fingerprint(input$predictors) == fit$fingerprint &&
-    (is.null(fit$y) || identical(as.double(input$y), as.double(fit$y)))
+    (is.null(fit$y) || is_same_response(tree_response(input$y, input$offset), fit$y))
   if (!is_same) {
     abort(c(
       "The data that the tree was fitted to cannot be found, or have changed.",
@@ -68,6 +73,8 @@ training_again <- function(fit) {
   }
   input
 }
+
+is_same_response <- function(y, other) identical(as.double(y), as.double(other))
 
 # partykit's own way to find the data would drop rows that the tree kept.
 #' @exportS3Method partykit::as.party

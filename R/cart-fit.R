@@ -1,4 +1,4 @@
-#' Classification and regression trees
+#' Classification, regression, Poisson and survival trees
 #'
 #' Grows a tree by the CART method of Breiman, Friedman, Olshen and Stone, prunes it at `cp`, and
 #' cross-validates its subtrees. It takes the arguments of [rpart::rpart()] and returns a valid
@@ -25,6 +25,23 @@
 #' up to 10. Beyond that, the levels are ordered by the first principal component of their class
 #' shares.
 #'
+#' @section Counts:
+#' `cbind(exposure, events) ~ .` gives a Poisson tree, whose leaves hold a rate: the events to expect
+#' in one unit of exposure. With `method = "poisson"` the response may be the events alone. Splits
+#' and pruning go by the Poisson deviance.
+#'
+#' A node with \eqn{D} events in an exposure of \eqn{T} has the rate \eqn{(D + a) / (T + a / r)},
+#' where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. `parms$shrink` is 1 by default, and
+#' 0 gives \eqn{D / T}. With `parms$method = "sqrt"`, held-out rows are judged by the squared gap
+#' between the square roots of their events and of those expected, and `shrink` defaults to 0.
+#'
+#' @section Offsets:
+#' A regression tree is grown on the response less any `offset()`, and `predict()` adds the offset of
+#' `newdata` back. In a Poisson tree the exposure is multiplied by `exp(offset)`, so
+#' `claims ~ age + offset(log(years))` with `method = "poisson"` is `cbind(years, claims) ~ age`,
+#' and `predict()` still gives the rate. A row without its offset is dropped. Nodes, [rules()],
+#' [shap()] and [partial_dependence()] describe the tree alone, without the offset.
+#'
 #' @section Differences from rpart:
 #' * Pruning is by the exact weakest-link method, so each row of `cptable` is the best subtree for
 #'   its range of `cp`. rpart approximates this, and now and then keeps a worse tree.
@@ -35,27 +52,32 @@
 #' * Cross-validation reads the loss matrix the same way round as fitting does.
 #' * Weights are rescaled to mean 1, `Inf` is a value, a row with no predictors is kept, and a
 #'   logical response means classification. See [arboleda_inputs].
-#' * A misspelt argument is an error. There are no Poisson, survival or user-written methods.
+#' * A regression tree's predictions include the offset.
+#' * A Poisson tree has Pearson and deviance residuals. Its `xerror` is relative to the root's under
+#'   `"sqrt"` too, and stays finite where a leaf with a rate of 0 meets a held-out event.
+#' * A misspelt argument is an error. There are no user-written methods.
 #'
 #' `rpart::xpred.rpart()` is an error, since it would grow rpart's trees in place of these.
 #' [cross_validate()] gives held-out predictions.
 #'
 #' @param formula A formula such as `y ~ .`, without interactions. A factor, character or logical
-#'   response means classification, and a numeric one regression.
+#'   response means classification, a numeric one regression, and `cbind(exposure, events)` a
+#'   Poisson tree.
 #' @param data A data frame or a matrix with column names.
 #' @param weights Case weights, which enter splits, leaves and errors, but not row counts.
 #' @param subset The rows to use.
 #' @param na.action A function such as [na.omit()]. By default only the rows that lack the response
 #'   are dropped, and surrogate splits place those that lack a predictor.
-#' @param method `"class"` or `"anova"`; by default, whichever suits the response.
+#' @param method `"class"`, `"anova"` or `"poisson"`; by default, whichever suits the response.
 #' @param parms For classes, a list of any of `prior` (the classes' probabilities, adding up to 1),
 #'   `loss` (a matrix with the true classes in rows and zeros on its diagonal) and `split` (see
-#'   Criteria). Priors and losses are matched to the classes by name if they have names.
+#'   Criteria). Priors and losses are matched to the classes by name if they have names. For
+#'   counts, a list of `shrink` and `method`: see Counts.
 #' @param control A list of settings, from [cart_control()] or [rpart::rpart.control()].
 #' @param cost A positive number for each predictor, by which the gains of its splits are divided.
 #' @param ... Settings of [cart_control()], which override those in `control`.
-#' @param risk What pruning minimises. `"error"` is the misclassification cost, or the squared error
-#'   in regression. `"brier"` is the Brier score, which gives a class probability tree: it keeps a
+#' @param risk What pruning minimises. `"error"` is the misclassification cost, the squared error or
+#'   the deviance. `"brier"` is the Brier score, which gives a class probability tree: it keeps a
 #'   split between event rates of 1% and 40%, though both sides predict the same class.
 #' @param groups A label for each row. Rows with the same label stay in one fold.
 #' @param positive With two classes, the one of interest; by default the rarer.
@@ -82,6 +104,9 @@
 #'
 #' # Regression, with surrogate splits for the missing values
 #' cart(Temp ~ ., airquality, minsplit = 30)
+#'
+#' # Deaths of car drivers for each unit of distance driven
+#' cart(cbind(kms, DriversKilled) ~ PetrolPrice + law, as.data.frame(Seatbelts))
 #' @export
 cart <- function(formula, data, weights, subset, na.action, method = NULL, parms = NULL,
                  control = NULL, cost = NULL, ..., risk = c("error", "brier"), groups = NULL,
@@ -90,12 +115,13 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   control <- read_control(control, list(...), names(formals()))
   method <- check_method(method)
   keep <- c(model = check_flag(model, "model"), x = check_flag(x, "x"), y = check_flag(y, "y"))
-  input <- read_training(xy = FALSE)
+  input <- read_training(xy = FALSE, offset = TRUE)
   input <- supervised(apply_method(input, method), positive)
-  parms <- read_parms(parms, input$y)
+  fitted <- replace(input, "y", list(tree_response(input$y, input$offset)))
+  parms <- tree_parms(fitted, parms)
   rules <- new_rules(
     control[names(control) != "xval"],
-    criterion_rules(parms, input),
+    parms$rules,
     shape_rules(monotone, questions, input),
     list(
       brier = check_risk(risk, input$y) == "brier",
@@ -105,9 +131,9 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   )
   folds <- cart_folds(control$xval, input)
   job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
-  grown <- in_core(core_fit_cart(input, rules, folds, job))
+  grown <- in_core(core_fit_cart(fitted, rules, folds, job))
   new_cart(grown, input, rules, list(
-    call = stored_call(match.call()), control = control, parms = stored_parms(input, parms),
+    call = stored_call(match.call()), control = control, parms = parms$stored, y = fitted$y,
     threads = threads, is_validated = length(folds) > 0L, keep = keep
   ))
 }

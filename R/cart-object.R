@@ -5,7 +5,7 @@ cp_columns <- c("CP", "nsplit", "rel error", "xerror", "xstd")
 
 #' @param rules The list of rules by which the tree was grown.
 #' @param settings A list of `call`, `control`, `parms`, `threads`, whether the fit `is_validated`,
-#'   and which data to `keep`.
+#'   the `y` on which it was grown, and which data to `keep`.
 #' @noRd
 new_cart <- function(grown, input, rules, settings) {
   schema <- input$schema
@@ -38,7 +38,8 @@ new_cart <- function(grown, input, rules, settings) {
   names(fit$where) <- input$row_names
   fit$variable.importance <- variable_importance(fit)
   fit$na.action <- input$na.action
-  fit <- keep_data(fit, input, settings$keep)
+  fit$offset <- input$offset
+  fit <- keep_data(fit, input, settings$y, settings$keep)
   attr(fit, "xlevels") <- Filter(length, stats::setNames(schema$levels, schema$names))
   attr(fit, "ylevels") <- classes
   class(fit) <- c("arboleda_cart", if (!is_oblique) "rpart")

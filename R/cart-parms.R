@@ -7,11 +7,8 @@ check_method <- function(method) {
   if (is.null(method)) {
     return(NULL)
   }
-  if (is.list(method) || isTRUE(pmatch(method[1L], c("poisson", "exp")) > 0L)) {
-    abort(c(
-      "{.fn cart} fits classification and regression trees only.",
-      "For Poisson, survival and user-written methods, use {.fn rpart::rpart}."
-    ))
+  if (is.list(method)) {
+    abort(c("{.fn cart} takes no user-written methods.", "For those, use {.fn rpart::rpart}."))
   }
   check_choice(method, "method", of_outcomes("method"))
 }
@@ -20,16 +17,51 @@ check_method <- function(method) {
 #' @noRd
 apply_method <- function(input, method) {
   name <- input$schema$response
-  if (identical(method, "class") && is.numeric(input$y)) {
-    input$y <- read_classes(input$y, name)
-  } else if (identical(method, "anova") && is.factor(input$y)) {
-    if (input$schema$response_class != "logical") {
-      abort("{.code method = \"anova\"} needs numbers, but {.var {printable(name)}} holds classes.")
-    }
+  found <- outcome_for(input$y)
+  if (is.null(method) || is.null(found) || method == found$method) {
+    return(input)
+  }
+  if (identical(input$schema$response_class, "logical")) {
     input$y <- as.integer(input$y) - 1
     input$schema$response_class <- "numeric"
   }
+  if (!is.vector(input$y, "double") || method == "exp") {
+    needed <- c(class = "classes", anova = "numbers", poisson = "counts", exp = "a Surv() object")
+    abort("{.code method = \"{method}\"} needs {needed[[method]]}, but {.var {printable(name)}}
+           holds {found$name}.")
+  }
+  input$y <- switch(method,
+    anova = input$y,
+    class = read_classes(input$y, name),
+    poisson = as_response(counts_outcome, cbind(1, stats::setNames(input$y, input$rows)), name)
+  )
   input
+}
+
+#' `parms` with the full names of the `known` elements
+#' @noRd
+complete_names <- function(parms, known) {
+  if (!is.null(names(parms))) {
+    found <- pmatch(names(parms), known)
+    names(parms)[!is.na(found)] <- known[found[!is.na(found)]]
+  }
+  check_known_names(names_or_blanks(parms), known)
+  parms
+}
+
+#' @param parms `NULL`, a list, or the vector that a fit holds.
+#' @return That vector: `shrink`, and the number of the `method` by which held-out rows are judged.
+#' @noRd
+read_rate_parms <- function(parms) {
+  parms <- complete_names(as.list(parms), c("method", "shrink"))
+  methods <- c("deviance", "sqrt")
+  method <- if (is.numeric(parms$method)) {
+    check_count(parms$method, "method", max = 2L)
+  } else {
+    match(check_choice(parms$method %||% methods, "method", methods), methods)
+  }
+  shrink <- check_number(parms$shrink %||% (2 - method), "shrink", 0)
+  c(shrink = if (shrink > 0) check_number(shrink, "shrink", 1e-50) else 0, method = method)
 }
 
 #' @return A list of `prior` and `loss`, each `NULL` unless given, and the name of the `impurity`.
@@ -42,12 +74,7 @@ read_parms <- function(parms, y) {
     abort_argument(parms, "parms", "a list of prior, loss and split")
   }
   check_has_classes(y, "parms")
-  known <- c("prior", "loss", "split")
-  if (!is.null(names(parms))) {
-    found <- pmatch(names(parms), known)
-    names(parms)[!is.na(found)] <- known[found[!is.na(found)]]
-  }
-  check_known_names(names_or_blanks(parms), known)
+  parms <- complete_names(parms, c("prior", "loss", "split"))
   prior <- check_by_class(parms$prior, levels(y), "prior", zero = TRUE)
   if (!is.null(prior) && abs(sum(prior) - 1) > 1e-6) {
     abort("{.arg prior} must add up to 1, not {format(sum(prior))}.")

@@ -9,14 +9,15 @@
 #' @param type For `predict()`:
 #'   * `"prob"`, the default for classes: a matrix with a column for each class;
 #'   * `"class"`: a factor;
-#'   * `"vector"`, the default in regression: the mean, or the number of the class;
-#'   * `"response"`: the class or the mean;
+#'   * `"vector"`, the default otherwise: the mean, the rate, or the number of the class;
+#'   * `"response"`: the class, the mean or the rate;
 #'   * `"matrix"`: the node's row of `frame$yval2`, or its mean;
 #'   * `"leaf"`: the node's number, as `print()` and [rules()] show it.
 #'
 #'   For `residuals()` of a classification tree, with \eqn{p} the probability of the true class:
 #'   `"usual"` is the loss, `"pearson"` is \eqn{(1 - p) / p} and `"deviance"` is \eqn{-2 \log p}. In
-#'   regression all are the response less the prediction.
+#'   regression all are the response less the prediction. For counts, `"usual"` is the events less
+#'   those expected, and the others are as in a Poisson [glm()].
 #' @param na.action A function that is applied to the predictors in `newdata`, as in rpart. By
 #'   default every row gets a prediction; [na.omit()] drops those that lack a predictor.
 #' @param ... Must be empty.
@@ -37,7 +38,8 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
   action <- if (!missing(na.action)) read_na_action(na.action, parent.frame())
   if (is.null(newdata)) {
     nodes <- training_nodes(object)
-    return(stats::napredict(object$na.action, node_predictions(object, nodes, type, names(nodes))))
+    result <- tree_predictions(object, nodes, type, names(nodes), object[["offset"]])
+    return(stats::napredict(object$na.action, result))
   }
   predictors <- read_predictors(object$schema, newdata)
   row_names <- if (inherits(newdata, "data.frame")) {
@@ -45,12 +47,15 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
   } else {
     rownames(newdata) %||% seq_len(predictors$n_rows)
   }
+  kept <- seq_len(predictors$n_rows)
   if (!is.null(action)) {
     frame <- treat_missing(object$schema, predictors, action)
     predictors <- new_predictors(object$schema, unname(lapply(frame, unclass)), nrow(frame))
-    row_names <- row_names[attr(frame, "row.names")]
+    kept <- attr(frame, "row.names")
+    row_names <- row_names[kept]
   }
-  node_predictions(object, resting_nodes(object, predictors, threads), type, row_names)
+  nodes <- resting_nodes(object, predictors, threads)
+  tree_predictions(object, nodes, type, row_names, read_offset(object$schema, newdata)[kept])
 }
 
 #' Pass new data through the user's `na.action`
@@ -93,7 +98,7 @@ node_predictions <- function(fit, nodes, type, row_names) {
     by_node <- if (type == "prob") {
       probabilities_of(fit, node_probabilities(fit))
     } else {
-      unname(fit$frame$yval2)
+      unname(fit$frame$yval2 %||% cbind(fit$frame$yval))
     }
     result <- by_node[nodes, , drop = FALSE]
     dimnames(result) <- list(row_names, dimnames(by_node)[[2L]])
@@ -149,7 +154,7 @@ residuals.arboleda_cart <- function(object, type = c("usual", "pearson", "devian
   check_format(object)
   type <- check_choice(type, "type", c("usual", "pearson", "deviance"))
   nodes <- training_nodes(object)
-  y <- object$y %||% stats::model.frame(object)[[1L]]
+  y <- object$y %||% tree_response(stats::model.frame(object)[[1L]], object[["offset"]])
   residuals <- tree_residuals(object, y, nodes, type)
   stats::naresid(object$na.action, stats::setNames(residuals, names(nodes)))
 }

@@ -81,6 +81,7 @@ chosen_subtree <- function(cptable, rule) {
 cp_by_validation <- function(fit, newdata) {
   y <- read_response(fit$schema, newdata, fit$classes)
   predictors <- read_predictors(fit$schema, newdata)
+  y <- tree_response(y, read_offset(fit$schema, newdata), fit[["times"]])
   is_known <- has_response(y)
   if (!any(is_known)) {
     abort("{.arg newdata} has no row whose response is known.")
@@ -88,7 +89,10 @@ cp_by_validation <- function(fit, newdata) {
   # Rows without a response get any response, and no weight.
   y <- take_rows(y, replace(seq_along(is_known), !is_known, which.max(is_known)))
   weights <- as.double(is_known)
-  rules <- new_rules(list(loss = fit$parms$loss, brier = fit$risk == "brier"))
+  parms <- as.list(fit$parms)
+  rules <- new_rules(
+    list(loss = parms$loss, brier = fit$risk == "brier", by_square_roots = isTRUE(parms$method == 2))
+  )
   if (fit$has_prior) {
     shares <- proportions(class_totals(y, weights))
     rules$prior_factors <- ifelse(shares > 0, fit$parms$prior / shares, 0)

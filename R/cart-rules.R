@@ -7,8 +7,9 @@
 #' @param digits The number of significant digits to which the conditions' cuts are rounded.
 #' @param ... Must be empty.
 #' @return A data frame of class `arboleda_rules`, with the leaf's `node` number, its `rule`, its
-#'   `prediction`, the `probability` of that class (in classification), its number of rows `n` (`NA`
-#'   in an ensemble's tree), and its `share` of the total weight.
+#'   `prediction`, the `probability` of that class (in classification) or its `events` (in a Poisson
+#'   or survival tree), its number of rows `n` (`NA` in an ensemble's tree),
+#'   and its `share` of the total weight.
 #' @examples
 #' rules(cart(cultivar ~ ., wine))
 #' @export
@@ -25,7 +26,8 @@ rules <- function(fit, digits = getOption("digits"), ...) {
     lapply(node_columns(fit), `[`, leaves)
   )
   table <- list2DF(c(columns, list(n = fit$frame$n[leaves], share = nodes$share[leaves])))
-  structure(table, class = c("arboleda_rules", "data.frame"), response = fit$schema$response)
+  predicted <- outcome_of(fit)$node_value %||% fit$schema$response
+  structure(table, class = c("arboleda_rules", "data.frame"), response = predicted)
 }
 
 #' A node inherits its parent's conditions and changes one, so the cost follows the rules' length
@@ -68,6 +70,7 @@ print.arboleda_rules <- function(x, digits = 4L, ...) {
   }
   support <- paste0(
     if (!is.null(x$probability)) sprintf("probability %.3f, ", x$probability),
+    if (!is.null(x$events)) sprintf("events = %s, ", format_each(x$events, digits)),
     ifelse(is.na(x$n), "", sprintf("n = %d, ", x$n)), format_each(100 * x$share, 2L), "%"
   )
   writeLines(sprintf(

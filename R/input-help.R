@@ -4,8 +4,9 @@
 #' training. Data that cannot be read give an error of class `arboleda_error` that names the cause.
 #'
 #' @param formula A formula such as `y ~ .`, `y ~ . - id` or `y ~ log(a) + b`. A factor, character
-#'   or logical response means classification, and a numeric one regression. Interactions and
-#'   offsets are errors.
+#'   or logical response means classification, and a numeric one regression. Counts with
+#'   exposure are written `cbind(exposure, events)`. Interactions are errors, and so is an
+#'   `offset()` where the function's own page does not describe it.
 #' @param data A data frame (tibbles and data tables too) or a matrix, in which the variables are
 #'   looked for first. It is never changed. See [arboleda_inputs] for what it may hold.
 #' @param x,y Instead of `formula` and `data`: a data frame or matrix of predictors, and the

@@ -99,19 +99,22 @@ full_terms <- function(schema) {
   labels <- schema$variables %||% schema$names
   response <- response_expression(schema, "written")
   predictors <- term_expressions(labels, schema$transforms, "written")
+  offset <- schema[["offset"]]
   quoted <- c(schema$response, labels)
   is_odd <- make.names(quoted) != quoted
   quoted[is_odd] <- vapply(c(response, predictors)[is_odd], deparse1, "", backtick = TRUE)
+  quoted <- c(quoted, if (!is.null(offset)) term_label(offset$written))
   rows <- seq_along(labels) + length(response)
   factors <- integer()
   if (length(labels) <= max_spelt_terms) {
     factors <- matrix(0L, length(quoted), length(labels), dimnames = list(quoted, quoted[rows]))
     factors[cbind(rows, seq_along(labels))] <- 1L
   }
-  on_new_data <- term_expressions(labels, schema$transforms, "call")
+  on_new_data <- c(term_expressions(labels, schema$transforms, "call"), offset$call)
   structure(
-    as.call(c(quote(`~`), response, list(sum_of(predictors)))),
-    variables = as.call(c(quote(list), response, predictors)),
+    as.call(c(quote(`~`), response, list(sum_of(c(predictors, offset$written))))),
+    variables = as.call(c(quote(list), response, predictors, offset$written)),
+    offset = if (!is.null(offset)) length(quoted),
     factors = factors,
     term.labels = quoted[rows],
     order = rep(1L, length(labels)),

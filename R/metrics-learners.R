@@ -2,7 +2,7 @@
 
 #' A model's predictions for some rows
 #' @return A list of `predicted`, a factor or numbers, and `prob`, which is `NULL` or a matrix with
-#'   classes for column names.
+#'   classes for column names. Rates may come with a factor on each row's `exposure`.
 #' @noRd
 predictions_of <- function(fit, newdata) {
   UseMethod("predictions_of")
@@ -19,10 +19,7 @@ predictions_of.arboleda_ensemble <- function(fit, newdata) {
 predictions_of.arboleda_cart <- function(fit, newdata) {
   check_format(fit)
   nodes <- resting_nodes(fit, read_predictors(fit$schema, newdata))
-  list(
-    predicted = node_predictions(fit, nodes, check_cart_type("response", fit), NULL),
-    prob = if (!is.null(fit$classes)) node_predictions(fit, nodes, "prob", NULL)
-  )
+  predictions_at(fit, nodes, read_offset(fit$schema, newdata))
 }
 
 #' @export
@@ -93,6 +90,9 @@ align_predictions <- function(prediction, truth) {
   if (is.numeric(predicted)) {
     if (is.factor(truth)) {
       abort("The response has classes, but the model predicts numbers.")
+    }
+    if (!is.null(prediction[["exposure"]])) {
+      truth <- scaled_counts(truth, prediction$exposure)
     }
     return(list(truth = truth, predicted = as.double(predicted), prob = NULL))
   }

@@ -100,5 +100,8 @@ binomial_classes <- function(fit) {
     return(NULL)
   }
   response <- unname(stats::model.frame(fit)[[1L]])
+  if (is.matrix(response)) {
+    abort("A response of successes and failures cannot be assessed. Give each trial its own row.")
+  }
   if (!is.numeric(response) || is_indicator(response)) read_labels(response, "response")
 }

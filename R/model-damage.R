@@ -63,7 +63,8 @@ is_sound_tree <- function(fields) {
   all(
     is.null(fields[["control"]]) || is.list(fields[["control"]]),
     is.numeric(frame[["yval"]]), length(frame[["yval"]]) == n_nodes,
-    identical(dim(frame[["yval2"]]), if (n_classes > 0L) c(n_nodes, 2L * n_classes + 2L))
+    identical(dim(frame[["yval2"]]), c(n_nodes, 2L * n_classes + 2L)) ||
+      (n_classes == 0L && is.null(frame[["yval2"]]))
   )
 }
 

@@ -155,13 +155,29 @@ plot_outcome.arboleda_classes <- function(paired, about, type, ...) {
 }
 
 #' @export
-stored_parms.arboleda_classes <- function(input, parms) {
+tree_response.arboleda_classes <- function(y, offset, training = y) {
+  if (is.null(offset)) y else abort("{.arg formula} has an offset, but classes take no offset.")
+}
+
+#' @export
+tree_parms.arboleda_classes <- function(input, parms) {
+  parms <- read_parms(parms, input$y)
   totals <- parms$prior %||% class_totals(input$y, input$weights)
-  list(
+  list(rules = criterion_rules(parms, input), stored = list(
     prior = totals / sum(totals),
     loss = parms$loss %||% (1 - diag(length(totals))),
     split = as.double(match(parms$impurity, impurities))
-  )
+  ))
+}
+
+#' @export
+tree_predictions.arboleda_classes <- function(fit, nodes, type, row_names, offset, ...) {
+  node_predictions(fit, nodes, type, row_names)
+}
+
+#' @export
+predictions_at.arboleda_classes <- function(fit, nodes, offset) {
+  lapply(c(predicted = "class", prob = "prob"), node_predictions, fit = fit, nodes = nodes, NULL)
 }
 
 #' @export

@@ -1,7 +1,7 @@
 # A response of counts: a double matrix of each row's `exposure` and `events`. Its raw score is the
 # rate, the events to expect in one unit of exposure. See R/outcome.R.
 
-counts_outcome <- structure(class = c("arboleda_counts", "arboleda_numbers"), list(
+counts_outcome <- c(rate_tree_fields, list(
   name = "counts", task = "Poisson regression", predicts = "a rate",
   takes = function(y) is.matrix(y) && is.numeric(y) && ncol(y) == 2L && !inherits(y, "Surv"),
   types = "response",
@@ -12,17 +12,24 @@ counts_outcome <- structure(class = c("arboleda_counts", "arboleda_numbers"), li
   error = "mean Poisson deviance", error_field = "deviance",
   format_error = function(error) format(error, digits = 4L),
 
-  method = "poisson", describers = rate_describers, node_heading = "rate",
-  numresp = function(classes) 2L,
-  rpart_y = function(y, row_names) `dimnames<-`(y, list(row_names, NULL)),
+  method = "poisson", node_heading = "rate", node_value = "rate",
   tree_types = c(vector = "vector", response = "vector", matrix = "matrix"),
 
   metrics = "deviance", default_metric = "deviance", loss_metrics = "deviance",
   mean_metrics = "deviance", caret_metrics = c(Deviance = "deviance")
 ))
+class(counts_outcome) <- c("arboleda_counts", "arboleda_rates", "arboleda_numbers")
 
 new_counts <- function(exposure, events) {
   cbind(exposure = as.double(exposure), events = as.double(events))
+}
+
+#' Counts whose exposures are multiplied by some `factors`, as an offset's are
+#' @param y Counts, or events alone.
+#' @noRd
+scaled_counts <- function(y, factors) {
+  y <- as_response(counts_outcome, y, "response")
+  as_response(counts_outcome, new_counts(y[, 1L] * factors, y[, 2L]), "exposure * exp(offset)")
 }
 
 overall_rate <- function(y, weights) {
@@ -182,6 +189,26 @@ metric_limits.arboleda_counts <- function(paired, estimates, positive, level) {
 plot_outcome.arboleda_counts <- function(paired, about, type, ...) {
   check_choice(type %||% "calibration", "type", "calibration")
   plot_rates(paired, about$level, ...)
+}
+
+#' @export
+tree_response.arboleda_counts <- function(y, offset, training = y) {
+  if (is.null(offset)) y else scaled_counts(y, exp(offset))
+}
+
+#' @export
+tree_parms.arboleda_counts <- function(input, parms) {
+  parms <- read_rate_parms(parms)
+  shrink <- parms[["shrink"]]
+  list(stored = parms, rules = list(
+    prior_events = if (shrink > 0) 1 / shrink^2 else 0, towards_root = TRUE,
+    by_square_roots = parms[["method"]] == 2
+  ))
+}
+
+#' @export
+predictions_at.arboleda_counts <- function(fit, nodes, offset) {
+  list(predicted = node_predictions(fit, nodes, "vector", NULL), exposure = exp(offset %||% 0))
 }
 
 # nolint end

@@ -115,7 +115,26 @@ plot_outcome.arboleda_numbers <- function(paired, about, type, ...) {
 }
 
 #' @export
-stored_parms.arboleda_numbers <- function(input, parms) NULL
+tree_response.arboleda_numbers <- function(y, offset, training = y) {
+  if (is.null(offset)) y else read_numbers(y - offset, "response less its offset")
+}
+
+#' @export
+tree_parms.arboleda_numbers <- function(input, parms) {
+  read_parms(parms, input$y)
+  list()
+}
+
+#' @export
+tree_predictions.arboleda_numbers <- function(fit, nodes, type, row_names, offset, ...) {
+  means <- node_predictions(fit, nodes, type, row_names)
+  if (is.null(offset)) means else means + offset
+}
+
+#' @export
+predictions_at.arboleda_numbers <- function(fit, nodes, offset) {
+  list(predicted = tree_predictions(fit, nodes, "vector", NULL, offset))
+}
 
 #' @export
 tree_residuals.arboleda_numbers <- function(fit, y, nodes, type) y - fit$frame$yval[nodes]

@@ -11,7 +11,8 @@
 #                      curve is in the model's `error_field`
 #   method             rpart's name for it, with rpart's `describers`, `numresp` and `rpart_y`
 #   tree_types         what each type of a tree's predict() gives, the default first
-#   node_heading       what a printed node predicts
+#   node_heading       what a printed node predicts; a rule names it too, as its `node_value`, if it
+#                      is no value of the response
 #   metrics            all of them. The `default_metric` chooses a setting; `leading_metrics` are
 #                      printed for several models; `loss_metrics` are better when lower; any fold
 #                      can give `mean_metrics`; `pooled_metrics` are never averaged over folds;
@@ -132,8 +133,22 @@ plot_outcome <- function(paired, about, type, ...) {
 
 # A single tree ----
 
-# `parms` as an rpart object holds it.
-stored_parms <- function(input, parms) UseMethod("stored_parms", outcome_for(input$y))
+# What the tree is grown on, and judged by: `y` with any `offset` taken in. `training` is the
+# model's own response, if `y` is of new data.
+tree_response <- function(y, offset, training = y) UseMethod("tree_response", outcome_for(y))
+
+# The user's `parms`, as the core's `rules` and as an rpart object has them `stored`. `input$y` is
+# from `tree_response()`.
+tree_parms <- function(input, parms) UseMethod("tree_parms", outcome_for(input$y))
+
+# What predict() gives for rows that rest in `nodes`. `type` is one of the outcome's `tree_types`,
+# and the rows' `offset` is read only if it is used.
+tree_predictions <- function(fit, nodes, type, row_names, offset, ...) {
+  UseMethod("tree_predictions", outcome_of(fit))
+}
+
+# The same as the list that `predictions_of()` gives.
+predictions_at <- function(fit, nodes, offset) UseMethod("predictions_at", outcome_of(fit))
 
 # A matrix of the nodes' raw scores.
 node_scores <- function(fit) UseMethod("node_scores", outcome_of(fit))

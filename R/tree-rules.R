@@ -10,6 +10,8 @@ rule_names <- c(
   "maxcompete", "maxsurrogate", "usesurrogate", "surrogatestyle",
   # What a split gains, and what an error costs.
   "impurity", "brier", "prior_factors", "mass_factors", "loss",
+  # How a rate is shrunk, and judged.
+  "prior_events", "towards_root", "by_square_roots",
   # The rows of a forest's tree, and how its leaves are pooled.
   "balance", "unsupervised", "with_masses", "class_masses", "keeps_rows",
   # The rounds of AdaBoost.

@@ -59,7 +59,8 @@ one (1 by default): each a number, or a value for each row, given like \code{wei
 \item{type}{For classes, \code{"roc"} (the default), \code{"precision_recall"}, \code{"lift"}, \code{"calibration"},
 \code{"confusion"} or, with \code{cost}, \code{"cost"} for the mean cost at every cut-off, which it returns as
 a data frame. More than two classes get a curve each, against the rest. A numeric response
-has one plot, of observed against predicted values.}
+has one plot, of observed against predicted values. Counts have one too, of observed against
+predicted rates in tenths of the exposure, with Poisson intervals.}
 
 \item{metrics}{The metrics to print for several models, a character vector; by default a few.}
 
@@ -89,6 +90,7 @@ Computes every metric that suits the model, each with a confidence interval.
    with \code{cost} \tab \code{cost} \tab a row's mean cost, at the model's own cut-off \tab gamma \cr
    numeric \tab \code{rmse}, \code{mse}, \code{mae} \tab (root) mean squared error, mean absolute error \tab gamma \cr
    numeric \tab \code{r_squared} \tab 1 - \code{mse} / the variance of these rows' response \tab gamma \cr
+   counts \tab \code{deviance} \tab mean over the rows of the Poisson deviance of their events \tab gamma \cr
 }
 
 

@@ -2,7 +2,7 @@
 % Please edit documentation in R/cart-fit.R
 \name{cart}
 \alias{cart}
-\title{Classification and regression trees}
+\title{Classification, regression, Poisson and survival trees}
 \usage{
 cart(
   formula,
@@ -28,7 +28,8 @@ cart(
 }
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, without interactions. A factor, character or logical
-response means classification, and a numeric one regression.}
+response means classification, a numeric one regression, and \code{cbind(exposure, events)} a
+Poisson tree.}
 
 \item{data}{A data frame or a matrix with column names.}
 
@@ -39,11 +40,12 @@ response means classification, and a numeric one regression.}
 \item{na.action}{A function such as \code{\link[=na.omit]{na.omit()}}. By default only the rows that lack the response
 are dropped, and surrogate splits place those that lack a predictor.}
 
-\item{method}{\code{"class"} or \code{"anova"}; by default, whichever suits the response.}
+\item{method}{\code{"class"}, \code{"anova"} or \code{"poisson"}; by default, whichever suits the response.}
 
 \item{parms}{For classes, a list of any of \code{prior} (the classes' probabilities, adding up to 1),
 \code{loss} (a matrix with the true classes in rows and zeros on its diagonal) and \code{split} (see
-Criteria). Priors and losses are matched to the classes by name if they have names.}
+Criteria). Priors and losses are matched to the classes by name if they have names. For
+counts, a list of \code{shrink} and \code{method}: see Counts.}
 
 \item{control}{A list of settings, from \code{\link[=cart_control]{cart_control()}} or \code{\link[rpart:rpart.control]{rpart::rpart.control()}}.}
 
@@ -51,8 +53,8 @@ Criteria). Priors and losses are matched to the classes by name if they have nam
 
 \item{...}{Settings of \code{\link[=cart_control]{cart_control()}}, which override those in \code{control}.}
 
-\item{risk}{What pruning minimises. \code{"error"} is the misclassification cost, or the squared error
-in regression. \code{"brier"} is the Brier score, which gives a class probability tree: it keeps a
+\item{risk}{What pruning minimises. \code{"error"} is the misclassification cost, the squared error or
+the deviance. \code{"brier"} is the Brier score, which gives a class probability tree: it keeps a
 split between event rates of 1\% and 40\%, though both sides predict the same class.}
 
 \item{groups}{A label for each row. Rows with the same label stay in one fold.}
@@ -105,6 +107,27 @@ up to 10. Beyond that, the levels are ordered by the first principal component o
 shares.
 }
 
+\section{Counts}{
+
+\code{cbind(exposure, events) ~ .} gives a Poisson tree, whose leaves hold a rate: the events to expect
+in one unit of exposure. With \code{method = "poisson"} the response may be the events alone. Splits
+and pruning go by the Poisson deviance.
+
+A node with \eqn{D} events in an exposure of \eqn{T} has the rate \eqn{(D + a) / (T + a / r)},
+where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. \code{parms$shrink} is 1 by default, and
+0 gives \eqn{D / T}. With \code{parms$method = "sqrt"}, held-out rows are judged by the squared gap
+between the square roots of their events and of those expected, and \code{shrink} defaults to 0.
+}
+
+\section{Offsets}{
+
+A regression tree is grown on the response less any \code{offset()}, and \code{predict()} adds the offset of
+\code{newdata} back. In a Poisson tree the exposure is multiplied by \code{exp(offset)}, so
+\code{claims ~ age + offset(log(years))} with \code{method = "poisson"} is \code{cbind(years, claims) ~ age},
+and \code{predict()} still gives the rate. A row without its offset is dropped. Nodes, \code{\link[=rules]{rules()}},
+\code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} describe the tree alone, without the offset.
+}
+
 \section{Differences from rpart}{
 
 \itemize{
@@ -117,7 +140,10 @@ inner node still counts towards the tree's risk.
 \item Cross-validation reads the loss matrix the same way round as fitting does.
 \item Weights are rescaled to mean 1, \code{Inf} is a value, a row with no predictors is kept, and a
 logical response means classification. See \link{arboleda_inputs}.
-\item A misspelt argument is an error. There are no Poisson, survival or user-written methods.
+\item A regression tree's predictions include the offset.
+\item A Poisson tree has Pearson and deviance residuals. Its \code{xerror} is relative to the root's under
+\code{"sqrt"} too, and stays finite where a leaf with a rate of 0 meets a held-out event.
+\item A misspelt argument is an error. There are no user-written methods.
 }
 
 \code{rpart::xpred.rpart()} is an error, since it would grow rpart's trees in place of these.
@@ -132,6 +158,9 @@ fit$cptable
 
 # Regression, with surrogate splits for the missing values
 cart(Temp ~ ., airquality, minsplit = 30)
+
+# Deaths of car drivers for each unit of distance driven
+cart(cbind(kms, DriversKilled) ~ PetrolPrice + law, as.data.frame(Seatbelts))
 }
 \references{
 Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). \emph{Classification

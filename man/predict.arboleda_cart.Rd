@@ -25,15 +25,16 @@
 \itemize{
 \item \code{"prob"}, the default for classes: a matrix with a column for each class;
 \item \code{"class"}: a factor;
-\item \code{"vector"}, the default in regression: the mean, or the number of the class;
-\item \code{"response"}: the class or the mean;
+\item \code{"vector"}, the default otherwise: the mean, the rate, or the number of the class;
+\item \code{"response"}: the class, the mean or the rate;
 \item \code{"matrix"}: the node's row of \code{frame$yval2}, or its mean;
 \item \code{"leaf"}: the node's number, as \code{print()} and \code{\link[=rules]{rules()}} show it.
 }
 
 For \code{residuals()} of a classification tree, with \eqn{p} the probability of the true class:
 \code{"usual"} is the loss, \code{"pearson"} is \eqn{(1 - p) / p} and \code{"deviance"} is \eqn{-2 \log p}. In
-regression all are the response less the prediction.}
+regression all are the response less the prediction. For counts, \code{"usual"} is the events less
+those expected, and the others are as in a Poisson \code{\link[=glm]{glm()}}.}
 
 \item{na.action}{A function that is applied to the predictors in \code{newdata}, as in rpart. By
 default every row gets a prediction; \code{\link[=na.omit]{na.omit()}} drops those that lack a predictor.}

@@ -15,8 +15,9 @@ rules(fit, digits = getOption("digits"), ...)
 }
 \value{
 A data frame of class \code{arboleda_rules}, with the leaf's \code{node} number, its \code{rule}, its
-\code{prediction}, the \code{probability} of that class (in classification), its number of rows \code{n} (\code{NA}
-in an ensemble's tree), and its \code{share} of the total weight.
+\code{prediction}, the \code{probability} of that class (in classification) or its \code{events} (in a Poisson
+or survival tree), its number of rows \code{n} (\code{NA} in an ensemble's tree),
+and its \code{share} of the total weight.
 }
 \description{
 One rule for each leaf, in which the conditions on a variable are merged into one. The rules of a

@@ -85,7 +85,7 @@ double core_best_cp(const Rcpp::List& tree, const Rcpp::NumericVector& complexit
   if (static_cast<std::size_t>(complexity.size()) != cart.row_of_node.size()) throw DamagedModel();
   std::vector<double> complexities;
   for (const std::uint32_t row : cart.row_of_node) complexities.push_back(complexity[row]);
-  const auto outcome = outcome_from(rules, validation.n_classes());
+  const auto outcome = outcome_from(rules, validation);
   return error_path(cart.tree, complexities, *outcome, validation.table(),
                     cases_of(validation.view()))
       .best_alpha(complexities);

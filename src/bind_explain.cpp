@@ -95,7 +95,7 @@ Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::Lis
   auto local = zeros<Rcpp::NumericMatrix>(n_variables, by_row ? training.view().n_rows() : 0);
   RJob running(job);
   permutation_importance(
-      ensemble.view(), *outcome_from(forest, training.n_classes()), training.view(), bags.sampling,
+      ensemble.view(), *outcome_from(forest, training), training.view(), bags.sampling,
       bags.streams, static_cast<std::uint32_t>(n_permutations),
       {span_of(mean), span_of(mean_square), span_of(local)}, running.execution());
   return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("mean_square") = mean_square,

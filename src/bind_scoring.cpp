@@ -29,7 +29,7 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
   const RTrainingSet rows(data);
   const REnsemble ensemble(forest, rows.table().n_levels);
   check_same_outcome(rows, ensemble);
-  const auto outcome = outcome_from(forest, rows.n_classes());
+  const auto outcome = outcome_from(forest, rows);
   RJob running(job);
   std::optional<OutOfBag> out_of_bag;
   if (!Rf_isNull(sampling)) {

@@ -204,7 +204,9 @@ Rcpp::List frame_to_r(const Tree& tree, Span<const std::uint32_t> order,
       Named("yval") = value, Named("complexity") = complexity, Named("ncompete") = n_competitors,
       Named("nsurrogate") = n_surrogates);
   if (!report_names.empty()) {
-    reports.attr("dimnames") = Rcpp::List::create(R_NilValue, report_names);
+    if (!report_names.back().empty()) {
+      reports.attr("dimnames") = Rcpp::List::create(R_NilValue, report_names);
+    }
     frame.push_back(reports, "yval2");
   }
   frame.attr("class") = "data.frame";

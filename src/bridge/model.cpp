@@ -22,6 +22,11 @@ RTrainingSet::RTrainingSet(const Rcpp::List& data)
     const auto is_class = [&](double label) { return label >= 0 && label < n_classes(); };
     require(std::all_of(labels_.begin(), labels_.end(), is_class), "response");
     set_.response = labels_;
+  } else if (Rf_isMatrix(y)) {
+    const Span<const double> cells = doubles_in(y);
+    require(cells.size() == 2 * set_.table.n_rows, "response");
+    exposures_ = cells.subspan(0, set_.table.n_rows);
+    set_.response = cells.subspan(set_.table.n_rows, set_.table.n_rows);
   } else {
     set_.response = doubles_in(y);
   }

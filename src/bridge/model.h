@@ -18,17 +18,20 @@
 
 namespace arboleda {
 
-// A list of `predictors` and, if they are known, `y` (doubles, or a factor) and `weights`.
+// A list of `predictors` and, if they are known, `weights` and `y`: doubles, a factor, or a matrix
+// of exposures and events.
 class RTrainingSet {
  public:
   explicit RTrainingSet(const Rcpp::List& data);
   const TrainingSet& view() const { return set_; }
   const Table& table() const { return table_.view(); }
   std::uint32_t n_classes() const { return set_.n_classes; }
+  Span<const double> exposures() const { return exposures_; }  // empty unless `y` holds counts
 
  private:
   RTable table_;
   std::vector<double> labels_;
+  Span<const double> exposures_;
   TrainingSet set_;
 };
 

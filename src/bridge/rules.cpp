@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/outcome/classes.h"
+#include "core/outcome/counts.h"
 #include "core/outcome/numbers.h"
 
 namespace arboleda {
@@ -20,6 +21,14 @@ ClassRules class_rules_from(const Rcpp::List& rules, std::uint32_t n_classes) {
   classes.class_masses = sized_element<double>(rules, "class_masses", n_classes);
   read_into(classes.brier, rules, "brier");
   return classes;
+}
+
+CountRules count_rules_from(const Rcpp::List& rules) {
+  CountRules counts;
+  read_into(counts.prior_events, rules, "prior_events");
+  read_into(counts.towards_root, rules, "towards_root");
+  read_into(counts.by_square_roots, rules, "by_square_roots");
+  return counts;
 }
 
 SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
@@ -53,9 +62,14 @@ std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, std::uint32
   return std::make_shared<const Numbers>();
 }
 
+std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, const RTrainingSet& data) {
+  if (data.exposures().empty()) return outcome_from(rules, data.n_classes());
+  return make_counts(data.exposures(), data.view().response, count_rules_from(rules));
+}
+
 GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job) {
   GrowthRules growth;
-  growth.outcome = outcome_from(rules, data.n_classes());
+  growth.outcome = outcome_from(rules, data);
   growth.split = split_rules_from(rules, data);
   growth.split.vector_path = job.vector_path();
   growth.mtry = optional_element<std::uint32_t>(rules, "mtry");

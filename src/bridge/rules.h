@@ -15,6 +15,9 @@ namespace arboleda {
 // Chooses the kind of response. A fitted model's `$forest` may stand in for its rules.
 std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, std::uint32_t n_classes);
 
+// The same for these rows, which it may go on reading.
+std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, const RTrainingSet& data);
+
 GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job);
 
 ForestRules forest_rules_from(const Rcpp::List& rules, const Rcpp::List& sampling,

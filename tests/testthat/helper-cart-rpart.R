@@ -105,7 +105,7 @@ tree_differences <- function(ours, theirs, data, node = 1) {
 split_differences <- function(ours, theirs, data, node, rows) {
   mine <- splits_at(ours, rows[1])
   other <- splits_at(theirs, rows[2])
-  may_miss <- identical(ours$parms$split, 2)
+  may_miss <- identical(as.list(ours$parms)$split, 2)
   primary <- ranking_differences(mine[1, ], other[1, ], "split", may_miss)
   if (!is.null(primary)) {
     return(primary)

@@ -6,13 +6,9 @@ test_that("the method follows the response unless it is given", {
   expect_identical(cart(manual ~ wt, data, method = "anova")$frame, cart(am ~ wt, data)$frame)
 })
 
-test_that("rpart's other methods are refused", {
-  for (method in list("poisson", "exp", list(eval = identity))) {
-    expect_refusal(cart(carb ~ wt, mtcars, method = method), "classification and regression")
-  }
-  expect_refusal(cart(cbind(hp, carb) ~ wt, mtcars), "cbind")
-  times <- structure(cbind(time = mtcars$hp, status = mtcars$am), type = "right", class = "Surv")
-  expect_refusal(cart(times ~ wt, mtcars), "survival")
+test_that("a user-written method is refused, and so is a response of three columns", {
+  expect_refusal(cart(carb ~ wt, mtcars, method = list(eval = identity)), "user-written")
+  expect_refusal(cart(cbind(hp, carb, am) ~ wt, mtcars), "cbind")
 })
 
 test_that("priors and losses set the probabilities, the class and the risk", {

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstddef>
 #include <limits>
+#include <tuple>
+#include <utility>
 
 #include "core/base/numbers.h"
 #include "core/tree/grower.h"
@@ -12,12 +14,17 @@
 namespace arboleda {
 namespace {
 
-double risk_of_root(Cases cases, const Outcome& outcome) {
+// The root's risk, and its error by the measure of held-out cases.
+std::pair<double, double> errors_of_root(Cases cases, const Outcome& outcome) {
   const std::unique_ptr<Totaller> totaller = outcome.make_totaller({});
   Estimate root;
   ShareTable shares;
   outcome.estimate(totaller->total(cases, nullptr), true, root, shares);
-  return root.risk;
+  std::vector<double> errors(cases.size());
+  outcome.find_held_out_errors(root, shares, cases, errors);
+  double error = 0;
+  for (std::size_t i = 0; i < cases.size(); ++i) error += cases[i].weight * errors[i];
+  return {root.risk, error};
 }
 
 double weight_of(Cases cases) {
@@ -112,7 +119,8 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
               Span<const std::uint32_t> folds, const Execution& execution) {
   const CodedTable coded(data.table, execution);
   const std::vector<Case> cases = cases_of(data);
-  const double root_risk = risk_of_root(cases, *given_rules.outcome);
+  double root_risk = 0, root_error = 0;
+  std::tie(root_risk, root_error) = errors_of_root(cases, *given_rules.outcome);
   const double cp = given_rules.cp.value_or(0);
   GrowthRules rules = given_rules;
   rules.with_risks = true;
@@ -143,10 +151,12 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
   const auto relative = [&](double risk, double otherwise) {
     return root_risk > 0 ? risk / root_risk : otherwise;
   };
+  const double scale = root_error > 0 ? root_risk / root_error : 1;
   for (double& complexity : cart.complexities) complexity = relative(complexity, 0);
   for (Subtree& subtree : cart.subtrees) {
     subtree = {relative(subtree.cp, 0), subtree.n_splits, relative(subtree.risk, 1),
-               relative(subtree.validated_risk, 1), relative(subtree.standard_error, 0)};
+               relative(scale * subtree.validated_risk, 1),
+               relative(scale * subtree.standard_error, 0)};
   }
   if (cart.subtrees.size() > 1) cart.subtrees.back().cp = cp;
   return cart;

@@ -57,6 +57,9 @@ struct Totals {
   double offset = 0;
   double squares = 0;           // the weighted sum of squared residuals
   double largest_residual = 0;  // in magnitude
+  // Of counts, the weighted sums.
+  double events = 0;
+  double exposure = 0;
 
   double mean() const { return origin + offset; }
 };

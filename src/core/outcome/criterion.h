@@ -10,7 +10,8 @@
 //   set_keys(levels)    the order in which to try them otherwise
 //   narrow(tallies)     turns to the cases in these tallies alone, and returns their count
 //   Sweep               the left side of a split, as it takes in cases and whole tallies
-//   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it
+//   Sweep::gain()       the gain of splitting there, or kNoGain if the rules forbid it; it may
+//                       also be that if an earlier cut of the sweep gained more
 //   Sweep::bound(bin)   no less than the gain of taking in any part of `bin` next; the histogram
 //                       search bounds VarianceCriterion itself, in vectors
 //

@@ -16,12 +16,13 @@
 
 #include "core/outcome/cases.h"
 #include "core/outcome/class_criterion.h"
+#include "core/outcome/rate_criterion.h"
 #include "core/outcome/variance_criterion.h"
 
 namespace arboleda {
 
 // Every search is built for each of these.
-using AnyCriterion = std::variant<VarianceCriterion*, ClassCriterion*>;
+using AnyCriterion = std::variant<VarianceCriterion*, ClassCriterion*, RateCriterion*>;
 
 // Calls search(criterion) with the criterion's own type.
 template <class Search>
@@ -37,6 +38,8 @@ struct Estimate {
   // The mean weight of its draws. A pure leaf predicts the same whatever its rows weigh, so a
   // forest pools its leaves by their masses (Athey, Tibshirani and Wager 2019).
   double mass = 1;
+  double events = 0;  // of counts, as in Totals
+  double exposure = 0;
   std::uint32_t count = 0;
   std::uint32_t first_class = 0;  // its range of a ShareTable
   std::uint32_t n_classes = 0;
@@ -115,7 +118,13 @@ class Outcome {
   // Of a node's prediction, for each case.
   virtual void find_errors(const Estimate& node, const ShareTable& table, Cases cases,
                            Span<double> errors) const = 0;
-  // Replaces predictions[row], a mean or a vote, by its error against responses[row].
+  // The same for cases that choose among subtrees, which may be judged in another way.
+  virtual void find_held_out_errors(const Estimate& node, const ShareTable& table, Cases cases,
+                                    Span<double> errors) const {
+    find_errors(node, table, cases, errors);
+  }
+  // Replaces predictions[row], a mean or a vote, by its error against responses[row]. These point
+  // into the response of the data for which the outcome was made.
   virtual void judge(Span<const std::uint32_t> rows, const double* responses,
                      double* predictions) const = 0;
 

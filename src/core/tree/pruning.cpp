@@ -133,7 +133,7 @@ ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Ou
   std::array<std::vector<double>, 3> errors;
   errors.fill(std::vector<double>(cases.size()));
   ErrorPath path;
-  outcome.find_errors(tree.nodes[0], tree, cases, errors[2]);
+  outcome.find_held_out_errors(tree.nodes[0], tree, cases, errors[2]);
   for (std::size_t i = 0; i < cases.size(); ++i) path.root.add(cases[i].weight, 0, errors[2][i]);
 
   std::vector<Case> parted(cases.begin(), cases.end()), right;
@@ -143,9 +143,9 @@ ErrorPath error_path(const Tree& tree, Span<const double> complexities, const Ou
     const Span<Case> own = reached[node];
     if (own.empty() || complexities[node] <= 0 || tree.nodes[node].is_leaf()) continue;
     const std::uint32_t left = tree.nodes[node].left;
-    outcome.find_errors(tree.nodes[left], tree, own, errors[0]);
-    outcome.find_errors(tree.nodes[left + 1], tree, own, errors[1]);
-    outcome.find_errors(tree.nodes[node], tree, own, errors[2]);
+    outcome.find_held_out_errors(tree.nodes[left], tree, own, errors[0]);
+    outcome.find_held_out_errors(tree.nodes[left + 1], tree, own, errors[1]);
+    outcome.find_held_out_errors(tree.nodes[node], tree, own, errors[2]);
     ErrorPath::Error change;
     std::size_t n_left = 0, n_right = 0;
     scratch(right, own.size());

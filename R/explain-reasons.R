@@ -32,7 +32,9 @@ reason_codes <- function(fit, newdata, n = 4L, ..., class = NULL, direction = c(
   n <- check_count(n, "n")
   sign <- if (check_choice(direction, "direction", c("up", "down")) == "up") 1 else -1
   explained <- if (inherits(fit, "lm")) {
-    term_effects(fit, newdata, class)
+    term_effects(fit, newdata, response_curve(fit, class))
+  } else if (inherits(fit, "arboleda_glm")) {
+    term_effects(fit$glm, newdata, response_curve(fit$glm, class, fit))
   } else {
     shap_effects(fit, newdata, class, threads)
   }
@@ -72,8 +74,9 @@ shap_effects <- function(fit, newdata, class, threads) {
 }
 
 #' The same for a linear model
+#' @param curve The result of `response_curve()`.
 #' @noRd
-term_effects <- function(fit, newdata, class) {
+term_effects <- function(fit, newdata, curve) {
   table <- read_table(newdata, "newdata")
   known <- without_new_levels(fit, newdata)
   effects <- explain_failure(stats::predict(fit, known, type = "terms"), "predict()")
@@ -84,15 +87,14 @@ term_effects <- function(fit, newdata, class) {
   dimnames(effects) <- list(NULL, colnames(effects))
   effects <- effects - rep(unname(means), each = nrow(effects))
 
-  family <- stats::family(fit)
   link <- unname(stats::predict(fit, known))
   distance <- rowSums(effects)
-  slope <- (family$linkinv(link) - family$linkinv(link - distance)) / distance
-  at_baseline <- which(abs(distance) < 1e-7)
-  if (length(at_baseline) > 0L) slope[at_baseline] <- family$mu.eta(link[at_baseline])
+  # A row at the baseline takes the slope of a short step.
+  distance[which(abs(distance) < 1e-6)] <- 1e-6
+  slope <- (curve(link) - curve(link - distance)) / distance
   terms <- stats::terms(fit)
   variables <- as.list(attr(terms, "variables"))[-1L]
-  list(effects = effects * slope * towards_class(fit, class), values = function(j, rows) {
+  list(effects = effects * slope, values = function(j, rows) {
     inputs <- unlist(lapply(variables[attr(terms, "factors")[, j] > 0L], all.vars))
     columns <- plain_predictors(table, intersect(inputs, table$names), "newdata")
     texts <- unname(Map(as_text, lapply(columns, `[`, rows), names(columns)))
@@ -100,16 +102,21 @@ term_effects <- function(fit, newdata, class) {
   })
 }
 
-#' -1 if the class to explain is the first of a binomial model's, whose probability falls as its
-#' linear predictor rises; otherwise 1
+#' The function from a linear predictor to the number, or the probability, that is explained
+#' @param classifier `NULL`, or the result of `as_classifier()`, whose calibration then applies.
 #' @noRd
-towards_class <- function(fit, class) {
+response_curve <- function(fit, class, classifier = NULL) {
+  inverse <- stats::family(fit)$linkinv
   truth <- binomial_classes(fit)
-  if (is.null(truth) && !is.null(class)) {
-    abort_outcome("`class`", classes_outcome, numbers_outcome)
+  if (is.null(truth)) {
+    if (!is.null(class)) abort_outcome("`class`", classes_outcome, numbers_outcome)
+    return(inverse)
   }
-  explained <- if (!is.null(truth)) choose_positive(truth, class, fit$prior.weights)
-  if (any(explained == levels(truth)[1L])) -1 else 1
+  column <- match(choose_positive(truth, class, fit$prior.weights), levels(truth))
+  function(link) {
+    second <- inverse(link)
+    probabilities_of(classifier, cbind(1 - second, second, deparse.level = 0L))[, column]
+  }
 }
 
 #' A column's values as text; missing ones stay missing

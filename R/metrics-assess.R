@@ -163,8 +163,8 @@ predictions_for_assessment <- function(fit, newdata) {
   if (!is.null(sampler_of(newdata))) {
     warn("{.arg newdata} came from a sampler, so these figures do not describe real rows.")
   }
+  if (has_decision(fit)) warn_if_tuned_on(fit, newdata)
   if (is_our_model(fit)) {
-    warn_if_tuned_on(fit, newdata)
     truth <- read_response(fit$schema, newdata, fit$classes)
     return(c(predictions_of(fit, newdata), list(truth = truth)))
   }
@@ -196,7 +196,7 @@ foreign_response <- function(fit, table) {
 }
 
 assessed_positive <- function(fit, paired, positive) {
-  if (is_our_model(fit) && is.null(positive)) {
+  if (has_decision(fit) && is.null(positive)) {
     return(fit$positive)
   }
   # Two of a model's three classes may be all that these rows have.

@@ -122,7 +122,7 @@ drifting_scores <- function(fit, data) {
     if (is.null(held)) predictions_of(fit, rows) else like_held_out(fit, rows, training, held)
   }, data, training))
   prob <- predictions[[1L]][["prob"]]
-  positive <- if (is_our_model(fit)) {
+  positive <- if (has_decision(fit)) {
     fit[["positive"]]
   } else if (NCOL(prob) == 2L) {
     colnames(prob)[which.min(colMeans(prob, na.rm = TRUE))]

@@ -3,7 +3,7 @@
 #' Sets the least probability at which a model of two classes predicts the positive one. The model
 #' carries it, so [predict()][predict.arboleda_ensemble], `print()` and [assess()] all use it.
 #'
-#' @param fit A model of classes from [cart()], [random_forest()], [bagging()] or [adaboost()].
+#' @param fit A tree or an ensemble that predicts classes, or a binomial [glm()].
 #' @param method One of the methods of [best_cutoff()], or the cut-off itself, from 0 to 1.
 #' @param newdata Real rows that the model was not fitted to, with the response. Without them, the
 #'   model's held-out scores are used.
@@ -17,7 +17,8 @@
 #'
 #' @section Held-out scores:
 #' Forests and bagging have their out-of-bag scores, and boosting with [balance] those of its inner
-#' cross-validation. A single tree and plain boosting have none, and need `newdata`.
+#' cross-validation. A single tree and plain AdaBoost have none, and need `newdata`. So does a
+#' [glm()], which may be given its own training rows if it has few coefficients for its events.
 #'
 #' When the held-out scores chose the cut-off or the calibration, the model's error is cross-fitted:
 #' the rows are dealt into five folds, keeping `groups` together, and each fold is judged by what
@@ -28,7 +29,8 @@
 #' [grow()] and `c()` choose again from the new out-of-bag scores. What was chosen on `newdata` is
 #' dropped then, with a warning, as it is by [prune()].
 #' @return The model. With two classes, `$cutoff` is one number, and a row is positive exactly when
-#'   its `"prob"` for the positive class is at least that.
+#'   its `"prob"` for the positive class is at least that. A [glm()] comes back as the field `glm`
+#'   of a model of class `arboleda_glm`, whose positive class is the rarer.
 #' @seealso [calibrate()], [balance]
 #' @examples
 #' set.seed(1)
@@ -45,7 +47,7 @@ set_cutoff <- function(fit, method = "youden", newdata = NULL, ..., target = NUL
                        alarm_cost = NULL, y = NULL, weights = NULL) {
   check_dots_empty(...)
   check_given(fit)
-  check_classifier(fit)
+  fit <- as_classifier(fit)
   if (is.null(fit$positive)) {
     abort(c(
       "A cut-off needs two classes, but this model does not have exactly two.",
@@ -128,7 +130,7 @@ calibrate <- function(fit, newdata = NULL, method = c("logistic", "isotonic"), .
                       y = NULL, weights = NULL) {
   check_dots_empty(...)
   check_given(fit)
-  check_classifier(fit)
+  fit <- as_classifier(fit)
   if (is.character(newdata)) {
     abort("{.arg newdata} must be a data frame. Give the method by name, as {.arg method}.")
   }
@@ -176,7 +178,7 @@ read_tuning_rows <- function(fit, newdata, y, frame, caller) {
   weights <- read_row_argument("weights", frame, caller, table)$value
   rows <- list(
     scores = unname(stats::predict(with_calibration(fit, NULL), newdata, type = "prob")),
-    truth = read_truth(fit$schema, fit$classes, newdata, y, "y"),
+    truth = truth_in(fit, newdata, y),
     weights = read_weights(weights, table$n_rows), positions = seq_len(table$n_rows),
     fingerprint = fingerprint_of(fit, newdata)
   )
@@ -196,7 +198,17 @@ read_tuning_rows <- function(fit, newdata, y, frame, caller) {
   rows
 }
 
-fingerprint_of <- function(fit, newdata) {
+# The classes of the rows of `newdata`: its response, unless `y` is given.
+truth_in <- function(fit, newdata, y) UseMethod("truth_in")
+
+#' @export
+truth_in.default <- function(fit, newdata, y) read_truth(fit$schema, fit$classes, newdata, y, "y")
+
+# A hash of the predictors in `newdata`.
+fingerprint_of <- function(fit, newdata) UseMethod("fingerprint_of")
+
+#' @export
+fingerprint_of.default <- function(fit, newdata) {
   # Whatever the data call for is said when they are predicted.
   fingerprint(suppressWarnings(read_predictors(fit$schema, newdata), "arboleda_warning"))
 }

@@ -17,7 +17,7 @@
 #' | `weights`, `groups` | Optional: the names of columns in both data frames |
 #' | `cost`, `alarm_cost` | As in [assess()]: numbers or names of columns; 10 and 1 by default |
 #' | `sets` | Optional: predictors to shuffle together, as in [permutation_importance] |
-#' | `rate` | Optional: a long-run rate for [calibrate()], if the model has held-out scores |
+#' | `rate` | Optional: a long-run rate for [calibrate()] |
 #' | `bands` | The most bands of the gains table and the stability index; 10 by default |
 #'
 #' @examples

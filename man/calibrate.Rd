@@ -15,7 +15,7 @@ calibrate(
 )
 }
 \arguments{
-\item{fit}{A model of classes from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A tree or an ensemble that predicts classes, or a binomial \code{\link[=glm]{glm()}}.}
 
 \item{newdata}{Real rows that the model was not fitted to, with the response. Without them, the
 model's held-out scores are used.}
@@ -55,7 +55,8 @@ A calibration always starts from the raw scores, and so replaces any earlier one
 \section{Held-out scores}{
 
 Forests and bagging have their out-of-bag scores, and boosting with \link{balance} those of its inner
-cross-validation. A single tree and plain boosting have none, and need \code{newdata}.
+cross-validation. A single tree and plain AdaBoost have none, and need \code{newdata}. So does a
+\code{\link[=glm]{glm()}}, which may be given its own training rows if it has few coefficients for its events.
 
 When the held-out scores chose the cut-off or the calibration, the model's error is cross-fitted:
 the rows are dealt into five folds, keeping \code{groups} together, and each fold is judged by what

@@ -20,7 +20,7 @@ It knits as it stands, on an example from the package survival. For your own mod
    \code{weights}, \code{groups} \tab Optional: the names of columns in both data frames \cr
    \code{cost}, \code{alarm_cost} \tab As in \code{\link[=assess]{assess()}}: numbers or names of columns; 10 and 1 by default \cr
    \code{sets} \tab Optional: predictors to shuffle together, as in \link{permutation_importance} \cr
-   \code{rate} \tab Optional: a long-run rate for \code{\link[=calibrate]{calibrate()}}, if the model has held-out scores \cr
+   \code{rate} \tab Optional: a long-run rate for \code{\link[=calibrate]{calibrate()}} \cr
    \code{bands} \tab The most bands of the gains table and the stability index; 10 by default \cr
 }
 }

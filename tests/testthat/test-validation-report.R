@@ -28,10 +28,11 @@ test_that("it reports the user's model, whose names and levels stay text", {
   fit <- glm(default ~ . - month - size, binomial, parts$train)
   page <- knit_report(
     model = fit, development = parts$train, later = parts$test, cost = "size", alarm_cost = 2000,
-    weights = "month"
+    weights = "month", rate = 0.02
   )
   gini <- estimates_of(assess(fit, parts$test, weights = month))[["gini"]]
   expect_match(page, sprintf("Gini coefficient is %.3f", gini))
+  expect_match(page, "predicts events in 2.0% of the later rows")
   for (text in c("&lt;b&gt;*yes*&lt;/b&gt;", "&lt;u&gt;debt&lt;/u&gt; _a_", "$x$ | `y`")) {
     expect_match(page, text, fixed = TRUE)
   }

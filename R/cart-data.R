@@ -54,6 +54,7 @@ model.frame.arboleda_cart <- function(formula, ...) {
 #' Read a tree's data again by its call, and make sure that they are the same
 #' @noRd
 training_again <- function(fit) {
+  check_not_slim(fit)
   read <- function(formula, data, weights, subset, na.action, groups) {
     read_training(xy = FALSE, offset = TRUE)
   }

@@ -87,6 +87,7 @@ check_cart_type <- function(type, object) {
 }
 
 training_nodes <- function(fit) {
+  check_not_slim(fit)
   fit$where %||% abort("A tree from an ensemble keeps no training rows.")
 }
 

@@ -114,7 +114,9 @@ prune_at <- function(fit, nodes, cp) {
   frame$ncompete[!is_split] <- frame$nsurrogate[!is_split] <- 0L
   fit$frame <- frame[stays, ]
   # In preorder, the last node to stay before one that goes is the leaf that replaces it.
-  fit$where[] <- cumsum(stays)[fit$where]
+  if (!is_slim(fit)) {
+    fit$where[] <- cumsum(stays)[fit$where]
+  }
   last <- which.max(fit$cptable[, "CP"] <= cp)
   fit$cptable <- fit$cptable[seq_len(last), , drop = FALSE]
   fit$cptable[last, "CP"] <- cp

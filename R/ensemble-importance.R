@@ -88,7 +88,6 @@ importance.arboleda_cart <- function(x, newdata = NULL, ...) {
 #' @rawNamespace S3method(ranger::importance, arboleda_unsupervised)
 #' @export
 importance.arboleda_unsupervised <- function(x, ...) {
-  x$y <- factor(x$classes, x$classes)
   importance.arboleda_ensemble(x, ...)
 }
 
@@ -114,6 +113,7 @@ importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = T
     types <- c("permutation", "impurity", "local")
     type <- check_choice(if (is_number_in(type, 1, 2)) types[type] else type, "type", types)
     if (type == "local") {
+      check_not_slim(x)
       return(x[["localImportance"]] %||% abort("Fit the model with {.code localImp = TRUE} first."))
     }
   }
@@ -143,7 +143,7 @@ importance_column <- function(x, type, class) {
   if (is.null(class)) {
     return(last - 1L)
   }
-  check_has_classes(x$y, "class")
+  check_has_classes(if (!is.null(x$classes)) factor(x$classes), "class")
   match(check_choice(as.character(class)[1L], "class", c(x$classes, "")), x$classes)
 }
 

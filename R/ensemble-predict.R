@@ -138,6 +138,7 @@ predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
 #' @param result Evaluated only if the model has out-of-bag rows.
 #' @noRd
 as_out_of_bag <- function(object, result) {
+  check_not_slim(object)
   if (!has_bags(object)) {
     abort("Boosting has no out-of-bag predictions, so it needs {.arg newdata}.")
   }

@@ -19,17 +19,21 @@ print.arboleda_ensemble <- function(x, ...) {
   say(paste0(model_words(x)$title, " for ", x$type, ": ", count_of(x$ntree, "tree")))
   say(describe_data(x), describe_decision(x))
   cat("\n")
-  with_plain_numbers(print_errors(x))
+  if (is_slim(x)) {
+    say("It is slim: it keeps no results for its training rows. Use assess() on new ones.")
+  } else {
+    with_plain_numbers(print_errors(x))
+  }
   invisible(x)
 }
 
 describe_data <- function(fit) {
   c(
     paste0(
-      "Response: ", fit$schema$response, ", from ", count_of(NROW(fit$y), "row"), " and ",
+      "Response: ", fit$schema$response, ", from ", count_of(count_rows(fit), "row"), " and ",
       count_of(length(fit$schema$names), "predictor"), model_words(fit)$candidates
     ),
-    response_note(fit$y),
+    if (!is_slim(fit)) response_note(fit$y),
     describe_dropped(fit)
   )
 }

@@ -25,6 +25,7 @@ read_training_again <- function(fit, data) {
 }
 
 find_training_rows <- function(fit, data) {
+  check_not_slim(fit)
   # Rows that the fit left out may have levels that it never saw.
   read <- function(schema) suppressWarnings(read_predictors(schema, data), "arboleda_warning")
   found <- match_fingerprint(fit, read(fit$schema))

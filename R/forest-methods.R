@@ -7,6 +7,7 @@ bagged_words <- list(
 #' Refuse a model whose out-of-bag rows are no fair test of it, or that has none
 #' @noRd
 check_out_of_bag <- function(fit) {
+  check_not_slim(fit)
   if (!has_bags(fit)) {
     abort("Boosting has no out-of-bag rows, so it needs {.arg newdata}.")
   }
@@ -58,7 +59,10 @@ restate_figures.arboleda_bagged <- function(fit, folds) {
 }
 
 #' @export
-check_extensible.arboleda_bagged <- function(fit, name) invisible(trees_of(fit))
+check_extensible.arboleda_bagged <- function(fit, name) {
+  check_not_slim(fit)
+  invisible(trees_of(fit))
+}
 
 #' @export
 check_extensible.arboleda_unsupervised <- function(fit, name) {

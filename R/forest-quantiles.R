@@ -51,6 +51,7 @@ quantile_rule <- function(quantreg, outcome) {
 #' @param probs What the user passed.
 #' @noRd
 predict_quantiles <- function(fit, predictors, probs, job, forest = kept_trees(fit)) {
+  check_not_slim(fit)
   if (is.null(forest[["leaf_rows"]])) {
     abort("Quantiles need a model from {.code random_forest(quantreg = TRUE)}.")
   }

@@ -74,7 +74,8 @@ redo_steps <- function(fit) {
   rows <- if (is_cross_fitted(fit)) held_out_rows(fit)
   # Dealing the folds refuses rows that are too few, before anything is learnt from them.
   folds <- if (!is.null(rows)) deal_folds(rows)
-  restate_figures(take_steps(fit, rows), folds)
+  fit <- take_steps(fit, rows)
+  if (is_slim(fit)) fit else restate_figures(fit, folds)
 }
 
 #' The model after all its steps, learnt from these rows

@@ -73,6 +73,7 @@ matrix_source <- function(x) {
 }
 
 kept_proximity <- function(fit, needed) {
+  check_not_slim(fit)
   fit[["proximity"]] %||% abort(c(
     "Proximities need {.arg {needed}}, as a model keeps no predictors.",
     "A forest fitted with {.code proximity = TRUE} keeps those of its training rows."
@@ -91,7 +92,7 @@ classes_of_rows <- function(x, data, source, cls) {
     check_length(cls, "cls", source$n_rows)
     return(cls)
   }
-  if (is.matrix(x) || !is.factor(x[["y"]])) {
+  if (is.matrix(x) || is.null(x[["classes"]]) || !is_our_model(x)) {
     return(NULL)
   }
   if (is.null(data) || !is.null(source$rows)) x$y else classes_in_data(x, data, source$n_rows)

@@ -33,6 +33,18 @@ core_permutation_importance <- function(forest, data, sampling, n_permutations, 
     .Call(`_arboleda_core_permutation_importance`, forest, data, sampling, n_permutations, by_row, job)
 }
 
+core_ensemble_tables <- function(forest, predictors) {
+    .Call(`_arboleda_core_ensemble_tables`, forest, predictors)
+}
+
+core_cart_tables <- function(fit, predictors) {
+    .Call(`_arboleda_core_cart_tables`, fit, predictors)
+}
+
+core_paste_runs <- function(columns, ends, infinity) {
+    .Call(`_arboleda_core_paste_runs`, columns, ends, infinity)
+}
+
 core_duplicate <- function(value) {
     .Call(`_arboleda_core_duplicate`, value)
 }

@@ -3,6 +3,10 @@
 # 2002), and the columns are raked to the classes' frequencies twice: before, since no map of one
 # column can undo a change of prevalence; after, since scaling rows to sum to 1 shifts their means.
 
+# See without_zeros() and calibrated_score().
+zero_lift <- 0.003
+score_trace <- 5e-7
+
 #' Learn a calibration from held-out scores
 #'
 #' @param scores A numeric matrix of shares from 0 to 1, with a column for each level of `truth`.
@@ -63,7 +67,7 @@ apply_calibration <- function(calibration, scores) {
 #' A share of 0 only says that no tree voted for the class, and no factor could move it
 #' @noRd
 without_zeros <- function(shares) {
-  shares + 0.003 / ncol(shares)
+  shares + zero_lift / ncol(shares)
 }
 
 #' Multiply the columns by `factors`, and scale the rows to sum to 1
@@ -97,10 +101,9 @@ mapped_columns <- function(calibration, shares) {
 #' @param score A numeric vector of shares from 0 to 1. Infinite cut-offs stay as they are.
 #' @noRd
 calibrated_score <- function(calibration, score, map = 1L) {
-  trace <- 5e-7
   apply_map <- if (calibration$method == "logistic") apply_logistic_map else apply_isotonic_map
   mapped <- apply_map(calibration$maps[[map]], clamp(unname(score), 0, 1))
-  (1 - 3 * trace) * mapped + trace * (1 + score)
+  (1 - 3 * score_trace) * mapped + score_trace * (1 + score)
 }
 
 #' Sum the rows into at most a few hundred runs of neighbouring scores

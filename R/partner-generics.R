@@ -20,7 +20,8 @@ generics::var_imp
 #' tables. For other results, see [tidy.arboleda_cv()].
 #'
 #' @param x,object A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
-#' @param newdata Rows to predict.
+#' @param newdata Rows to predict. A dbplyr table is scored inside its database, and stays there: see
+#'   [to_sql()].
 #' @param data Instead of `newdata`, the training data. Forests and bagging then give each row's
 #'   out-of-bag prediction, which is `NA` for a row that was not used.
 #' @param type,class,scale Which importance: see [importance()]. By default it is by permutation, if
@@ -95,7 +96,7 @@ glance.arboleda_ensemble <- function(x, ...) {
   check_format(x)
   errors <- if (is.null(x$resampled)) overall_errors(x[["held_out"]] %||% x)
   leaves <- if (!is.null(x[["forest"]])) mean(count_leaves(x))
-  model_row(x, NROW(x$y), x$ntree, leaves, errors[length(errors)])
+  model_row(x, count_rows(x), x$ntree, leaves, errors[length(errors)])
 }
 
 #' @rdname tidy.arboleda_ensemble
@@ -125,6 +126,12 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
   check_format(x)
   if (is.null(newdata) == is.null(data)) {
     abort("A model keeps no rows. Give either {.arg newdata} or the training {.arg data}.")
+  }
+  if (inherits(data, "tbl_lazy")) {
+    abort("A table in a database has no out-of-bag predictions, so give it as {.arg newdata}.")
+  }
+  if (inherits(newdata, "tbl_sql")) {
+    return(augment_in_database(x, newdata))
   }
   rows <- newdata %||% data
   prediction <- if (is.null(newdata) && has_bags(x)) {

@@ -118,6 +118,40 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_ensemble_tables
+Rcpp::List core_ensemble_tables(const Rcpp::List& forest, const Rcpp::List& predictors);
+RcppExport SEXP _arboleda_core_ensemble_tables(SEXP forestSEXP, SEXP predictorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type forest(forestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_ensemble_tables(forest, predictors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_cart_tables
+Rcpp::List core_cart_tables(const Rcpp::List& fit, const Rcpp::List& predictors);
+RcppExport SEXP _arboleda_core_cart_tables(SEXP fitSEXP, SEXP predictorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type fit(fitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type predictors(predictorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_cart_tables(fit, predictors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// core_paste_runs
+Rcpp::RObject core_paste_runs(const Rcpp::List& columns, const Rcpp::IntegerVector& ends, const std::string& infinity);
+RcppExport SEXP _arboleda_core_paste_runs(SEXP columnsSEXP, SEXP endsSEXP, SEXP infinitySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type ends(endsSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type infinity(infinitySEXP);
+    rcpp_result_gen = Rcpp::wrap(core_paste_runs(columns, ends, infinity));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_duplicate
 SEXP core_duplicate(SEXP value);
 RcppExport SEXP _arboleda_core_duplicate(SEXP valueSEXP) {
@@ -529,6 +563,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_cart_shap", (DL_FUNC) &_arboleda_core_cart_shap, 4},
     {"_arboleda_core_score_on_grid", (DL_FUNC) &_arboleda_core_score_on_grid, 5},
     {"_arboleda_core_permutation_importance", (DL_FUNC) &_arboleda_core_permutation_importance, 6},
+    {"_arboleda_core_ensemble_tables", (DL_FUNC) &_arboleda_core_ensemble_tables, 2},
+    {"_arboleda_core_cart_tables", (DL_FUNC) &_arboleda_core_cart_tables, 2},
+    {"_arboleda_core_paste_runs", (DL_FUNC) &_arboleda_core_paste_runs, 3},
     {"_arboleda_core_duplicate", (DL_FUNC) &_arboleda_core_duplicate, 1},
     {"_arboleda_core_new_predictors", (DL_FUNC) &_arboleda_core_new_predictors, 3},
     {"_arboleda_core_ready_predictors", (DL_FUNC) &_arboleda_core_ready_predictors, 2},

@@ -76,6 +76,11 @@ reference:
       - tidy.arboleda_ensemble
       - tidy.arboleda_cv
       - arboleda_clusters
+  - title: Putting a model to work
+    contents:
+      - to_sql
+      - to_onnx
+      - slim
   - title: Data
     contents:
       - arboleda_inputs

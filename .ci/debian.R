@@ -24,9 +24,12 @@ debian_builds <- function(packages) {
   intersect(paste0("r-cran-", tolower(packages)), known)
 }
 
-fields <- union(check_fields, lint_fields)
+fields <- unique(c(check_fields, lint_fields, "Config/Needs/ci"))
 programs <- c("clang-format", "clang-tidy", "pandoc", "qpdf")
-programs <- programs[!nzchar(Sys.which(programs))]
+programs <- c(
+  programs[!nzchar(Sys.which(programs))],
+  if (length(Sys.glob("/usr/lib/postgresql/*/bin/initdb")) == 0L) "postgresql"
+)
 
 if (length(c(programs, missing_packages(fields))) > 0L) {
   apt_get("update")

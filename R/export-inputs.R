@@ -58,13 +58,17 @@ plan_levels <- function(schema, j, transform, scores, plan) {
 #' @noRd
 plan_labels <- function(column, levels, values, any_spelling) {
   labels <- enc2utf8(levels[!is.na(levels)])
-  trims <- any_spelling && identical(spelt_levels(paste0(labels, " "), levels), match(labels, levels))
+  trims <- any_spelling &&
+    identical(spelt_levels(paste0(labels, " "), levels), match(labels, levels))
   if (any_spelling) {
     labels <- union(labels, in_usual_cases(printable(labels)))
   }
   found <- values[spelt_levels(labels, levels)]
   formula <- call("decode", column, labels[!is.na(found)], found[!is.na(found)], trims)
-  if (anyNA(levels)) call("ifelse", call("lacks", column), values[is.na(levels)], formula) else formula
+  if (!anyNA(levels)) {
+    return(formula)
+  }
+  call("ifelse", call("lacks", column), values[is.na(levels)], formula)
 }
 
 #' The engines differ in what they take for a letter, so a plan lists the spellings that it knows

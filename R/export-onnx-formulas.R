@@ -52,17 +52,18 @@ onnx_decode <- function(graph, column, labels, values, trims) {
   if (trims) {
     labels <- c(labels, paste0(labels, " "), paste0(" ", labels), paste0(" ", labels, " "))
   }
-  is_new <- !duplicated(c(labels, ""))
+  keys <- c(labels, "")
+  values <- c(rep_len(values, length(labels)), NaN)
   add_node(
     graph, "LabelEncoder", enc2utf8(column),
-    keys_strings = c(labels, "")[is_new], values_tensor = c(rep_len(values, length(labels)), NaN)[is_new],
-    default_tensor = NaN
+    keys_strings = unique(keys), values_tensor = values[!duplicated(keys)], default_tensor = NaN
   )
 }
 
 onnx_lacks <- function(graph, column) {
   add_node(
-    graph, "LabelEncoder", enc2utf8(column), keys_strings = "", values_tensor = 1, default_tensor = 0
+    graph, "LabelEncoder", enc2utf8(column),
+    keys_strings = "", values_tensor = 1, default_tensor = 0
   )
 }
 

@@ -21,13 +21,13 @@
 #' `class_2` and so on. Any other model has one output, `value`. An output that would have the name
 #' of an input ends in `.1`.
 #'
-#' With the rows in the pandas data frame `rows`:
+#' This scores two rows with the example's model. The second lacks both predictors.
 #'
 #' ```python
-#' import onnxruntime
+#' import numpy, onnxruntime
 #' session = onnxruntime.InferenceSession("model.onnx")
-#' blank = {"tensor(string)": (object, ""), "tensor(double)": (float, float("nan"))}
-#' feed = {x.name: rows[x.name].to_numpy(blank[x.type][0], True, blank[x.type][1]) for x in session.get_inputs()}
+#' rows = {"breaks": [26.0, numpy.nan], "tension": ["L", ""]}
+#' feed = {x.name: numpy.array(rows[x.name]) for x in session.get_inputs()}
 #' label, probabilities = session.run(None, feed)
 #' ```
 #'
@@ -44,8 +44,8 @@
 #' @return `file`, invisibly.
 #' @seealso [to_sql()], [slim()], and `vignette("deployment")`
 #' @examplesIf requireNamespace("RProtoBuf", quietly = TRUE)
-#' fit <- random_forest(cultivar ~ ., wine, ntree = 50)
-#' file <- to_onnx(fit, tempfile(fileext = ".onnx"))
+#' fit <- random_forest(wool ~ breaks + tension, warpbreaks, ntree = 50)
+#' file <- to_onnx(fit, file.path(tempdir(), "model.onnx"))
 #' file.size(file)
 #' unlink(file)
 #' @export

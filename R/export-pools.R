@@ -20,7 +20,8 @@ pool_shares <- function(unpacked, forest) {
     return(list(
       trees = trees_by_total(unpacked$trees, lapply(adding, `[`, adding$total == 1L), 1L),
       scores = function(totals, plan) {
-        list(bquote(.(totals[[1L]]) / .(n_trees)), bquote((.(n_trees) - .(totals[[1L]])) / .(n_trees)))
+        votes <- totals[[1L]]
+        list(call("/", votes, n_trees), call("/", call("-", n_trees, votes), n_trees))
       }
     ))
   }

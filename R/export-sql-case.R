@@ -37,22 +37,25 @@ sql_cases <- function(trees, features, writer) {
   }
   node <- layout$preorder
   is_split <- trees$left[node] > 0L
-  opens <- layout$opens[node]
   right_first <- layout$right_first[node]
   takes_missing <- is_split & trees$missing_right[node] == right_first
   set <- trees$set[node] * is_split
   is_cut <- is_split & set == 0L
+  role <- 1L + layout$opens[node] + 2L * is_split
   x <- c("", vapply(features, sql_formula, "", writer))
   feature <- 1L + trees$feature[node] * is_split
-  around_cut <- strsplit(sprintf(writer$compared, "@", sql_step_names(steps_in(features)[1L], writer)), "@")[[1L]]
+  any_column <- sql_step_names(steps_in(features)[1L], writer)
+  around_cut <- strsplit(sprintf(writer$compared, "@", any_column), "@", fixed = TRUE)[[1L]]
   pieces <- list(
-    c(" ELSE ", " ", " WHEN ", " CASE WHEN ")[1L + opens + 2L * is_split], x[feature],
-    c("", paste(c(" <", " >="), around_cut[1L]))[1L + is_cut * (1L + right_first)],
-    ifelse(is_split, replace(trees$cut[node], !is_cut, NaN), trees$value[node]),
-    c("", around_cut[2L])[1L + is_cut], c("", " IN ", " NOT IN ")[1L + (set > 0L) * (1L + takes_missing)],
-    c("", sprintf("(%s)", vapply(trees$sets, toString, "")))[1L + set],
-    paste(" OR", x, "IS NULL")[feature] |> replace(!takes_missing, ""),
-    c(" END", "", " THEN", " THEN")[1L + opens + 2L * is_split]
+    start = c(" ELSE ", " ", " WHEN ", " CASE WHEN ")[role],
+    feature = x[feature],
+    before_cut = c("", paste(c(" <", " >="), around_cut[1L]))[1L + is_cut * (1L + right_first)],
+    cut_or_value = ifelse(is_split, replace(trees$cut[node], !is_cut, NaN), trees$value[node]),
+    after_cut = c("", around_cut[2L])[1L + is_cut],
+    before_set = c("", " IN ", " NOT IN ")[1L + (set > 0L) * (1L + takes_missing)],
+    set = c("", sprintf("(%s)", vapply(trees$sets, toString, "")))[1L + set],
+    or_missing = replace(paste(" OR", x, "IS NULL")[feature], !takes_missing, ""),
+    end = c(" END", "", " THEN", " THEN")[role]
   )
   in_core(core_paste_runs(pieces, cumsum(layout$size[trees$root]), writer$infinity))
 }
@@ -69,7 +72,8 @@ case_layout <- function(trees) {
     left <- trees$left[splits]
     size[splits] <- 1L + size[left] + size[left + 1L]
     right_first[splits] <- nesting[left + 1L] < nesting[left]
-    nesting[splits] <- pmax(nesting[left], nesting[left + 1L]) + (nesting[left] == nesting[left + 1L])
+    is_even <- nesting[left] == nesting[left + 1L]
+    nesting[splits] <- pmax(nesting[left], nesting[left + 1L]) + is_even
   }
   place[trees$root] <- cumsum(size[trees$root]) - size[trees$root] + 1L
   opens[trees$root] <- TRUE

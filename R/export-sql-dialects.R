@@ -49,7 +49,9 @@ sqlite_dialect <- function() {
 
 postgresql_dialect <- function() {
   # A client reads a `real` from its shortest digits, which is not what a cast gives.
-  number <- "CASE WHEN pg_typeof(%1$s) = 'real'::regtype THEN %1$s::text::float8 ELSE %1$s::float8 END"
+  number <- paste(
+    "CASE WHEN pg_typeof(%1$s) = 'real'::regtype", "THEN %1$s::text::float8 ELSE %1$s::float8 END"
+  )
   list(
     name = "PostgreSQL", drivers = c("PqConnection", "PostgreSQLConnection"),
     max_splits = 5e6, max_questions = 5000, max_columns = 1600L,

@@ -82,12 +82,15 @@ sql_number <- function(writer, column, kind = writer$inputs[[column]]) {
   stored <- stored_kind(column, writer)
   wanted <- if (kind %in% names(seconds_in)) "difftime" else kind
   is_date <- wanted %in% c("Date", "POSIXct")
-  is_alike <- stored %in% c(wanted, "numeric", "logical")
-  if (if (writer$is_typed) stored != wanted && (is_date || !is_alike) else !is_date && !is_alike) {
+  is_number <- stored %in% c("numeric", "logical")
+  # Without types, anything may spell a date. With them, only a date is one.
+  suits <- stored == wanted || if (is_date) !writer$is_typed else is_number
+  if (!suits) {
     expected <- describe_kind(if (kind == "logical") "numeric" else kind)
     abort("{.var {printable(column)}} must hold {expected}, as it did in training.")
   }
-  number <- sprintf(writer$read[[if (writer$is_typed) stored else wanted]], sql_names(column, writer))
+  reader <- writer$read[[if (writer$is_typed) stored else wanted]]
+  number <- sprintf(reader, sql_names(column, writer))
   if (stored == "difftime") {
     number <- paste(number, "/", sql_numbers(seconds_in[[kind]], writer))
   }
@@ -97,7 +100,8 @@ sql_number <- function(writer, column, kind = writer$inputs[[column]]) {
 #' As in `match_levels()`, a column of numbers is matched to the numbers that the labels spell
 #' @noRd
 sql_decode <- function(writer, column, labels, values, trims) {
-  text <- sprintf(if (trims) "trim(%s)" else "%s", sprintf("CAST(%s AS TEXT)", sql_names(column, writer)))
+  reader <- if (trims) "trim(CAST(%s AS TEXT))" else "CAST(%s AS TEXT)"
+  text <- sprintf(reader, sql_names(column, writer))
   by_label <- sql_choice(text, DBI::dbQuoteString(writer$con, labels), values, writer)
   numbers <- suppressWarnings(as.double(labels))
   numbers[is.na(numbers)] <- as.logical(labels[is.na(numbers)])

@@ -1,6 +1,6 @@
 # A plan's trees as arrays, along which each row walks. As CASE expressions, a default forest would
-# take PostgreSQL gigabytes to plan, and DuckDB minutes. In the templates, @ stands for the prefix of
-# the query's own names. The arrays are:
+# take PostgreSQL gigabytes to plan, and DuckDB minutes. In the templates, @ stands for the prefix
+# of the query's own names. The arrays are:
 #
 #   left, feature, right, set, number   by node. `right` is 1 if missing values go right, and
 #                                       `number` is a split's cut or a leaf's value.
@@ -72,7 +72,8 @@ postgresql_walk <- function(arrays, move, depth, n_totals, own) {
     "UNION ALL SELECT * FROM", moves,
     ") SELECT sum(@number[@n] ORDER BY @t) FROM walked WHERE @left[@n] = 0)"
   )
-  columns <- paste0("'{", arrays$text, "}'::", arrays$type, own(paste0(" AS @", names(arrays$text))))
+  names <- own(paste0("@", names(arrays$text)))
+  columns <- paste0("'{", arrays$text, "}'::", arrays$type, " AS ", names)
   list(sql = paste0(
     own(sprintf("(SELECT ARRAY(SELECT %s FROM generate_series(1, %d) AS @k)", total, n_totals)),
     " FROM (SELECT ", paste(columns, collapse = ",\n"), " OFFSET 0) AS nodes)"
@@ -82,14 +83,14 @@ postgresql_walk <- function(arrays, move, depth, n_totals, own) {
 #' @inherit postgresql_walk params return
 #' @noRd
 duckdb_walk <- function(arrays, move, depth, n_totals, own) {
-  # Every walk is as long as the longest: given lists of several lengths, list_reduce() of DuckDB 1.5
-  # mixes up the rows.
+  # Every walk is as long as the longest: given lists of several lengths, list_reduce() of DuckDB
+  # 1.5 mixes up the rows.
   leaf <- sprintf("list_reduce(range(%d), lambda @n, @i: %s, @root[@t])", depth, move)
   total <- sprintf(
     "list_sum(list_transform(range(@first_tree[@k], @first_tree[@k + 1]), lambda @t: @number[%s]))",
     leaf
   )
-  # Text is split as the query runs. A list that was written out would be copied all through planning.
+  # Text is split as the query runs. A written-out list would be copied all through planning.
   names <- own(paste0("@", names(arrays$text)))
   columns <- sprintf("CAST(string_split(%1$s, ',') AS %2$s) AS %1$s", names, arrays$type)
   list(

@@ -191,7 +191,8 @@ sql_layers <- function(steps, results, source, writer) {
 check_sql_width <- function(n_columns, n_given, writer) {
   if (n_columns > writer$max_columns) {
     abort(c(
-      "The query needs {n_columns} columns at once, but {writer$name} can have {writer$max_columns}.",
+      "The query needs {n_columns} columns at once, but {writer$name} can have
+       {writer$max_columns}.",
       "The table has {n_given}. That leaves {max(writer$max_columns - n_given, 0L)} for the
        predictors in use, the classes, or the trees of a boosted median."
     ))

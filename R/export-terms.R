@@ -1,5 +1,5 @@
-# The terms of a model's formula, as the formulas of a plan. Only arithmetic that IEEE 754 defines to
-# the last bit can feed a split: any other could move a row across a cut.
+# The terms of a model's formula, as the formulas of a plan. Only arithmetic that IEEE 754 defines
+# to the last bit can feed a split: any other could move a row across a cut.
 
 #' @param label The term, a string.
 #' @param reason A clause.

@@ -1,7 +1,7 @@
 # The trees of a plan. Each has one number a leaf, and feeds one total. They are a list of:
 #
 #   root, total     by tree
-#   left            by node, like all the rest: the first child, which the second follows; 0 in a leaf
+#   left            by node, like the rest: the first child, which the second follows; 0 in a leaf
 #   feature, cut    a row goes right if this feature is at least the cut,
 #   missing_right   and this way if the feature is NA
 #   set             0, or in place of the cut the number of one of the `sets`: the codes of the
@@ -58,9 +58,11 @@ trees_by_total <- function(trees, leaves, n_totals) {
   parent[c(trees$left[splits], trees$left[splits] + 1L)] <- splits
   adding <- which(leaves$value != 0)
   entries <- split(adding, new_factor(leaves$total[adding], as.character(seq_len(n_totals))))
-  copies <- lapply(entries, function(at) copy_above(trees, parent, leaves$node[at], leaves$value[at]))
+  copies <- lapply(unname(entries), function(at) {
+    copy_above(trees, parent, leaves$node[at], leaves$value[at])
+  })
   joined <- function(field) unlist(lapply(copies, `[[`, field), use.names = FALSE)
-  sizes <- function(field) vapply(copies, function(copy) length(copy[[field]]), 0L, USE.NAMES = FALSE)
+  sizes <- function(field) lengths(lapply(copies, `[[`, field))
   offsets <- cumsum(c(0L, sizes("left")))[seq_len(n_totals)]
   originals <- joined("original")
   left <- joined("left")
@@ -192,7 +194,8 @@ check_ensemble_size <- function(fit, engine) {
     abort(c(
       "This model takes about {signif(size, 2L)} splits, but {engine$name} can have
        {engine$max_splits}.",
-      "That is {n_trees} of its {length(splits)} tree{?s}. Lower {.arg ntree}, or grow smaller trees."
+      "That is {n_trees} of its {length(splits)} tree{?s}. Lower {.arg ntree}, or grow smaller
+       trees."
     ))
   }
 }

@@ -20,8 +20,8 @@ generics::var_imp
 #' tables. For other results, see [tidy.arboleda_cv()].
 #'
 #' @param x,object A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
-#' @param newdata Rows to predict. A dbplyr table is scored inside its database, and stays there: see
-#'   [to_sql()].
+#' @param newdata Rows to predict. A dbplyr table is scored inside its database, and stays there:
+#'   see [to_sql()].
 #' @param data Instead of `newdata`, the training data. Forests and bagging then give each row's
 #'   out-of-bag prediction, which is `NA` for a row that was not used.
 #' @param type,class,scale Which importance: see [importance()]. By default it is by permutation, if

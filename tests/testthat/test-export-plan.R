@@ -54,7 +54,8 @@ for (exporter in names(exporters())) {
       I(a / k), I(a * b - k + 1), I(-a^2), sqrt(abs(a)), sqrt(a), scale(b), scale(b, scale = FALSE),
       I(a < 1 & sector == "build"), I(!flag | b >= limit), I(sector %in% c("agri", "it's")),
       I(grade != "low"), is.na(sector), is.na(a), ifelse(k, a, b), pmin(a, b), pmax(a, 0),
-      factor(k), as.factor(sector), I(day - as.Date("2020-01-15")), I(k <= 2), I(b - mean(b, na.rm = TRUE))
+      factor(k), as.factor(sector), I(day - as.Date("2020-01-15")), I(k <= 2),
+      I(b - mean(b, na.rm = TRUE))
     )
     # Each term has a part in the response, and the leaves are small, so each is asked about.
     data <- with_y("number")
@@ -113,7 +114,8 @@ test_that("what cannot be exported exactly is refused by name", {
   refused(y ~ factor(a), "not whole numbers")
   abs <- function(x) -x
   refused(y ~ abs(a), "`abs\\(a\\)` cannot be exported")
-  expect_refusal(plan_model(cart(Species ~ ., iris, questions = "hyperplane"), onnx_engine), "hyperplane")
+  oblique <- cart(Species ~ ., iris, questions = "hyperplane")
+  expect_refusal(plan_model(oblique, onnx_engine), "hyperplane")
 })
 
 test_that("a model past an engine's limits is refused with a size that fits", {

@@ -27,8 +27,9 @@ test_that("augment() gives a lazy table with the columns that a data frame would
     scored <- augment(fit, table)
     expect_s3_class(scored, "tbl_lazy")
     expected <- augment(fit, cbind(id = seq_len(nrow(rows)), rows))
-    expect_named(in_order(scored), names(expected))
-    expect_equal(new_columns(in_order(scored), table), new_columns(expected, table), tolerance = 1e-9)
+    found <- in_order(scored)
+    expect_named(found, names(expected))
+    expect_equal(new_columns(found, table), new_columns(expected, table), tolerance = 1e-9)
   }
   expect_true(".resid" %in% colnames(augment(tree, table)))
   expect_false(".resid" %in% colnames(augment(tree, dplyr::select(table, -y))))
@@ -59,7 +60,8 @@ test_that("levels match columns of numbers and of flags, as in predict()", {
 test_that("columns of other types give the numbers that R would read from them", {
   con <- local_database()
   DBI::dbExecute(con, "DROP TABLE IF EXISTS typed")
-  DBI::dbExecute(con, "CREATE TABLE typed (small REAL, exact DECIMAL(9, 2), day DATE, stamp TIMESTAMP)")
+  types <- "(small REAL, exact DECIMAL(9, 2), day DATE, stamp TIMESTAMP)"
+  DBI::dbExecute(con, paste("CREATE TABLE typed", types))
   DBI::dbExecute(con, "INSERT INTO typed VALUES (0.2, 0.15, '2020-01-03', '2020-01-03 00:00:00.5')")
   read <- DBI::dbGetQuery(con, "SELECT small FROM typed")$small
   values <- list(
@@ -70,7 +72,8 @@ test_that("columns of other types give the numbers that R would read from them",
     step <- if (is.numeric(values[[name]])) 1e-12 else 0.01
     data <- stats::setNames(data.frame(values[[name]] + -1:1 * step, 1:3), c(name, "y"))
     fit <- cart(y ~ ., data, minsplit = 2, cp = 0)
-    query <- paste("SELECT", DBI::dbQuoteIdentifier(con, ".pred"), "FROM (", to_sql(fit, con, "typed"), ") AS q")
+    pred <- DBI::dbQuoteIdentifier(con, ".pred")
+    query <- paste("SELECT", pred, "FROM (", to_sql(fit, con, "typed"), ") AS q")
     expect_identical(DBI::dbGetQuery(con, query)[[1L]], 2, label = name)
   }
 })

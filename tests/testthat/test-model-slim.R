@@ -8,7 +8,7 @@ learners <- list(
   forest = function(x, y, w) {
     random_forest(x, y, 20,
       maxnodes = 6, weights = w, localImp = TRUE, keep.inbag = TRUE, xtest = x, ytest = y,
-      groups = seq_along(y) %/% 2L
+      keep.forest = TRUE, groups = seq_along(y) %/% 2L
     )
   },
   bagging = function(x, y, w) bagging(x, y, 5, control = small, proximity = TRUE),

@@ -35,7 +35,10 @@ tree_shap <- function(fit, predictors, outputs, threads) UseMethod("tree_shap")
 response_shap <- function(fit, predictors, classes, threads) UseMethod("response_shap")
 
 # The error curves that an ensemble holds, as the named columns of a matrix.
-fitted_curves <- function(fit) UseMethod("fitted_curves")
+fitted_curves <- function(fit) {
+  check_not_slim(fit)
+  UseMethod("fitted_curves")
+}
 
 # Print how well an ensemble does.
 print_errors <- function(fit) UseMethod("print_errors")

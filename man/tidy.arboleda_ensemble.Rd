@@ -35,8 +35,8 @@
 \item{type, class, scale}{Which importance: see \code{\link[=importance]{importance()}}. By default it is by permutation, if
 the model has that, and is not divided by its standard error.}
 
-\item{newdata}{Rows to predict. A dbplyr table is scored inside its database, and stays there: see
-\code{\link[=to_sql]{to_sql()}}.}
+\item{newdata}{Rows to predict. A dbplyr table is scored inside its database, and stays there:
+see \code{\link[=to_sql]{to_sql()}}.}
 
 \item{data}{Instead of \code{newdata}, the training data. Forests and bagging then give each row's
 out-of-bag prediction, which is \code{NA} for a row that was not used.}

@@ -37,12 +37,12 @@ column for each class in the order of the levels. The file's metadata list them 
 \code{class_2} and so on. Any other model has one output, \code{value}. An output that would have the name
 of an input ends in \code{.1}.
 
-With the rows in the pandas data frame \code{rows}:
+This scores two rows with the example's model. The second lacks both predictors.
 
-\if{html}{\out{<div class="sourceCode python">}}\preformatted{import onnxruntime
+\if{html}{\out{<div class="sourceCode python">}}\preformatted{import numpy, onnxruntime
 session = onnxruntime.InferenceSession("model.onnx")
-blank = \{"tensor(string)": (object, ""), "tensor(double)": (float, float("nan"))\}
-feed = \{x.name: rows[x.name].to_numpy(blank[x.type][0], True, blank[x.type][1]) for x in session.get_inputs()\}
+rows = \{"breaks": [26.0, numpy.nan], "tension": ["L", ""]\}
+feed = \{x.name: numpy.array(rows[x.name]) for x in session.get_inputs()\}
 label, probabilities = session.run(None, feed)
 }\if{html}{\out{</div>}}
 }
@@ -73,8 +73,8 @@ are refused by name, and so are matrix columns, hyperplanes and balls.
 
 \examples{
 \dontshow{if (requireNamespace("RProtoBuf", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
-fit <- random_forest(cultivar ~ ., wine, ntree = 50)
-file <- to_onnx(fit, tempfile(fileext = ".onnx"))
+fit <- random_forest(wool ~ breaks + tension, warpbreaks, ntree = 50)
+file <- to_onnx(fit, file.path(tempdir(), "model.onnx"))
 file.size(file)
 unlink(file)
 \dontshow{\}) # examplesIf}

@@ -84,6 +84,7 @@ reference:
   - title: Data
     contents:
       - arboleda_inputs
+      - arboleda_survival
       - wine
 
 articles:

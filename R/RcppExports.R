@@ -181,3 +181,7 @@ core_softmax <- function(votes, description) {
     .Call(`_arboleda_core_softmax`, votes, description)
 }
 
+core_weigh_pairs <- function(followed) {
+    .Call(`_arboleda_core_weigh_pairs`, followed)
+}
+

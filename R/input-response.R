@@ -36,10 +36,7 @@ response_vector <- function(values, name, units = NULL) {
     values <- if (is.list(values)) values[[1L]] else values[, 1L]
   }
   if (inherits(values, "Surv")) {
-    abort(c(
-      "{.var {printable(name)}} holds survival times, but only classes and numbers are modelled.",
-      "For a survival tree, use {.fn rpart::rpart}."
-    ))
+    abort("{.var {printable(name)}} holds times to an event, where classes or numbers are needed.")
   }
   values <- plain_column(values, name, units)
   is_label <- is.factor(values) || is.character(values) || is.logical(values)

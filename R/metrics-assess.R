@@ -17,6 +17,8 @@
 #' | numeric | `rmse`, `mse`, `mae` | (root) mean squared error, mean absolute error | gamma |
 #' | numeric | `r_squared` | 1 - `mse` / the variance of these rows' response | gamma |
 #' | counts | `deviance` | mean over the rows of the Poisson deviance of their events | gamma |
+#' | survival | `concordance` | Harrell's: see [arboleda_survival] | binomial, of equal variance |
+#' | survival | `brier` | censoring-weighted squared error of the curves, at `times` | gamma |
 #'
 #' A probability of 0 counts as `2.2e-16` in the deviance. A metric that these rows leave undefined
 #' is `NA`, and a model that gives no probabilities has no metrics of them.
@@ -59,6 +61,8 @@
 #' @param cost,alarm_cost `NULL`, or what it costs to miss a positive row, and to flag a negative
 #'   one (1 by default): each a number, or a value for each row, given like `weights`. Without
 #'   `newdata` those are the training rows.
+#' @param times For times to an event, those at which the Brier score is taken and then averaged: by
+#'   default the deciles of the events' times.
 #' @inheritParams roc_analysis
 #' @param ... For `plot()`, passed to [plot.arboleda_roc()] or [graphics::plot.default()].
 #' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
@@ -87,7 +91,8 @@
 #' plot(assess(fit, parts$test, cost = Petal.Length), "cost")
 #' @export
 assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, ...,
-                   groups = NULL, specificity = NULL, cost = NULL, alarm_cost = NULL) {
+                   groups = NULL, specificity = NULL, cost = NULL, alarm_cost = NULL,
+                   times = NULL) {
   check_dots_empty(...)
   check_given(fit)
   is_several <- is.list(fit) && !is.object(fit)
@@ -95,25 +100,26 @@ assess <- function(fit, newdata, positive = NULL, weights = NULL, level = 0.95, 
   test <- read_test_rows(if (!missing(newdata)) newdata, environment(), parent.frame())
   asked <- list(
     positive = positive, level = check_level(level), specificity = read_specificity(specificity),
-    costs = read_costs(environment(), parent.frame(), test$data)
+    costs = read_costs(environment(), parent.frame(), test$data), times = times
   )
   if (is_several) {
     return(compare_models(fit, test, asked))
   }
-  assess_rows(fit, predicted_rows(fit, test), test, asked)
+  assess_rows(fit, predicted_rows(fit, test, times), test, asked)
 }
 
 #' A model's predictions beside the truth: paired rows, but for missing values and zero weights
 #' @param test `NULL` for the model's held-out rows, or a list of the user's `data`, `weights` and
 #'   `groups`.
 #' @noRd
-predicted_rows <- function(fit, test) {
+predicted_rows <- function(fit, test, times = NULL) {
   prediction <- if (is.null(test)) held_out(fit) else predictions_for_assessment(fit, test$data)
   truth <- prediction$truth
   if (!is.null(test$groups)) {
     prediction$groups <- read_groups(test$groups, list(n_rows = NROW(truth)), seq_len(NROW(truth)))
   }
   rows <- align_predictions(prediction, truth)
+  rows <- with_curves(rows, fit, test$data, assessed_times(truth, times))
   rows$ranks <- prediction[["ranks"]]
   rows$groups <- prediction[["groups"]]
   rows$weights <- read_weights(test$weights %||% prediction$weights, NROW(truth))

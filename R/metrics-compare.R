@@ -4,7 +4,7 @@ compare_models <- function(fits, test, asked) {
   if (length(fits) == 0L || !is_named(fits)) {
     abort("A list as {.arg fit} must hold models, each with a name of its own.")
   }
-  rows <- lapply(fits, predicted_rows, test)
+  rows <- lapply(fits, predicted_rows, test, asked$times)
   places <- if (is.null(test)) {
     shared_training_rows(fits)
   } else {

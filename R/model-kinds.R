@@ -34,6 +34,10 @@ tree_shap <- function(fit, predictors, outputs, threads) UseMethod("tree_shap")
 # The explanation of what predict() gives.
 response_shap <- function(fit, predictors, classes, threads) UseMethod("response_shap")
 
+# A matrix of each row's chance of no event by each of `times`. Without `predictors`, the rows are
+# the training rows, which an ensemble holds out.
+survival_curves <- function(fit, predictors, times, threads) UseMethod("survival_curves")
+
 # The error curves that an ensemble holds, as the named columns of a matrix.
 fitted_curves <- function(fit) {
   check_not_slim(fit)

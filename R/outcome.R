@@ -21,6 +21,7 @@
 outcomes <- list(
   classes = classes_outcome,
   counts = counts_outcome,
+  survival = survival_outcome,
   numbers = numbers_outcome
 )
 

@@ -26,6 +26,8 @@ read_validation_data <- function(frame, caller) {
   has_classes <- is.factor(sample$y) || is_indicator(sample$y)
   strata <- by_row$strata$value %||% if (has_classes) {
     replace(integer(table$n_rows), rows, as.integer(sample$y))
+  } else if (inherits(sample$y, "Surv")) {
+    replace(integer(table$n_rows), rows, as.integer(statuses(sample$y)))
   }
   weights <- by_row$weights$value
   columns <- table_columns(table, table$names)

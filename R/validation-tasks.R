@@ -25,7 +25,7 @@ new_plan <- function(sample, learner, positive, optimism) {
   sample$weights <- weights
   c(sample, list(
     learner = learner, accepted = accepted, arguments = Filter(Negate(is.null), arguments),
-    positive = positive, optimism = optimism
+    positive = positive, optimism = optimism, times = assessed_times(y)
   ))
 }
 
@@ -88,8 +88,9 @@ run_task <- function(task, plan) {
     {
       fit <- fit_task(task, plan, plan$rows[training])
       predict_rows <- function(rows) {
-        prediction <- predictions_of(fit, data_rows(plan$data, plan$rows[rows]))
-        align_predictions(prediction, take_rows(plan$y, rows))
+        data <- data_rows(plan$data, plan$rows[rows])
+        aligned <- align_predictions(predictions_of(fit, data), take_rows(plan$y, rows))
+        with_curves(aligned, fit, data, plan$times)
       }
       list(
         held = predict_rows(task$held),

@@ -17,7 +17,8 @@ assess(
   groups = NULL,
   specificity = NULL,
   cost = NULL,
-  alarm_cost = NULL
+  alarm_cost = NULL,
+  times = NULL
 )
 
 \method{plot}{arboleda_assessment}(x, type = NULL, ...)
@@ -53,6 +54,9 @@ firm, given like \code{weights}. Held-out predictions have the training weights 
 \item{cost, alarm_cost}{\code{NULL}, or what it costs to miss a positive row, and to flag a negative
 one (1 by default): each a number, or a value for each row, given like \code{weights}. Without
 \code{newdata} those are the training rows.}
+
+\item{times}{For times to an event, those at which the Brier score is taken and then averaged: by
+default the deciles of the events' times.}
 
 \item{x}{The result of \code{assess()}.}
 
@@ -91,6 +95,8 @@ Computes every metric that suits the model, each with a confidence interval.
    numeric \tab \code{rmse}, \code{mse}, \code{mae} \tab (root) mean squared error, mean absolute error \tab gamma \cr
    numeric \tab \code{r_squared} \tab 1 - \code{mse} / the variance of these rows' response \tab gamma \cr
    counts \tab \code{deviance} \tab mean over the rows of the Poisson deviance of their events \tab gamma \cr
+   survival \tab \code{concordance} \tab Harrell's: see \link{arboleda_survival} \tab binomial, of equal variance \cr
+   survival \tab \code{brier} \tab censoring-weighted squared error of the curves, at \code{times} \tab gamma \cr
 }
 
 

@@ -553,6 +553,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_weigh_pairs
+Rcpp::List core_weigh_pairs(const Rcpp::List& followed);
+RcppExport SEXP _arboleda_core_weigh_pairs(SEXP followedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type followed(followedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_weigh_pairs(followed));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
@@ -600,6 +610,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_decide", (DL_FUNC) &_arboleda_core_decide, 2},
     {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
+    {"_arboleda_core_weigh_pairs", (DL_FUNC) &_arboleda_core_weigh_pairs, 1},
     {NULL, NULL, 0}
 };
 

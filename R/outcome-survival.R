@@ -1,0 +1,86 @@
+# A response of times to an event: see R/survival-times.R. Its raw score is the risk, a hazard
+# relative to that of the training rows. Curves come from `survival_curves()`, by kind of model.
+
+survival_outcome <- structure(class = c("arboleda_survival", "arboleda_numbers"), list(
+  name = "survival", task = "survival", predicts = "the time to an event",
+  takes = function(y) inherits(y, "Surv"),
+  types = c("response", "risk", "survival"),
+
+  mtry = function(n_predictors) ceiling(sqrt(n_predictors)),
+  nodesize = 15L, size_counts_draws = TRUE, adaboost = character(),
+  importance = c(impurity = "LogRank", permutation = "IncDeviance"),
+  error = "mean deviance", error_field = "deviance",
+  format_error = function(error) format(error, digits = 4L),
+
+  metrics = c("concordance", "brier"), default_metric = "concordance",
+  leading_metrics = c("concordance", "brier"), loss_metrics = "brier"
+))
+
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+as_response.arboleda_survival <- function(outcome, values, name, classes = NULL) {
+  if (!outcome$takes(values)) {
+    abort_argument(values, printable(name), "times to an event, from Surv()")
+  }
+  read_times(values, name)
+}
+
+#' @export
+check_learnable.arboleda_survival <- function(y, weights, name) {
+  if (weighted_mean(statuses(y), weights) == 0) {
+    abort("{.code {printable(name)}} has no event: every row that is fitted is censored.")
+  }
+}
+
+#' @export
+fill_response.arboleda_survival <- function(y) {
+  cells <- unclass(y)
+  is_unknown <- !has_response(y)
+  cells[is_unknown, ] <- rep(utils::tail(c(0, 1, 0), ncol(y)), each = sum(is_unknown))
+  new_times(cells)
+}
+
+#' @export
+response_bands.arboleda_survival <- function(y) factor(statuses(y))
+
+#' @export
+level_target.arboleda_survival <- function(y, codes, n_codes, weights) {
+  standardised(statuses(y) - expected_events(y, weights), weights)
+}
+
+#' @export
+response_note.arboleda_survival <- function(y) NULL
+
+#' @export
+prediction_columns.arboleda_survival <- function(fit, prediction, rows) {
+  list(.pred = unname(prediction$predicted))
+}
+
+#' @export
+outcome_metrics.arboleda_survival <- function(paired, positive) {
+  c(
+    concordance = concordance_of(paired)$estimate,
+    brier = if (!is.null(paired$prob)) weighted_mean(brier_losses(paired), paired$weights)
+  )
+}
+
+#' @export
+row_losses.arboleda_survival <- function(paired, positive) list(deviance = hazard_deviance(paired))
+
+#' @export
+metric_limits.arboleda_survival <- function(paired, estimates, positive, level) {
+  has_brier <- !is.na(estimates["brier"])
+  rbind(
+    concordance = concordance_interval(paired, level),
+    brier = if (has_brier) loss_interval(brier_losses(paired), paired, level) else NA
+  )
+}
+
+#' @export
+plot_outcome.arboleda_survival <- function(paired, about, type, ...) {
+  check_choice(type %||% "survival", "type", "survival")
+  plot_risk_bands(paired, ...)
+}
+
+# nolint end

@@ -16,6 +16,7 @@ reference:
       - random_forest
       - bagging
       - adaboost
+      - gradient_boost
       - predict.arboleda_ensemble
       - quantile_forest
       - print.arboleda_ensemble

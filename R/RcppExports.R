@@ -81,6 +81,10 @@ core_adaboost <- function(data, rules, validation, seed, job) {
     .Call(`_arboleda_core_adaboost`, data, rules, validation, seed, job)
 }
 
+core_gradient_boost <- function(training, held_out, folds, rules, loss, seed, job) {
+    .Call(`_arboleda_core_gradient_boost`, training, held_out, folds, rules, loss, seed, job)
+}
+
 core_auc <- function(scored) {
     .Call(`_arboleda_core_auc`, scored)
 }

@@ -11,6 +11,13 @@ peer_spellings <- list(
   ns = "sampsize", num.threads = "threads", nthread = "threads", n_jobs = "threads",
   local.importance = "localImp", write.forest = "keep.forest", verbose = "do.trace",
   shrinkage = "learning_rate", eta = "learning_rate", learn_rate = "learning_rate",
+  interaction.depth = "maxdepth", depth = "maxdepth", iterations = "ntree", num_iterations = "ntree",
+  n.minobsinnode = "minbucket", min_data_in_leaf = "minbucket", bag.fraction = "sampsize",
+  subsample = "sampsize", bagging_fraction = "sampsize", feature_fraction = "mtry",
+  colsample_bynode = "mtry", distribution = "objective", family = "objective", alpha = "tau",
+  lambda_l2 = "lambda", reg_lambda = "lambda", l2_leaf_reg = "lambda", max_bin = "bins",
+  cv.folds = "folds", nfold = "folds", early_stopping_rounds = "patience",
+  var.monotone = "monotone", monotone_constraints = "monotone",
   over_ratio = "ratio", under_ratio = "ratio", neighbors = "k", K = "k", form = "formula"
 )
 

@@ -60,6 +60,11 @@ get_tree <- function(fit, k = 1L, ...) {
   check_ensemble(fit)
   forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))
+  if (!is.null(forest[["sum"]])) {
+    # A boosted tree predicts a step, whatever the response.
+    fit$schema$outcome <- "numbers"
+    fit[c("classes", "positive", "decision")] <- NULL
+  }
   schema <- fit$schema
   no_rows <- seen_by(new_predictors(schema, rep(list(double()), length(schema$names)), 0L), forest)
   rules <- new_rules(list(loss = fit[["decision"]]$loss))
@@ -68,7 +73,7 @@ get_tree <- function(fit, k = 1L, ...) {
   parts$frame <- member_frame(member)
   about <- list(
     method = outcome_of(fit)$method, format = model_format,
-    schema = schema, classes = fit$classes, positive = fit[["positive"]],
+    schema = schema, classes = fit[["classes"]], positive = fit[["positive"]],
     member = c(k, length(forest$trees))
   )
   structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))

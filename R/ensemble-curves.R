@@ -4,7 +4,8 @@
 #'
 #' @param fit A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param newdata A data frame with the predictors and the response; rows without a response are
-#'   left out. Without `newdata`, forests and bagging use their out-of-bag predictions.
+#'   left out. Without `newdata`, forests and bagging use their out-of-bag predictions, and
+#'   [gradient_boost()] gives its own loss on its held-out rows.
 #' @param y The response, if `newdata` lacks it.
 #' @inheritParams arboleda_inputs
 #' @param x A result.
@@ -21,27 +22,33 @@ error_curve <- function(fit, newdata = NULL, y = NULL, ...,
                         threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_ensemble(fit)
-  curves <- if (is.null(newdata)) {
-    check_out_of_bag(fit)
-    error_matrix(fit)
-  } else {
-    judged_curves(fit, read_judged(fit$schema, fit$classes, newdata, y), threads)
-  }
-  colnames(curves) <- c("error", fit$classes)
+  curves <- error_curves(fit, newdata, y, threads)
+  error <- attr(curves, "error") %||% outcome_of(fit)$error
+  colnames(curves) <- c("error", fit$classes)[seq_len(ncol(curves))]
   result <- data.frame(ntree = seq_len(nrow(curves)), curves, check.names = FALSE)
-  class(result) <- c("arboleda_error_curve", class(result))
-  structure(result, error = outcome_of(fit)$error)
+  structure(result, class = c("arboleda_error_curve", class(result)), error = error)
 }
 
-#' The errors by number of trees. Only all of them together have the model's calibration.
-#' @noRd
-judged_curves <- function(fit, rows, threads) {
+#' @export
+error_curves.arboleda_ensemble <- function(fit, newdata, y, threads) { # nolint: object_name_linter.
+  if (is.null(newdata)) {
+    check_out_of_bag(fit)
+    return(error_matrix(fit))
+  }
+  rows <- read_judged(fit$schema, fit$classes, newdata, y)
   result <- evaluate(fit, rows, threads)
   if (is.null(fit[["calibration"]])) {
     return(result$curve)
   }
-  predicted <- present_scores(fit, result$scores, "class", NULL)
-  restate_errors(list(err.rate = result$curve), rows$y, predicted, rows$weights)$err.rate
+  with_final_decision(result$curve, fit, result$scores, rows)
+}
+
+#' Errors by number of trees, of which only the last has the model's calibration and cut-off
+#' @param scores The raw scores of the judged `rows`, from all the trees.
+#' @noRd
+with_final_decision <- function(curves, fit, scores, rows) {
+  predicted <- present_scores(fit, scores, "class", NULL)
+  restate_errors(list(err.rate = curves), rows$y, predicted, rows$weights)$err.rate
 }
 
 #' @rdname error_curve

@@ -12,15 +12,15 @@ least_rows_to_interact <- 30
 #'   those that stay as they are. `scores` are by level, and then for missing values. `fitting` and
 #'   `held_out` are by row.
 #' @noRd
-with_level_numbers <- function(input) {
+with_level_numbers <- function(input, most_levels = max_subset_levels) {
   predictors <- input$predictors
   # The levels of a table of counts have far more people than rows.
-  candidates <- if (is.null(input$people)) which(predictors$n_levels > max_subset_levels)
+  candidates <- if (is.null(input$people)) which(predictors$n_levels > most_levels)
   numbers <- NULL
   for (j in candidates) {
     n_codes <- predictors$n_levels[j] + 1L
     codes <- level_codes(predictors, j)
-    if (sum(tabulate(codes, n_codes - 1L) > 0L) <= max_subset_levels) next
+    if (sum(tabulate(codes, n_codes - 1L) > 0L) <= most_levels) next
     numbers <- numbers %||% list()
     found <- number_levels(codes, n_codes, input$y, input$weights, input$groups)
     for (part in names(found)) {

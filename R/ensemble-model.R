@@ -12,11 +12,12 @@ ensemble_input <- function(input, positive) {
 new_ensemble <- function(input, forest, call, class, decision, fields) {
   common <- model_fields(input)
   forest$level_scores <- input$level_numbers$scores
+  forest$n_classes <- forest$n_classes %||% length(common$classes)
   shared <- list(
     call = call,
     type = outcome_for(input$y)$task,
     ntree = length(forest$trees),
-    forest = c(forest, n_classes = length(common$classes)),
+    forest = forest,
     decision = decision,
     cutoff = cutoff_of(decision, common),
     terms = input$schema$terms,
@@ -47,20 +48,22 @@ kept_trees <- function(fit, ntree = NULL) {
   if (is.null(forest)) {
     abort("This model did not keep its trees. Fit it again with {.code keep.forest = TRUE}.")
   }
-  if (!is.list(forest) || !identical(forest[["n_classes"]], length(fit[["classes"]]))) {
+  n_classes <- if (is.list(forest) && is.null(forest[["sum"]])) length(fit[["classes"]]) else 0L
+  if (!is.list(forest) || !identical(forest[["n_classes"]], n_classes)) {
     abort("The model is damaged: its trees do not match its classes.")
   }
   if (is.null(ntree)) {
     return(forest)
   }
-  kept <- seq_len(check_count(ntree, "ntree", max = length(forest$trees)))
+  per_round <- forest[["sum"]]$per_round %||% 1L
+  kept <- seq_len(check_count(ntree, "ntree", max = length(forest$trees) %/% per_round) * per_round)
   by_tree <- intersect(names(forest), fields_by_tree)
   forest[by_tree] <- lapply(forest[by_tree], `[`, kept)
   forest
 }
 
 check_ensemble <- function(fit) {
-  check_model(fit, "arboleda_ensemble", "random_forest(), bagging() or adaboost()")
+  check_model(fit, "arboleda_ensemble", "random_forest(), bagging() or boosting")
 }
 
 #' Scores, votes and errors by tree, in one pass over rows whose response is known

@@ -17,7 +17,9 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
   if (check_choice(type, "type", c("error", "importance")) == "importance") {
     return(plot(importance(x), ...))
   }
-  curves <- draw_error_curves(fitted_curves(x), x$classes, outcome_of(x)$error, ...)
+  loss <- model_words(x)$error
+  classes <- if (is.null(loss)) x$classes
+  curves <- draw_error_curves(fitted_curves(x), classes, loss %||% outcome_of(x)$error, ...)
   if (identical(x[["stopped"]], "validation")) {
     reference_line(v = x$ntree)
   }

@@ -67,15 +67,16 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
   predictors <- read_predictors(fields$schema, newdata)
   met <- if (proximity) {
     source <- leaf_source(object, predictors, names_of_rows(newdata), ntree = ntree)
-    count_meetings(source, job, with_scores = TRUE)
+    count_meetings(source, job, with_scores = is.null(forest[["sum"]]))
   }
   result <- switch(type,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
     quantile = predict_quantiles(object, predictors, probs, job, forest),
-    present_scores(
-      object, met$scores %||% raw_scores(forest, predictors, job), type, cutoff, forest
-    )
+    {
+      scores <- met$scores %||% raw_scores(forest, predictors, job)
+      present_scores(object, plus_offset(scores, fields, newdata), type, cutoff, forest)
+    }
   )
   row_names <- names_of_rows(newdata)
   result <- with_row_names(result, row_names)
@@ -104,9 +105,14 @@ with_row_names <- function(values, row_names) {
   }
 }
 
+plus_offset <- function(scores, fit, newdata) {
+  if (is.null(fit$schema[["offset"]])) scores else scores + read_offset(fit$schema, newdata)
+}
+
 raw_scores <- function(forest, predictors, job) {
   check_fits_in_memory(8 * predictors$n_rows * forest$n_classes, "The matrix of probabilities")
-  in_core(core_predict(forest, seen_by(predictors, forest), job))
+  seen <- seen_by(predictors, forest)
+  over_outputs(forest, function(trees) in_core(core_predict(trees, seen, job)))
 }
 
 #' @param type One of its outcome's `types`, but not "vote".
@@ -115,7 +121,7 @@ raw_scores <- function(forest, predictors, job) {
 present_scores <- function(object, scores, type, cutoff, forest = object[["forest"]]) {
   scores <- apply_link(object, scores, forest)
   object <- unclass(object) # Each `$` would look for a method, which shows in scoring one row.
-  is_part <- !is.null(forest) && length(forest$trees) < object$ntree
+  is_part <- !is.null(forest) && length(forest$trees) < length(object$forest$trees)
   if (is_part && !is.null(object[["calibration"]])) {
     if (type == "prob" || !is.null(cutoff)) {
       warn("The calibration is for all {object$ntree} trees, so these scores are not calibrated.")
@@ -131,7 +137,7 @@ present_scores <- function(object, scores, type, cutoff, forest = object[["fores
 predict_by_tree <- function(object, forest, predictors, job, leaves = FALSE) {
   check_fits_in_memory(8 * predictors$n_rows * length(forest$trees), "The matrix of rows by trees")
   values <- in_core(core_by_tree(forest, seen_by(predictors, forest), leaves, job))
-  if (leaves || is.null(object[["classes"]])) values else array(object$classes[values], dim(values))
+  if (leaves || forest$n_classes == 0L) values else array(object$classes[values], dim(values))
 }
 
 #' Line up a result for the training rows with the data that were given

@@ -16,7 +16,8 @@
 #' @export
 print.arboleda_ensemble <- function(x, ...) {
   check_format(x)
-  say(paste0(model_words(x)$title, " for ", x$type, ": ", count_of(x$ntree, "tree")))
+  words <- model_words(x)
+  say(paste0(words$title, " for ", x$type, ": ", count_of(x$ntree, words$counts %||% "tree")))
   say(describe_data(x), describe_decision(x))
   cat("\n")
   if (is_slim(x)) {

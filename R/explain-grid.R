@@ -121,7 +121,9 @@ grid_scores <- function(fit, data, predictors, rows, axes, threads) {
       if (is.null(scores)) codes else scores[replace(codes, is.na(codes), length(scores))]
     }, axes$values, axes$columns)
     seen <- seen_by(predictors, forest)
-    return(in_core(core_score_on_grid(forest, seen, axes$columns, codes, job)))
+    return(over_outputs(forest, function(trees) {
+      in_core(core_score_on_grid(trees, seen, axes$columns, codes, job))
+    }))
   }
   if (anyNA(axes$columns)) {
     needed <- source_columns(fit$schema)

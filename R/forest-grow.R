@@ -8,6 +8,9 @@
 #' The new trees continue the model's own random streams. So 100 trees grown by 400 are the forest
 #' that `ntree = 500` gives from the same seed, and R's generator is left alone.
 #'
+#' A model from [gradient_boost()] gets so many more rounds. It keeps its folds and its seed but not
+#' its rows' margins, so its first rounds are run again.
+#'
 #' `grow()` also works on randomForest's models, whichever package was attached last.
 #'
 #' @section Joining:
@@ -56,13 +59,10 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
                                    threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_extensible(x, "x")
-  if (is.null(how.many) && is.numeric(data) && length(data) == 1L) {
-    how.many <- data
-    data <- NULL
-  }
-  how.many <- check_count(how.many, "how.many", max = max_trees - x$ntree)
   check_cluster(cluster)
-  input <- read_training_again(x, data %||% data_in_call(x, parent.frame()))
+  asked <- read_growth(x, data, how.many, parent.frame())
+  input <- asked$input
+  how.many <- asked$how.many
   seed <- x$forest$seed[x$ntree]
   streams <- list(
     seed = rep(seed, how.many),
@@ -74,6 +74,17 @@ grow.arboleda_ensemble <- function(x, data = NULL, how.many = NULL, ..., cluster
     importance = impurity_importance(grown, input, rep(1 / how.many, how.many))
   )
   add_bag_figures(join_trees(list(x, added)), input, threads)
+}
+
+#' The training `input`, and `how.many` trees to add, which may have been given in place of the data
+#' @noRd
+read_growth <- function(fit, data, how.many, caller) {
+  if (is.null(how.many) && is.numeric(data) && length(data) == 1L) {
+    how.many <- data
+    data <- NULL
+  }
+  how.many <- check_count(how.many, "how.many", max = max_trees - fit$ntree)
+  list(input = read_training_again(fit, data %||% data_in_call(fit, caller)), how.many = how.many)
 }
 
 #' @rawNamespace S3method(randomForest::grow, arboleda_unsupervised)

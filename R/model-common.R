@@ -39,7 +39,7 @@ is_our_model <- function(fit) {
 #' @param makers A phrase, the functions that return those.
 #' @noRd
 check_model <- function(fit, classes = c("arboleda_cart", "arboleda_ensemble"),
-                        makers = "cart(), random_forest(), bagging() or adaboost()") {
+                        makers = "cart(), random_forest(), bagging() or boosting") {
   check_given(fit)
   if (inherits(fit, "arboleda_unsupervised")) {
     abort_unsupervised()

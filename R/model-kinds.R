@@ -1,9 +1,9 @@
 # What differs between kinds of model. The methods of trees and those that all ensembles share are
-# here; R/forest-methods.R and R/adaboost-methods.R have the rest.
+# here; each kind of ensemble has the rest in its own R/*-methods.R.
 
 # A list of the words in which shared code speaks of the model: its `title`; its `held_out` rows;
 # its raw scores, `raw_class` and any `raw_number`; where to find `balance`; and perhaps a note on
-# its `candidates`, and its own name for `minsplit`.
+# its `candidates`, its own names for `minsplit` and its `error`, and what `ntree` `counts`.
 model_words <- function(fit) UseMethod("model_words")
 
 # Whether each tree left some rows out.
@@ -43,6 +43,9 @@ fitted_curves <- function(fit) {
   check_not_slim(fit)
   UseMethod("fitted_curves")
 }
+
+# A matrix of the error of the first 1, 2, ... trees, overall and by class; `newdata` may be `NULL`.
+error_curves <- function(fit, newdata, y, threads) UseMethod("error_curves")
 
 # Print how well an ensemble does.
 print_errors <- function(fit) UseMethod("print_errors")

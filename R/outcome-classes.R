@@ -6,6 +6,7 @@ classes_outcome <- structure(class = "arboleda_classes", list(
   types = c("response", "class", "prob", "vote"),
 
   mtry = sqrt, nodesize = 1L, size_counts_draws = FALSE, adaboost = c("SAMME", "M1", "M2"),
+  objectives = "logistic",
   importance = c(impurity = "MeanDecreaseGini", permutation = "MeanDecreaseAccuracy"),
   error = "error rate", error_field = "err.rate", format_error = percent,
 

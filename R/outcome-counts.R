@@ -8,6 +8,7 @@ counts_outcome <- c(rate_tree_fields, list(
 
   mtry = function(n_predictors) max(n_predictors / 3, 1),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = character(),
+  objectives = "poisson",
   importance = c(impurity = "IncNodePurity", permutation = "IncDeviance"),
   error = "mean Poisson deviance", error_field = "deviance",
   format_error = function(error) format(error, digits = 4L),

@@ -7,6 +7,7 @@ numbers_outcome <- structure(class = "arboleda_numbers", list(
 
   mtry = function(n_predictors) max(n_predictors / 3, 1),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = "R2",
+  objectives = c("gaussian", "huber", "quantile", "poisson", "gamma", "tweedie"),
   importance = c(impurity = "IncNodePurity", permutation = "%IncMSE"),
   error = "mean squared error", error_field = "mse",
   format_error = function(error) format(error, digits = 4L),

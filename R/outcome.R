@@ -6,6 +6,7 @@
 #   types              those of an ensemble's predict()
 #   mtry, nodesize     a forest's defaults; `size_counts_draws` says what a node's size counts
 #   adaboost           the algorithms that suit it, the default first
+#   objectives         the same for gradient boosting: see R/boost-objectives.R
 #   importance         the names of the two measures
 #   error              the name of an ensemble's error, which `format_error` writes, and whose
 #                      curve is in the model's `error_field`

@@ -10,6 +10,7 @@
 #' | `"random_forest"` | `mtry` |
 #' | `"bagging"` | nothing |
 #' | `"adaboost"` | `ntree`, `maxdepth` |
+#' | `"gradient_boost"` | `maxdepth`; it finds its own `ntree`, unless you give one |
 #'
 #' Other arguments of the model, such as `balance` or a forest's `ntree`, are given to `train()`.
 #' Forests and bagging also work under `trainControl(method = "oob")`. A single tree has `xval = 0`
@@ -23,7 +24,7 @@
 #' so [assess()], [calibrate()] and the rest take it with rows as it saw them. Where `y` has no such
 #' name, put the response in a column `.outcome`.
 #'
-#' @param model `"random_forest"`, `"cart"`, `"bagging"` or `"adaboost"`.
+#' @param model The name of one of the models in the table.
 #' @param method The sampler: `"smote"`, `"rose"`, `"upsample"`, `"downsample"` or `"rebalance"`.
 #' @param ... The sampler's settings, by name, such as `ratio`. For `caret_model()` it must be
 #'   empty.
@@ -38,9 +39,9 @@
 #'   trControl = control, tuneLength = 2, ntree = 50
 #' )
 #' @export
-caret_model <- function(model = c("random_forest", "cart", "bagging", "adaboost"), ...) {
+caret_model <- function(model = "random_forest", ...) {
   check_dots_empty(...)
-  model <- check_choice(model, "model", c("random_forest", "cart", "bagging", "adaboost"))
+  model <- check_choice(model, "model", names(caret_tuning))
   tuning <- caret_tuning[[model]]
   list(
     label = paste(tuning$label, "(arboleda)"),
@@ -115,6 +116,14 @@ caret_tuning <- list(
       )
     },
     complexity = function(grid) list(grid$ntree, grid$maxdepth)
+  ),
+  gradient_boost = list(
+    label = "Gradient boosting",
+    parameters = c(maxdepth = "Depth of each tree"),
+    grid = function(n_predictors, n, random) {
+      data.frame(maxdepth = round(spread_over(2, 7, n, random)))
+    },
+    complexity = function(grid) list(grid$maxdepth)
   )
 )
 

@@ -1,7 +1,9 @@
 #' Engines for parsnip
 #'
 #' Once arboleda is loaded, four of parsnip's models have the engine `"arboleda"`, for
-#' classification and regression. All take case weights, factors and missing values as they are.
+#' classification and regression. `boost_tree()` also has `"arboleda_gradient"`, for gradient
+#' boosting, which finds its own number of `trees` if it is given none. All take case weights,
+#' factors and missing values as they are.
 #'
 #' | parsnip | Fits | Its arguments become |
 #' |---|---|---|
@@ -12,6 +14,8 @@
 #' | `boost_tree()` | [adaboost()] | `trees`: `ntree`; `learn_rate`: `learning_rate` |
 #' | | | `tree_depth`: `maxdepth`; `min_n`: `minsplit` |
 #' | | | `stop_iter`: `patience` |
+#' | `boost_tree()` | [gradient_boost()] | the same, but `min_n`: `minbucket` |
+#' | | | `mtry`; `sample_size`: `sampsize` |
 #'
 #' `class_cost` is the cost of missing the first of two classes, that of missing the second being 1.
 #' AdaBoost has no `mtry`, `loss_reduction` or `sample_size`, and they are errors. A single tree has
@@ -26,7 +30,7 @@
 #' `balance` in the three ensembles, of bagging's `ntree` and of a forest's `maxnodes`.
 #'
 #' @param formula,data,weights The training rows.
-#' @param learner The name of one of the four functions.
+#' @param learner The name of one of the five functions.
 #' @param ... Its arguments, and those in the table.
 #' @return `parsnip_fit()`, which parsnip calls and you need not, returns the model.
 #' @seealso [step_rebalance()], `vignette("ecosystem", package = "arboleda")`
@@ -41,7 +45,8 @@ parsnip_fit <- function(formula, data, weights = NULL, learner, ...) {
   check_given(learner)
   learner <- check_choice(learner, "learner", vapply(parsnip_models, `[[`, "", "fits"))
   arguments <- Filter(Negate(is.null), list(..., weights = weights))
-  if (!is.null(arguments[["patience"]])) {
+  is_watched <- learner == "gradient_boost" && is.null(arguments[["ntree"]])
+  if (!is.null(arguments[["patience"]]) && !is_watched) {
     arguments[["validation"]] <- arguments[["validation"]] %||% 0.2
   }
   # A workflow's response arrives as `..y`, and its own name stays in parsnip's frame.
@@ -98,6 +103,13 @@ parsnip_models <- local({
   )
   tree <- c(size, list(cost_complexity = tunable_as("cp", "cost_complexity")))
   balance <- tunable_as("balance", "new_qual_param", values = c("none", names(balance_methods)))
+  boosting <- list(
+    trees = trees, learn_rate = tunable_as("learning_rate", "learn_rate", range = c(-2, 0)),
+    stop_iter = tunable_as("patience", "stop_iter"), balance = balance,
+    mtry = tunable_as("mtry", "mtry"),
+    # parsnip drops without a word what is not registered; this reaches the model, which objects.
+    loss_reduction = tunable_as("loss_reduction", "loss_reduction")
+  )
   list(
     decision_tree = list(fits = "cart", arguments = tree, defaults = list(xval = 0L)),
     bag_tree = list(fits = "bagging", arguments = c(tree, list(
@@ -108,13 +120,16 @@ parsnip_models <- local({
       mtry = tunable_as("mtry", "mtry"), trees = trees, min_n = tunable_as("nodesize", "min_n"),
       maxnodes = tunable_as("maxnodes", "max_nodes"), balance = balance
     )),
-    boost_tree = list(fits = "adaboost", arguments = c(size, list(
-      trees = trees, learn_rate = tunable_as("learning_rate", "learn_rate", range = c(-2, 0)),
-      stop_iter = tunable_as("patience", "stop_iter"), balance = balance,
-      # parsnip drops without a word what is not registered; these reach adaboost(), which objects.
-      mtry = tunable_as("mtry", "mtry"), sample_size = tunable_as("sample_size", "sample_prop"),
-      loss_reduction = tunable_as("loss_reduction", "loss_reduction")
-    )))
+    boost_tree = list(fits = "adaboost", arguments = c(size, boosting, list(
+      sample_size = tunable_as("sample_size", "sample_prop")
+    ))),
+    boost_tree = list(
+      fits = "gradient_boost", engine = "arboleda_gradient",
+      arguments = c(size["tree_depth"], boosting, list(
+        min_n = tunable_as("minbucket", "min_n"),
+        sample_size = tunable_as("sampsize", "sample_prop")
+      ))
+    )
   )
 })
 
@@ -126,44 +141,44 @@ parsnip_models <- local({
 }
 
 register_engines <- function() {
-  for (name in names(parsnip_models)) {
+  Map(function(name, model) {
+    engine <- model$engine %||% "arboleda"
     # parsnip keeps its engines when this package is unloaded, and refuses them a second time.
-    if (!"arboleda" %in% parsnip::get_from_env(name)$engine) {
-      register_engine(name, parsnip_models[[name]])
+    if (!engine %in% parsnip::get_from_env(name)$engine) {
+      register_engine(name, engine, model)
     }
-  }
+  }, names(parsnip_models), parsnip_models)
 }
 
-register_engine <- function(name, model) {
+register_engine <- function(name, engine, model) {
   for (mode in c("classification", "regression")) {
-    parsnip::set_model_engine(name, mode, "arboleda")
-    parsnip::set_fit(name, mode, "arboleda", list(
+    parsnip::set_model_engine(name, mode, engine)
+    parsnip::set_fit(name, mode, engine, list(
       # With any other interface, parsnip drops the rows that have a missing predictor.
       interface = "formula", protect = c("formula", "data", "weights"),
       func = c(pkg = "arboleda", fun = "parsnip_fit"),
       defaults = c(list(learner = model$fits), model$defaults)
     ))
-    parsnip::set_encoding(name, mode, "arboleda", list(
+    parsnip::set_encoding(name, mode, engine, list(
       predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
       allow_sparse_x = FALSE
     ))
-    register_prediction(name, mode, "raw")
+    register_prediction(name, engine, mode, "raw")
   }
-  parsnip::set_dependency(name, "arboleda", "arboleda")
+  parsnip::set_dependency(name, engine, "arboleda")
   unnamed <- function(values, object) unname(values)
-  register_prediction(name, "classification", "class", list(type = "class"), unnamed)
-  register_prediction(name, "classification", "prob", list(type = "prob"), function(prob, object) {
-    plain_table(matrix_columns(prob))
-  })
-  register_prediction(name, "regression", "numeric", post = unnamed)
+  register_prediction(name, engine, "classification", "class", list(type = "class"), unnamed)
+  as_table <- function(prob, object) plain_table(matrix_columns(prob))
+  register_prediction(name, engine, "classification", "prob", list(type = "prob"), as_table)
+  register_prediction(name, engine, "regression", "numeric", post = unnamed)
   for (argument in names(model$arguments)) {
     known <- model$arguments[[argument]]
-    parsnip::set_model_arg(name, "arboleda", argument, known$original, known$func, FALSE)
+    parsnip::set_model_arg(name, engine, argument, known$original, known$func, FALSE)
   }
 }
 
-register_prediction <- function(name, mode, type, arguments = list(), post = NULL) {
-  parsnip::set_pred(name, mode, "arboleda", type, list(
+register_prediction <- function(name, engine, mode, type, arguments = list(), post = NULL) {
+  parsnip::set_pred(name, mode, engine, type, list(
     pre = NULL, post = post, func = c(fun = "predict"),
     args = c(list(object = quote(object$fit), newdata = quote(new_data)), arguments)
   ))

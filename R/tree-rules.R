@@ -16,6 +16,8 @@ rule_names <- c(
   "balance", "unsupervised", "with_masses", "class_masses", "keeps_rows",
   # The rounds of AdaBoost.
   "scheme", "ntree", "boos", "learning_rate", "residual_loss", "class_factors", "softmax",
+  # Those of gradient boosting, besides.
+  "lambda", "window", "bins", "chances", "patience",
   # How R chooses `minbucket`.
   "chooses_leaves", "leaf_factor"
 )

@@ -10,7 +10,7 @@ parsnip_fit(formula, data, weights = NULL, learner, ...)
 \arguments{
 \item{formula, data, weights}{The training rows.}
 
-\item{learner}{The name of one of the four functions.}
+\item{learner}{The name of one of the five functions.}
 
 \item{...}{Its arguments, and those in the table.}
 }
@@ -19,7 +19,9 @@ parsnip_fit(formula, data, weights = NULL, learner, ...)
 }
 \description{
 Once arboleda is loaded, four of parsnip's models have the engine \code{"arboleda"}, for
-classification and regression. All take case weights, factors and missing values as they are.
+classification and regression. \code{boost_tree()} also has \code{"arboleda_gradient"}, for gradient
+boosting, which finds its own number of \code{trees} if it is given none. All take case weights,
+factors and missing values as they are.
 }
 \details{
 \tabular{lll}{
@@ -31,6 +33,8 @@ classification and regression. All take case weights, factors and missing values
    \code{boost_tree()} \tab \code{\link[=adaboost]{adaboost()}} \tab \code{trees}: \code{ntree}; \code{learn_rate}: \code{learning_rate} \cr
     \tab  \tab \code{tree_depth}: \code{maxdepth}; \code{min_n}: \code{minsplit} \cr
     \tab  \tab \code{stop_iter}: \code{patience} \cr
+   \code{boost_tree()} \tab \code{\link[=gradient_boost]{gradient_boost()}} \tab the same, but \code{min_n}: \code{minbucket} \cr
+    \tab  \tab \code{mtry}; \code{sample_size}: \code{sampsize} \cr
 }
 
 

@@ -5,12 +5,12 @@
 \alias{caret_sampler}
 \title{Models and samplers for caret}
 \usage{
-caret_model(model = c("random_forest", "cart", "bagging", "adaboost"), ...)
+caret_model(model = "random_forest", ...)
 
 caret_sampler(method = "smote", ..., first = TRUE)
 }
 \arguments{
-\item{model}{\code{"random_forest"}, \code{"cart"}, \code{"bagging"} or \code{"adaboost"}.}
+\item{model}{The name of one of the models in the table.}
 
 \item{...}{The sampler's settings, by name, such as \code{ratio}. For \code{caret_model()} it must be
 empty.}
@@ -34,6 +34,7 @@ samplers for \code{caret::trainControl(sampling = )}, where it serves any model.
    \code{"random_forest"} \tab \code{mtry} \cr
    \code{"bagging"} \tab nothing \cr
    \code{"adaboost"} \tab \code{ntree}, \code{maxdepth} \cr
+   \code{"gradient_boost"} \tab \code{maxdepth}; it finds its own \code{ntree}, unless you give one \cr
 }
 
 

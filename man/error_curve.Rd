@@ -19,7 +19,8 @@ error_curve(
 \item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
 
 \item{newdata}{A data frame with the predictors and the response; rows without a response are
-left out. Without \code{newdata}, forests and bagging use their out-of-bag predictions.}
+left out. Without \code{newdata}, forests and bagging use their out-of-bag predictions, and
+\code{\link[=gradient_boost]{gradient_boost()}} gives its own loss on its held-out rows.}
 
 \item{y}{The response, if \code{newdata} lacks it.}
 

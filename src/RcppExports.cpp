@@ -258,6 +258,22 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_gradient_boost
+Rcpp::List core_gradient_boost(const Rcpp::List& training, const Rcpp::List& held_out, SEXP folds, const Rcpp::List& rules, const Rcpp::List& loss, double seed, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_gradient_boost(SEXP trainingSEXP, SEXP held_outSEXP, SEXP foldsSEXP, SEXP rulesSEXP, SEXP lossSEXP, SEXP seedSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type training(trainingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type held_out(held_outSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type folds(foldsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rules(rulesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type loss(lossSEXP);
+    Rcpp::traits::input_parameter< double >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_gradient_boost(training, held_out, folds, rules, loss, seed, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_auc
 double core_auc(const Rcpp::List& scored);
 RcppExport SEXP _arboleda_core_auc(SEXP scoredSEXP) {
@@ -585,6 +601,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_totals_by", (DL_FUNC) &_arboleda_core_totals_by, 3},
     {"_arboleda_core_bags", (DL_FUNC) &_arboleda_core_bags, 3},
     {"_arboleda_core_adaboost", (DL_FUNC) &_arboleda_core_adaboost, 5},
+    {"_arboleda_core_gradient_boost", (DL_FUNC) &_arboleda_core_gradient_boost, 7},
     {"_arboleda_core_auc", (DL_FUNC) &_arboleda_core_auc, 1},
     {"_arboleda_core_tally", (DL_FUNC) &_arboleda_core_tally, 1},
     {"_arboleda_core_placements", (DL_FUNC) &_arboleda_core_placements, 1},

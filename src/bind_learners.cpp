@@ -72,3 +72,30 @@ Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP v
                             Rcpp::Named("validation_losses") = boosted.validation_losses,
                             Rcpp::Named("ending") = static_cast<int>(boosted.ending) + 1);
 }
+
+// `training` and `held_out` are rows with their starting `margins`, and perhaps `times`. The result
+// has a list for each fold's model.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List core_gradient_boost(const Rcpp::List& training, const Rcpp::List& held_out, SEXP folds,
+                               const Rcpp::List& rules, const Rcpp::List& loss, double seed,
+                               const Rcpp::List& job) {
+  const RTrainingSet fitted(training), judged(held_out);
+  const auto set_of = [](const TrainingSet& rows, SEXP list) {
+    return BoostingSet{rows.table, rows.response, rows.weights, doubles_in(element(list, "times")),
+                       doubles_in(element(list, "margins"))};
+  };
+  require(integers_in(folds).size() == fitted.view().n_rows(), "folds");
+  RJob running(job);
+  Rcpp::List models;
+  for (GradientBoosted& model :
+       gradient_boost(set_of(fitted.view(), training), set_of(judged.view(), held_out),
+                      integers_in(folds), gradient_rules_from(rules, loss, fitted, running),
+                      random_from(seed), running.execution())) {
+    models.push_back(Rcpp::List::create(Rcpp::Named("grown") = members_to_r(model.members),
+                                        Rcpp::Named("training_losses") = model.training_losses,
+                                        Rcpp::Named("held_out_losses") = model.held_out_losses,
+                                        Rcpp::Named("training_weight") = model.training_weight,
+                                        Rcpp::Named("held_out_weight") = model.held_out_weight));
+  }
+  return models;
+}

@@ -1,6 +1,6 @@
 # Runs each tool on a workload in a process of its own: child.R or child.py.
 
-threads <- 2L
+threads <- as.integer(Sys.getenv("ARBOLEDA_BENCH_THREADS", "2"))
 
 # A step is run once, which also warms it up. Unless that took `slow` seconds, it is then repeated
 # for `budget` seconds and at least `repeats` times, and the median is kept. Quick calls are timed

@@ -48,10 +48,10 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   return split;
 }
 
-Balance balance_from(const Rcpp::List& rules, const RTrainingSet& data) {
+Balance balance_from(const Rcpp::List& rules, bool has_classes) {
   const auto balance =
       enum_element<Balance>(rules, "balance", {"none", "down", "up", "smote", "rose"});
-  require(balance == Balance::kNone || data.view().has_classes(), "balance");
+  require(balance == Balance::kNone || has_classes, "balance");
   return balance;
 }
 
@@ -99,7 +99,7 @@ ForestRules forest_rules_from(const Rcpp::List& rules, const Rcpp::List& samplin
                      sampling_from(sampling, data.view().weights)};
   if (forest.sampling.n_rows != data.view().n_rows()) throw DamagedModel();
   forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
-  forest.balance = balance_from(rules, data);
+  forest.balance = balance_from(rules, data.view().has_classes());
   read_into(forest.size_counts_draws, rules, "size_counts_draws");
   read_into(forest.unsupervised, rules, "unsupervised");
   read_into(forest.with_masses, rules, "with_masses");
@@ -117,10 +117,38 @@ BoostingRules boosting_rules_from(const Rcpp::List& rules, const RTrainingSet& d
   boosting.residual_loss =
       enum_element<ResidualLoss>(rules, "residual_loss", {"linear", "square", "exponential"});
   boosting.class_factors = sized_element<double>(rules, "class_factors", data.n_classes());
-  boosting.balance = balance_from(rules, data);
+  boosting.balance = balance_from(rules, data.view().has_classes());
   read_into(boosting.n_rounds, rules, "ntree");
   read_into(boosting.learning_rate, rules, "learning_rate");
   read_into(boosting.resample, rules, "boos");
+  return boosting;
+}
+
+GradientRules gradient_rules_from(const Rcpp::List& rules, const Rcpp::List& loss,
+                                  const RTrainingSet& data, const RJob& job) {
+  using Kind = Loss::Kind;
+  GradientRules boosting;
+  boosting.tree = growth_rules_from(rules, data, job);
+  const std::uint32_t most_leaves = 1U << std::min(boosting.tree.max_depth, 31U);
+  require(boosting.tree.max_leaves.value_or(most_leaves) <= kMostGradientLeaves, "maxnodes");
+  read_into(boosting.newton.penalty, rules, "lambda");
+  read_into(boosting.newton.window, rules, "window");
+  read_into(boosting.learning_rate, rules, "learning_rate");
+  read_into(boosting.most_bins, rules, "bins");
+  require(boosting.most_bins < kMostBins, "bins");
+  read_into(boosting.n_rounds, rules, "ntree");
+  boosting.patience = optional_element<std::size_t>(rules, "patience");
+
+  const Kind kind = enum_element<Kind>(
+      loss, "kind", {"squared", "huber", "quantile", "tweedie", "logistic", "softmax", "cox"});
+  boosting.loss.kind = kind;
+  read_into(boosting.loss.parameter, loss, "parameter");
+  read_into(boosting.loss.n_outputs, loss, "n_outputs");
+  read_into(boosting.unit, loss, "unit");
+  read_into(boosting.chances, rules, "chances");
+  require(boosting.chances.size() == 1, "sampsize");
+  read_into(boosting.chances, loss, "chances");
+  boosting.balance = balance_from(rules, kind == Kind::kLogistic || kind == Kind::kSoftmax);
   return boosting;
 }
 

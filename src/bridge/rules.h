@@ -9,6 +9,7 @@
 #include "bridge/model.h"
 #include "core/learners/adaboost.h"
 #include "core/learners/forest.h"
+#include "core/learners/gradient_boost.h"
 
 namespace arboleda {
 
@@ -25,6 +26,10 @@ ForestRules forest_rules_from(const Rcpp::List& rules, const Rcpp::List& samplin
 
 BoostingRules boosting_rules_from(const Rcpp::List& rules, const RTrainingSet& data,
                                   const RJob& job);
+
+// `loss` is the part of that name of what the R function boosting_target() gives.
+GradientRules gradient_rules_from(const Rcpp::List& rules, const Rcpp::List& loss,
+                                  const RTrainingSet& data, const RJob& job);
 
 }  // namespace arboleda
 

@@ -35,6 +35,23 @@ ARBOLEDA_INLINE inline void shuffle(Vector& result, const Vector& first, const V
 #endif
 }
 
+template <class Pair, class Ints, std::size_t... kAt>
+ARBOLEDA_INLINE inline void store_pairs(Pair* target, const Ints& firsts, const Ints& seconds,
+                                        std::index_sequence<kAt...> /*all*/) {
+  constexpr std::size_t kSize = kElements<Ints>;
+  Ints low, high;
+  shuffle<(kAt / 2 + kAt % 2 * kSize)...>(low, firsts, seconds);
+  shuffle<((kSize + kAt) / 2 + kAt % 2 * kSize)...>(high, firsts, seconds);
+  store(target, low);
+  store(target + kSize / 2, high);
+}
+
+// Writes the elements of two vectors in turn, two to a Pair.
+template <class Pair, class Ints>
+ARBOLEDA_INLINE inline void store_pairs(Pair* target, const Ints& firsts, const Ints& seconds) {
+  store_pairs(target, firsts, seconds, std::make_index_sequence<kElements<Ints>>());
+}
+
 template <std::size_t kApart, class Vector, std::size_t... kAt>
 ARBOLEDA_INLINE inline void spread_greatest(Vector& values, std::index_sequence<kAt...> all) {
   Vector others;

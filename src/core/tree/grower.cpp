@@ -1,58 +1,40 @@
 #include "core/tree/grower.h"
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
 
 #include "core/base/numbers.h"
 #include "core/tree/monotone.h"
 
 namespace arboleda {
-namespace {
-
-constexpr std::size_t kSplitsPerCheckpoint = 64;
-
-}  // namespace
 
 Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
     : coded_(coded),
       rules_(rules),
       splitter_(coded, rules.split, *rules.outcome),
       totaller_(rules.outcome->make_totaller(rules.split.least_side)),
-      variables_(coded.table().n_columns()) {
+      growth_(rules, coded.table().n_columns()) {
   if (rules.split.missing_values == MissingValues::kLeaveOut) {
     alternative_search_.emplace(coded, rules);
   }
 }
 
-// A list of tasks stands in for recursion, so a tree of any depth needs no stack.
 Tree& Grower::grow(Random& random, const Execution& execution) {
+  growth_.grow(*this, random, execution);
+  if (!rules_.split.directions.empty()) make_monotone(tree_, rules_);
+  return tree_;
+}
+
+Grower::Task Grower::root() {
   tree_.nodes.clear();
   tree_.classes.clear();
   cases_by_node_.clear();
   tree_.alternatives.clear();
   tree_.uses_surrogates = rules_.fallback != Fallback::kStop;
-  std::iota(variables_.begin(), variables_.end(), 0);
   scratch(buffers_[1], cases().size());
 
-  const Task root = add_node(totaller_->total(cases(), nullptr), 0);
+  const Task task = add_node(totaller_->total(cases(), nullptr), 0);
   alpha_ = rules_.cp.value_or(0) * rules_.reference_risk.value_or(tree_.nodes[0].risk);
-  tasks_.clear();
-  if (worth_splitting(root)) tasks_.push_back(root);
-
-  const std::size_t max_leaves =
-      rules_.max_leaves.value_or(std::numeric_limits<std::uint32_t>::max());
-  for (std::size_t first = 0, n_leaves = 1; first < tasks_.size() && n_leaves < max_leaves;) {
-    const Task task = rules_.max_leaves ? tasks_[first++] : tasks_.back();
-    if (!rules_.max_leaves) tasks_.pop_back();
-    if (split(task, random, execution) && ++n_leaves % kSplitsPerCheckpoint == 0) {
-      close_cuts();
-      execution.checkpoint();
-    }
-  }
-  close_cuts();
-  if (!rules_.split.directions.empty()) make_monotone(tree_, rules_);
-  return tree_;
+  return task;
 }
 
 inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) {
@@ -64,7 +46,8 @@ inline Grower::Task Grower::add_node(const Sample& sample, std::uint32_t depth) 
   if (alternative_search_) tree_.alternatives.emplace_back();
   cases_by_node_.push_back(sample.cases);
   const auto begin = static_cast<std::size_t>(sample.cases.data() - buffers_[depth % 2].data());
-  return {index, depth, begin, sample.cases.size(), sample.totals, sample.is_pure(), kInfinity};
+  return {index,    depth, node.count, begin, sample.cases.size(), sample.totals, sample.is_pure(),
+          kInfinity};
 }
 
 inline Sample Grower::sample_of(const Task& task) const {
@@ -72,38 +55,26 @@ inline Sample Grower::sample_of(const Task& task) const {
   return {cases, task.totals, tree_.classes_of(tree_.nodes[task.node])};
 }
 
-inline bool Grower::worth_splitting(const Task& task) const {
-  if (task.is_pure || task.depth >= rules_.max_depth) return false;
-  if (task.totals.count < rules_.min_split && !(task.depth == 0 && rules_.always_try_root)) {
-    return false;
-  }
+inline bool Grower::is_promising(const Task& task) const {
+  if (task.is_pure) return false;
   return !rules_.cp || std::min(tree_.nodes[task.node].risk, task.budget) > alpha_;
 }
 
-// The first `mtry` are searched one by one. Hyperplanes and balls draw on twice as many: made of
-// the few that suit thresholds, they miss most of a boundary that is oblique or round.
-Span<const std::uint32_t> Grower::draw_candidates(Random& random) {
-  if (!rules_.mtry) return variables_;
-  const std::size_t factor = rules_.split.hyperplanes || rules_.split.balls ? 2 : 1;
-  const std::size_t n_drawn = std::min(factor * *rules_.mtry, variables_.size());
-  random.shuffle_front(Span<std::uint32_t>(variables_), n_drawn);
-  return {variables_.data(), n_drawn};
-}
-
-bool Grower::split(const Task& task, Random& random, const Execution& execution) {
+std::optional<std::array<Grower::Task, 2>> Grower::split(const Task& task,
+                                                         Span<const std::uint32_t> drawn,
+                                                         Random& /*random*/,
+                                                         const Execution& execution) {
   Node& node = tree_.nodes[task.node];
   const Sample sample = sample_of(task);
-  const Span<const std::uint32_t> drawn = draw_candidates(random);
   const Span<const Finding> findings =
       splitter_.search(sample, drawn.subspan(0, rules_.mtry.value_or(drawn.size())),
                        1 + rules_.max_competitors, execution, drawn);
-  if (findings.empty()) return false;
+  if (findings.empty()) return std::nullopt;
 
   const Finding& best = findings[0];
   if (!alternative_search_ && !best.split.question.shape) {
     node.split = best.split;
-    add_children(task, partition_by_threshold(task, best));
-    return true;
+    return add_children(task, partition_by_threshold(task, best));
   }
   const Span<Side> sides = scratch(sides_, task.size);
   node.split = splitter_.resolve(best, sample.cases, sides);
@@ -115,16 +86,17 @@ bool Grower::split(const Task& task, Random& random, const Execution& execution)
     }
     alternative_search_->complete(tree_, task.node, sample.cases, sides, execution);
   }
-  add_children(task, partition(task, [=](std::size_t i, std::uint32_t) { return sides[i]; }));
-  return true;
+  return add_children(task,
+                      partition(task, [=](std::size_t i, std::uint32_t) { return sides[i]; }));
 }
 
-void Grower::close_cuts() {
+Tree& Grower::settle() {
   for (const OpenCut& open : open_cuts_) {
     Question& question = tree_.nodes[open.node].split.question;
     question.cut = splitter_.resolver().cut_of(question.variable, open.threshold);
   }
   open_cuts_.clear();
+  return tree_;
 }
 
 Grower::Children Grower::partition_by_threshold(const Task& parent, const Finding& finding) {
@@ -169,7 +141,7 @@ ARBOLEDA_INLINE inline Grower::Children Grower::partition(const Task& parent,
   return {Cases{to, n_left}, Cases{to + first_right, size - first_right}};
 }
 
-void Grower::add_children(const Task& parent, const Children& children) {
+std::array<Grower::Task, 2> Grower::add_children(const Task& parent, const Children& children) {
   const std::array<Sample, 2> samples = totaller_->total_sides(children, sample_of(parent));
   Task left = add_node(samples[0], parent.depth + 1);
   Task right = add_node(samples[1], parent.depth + 1);
@@ -186,8 +158,7 @@ void Grower::add_children(const Task& parent, const Children& children) {
   const double budget = std::min(node.risk, parent.budget) - alpha_;
   left.budget = budget - std::min(tree_.nodes[right.node].risk, alpha_);
   right.budget = budget - std::min(tree_.nodes[left.node].risk, alpha_);
-  if (worth_splitting(left)) tasks_.push_back(left);
-  if (worth_splitting(right)) tasks_.push_back(right);
+  return {left, right};
 }
 
 }  // namespace arboleda

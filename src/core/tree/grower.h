@@ -12,13 +12,13 @@
 #include "core/base/random.h"
 #include "core/split/splitter.h"
 #include "core/tree/alternative_search.h"
-#include "core/tree/growth_rules.h"
+#include "core/tree/growth.h"
 #include "core/tree/tree.h"
 
 namespace arboleda {
 
-// The one grower, for single trees, forests and boosting alike. It decides which nodes to split
-// and leaves how to the splitter. It keeps its memory from tree to tree, and serves one thread.
+// Grows trees of exact splits: it is the Nodes that Growth drives for CART, forests and AdaBoost.
+// It keeps its memory from tree to tree, and serves one thread.
 class Grower {
  public:
   Grower(const CodedTable& coded, const GrowthRules& rules);
@@ -33,11 +33,14 @@ class Grower {
   Cases cases_in(std::uint32_t leaf) const { return cases_by_node_[leaf]; }
 
  private:
+  friend class Growth<Grower>;
+
   // A node that waits to be split. Its cases are a range of the buffer for its depth's parity:
   // a split moves them to the same range of the other.
   struct Task {
     std::uint32_t node;
     std::uint32_t depth;
+    std::uint32_t count;
     std::size_t begin;
     std::size_t size;
     Totals totals;
@@ -53,16 +56,18 @@ class Grower {
 
   using Children = std::array<Cases, 2>;  // by side
 
+  Task root();
+  bool is_promising(const Task& task) const;
+  std::optional<std::array<Task, 2>> split(const Task& task, Span<const std::uint32_t> drawn,
+                                           Random& random, const Execution& execution);
+  Tree& settle();
+
   Task add_node(const Sample& sample, std::uint32_t depth);
   Sample sample_of(const Task& task) const;
-  bool worth_splitting(const Task& task) const;
-  Span<const std::uint32_t> draw_candidates(Random& random);
-  bool split(const Task& task, Random& random, const Execution& execution);
-  void close_cuts();
   Children partition_by_threshold(const Task& parent, const Finding& finding);
   template <class SideOf>
   Children partition(const Task& parent, const SideOf& side_of);
-  void add_children(const Task& parent, const Children& children);
+  std::array<Task, 2> add_children(const Task& parent, const Children& children);
 
   const CodedTable& coded_;
   const GrowthRules& rules_;
@@ -73,8 +78,7 @@ class Grower {
   double alpha_ = 0;
   std::array<std::vector<Case>, 2> buffers_;
   std::vector<Cases> cases_by_node_;
-  std::vector<std::uint32_t> variables_;
-  std::vector<Task> tasks_;
+  Growth<Grower> growth_;
   std::vector<OpenCut> open_cuts_;
   std::vector<Side> sides_;
 };

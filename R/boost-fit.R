@@ -1,0 +1,140 @@
+# Running gradient boosting, and putting its folds' models together.
+
+# A factor of up to so many levels is parted one level from the rest.
+max_boosted_levels <- 32L
+
+#' @param plan A list of the `objective`, the `seed`, each row's fold in `folds`, and the rules of
+#'   each of the `recipes` to try. The model keeps it, so that it can be run again for longer.
+#' @param decision A list from `decision_rule()`.
+#' @noRd
+fit_boost <- function(input, plan, decision, call, threads) {
+  rows <- with_level_numbers(as_people(input), max_boosted_levels)
+  input$level_numbers <- rows$level_numbers
+  runs <- lapply(plan$recipes, run_boosting, rows, plan, threads)
+  choose <- function(without = NULL) {
+    first <- plan$recipes[[1L]]
+    if (is.null(first$patience)) list(recipe = 1L, rounds = first$ntree) else best_run(runs, without)
+  }
+  best <- choose()
+  run <- runs[[best$recipe]]
+  rules <- plan$recipes[[best$recipe]]
+  n_outputs <- nrow(run$sum$loadings)
+  grown <- lapply(run$grown, first_trees, best$rounds * n_outputs)
+  # Trees go by round, then by fold, then by output.
+  trees <- unlist(lapply(grown, `[[`, "trees"), recursive = FALSE)
+  rounds <- rep(seq_len(best$rounds), each = n_outputs, times = length(grown))
+  gains <- Reduce(`+`, lapply(grown, impurity_importance, input, rep(1, length(trees))))
+  colnames(gains) <- "Gain"
+  fit <- new_ensemble(
+    input, boosted_sum(trees[order(rounds)], run$sum, length(grown)), call, "arboleda_boost",
+    decision, list(
+      objective = plan$objective$name, rules = rules, plan = plan[names(plan) != "recipes"],
+      sampling = list(groups = input$groups, people = input$people), offset = input$offset,
+      train.loss = run$train.loss, validation.loss = run$validation.loss,
+      stopped = if (best$rounds < rules$ntree) "validation" else "ntree",
+      importance = gains * if (any(gains > 0)) 100 / sum(gains) else 1
+    )
+  )
+  fit$ntree <- best$rounds
+  if (all(plan$folds == 0L)) {
+    return(fit)
+  }
+  forests <- lapply(seq_along(grown), function(fold) {
+    honest <- choose(without = fold)
+    trees <- runs[[honest$recipe]]$grown[[fold]]$trees
+    boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
+  })
+  fit$held_out <- boosting_held_out(fit, forests, seen_as(rows, "held_out"), threads)
+  fit <- ask_for_balance(fit)
+  if (is.null(fit$classes)) fit else restate_figures(refit_decision(fit), NULL)
+}
+
+#' @param rows The training rows, from `with_level_numbers()`.
+#' @return A list of each fold's `grown` trees, their `held_out` losses by round and fold, the
+#'   pooled `train.loss` and `validation.loss`, and the `sum` from `boosting_target()`.
+#' @noRd
+run_boosting <- function(rules, rows, plan, threads) {
+  target <- boosting_target(rows$y, rows, plan$objective, rules)
+  set_for <- function(role, weights) {
+    list(
+      predictors = seen_as(rows, role)$predictors, y = as.double(target$y), weights = weights,
+      times = target$times, margins = target$margins
+    )
+  }
+  training <- set_for("fitting", target$weights)
+  held_out <- set_for("held_out", target$held_out_weights %||% target$weights)
+  progress <- progress_bar("Boosting", if (is.null(rules$patience)) rules$ntree else NA)
+  models <- in_core(core_gradient_boost(
+    training, held_out, plan$folds, rules, target$loss, plan$seed, new_job(threads, progress)
+  ))
+  by_round <- function(name) do.call(cbind, lapply(models, `[[`, name))
+  mean_loss <- function(name) target$loss_unit * rowMeans(by_round(name))
+  weight_of <- function(name) mean(vapply(models, `[[`, 0, name))
+  list(
+    grown = lapply(models, `[[`, "grown"), held_out = by_round("held_out_losses"), sum = target$sum,
+    # Rebalanced rows have no loss that compares with that of real ones.
+    train.loss = if (is.null(rules$balance)) {
+      mean_loss("training_losses") / weight_of("training_weight")
+    },
+    validation.loss = if (any(plan$folds > 0L)) {
+      mean_loss("held_out_losses") / weight_of("held_out_weight")
+    }
+  )
+}
+
+#' @param grown A list of `trees`, and of the `tree`, `variable` and `gain` of their splits.
+#' @noRd
+first_trees <- function(grown, n_trees) {
+  is_kept <- grown$tree <= n_trees
+  c(list(trees = grown$trees[seq_len(n_trees)]), lapply(grown[names(grown) != "trees"], `[`, is_kept))
+}
+
+#' The `$forest` of trees that are added up. Their leaves hold numbers, whatever the response.
+#' @param sum The part of that name in a list from `boosting_target()`.
+#' @param n_models The number of models whose trees these are.
+#' @noRd
+boosted_sum <- function(trees, sum, n_models) {
+  per_round <- n_models * nrow(sum$loadings)
+  list(trees = trees, pooling = "mean", n_classes = 0L, sum = c(sum, per_round = per_round))
+}
+
+#' Each training row's scores from the model that held it out, and their error
+#' @param forests A list with each fold's `$forest`.
+#' @param rows The training rows, from `seen_as()`.
+#' @noRd
+boosting_held_out <- function(fit, forests, rows, threads) {
+  folds <- fit$plan$folds[seq_len(NROW(fit$y))]
+  scores <- matrix(NA_real_, length(folds), length(fit$forest$sum$base))
+  for (fold in intersect(seq_along(forests), folds)) {
+    held <- which(folds == fold)
+    scores[held, ] <- raw_scores(
+      forests[[fold]], predictor_rows(rows$predictors, held), new_job(threads)
+    )
+  }
+  scores <- apply_link(fit, scores + (fit$offset %||% 0), fit$forest)
+  judged <- list(scores = scores, truth = fit$y, weights = fit$case_weights)
+  held_out <- list(scores = scores, groups = fit$sampling$groups)
+  errors <- final_errors(fit, rows_at(judged, is_usable(judged)))
+  if (length(errors) > 1L) {
+    errors <- matrix(errors, 1L, dimnames = list(NULL, c("CV", fit$classes)))
+  }
+  held_out[[outcome_of(fit)$error_field]] <- errors
+  held_out
+}
+
+#' @rdname grow
+#' @rawNamespace S3method(randomForest::grow, arboleda_boost)
+#' @export
+grow.arboleda_boost <- function(x, data = NULL, how.many = NULL, ...,
+                                threads = getOption("arboleda.threads", 2L)) {
+  check_dots_empty(...)
+  asked <- read_growth(x, data, how.many, parent.frame())
+  input <- c(asked$input, x[c("na.action", "n_dropped", "resampled", "offset")], x$sampling["people"])
+  rules <- replace(x$rules, c("ntree", "patience"), list(x$ntree + asked$how.many, NULL))
+  decision <- x[["asked"]]$built_in[[2L]]$value %||% first_decision(x)
+  fit <- fit_boost(input, c(x$plan, list(recipes = list(rules))), decision, x$call, threads)
+  fit$call$ntree <- fit$ntree
+  fit[c("used_rows", "row_names")] <- x[c("used_rows", "row_names")]
+  fit$asked <- x[["asked"]]
+  refit_decision(fit)
+}

@@ -11,11 +11,9 @@ fit_boost <- function(input, plan, decision, call, threads) {
   rows <- with_level_numbers(as_people(input), max_boosted_levels)
   input$level_numbers <- rows$level_numbers
   runs <- lapply(plan$recipes, run_boosting, rows, plan, threads)
-  choose <- function(without = NULL) {
-    first <- plan$recipes[[1L]]
-    if (is.null(first$patience)) list(recipe = 1L, rounds = first$ntree) else best_run(runs, without)
-  }
-  best <- choose()
+  first <- plan$recipes[[1L]]
+  fixed <- if (is.null(first$patience)) list(recipe = 1L, rounds = first$ntree)
+  best <- fixed %||% best_run(runs)
   run <- runs[[best$recipe]]
   rules <- plan$recipes[[best$recipe]]
   n_outputs <- nrow(run$sum$loadings)
@@ -40,7 +38,7 @@ fit_boost <- function(input, plan, decision, call, threads) {
     return(fit)
   }
   forests <- lapply(seq_along(grown), function(fold) {
-    honest <- choose(without = fold)
+    honest <- fixed %||% best_run(runs, without = fold)
     trees <- runs[[honest$recipe]]$grown[[fold]]$trees
     boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
   })
@@ -85,8 +83,8 @@ run_boosting <- function(rules, rows, plan, threads) {
 #' @param grown A list of `trees`, and of the `tree`, `variable` and `gain` of their splits.
 #' @noRd
 first_trees <- function(grown, n_trees) {
-  is_kept <- grown$tree <= n_trees
-  c(list(trees = grown$trees[seq_len(n_trees)]), lapply(grown[names(grown) != "trees"], `[`, is_kept))
+  splits <- lapply(grown[names(grown) != "trees"], `[`, grown$tree <= n_trees)
+  c(list(trees = grown$trees[seq_len(n_trees)]), splits)
 }
 
 #' The `$forest` of trees that are added up. Their leaves hold numbers, whatever the response.
@@ -129,7 +127,8 @@ grow.arboleda_boost <- function(x, data = NULL, how.many = NULL, ...,
                                 threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   asked <- read_growth(x, data, how.many, parent.frame())
-  input <- c(asked$input, x[c("na.action", "n_dropped", "resampled", "offset")], x$sampling["people"])
+  input <- c(asked$input, x[c("na.action", "n_dropped", "resampled", "offset")])
+  input$people <- x$sampling$people
   rules <- replace(x$rules, c("ntree", "patience"), list(x$ntree + asked$how.many, NULL))
   decision <- x[["asked"]]$built_in[[2L]]$value %||% first_decision(x)
   fit <- fit_boost(input, c(x$plan, list(recipes = list(rules))), decision, x$call, threads)

@@ -58,7 +58,7 @@ describe_length <- function(fit) {
   n_models <- fit$forest$sum$per_round %/% nrow(fit$forest$sum$loadings)
   rules <- fit$rules
   c(
-    sprintf("Trees have depth %d at most, and the learning rate is %s.", rules$maxdepth, format(rules$learning_rate, digits = 2L)),
+    paste0("Depth: ", rules$maxdepth, "; learning rate: ", format(signif(rules$learning_rate, 2L))),
     if (n_models > 1L) sprintf("It is the mean of %d models, each without one fold.", n_models),
     if (fit$stopped == "validation") {
       paste0("More rounds did not lower the held-out ", boosting_loss(fit), ".")

@@ -12,7 +12,8 @@ our_figures <- function(data) {
     time <- system.time(fit <- gradient_boost(y ~ . - fold, data[data$fold != k, ], threads = 1L))
     type <- if (is.factor(held$y)) "prob" else "response"
     scores <- suppressWarnings(predict(fit, held, type))
-    losses <- if (type == "prob") -log(scores[cbind(seq_along(held$y), held$y)]) else scores - held$y
+    own <- cbind(seq_along(held$y), held$y)
+    losses <- if (type == "prob") -log(scores[own]) else scores - held$y
     list(losses = losses, seconds = time[["user.self"]] + time[["sys.self"]])
   })
   losses <- unlist(lapply(parts, `[[`, "losses"))
@@ -25,10 +26,13 @@ our_figures <- function(data) {
 figures <- do.call(rbind, lapply(names(boost_tables), function(name) {
   data <- folded_table(name)
   path <- file.path(tempdir(), paste0(name, ".csv"))
-  as_text <- function(column) if (is.factor(column)) paste0("l", seq_len(nlevels(column)))[column] else column
+  as_text <- function(column) {
+    if (is.factor(column)) paste0("l", seq_len(nlevels(column)))[column] else column
+  }
   utils::write.csv(lapply(data, as_text), path, row.names = FALSE)
   peers <- lapply(c("catboost", "lightgbm", "xgboost"), function(peer) {
-    line <- system2(Sys.getenv("ARBOLEDA_BENCH_PYTHON"), c("bench/studies/boost-peers.py", peer, path), TRUE)
+    arguments <- c("bench/studies/boost-peers.py", peer, path)
+    line <- system2(Sys.getenv("ARBOLEDA_BENCH_PYTHON"), arguments, stdout = TRUE)
     utils::read.csv(text = line, header = FALSE, col.names = c("table", "tool", "loss", "seconds"))
   })
   ours <- data.frame(table = name, tool = "arboleda", our_figures(data))

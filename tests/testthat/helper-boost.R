@@ -30,7 +30,8 @@ brute_force_steps <- function(x, gradient, curvature, lambda, depth) {
   steps <- rep(-sum(gradient) / (sum(curvature) + lambda), nrow(x))
   if (depth > 0L && any(gains > 0)) {
     for (rows in split(seq_along(steps), partings[[which.max(gains)]])) {
-      steps[rows] <- brute_force_steps(x[rows, ], gradient[rows], curvature[rows], lambda, depth - 1L)
+      steps[rows] <-
+        brute_force_steps(x[rows, ], gradient[rows], curvature[rows], lambda, depth - 1L)
     }
   }
   steps

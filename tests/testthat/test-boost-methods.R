@@ -24,7 +24,8 @@ test_that("SHAP values add up to the prediction, and dependence is its mean", {
     expect_equal(as.vector(found), unname(colMeans(scores_by(fit, moved))))
   }
   raw <- shap(models$fits[[2L]], x, scale = "raw")
-  expect_equal(raw$baseline + rowSums(raw$values), qlogis(scores_by(models$fits[[2L]], x)[, "TRUE"]))
+  log_odds <- qlogis(scores_by(models$fits[[2L]], x)[, "TRUE"])
+  expect_equal(raw$baseline + rowSums(raw$values), log_odds)
 })
 
 test_that("a prediction is the sum of get_tree()'s trees", {
@@ -53,7 +54,8 @@ test_that("grow() gives the longer model, whose first rounds are the shorter", {
 test_that("the error curve has the error of each length", {
   fit <- seeded(gradient_boost(mpg ~ ., mtcars[1:24, ], 6, folds = 2))
   new <- mtcars[25:32, ]
-  errors <- vapply(seq_len(fit$ntree), function(k) mean((predict(fit, new, ntree = k) - new$mpg)^2), 0)
+  error_at <- function(k) mean((predict(fit, new, ntree = k) - new$mpg)^2)
+  errors <- vapply(seq_len(fit$ntree), error_at, 0)
   expect_equal(error_curve(fit, new)$error, errors)
   expect_equal(error_curve(fit)$error, fit$validation.loss[seq_len(fit$ntree)])
 })
@@ -72,7 +74,8 @@ test_that("it is summarised, drawn, tidied and validated as other models are", {
   validated <- seeded(cross_validate(y ~ ., firms, gradient_boost, folds = 2, ntree = 20))
   expect_gt(with(validated$summary, estimate[metric == "auc"]), 0.65)
   expect_refusal(predict(fit, firms, "vote"), "no votes")
-  expect_refusal(assess(seeded(gradient_boost(y ~ ., smote(y ~ ., firms), 5, folds = 2))), "sampler")
+  resampled <- seeded(gradient_boost(y ~ ., smote(y ~ ., firms), 5, folds = 2))
+  expect_refusal(assess(resampled), "sampler")
 })
 
 test_that("parsnip and caret fit the same model", {
@@ -82,7 +85,8 @@ test_that("parsnip and caret fit the same model", {
   spec <- parsnip::boost_tree("regression", "arboleda_gradient",
     mtry = 10, trees = 9, min_n = 4, tree_depth = 2, learn_rate = 0.3, sample_size = 1
   )
-  expect_equal(predict(parsnip::fit(spec, mpg ~ ., mtcars), mtcars)$.pred, unname(predict(direct, mtcars)))
+  fitted <- parsnip::fit(spec, mpg ~ ., mtcars)
+  expect_equal(predict(fitted, mtcars)$.pred, unname(predict(direct, mtcars)))
   trained <- caret::train(mtcars[-1L], mtcars$mpg, caret_model("gradient_boost"),
     ntree = 9, learning_rate = 0.3, minbucket = 4, sampsize = 1, mtry = 10,
     tuneGrid = data.frame(maxdepth = 2), trControl = caret::trainControl("none")

@@ -11,7 +11,9 @@ test_that("stumps on categories converge to glm()", {
     dev.resids = function(y, mu, wt) 4 * wt * (sqrt(y) - sqrt(mu))^2 / sqrt(mu),
     initialize = expression(mustart <- y + 0.1)
   ))
-  families <- list(gaussian = gaussian(), poisson = poisson(), gamma = Gamma("log"), tweedie = tweedie)
+  families <- list(
+    gaussian = gaussian(), poisson = poisson(), gamma = Gamma("log"), tweedie = tweedie
+  )
   for (objective in names(families)) {
     data$y <- data[[if (objective == "gamma") "size" else "count"]]
     formula <- y ~ s + t + offset(log(e))
@@ -61,7 +63,8 @@ test_that("a short step lowers each loss as its finite differences say", {
     delta <- if (objective == "huber") 1
     fit <- plain_boost(size ~ t, data, 1L, objective = objective, lambda = 1e6, delta = delta)
     start <- fit$forest$sum$base
-    change <- losses[[objective]](data$size, start + 1e-6) - losses[[objective]](data$size, start - 1e-6)
+    loss <- losses[[objective]]
+    change <- loss(data$size, start + 1e-6) - loss(data$size, start - 1e-6)
     gradients <- tapply(change / 2e-6, data$t, sum)
     steps <- tapply(predict(fit, data, predict.all = TRUE)$individual, data$t, mean)
     unit <- if (objective == "quantile") mad(data$size, start, 1, low = TRUE) else 1

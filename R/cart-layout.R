@@ -4,6 +4,8 @@
 
 least_cex <- 0.6
 max_label_lines <- 3L
+# A level of the tree takes a line for its question, one for its size, and a gap.
+least_level_lines <- 2.9
 # An end has room for this many characters of its class, and a question for a short name.
 max_class_characters <- 16L
 least_slot_text <- "0000000"
@@ -16,17 +18,19 @@ least_slot_text <- "0000000"
 tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   # At cex = 1:
   line <- graphics::par("csi") * graphics::par("lheight")
-  end_labels <- leaf_labels(fit, nodes, digits)
+  sizes <- node_sizes(fit, nodes)
+  end_labels <- paste(node_boxes(fit, digits)$label, sizes, sep = "\n")
   slot <- max(text_width(c(least_slot_text, end_labels[nodes$is_leaf]))) + 0.9 * line
-  end_height <- (lengths(strsplit(end_labels[1L], "\n", fixed = TRUE)) + 0.4) * line
+  end_height <- (max(count_lines(end_labels)) + 1.4) * line # A subtree's box has one line more.
+  level <- least_level_lines * line
 
   smallest <- cex %||% least_cex
-  max_depth <- if (is.null(max_leaves)) (size[2L] / smallest - end_height) / (2.2 * line) else Inf
+  max_depth <- if (is.null(max_leaves)) (size[2L] / smallest - end_height) / level else Inf
   boxes <- choose_boxes(fit, nodes, max_leaves %||% max(size[1L] / (smallest * slot), 2), max_depth)
   n_ends <- sum(boxes$is_end)
   depth <- nodes$depth[boxes$rows]
   n_levels <- max(depth)
-  largest <- min(1, size[1L] / (n_ends * slot), size[2L] / (end_height + 2.2 * line * n_levels))
+  largest <- min(1, size[1L] / (n_ends * slot), size[2L] / (end_height + level * n_levels))
   span <- slot_spans(boxes)
   slot_width <- size[1L] / n_ends
   rooms <- 2 * pmin(span$centre - span$first + 1, span$last - span$centre) * slot_width
@@ -35,26 +39,22 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   # The largest text at which no question is cut short, or else the smallest.
   for (cex in cex %||% unique(pmax(largest * c(1, 0.9, 0.8, 0.7, 0.6), min(largest, least_cex)))) {
     step <- min((size[2L] - cex * end_height) / max(n_levels, 1L), 7 * line)
-    n_lines <- min(max(floor(step / (cex * line) - 0.9), 1), max_label_lines)
+    n_lines <- min(max(floor(step / (cex * line) - 1.7), 1), max_label_lines)
     wrapped <- Map(wrap_label, questions, rooms[!boxes$is_end] / cex - 0.9 * line, n_lines)
     if (all(chartr("\n", " ", unlist(wrapped)) == questions)) break
   }
 
-  label <- replace(end_labels[boxes$rows], !boxes$is_end, unlist(wrapped))
+  label <- end_labels[boxes$rows]
+  label[!boxes$is_end] <- paste(unlist(wrapped), sizes[boxes$rows[!boxes$is_end]], sep = "\n")
   n_hidden <- leaves_below(nodes)[boxes$rows[boxes$is_cut]]
-  label[boxes$is_cut] <- paste0(sub("[^\n]*$", "", label[boxes$is_cut]), n_hidden, " lvs")
-  height <- cex * line * (lengths(strsplit(label, "\n", fixed = TRUE)) + 0.3)
+  label[boxes$is_cut] <- paste0(label[boxes$is_cut], "\n", format_count(n_hidden), " lvs")
+  height <- cex * line * (count_lines(label) + 0.3)
   top <- (size[2L] + n_levels * step + cex * end_height) / 2
-  y <- top - depth * step - max(height[1L], cex * line) / 2
-  y[boxes$is_end] <- top - n_levels * step - cex * end_height / 2
+  y <- top - replace(depth, boxes$is_end, n_levels) * step - height / 2
   width <- cex * (text_width(label) + 0.6 * line)
   width[boxes$is_end] <- max(width[boxes$is_end])
   x <- span$centre * slot_width
   c(boxes, list(cex = cex, label = label, x = x, y = y, width = width, height = height))
-}
-
-text_width <- function(text) {
-  graphics::strwidth(text, units = "inches")
 }
 
 #' The top of a tree, within some limits
@@ -97,11 +97,11 @@ leaves_below <- function(nodes) {
   counts
 }
 
-#' What each node would say as a leaf, with its size on the last line
-#' @noRd
-leaf_labels <- function(fit, nodes, digits) {
-  size <- if (is_member(fit)) sprintf("%.1f%%", 100 * nodes$share) else paste0("n=", fit$frame$n)
-  paste(node_boxes(fit, digits)$label, size, sep = "\n")
+node_sizes <- function(fit, nodes) {
+  if (is_member(fit)) {
+    return(sprintf("%.1f%%", 100 * nodes$share))
+  }
+  paste0("n=", format_count(fit$frame$n))
 }
 
 question_labels <- function(fit, nodes, rows, digits) {
@@ -109,32 +109,4 @@ question_labels <- function(fit, nodes, rows, digits) {
     condition_text(split_condition(fit, split, left = TRUE), fit$schema, digits, 6L)
   }, "")
   gsub("\\s+", " ", texts)
-}
-
-#' Break a label into lines. If it does not fit, its middle goes, since a question ends in its cut.
-#' @param room The width of a line, in inches at cex = 1.
-#' @noRd
-wrap_label <- function(label, room, n_lines) {
-  # A comparison stays with the number that follows it.
-  words <- strsplit(label, "(?<![<=]) (?=.)", perl = TRUE)[[1L]]
-  lines <- words[1L]
-  for (word in words[-1L]) {
-    longer <- paste(lines[length(lines)], word)
-    lines <- if (text_width(longer) <= room) c(lines[-length(lines)], longer) else c(lines, word)
-  }
-  if (length(lines) > n_lines) {
-    lines <- c(lines[seq_len(n_lines - 1L)], paste(lines[n_lines:length(lines)], collapse = " "))
-  }
-  paste(vapply(lines, shorten_to, "", room), collapse = "\n")
-}
-
-shorten_to <- function(line, room) {
-  if (text_width(line) <= room) {
-    return(line)
-  }
-  n_kept <- seq(min(nchar(line) - 1L, 300L), 1L)
-  shorter <- paste0(
-    substring(line, 1L, n_kept %/% 2L), "..", substring(line, nchar(line) - (n_kept - 1L) %/% 2L)
-  )
-  shorter[c(which(text_width(shorter) <= room), length(shorter))[1L]]
 }

@@ -60,6 +60,7 @@ plot.arboleda_error_curve <- function(x, ...) {
   error <- attr(x, "error") %||% "error"
   drawn <- if (length(classes) > max_drawn_classes) 1L else TRUE
   draw_error_curves(curves[, drawn, drop = FALSE], classes, error, ..., ntree = x[[1L]])
+  invisible(x)
 }
 
 #' Margins of the votes
@@ -71,7 +72,7 @@ plot.arboleda_error_curve <- function(x, ...) {
 #' @param newdata A data frame with the predictors and the response. Without it, forests and bagging
 #'   use their out-of-bag votes.
 #' @return A numeric vector with an element for each row, missing where the response is. `plot()`
-#'   draws its cumulative distribution.
+#'   draws its cumulative distribution, and invisibly returns each `margin` and its `share`.
 #' @references Schapire, R. E., Freund, Y., Bartlett, P. and Lee, W. S. (1998). Boosting the margin.
 #'   *The Annals of Statistics*, 26, 1651-1686.
 #' @examples
@@ -112,5 +113,5 @@ plot.arboleda_margins <- function(x, ...) {
   reference_line(v = 0)
   shares <- c(0, seq_along(sorted) / length(sorted), 1)
   graphics::lines(c(-1, sorted, 1), shares, type = "s", lwd = 2, col = class_colours(1L))
-  invisible(x)
+  invisible(data.frame(margin = unname(sorted), share = seq_along(sorted) / length(sorted)))
 }

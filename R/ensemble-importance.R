@@ -28,6 +28,7 @@
 #' @param newdata `NULL`, or rows that the model was not fitted to, among which to shuffle.
 #' @return A matrix with a row for each predictor, which `plot()` draws. With `newdata`, the data
 #'   frame of [permutation_importance].
+#'   `plot()` invisibly returns a data frame of each `variable`, `measure` and `importance` drawn.
 #' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, importance = TRUE)
@@ -173,19 +174,16 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
   n <- min(check_count(n, "n"), nrow(x))
   panels <- utils::tail(seq_len(ncol(x)), 2L)
   shown <- order(x[, panels[1L]], decreasing = TRUE)[seq_len(n)]
-  old <- graphics::par(no.readonly = TRUE)[c(if (length(panels) > 1L) c("mfrow", "cex"), "mar")]
-  on.exit(graphics::par(old))
-  if (length(panels) > 1L) {
-    graphics::par(mfrow = c(1L, 2L))
-  }
-  for (panel in panels) {
-    values <- x[shown, panel]
-    defaults <- list(xlim = range(0, values), xlab = colnames(x)[panel])
+  drawn <- lapply(seq_along(panels), function(i) {
+    values <- unname(x[shown, panels[i]])
+    measure <- colnames(x)[panels[i]]
+    defaults <- list(xlim = range(0, values), xlab = measure, panel = c(i, length(panels)))
     heights <- open_ranking(rownames(x)[shown], defaults, ...)
     graphics::segments(0, heights, values, col = tint(class_colours(1L), 0.5), lwd = 2)
     graphics::points(values, heights, pch = 19L, col = class_colours(1L))
-  }
-  invisible(x)
+    data.frame(variable = rownames(x)[shown], measure, importance = values)
+  })
+  invisible(do.call(rbind, drawn))
 }
 
 impurity_importance <- function(grown, input, tree_weights) {

@@ -8,7 +8,8 @@
 #' @param x A model from [random_forest()], [bagging()] or [adaboost()].
 #' @param type `"error"`, or `"importance"` for the plot of [importance()].
 #' @param ... Graphical parameters, such as `main` or `ylim`.
-#' @return The matrix that was drawn, invisibly.
+#' @return The matrix of errors that was drawn, with a row for each number of trees, or the data
+#'   frame of importances, invisibly.
 #' @examples
 #' plot(random_forest(cultivar ~ ., wine, ntree = 200))
 #' @export
@@ -46,11 +47,9 @@ draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(
   curves <- curves[, is_drawn, drop = FALSE]
 
   limits <- range(if (!is.null(classes)) 0, curves, finite = TRUE)
-  legend_rows <- ceiling(ncol(curves) / 3)
   open_plot(list(
-    xlim = range(ntree), ylim = limits + c(0, 0.08 * legend_rows * diff(limits)),
-    lab = c(min(max(nrow(curves) - 1L, 1L), 5L), 5L, 7L), xlab = "Number of trees",
-    ylab = capitalise(error)
+    xlim = range(ntree), ylim = limits, x_whole = TRUE, xlab = "Number of trees",
+    ylab = capitalise(error), key = list(labels = colnames(curves), col = colours, lwd = widths)
   ), ...)
   for (column in rev(seq_len(ncol(curves)))) {
     graphics::lines(ntree, curves[, column],
@@ -62,9 +61,6 @@ draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(
   lone <- which(is.na(curves[max(last - 1L, 1L), ]))
   graphics::points(rep(ntree[last], length(lone)), curves[last, lone],
     pch = 19L, col = colours[lone]
-  )
-  add_legend("topright", colnames(curves),
-    col = colours, lwd = widths, ncol = ceiling(ncol(curves) / legend_rows)
   )
   invisible(curves)
 }

@@ -20,7 +20,8 @@
 #'   The least of several noisy errors is a little optimistic. Judge the chosen forest by its own
 #'   out-of-bag error or on other rows.
 #' @return A matrix with the columns `mtry` and `OOBError`, in order of `mtry`. Its attribute `best`
-#'   is the value with the least error, the smallest if tied. With `doBest`, a forest.
+#'   is the value with the least error, the smallest if tied. With `doBest`, a forest. `plot()`
+#'   invisibly returns the two columns as a data frame.
 #' @inherit random_forest references
 #' @examples
 #' set.seed(1)
@@ -121,13 +122,12 @@ print.arboleda_mtry <- function(x, digits = 4L, ...) {
 plot.arboleda_mtry <- function(x, ...) {
   mtry <- x[, 1L]
   open_plot(list(
-    xlim = range(mtry), ylim = range(x[, 2L]), log = "x", xaxt = "n",
+    xlim = range(mtry), ylim = range(x[, 2L]), log = "x", x_at = mtry,
     xlab = "Predictors tried at each split (mtry)", ylab = "Out-of-bag error"
   ), ...)
-  graphics::axis(1L, mtry)
   colour <- class_colours(1L)
   graphics::lines(mtry, x[, 2L], col = colour, lwd = 2)
   fills <- ifelse(mtry == attr(x, "best"), colour, "white")
   graphics::points(mtry, x[, 2L], pch = 21L, col = colour, bg = fills, cex = 1.4)
-  invisible(x)
+  invisible(data.frame(mtry, OOBError = x[, 2L], row.names = NULL))
 }

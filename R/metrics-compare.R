@@ -91,6 +91,5 @@ plot.arboleda_comparison <- function(x, type = NULL, ...) {
   curves <- lapply(parts, function(part) {
     outcome_curves(attr(part, "outcome"), about$positive, type)[[1L]]
   })
-  plot_curves(curves, type, about, ...)
-  invisible(x)
+  invisible(plot_curves(curves, type, about, ...))
 }

@@ -1,7 +1,8 @@
 #' Plot ROC, precision-recall, lift and calibration curves
 #'
 #' Draws one curve for each score of a [roc_analysis()]. The dashed line is what a useless score
-#' would give or, for calibration, a perfect one.
+#' would give or, for calibration, a perfect one. Of more than eight curves, the six with the least
+#' AUC are coloured and named, unless `col` is given.
 #'
 #' The lift at a share of rows is the precision among those that score highest, over the prevalence.
 #' The calibration plot needs probabilities. It sorts the rows into bins of equal size, never
@@ -15,7 +16,8 @@
 #' @param bins The number of bins of a calibration plot.
 #' @param col A colour for each curve. The default suits colour-blind readers.
 #' @param ... Passed to [graphics::plot.default()], such as `main` or `xlim`.
-#' @return `x`, invisibly.
+#' @return A data frame of the points drawn, invisibly: `x` and `y`, with `lower` and `upper` for
+#'   calibration, after the name of the `curve` if there are several.
 #' @family metrics
 #' @examples
 #' roc <- roc_analysis(mtcars$am, list(economy = mtcars$mpg, lightness = -mtcars$wt))
@@ -25,14 +27,13 @@
 plot.arboleda_roc <- function(x, type = c("roc", "precision_recall", "lift", "calibration"),
                               cutoffs = NULL, bins = 10L, col = NULL, ...) {
   curves <- if (is.null(x$curve$model)) list(x$curve) else split(x$curve, x$curve$model)
-  plot_curves(curves, check_choice(type, "type", curve_types), x, cutoffs, bins, col, ...)
-  invisible(x)
+  type <- check_choice(type, "type", curve_types)
+  invisible(plot_curves(curves, type, x, cutoffs, bins, col, ...))
 }
 
 curve_types <- c("roc", "precision_recall", "lift", "calibration")
 
 plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = NULL, ...) {
-  colours <- rep_len(col %||% class_colours(length(curves)), length(curves))
   view <- switch(type,
     roc = roc_view(curves),
     precision_recall = precision_view(curves),
@@ -43,36 +44,42 @@ plot_curves <- function(curves, type, about, cutoffs = NULL, bins = 10L, col = N
     abort("A calibration plot has no {.arg cutoffs} to mark.")
   }
   marks <- lapply(curves, marked_points, cutoffs)
-  open_plot(utils::modifyList(list(xlim = c(0, 1), ylim = c(0, 1)), view$frame), ...)
+  notes <- if (is.null(names(curves))) view$notes else sprintf(" (%s)", view$notes)
+  labels <- names(curves) %||% ""
+  series <- pick_series(labels, -vapply(curves, area_under, 0), notes, col)
+  key <- curve_key(series$key, marks[[1L]]$label, about$positive)
+  open_plot(utils::modifyList(list(xlim = c(0, 1), ylim = c(0, 1), key = key), view$frame), ...)
   do.call(reference_line, view$reference)
-  Map(view$draw, view$paths, colours)
-  mark_points(view$paths, marks, colours, type)
-  labels <- if (is.null(names(curves)) || is.null(view$notes)) {
-    c(names(curves), view$notes)
-  } else {
-    sprintf("%s (%s)", names(curves), view$notes)
+  Map(view$draw, view$paths[series$order], series$colours[series$order])
+  mark_points(view$paths, marks, series$colours, type)
+  if (is.null(names(curves))) {
+    return(list2DF(view$paths[[1L]]))
   }
-  curve_legend(view$corner, labels, colours, marks[[1L]]$label, about$positive)
+  drawn <- stack_by_model(view$paths)
+  stats::setNames(drawn, c("curve", names(drawn)[-1L]))
 }
 
-curve_legend <- function(corner, labels, colours, marks, positive) {
-  heading <- sprintf("Positive class: %s", positive)
-  counts <- c(length(heading), length(labels), length(marks))
-  add_legend(
-    corner, c(heading, labels, marks),
-    col = c(rep(NA, counts[1L]), colours[seq_along(labels)], rep("grey30", counts[3L])),
-    lty = rep(c(0L, 1L, 0L), counts), pch = c(rep(NA, sum(counts[1:2])), mark_symbols(counts[3L])),
-    lwd = 2, pt.bg = "white"
+#' The curves' legend, with the positive class and the labels of the `marks` for cut-offs
+#' @noRd
+curve_key <- function(key, marks, positive) {
+  # A lone curve with no figure to report needs no entry.
+  key <- lapply(key, `[`, nzchar(paste0(key$labels, key$notes)))
+  counts <- c(length(key$labels), length(marks))
+  list(
+    title = if (!is.null(positive)) paste("Positive class:", positive),
+    labels = c(key$labels, marks), notes = c(key$notes, character(counts[2L])),
+    col = c(key$col, rep("grey30", counts[2L])), lty = rep(1:0, counts), lwd = 2,
+    pch = c(rep(NA, counts[1L]), mark_symbols(counts[2L])), pt.bg = "white"
   )
 }
 
-# A view says how to draw one type of plot: its `frame`, `reference` line and legend's `corner`, a
-# path and a note for each curve, and a function that draws a path.
+# A view says how to draw one type of plot: its `frame` and `reference` line, a path and a note for
+# each curve, and a function that draws a path.
 
 roc_view <- function(curves) {
   list(
     frame = list(xlab = "1 - specificity", ylab = "Sensitivity"),
-    reference = list(a = 0, b = 1), corner = "bottomright", draw = draw_path,
+    reference = list(a = 0, b = 1), draw = draw_path,
     paths = lapply(curves, function(curve) list(x = 1 - curve$specificity, y = curve$sensitivity)),
     notes = sprintf("AUC %.3f", vapply(curves, area_under, 0))
   )
@@ -84,13 +91,12 @@ precision_view <- function(curves) {
   list(
     frame = list(xlab = "Sensitivity (recall)", ylab = "Precision"),
     reference = list(h = unique(prevalence)),
-    corner = if (mean(areas) > 0.6) "bottomleft" else "topright",
     # Steps, as straight lines between these points would promise a precision that no cut-off has.
     draw = function(path, colour) draw_path(path, colour, type = "S"),
     paths = lapply(curves, function(curve) {
       list(x = curve$sensitivity, y = replace(curve$precision, 1L, curve$precision[2L]))
     }),
-    notes = sprintf("average precision %.3f", areas)
+    notes = sprintf("%s %.3f", if (length(curves) > 2L) "AP" else "average precision", areas)
   )
 }
 
@@ -105,7 +111,7 @@ lift_view <- function(curves) {
     frame = list(
       xlab = "Share of rows, highest scores first", ylab = "Lift", ylim = c(0, 1.1 * highest)
     ),
-    reference = list(h = 1), corner = "topright", draw = draw_path, paths = paths
+    reference = list(h = 1), draw = draw_path, paths = paths
   )
 }
 
@@ -116,7 +122,7 @@ calibration_view <- function(curves, bins, about) {
     frame = list(
       xlab = "Predicted probability", ylab = "Observed share", xlim = limits, ylim = limits
     ),
-    reference = list(a = 0, b = 1), corner = "topleft", paths = paths,
+    reference = list(a = 0, b = 1), paths = paths,
     draw = function(path, colour) {
       graphics::segments(path$x, path$lower, y1 = path$upper, col = tint(colour, 0.5))
       graphics::lines(path$x, path$y, type = "o", pch = 19L, lwd = 2, col = colour)

@@ -18,4 +18,5 @@ plot_observed <- function(paired, col = class_colours(1L), pch = 20L, ...) {
   size <- clamp(15 / sqrt(length(paired$truth)), 0.15, 1)
   graphics::points(paired$predicted, paired$truth, col = col, pch = pch, cex = size)
   reference_line(a = 0, b = 1)
+  data.frame(predicted = unname(paired$predicted), observed = unname(paired$truth))
 }

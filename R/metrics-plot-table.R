@@ -1,6 +1,7 @@
 #' @rdname confusion
 #' @param x The result of `confusion()`. Its plot shades each cell by its share of the true class,
-#'   so that a rare class shows as clearly as a common one.
+#'   so that a rare class shows as clearly as a common one, and invisibly returns a data frame of
+#'   each cell's `truth`, `predicted`, `count` and `share`.
 #' @param main A title, or `NULL`.
 #' @export
 plot.arboleda_confusion <- function(x, main = NULL, ...) {
@@ -12,22 +13,17 @@ plot.arboleda_confusion <- function(x, main = NULL, ...) {
   up <- k + 1L - as.vector(row(x$table))
   fills <- tint(okabe_ito[ifelse(across + up == k + 1L, "blue", "vermilion")], 0.9 * shares)
 
-  side <- min(margin_for(classes), 12)
-  upright <- k * side * graphics::par("csi") > graphics::par("fin")[1L] - 1
-  below <- if (upright) side else 2
-  old <- graphics::par(mar = c(below + 2, side + 2, if (is.null(main)) 1 else 3, 1))
-  on.exit(graphics::par(old))
-  graphics::plot.new()
-  graphics::plot.window(c(0.5, k + 0.5), c(0.5, k + 0.5), xaxs = "i", yaxs = "i")
+  # Numbers stand for many long names below the table, which leaves it the figure's height.
+  is_numbered <- k > 8L && max(nchar(printable(classes))) > 3L
+  open_plot(list(
+    xlim = c(0.5, k + 0.5), ylim = c(0.5, k + 0.5), xaxs = "i", yaxs = "i", bty = "n",
+    x_levels = if (is_numbered) seq_len(k) else classes,
+    y_levels = rev(if (is_numbered) sprintf("%s (%d)", classes, seq_len(k)) else classes),
+    xlab = "Predicted class", ylab = "True class", main = main
+  ))
   graphics::rect(across - 0.5, up - 0.5, across + 0.5, up + 0.5, col = fills, border = "grey88")
   label_cells(across, up, as.vector(x$table), shares, text_colour_on(fills))
-  size <- graphics::par("cex") * min(1, graphics::par("pin")[2L] / k / graphics::par("csi"))
-  graphics::mtext(classes, 1L, 0.5, at = seq_len(k), las = if (upright) 2L else 1L, cex = size)
-  graphics::mtext(classes, 2L, 0.5, at = rev(seq_len(k)), las = 1L, cex = size)
-  graphics::title(main = main)
-  graphics::title(xlab = "Predicted class", line = below + 0.3)
-  graphics::title(ylab = "True class", line = side + 0.3)
-  invisible(x)
+  invisible(cbind(long_table(x$table, c("truth", "predicted", "count")), share = shares))
 }
 
 #' Write each cell's count, and its share where there is room

@@ -212,18 +212,26 @@ node_boxes.arboleda_classes <- function(fit, digits) {
   outcomes <- node_outcomes(fit)
   chosen <- outcomes$class
   probability_of <- function(class) outcomes$prob[cbind(seq_along(chosen), class)]
-  shown <- if (is.null(fit$positive)) chosen else match(fit$positive, fit$classes)
-  classes <- gsub("\\s+", " ", printable(fit$classes))
+  classes <- squish(printable(fit$classes))
   short <- paste0(substr(classes, 1L, 7L), "..", substring(classes, nchar(classes) - 6L))
   classes <- ifelse(nchar(classes) > max_class_characters, short, classes)
+  colours <- class_colours(length(classes))
+  if (is.null(fit$positive)) {
+    return(list(
+      label = sprintf("%s\n%.2f", classes[chosen], probability_of(chosen)),
+      fill = tint(colours[chosen], 0.1 + 0.65 * probability_of(chosen)^2),
+      caption = "class, its probability"
+    ))
+  }
+  # A rare class may win no leaf, so the colour goes to the class that has gained on the root.
+  at_root <- pmax(outcomes$prob[1L, ], 1e-9)
+  gainer <- max.col(sweep(outcomes$prob, 2L, at_root), "first")
+  gain <- clamp(log(probability_of(gainer) / at_root[gainer]) / -log(min(at_root)), 0, 1)
+  shown <- probability_of(match(fit$positive, fit$classes))
   list(
-    label = sprintf("%s\n%.2f", classes[chosen], probability_of(shown)),
-    fill = tint(class_colours(length(classes))[chosen], 0.1 + 0.65 * probability_of(chosen)^2),
-    caption = if (is.null(fit$positive)) {
-      "class, its probability"
-    } else {
-      paste("class, probability of", printable(fit$positive))
-    }
+    label = sprintf("%s\n%.*f", classes[chosen], if (min(at_root) < 0.1) 3L else 2L, shown),
+    fill = tint(colours[gainer], 0.1 + 0.7 * gain),
+    caption = paste("class, probability of", printable(fit$positive))
   )
 }
 

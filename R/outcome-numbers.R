@@ -155,7 +155,7 @@ node_boxes.arboleda_numbers <- function(fit, digits) {
   spread <- max(values) - min(values)
   heights <- (values - min(values)) / if (spread > 0) spread else 1
   list(
-    label = format_each(values, digits),
+    label = format_amounts(values, digits),
     fill = tint(okabe_ito[["blue"]], 0.08 + 0.8 * heights),
     caption = paste("mean", printable(fit$schema$response))
   )

@@ -10,7 +10,9 @@
 #'   response.
 #' @inheritParams outliers
 #' @return A list of `points`, a matrix of rows by `k`; `eig`, the `k` eigenvalues; and `classes`.
-#'   A dimension whose eigenvalue is not positive is all zeros.
+#'   A dimension whose eigenvalue is not positive is all zeros. `plot()` invisibly returns a data
+#'   frame of the coordinates drawn and each row's `class`. Of more than eight classes, it colours
+#'   the six that reach furthest from the centre.
 #' @references Gower, J. C. (1966). Some distance properties of latent root and vector methods used
 #'   in multivariate analysis. *Biometrika*, 53, 325-338.
 #' @examples
@@ -82,14 +84,13 @@ plot.arboleda_mds <- function(x, dimensions = seq_len(min(ncol(x$points), 2L)), 
   is_plane <- length(dimensions) == 2L
   points <- x$points[, dimensions, drop = FALSE]
   points <- cbind(Row = if (!is_plane) seq_len(nrow(points)), points)
+  rows <- colour_rows(x$classes, rowSums(x$points[, dimensions, drop = FALSE]^2), pch = 19L)
   open_plot(list(
     xlim = range(points[, 1L]), ylim = range(points[, 2L]), asp = if (is_plane) 1,
-    xlab = colnames(points)[1L], ylab = colnames(points)[2L]
+    xlab = colnames(points)[1L], ylab = colnames(points)[2L], key = rows$key
   ), ...)
-  key <- class_key(x$classes)
-  # The rarest class is drawn last, so that the others do not hide it.
-  drawn <- if (is.null(x$classes)) TRUE else order(-tabulate(x$classes)[x$classes], na.last = FALSE)
-  graphics::points(points[drawn, ], pch = 19L, cex = 0.7, col = key$colours[drawn])
-  key$legend(pch = 19L)
-  invisible(x)
+  graphics::points(points[rows$order, ], pch = 19L, cex = 0.7, col = rows$colours[rows$order])
+  drawn <- as.data.frame(points)
+  drawn$class <- x$classes
+  invisible(drawn)
 }

@@ -14,6 +14,8 @@
 #' @inheritParams proximity
 #' @details Given a model and `data`, no matrix of pairs is made.
 #' @return A numeric vector with a score for each row, which is `NA` where the class is missing.
+#'   `plot()` invisibly returns a data frame of each `row`, `score` and `class`. Of more than eight
+#'   classes, it colours the six with the highest scores.
 #' @inherit random_forest references
 #' @examples
 #' mislabelled <- wine
@@ -59,19 +61,20 @@ print.arboleda_outliers <- function(x, n = 10L, ...) {
 #' @rdname outliers
 #' @export
 plot.arboleda_outliers <- function(x, n = 5L, ...) {
-  key <- class_key(attr(x, "classes"))
+  drawn <- data.frame(row = names(x), score = as.vector(x))
+  drawn$class <- attr(x, "classes")
+  rows <- colour_rows(drawn$class, drawn$score, lwd = 2)
   top <- highest_scores(x, n)
   limits <- range(0, x, na.rm = TRUE)
   open_plot(list(
     xlim = c(1, length(x)), ylim = limits + c(0, 0.06 * diff(limits)),
-    xlab = "Row", ylab = "Outlier score"
+    x_whole = TRUE, xlab = "Row", ylab = "Outlier score", key = rows$key
   ), ...)
-  graphics::lines(seq_along(x), x, type = "h", col = key$colours, lwd = 1.5)
+  graphics::lines(rows$order, x[rows$order], type = "h", col = rows$colours[rows$order], lwd = 1.5)
   if (length(top) > 0L) {
     graphics::text(top, x[top], names(x)[top], pos = 3L, offset = 0.25, cex = 0.8, xpd = TRUE)
   }
-  key$legend(lwd = 2)
-  invisible(x)
+  invisible(drawn)
 }
 
 # Arithmetic and comparisons give plain vectors, which are no longer scores.

@@ -14,7 +14,8 @@
 #'   attribute `rows` lists the rows of `data` behind each prototype, the central one first.
 #'
 #'   `plot()` places each prototype between the least and the greatest value of each column or, for
-#'   categories, between the first level and the last.
+#'   categories, between the first level and the last. It invisibly returns a data frame of each
+#'   `variable`, `class` and `position`. Of more than eight classes, it colours the six least usual.
 #' @inherit random_forest references
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 100)
@@ -113,13 +114,14 @@ plot.arboleda_prototypes <- function(x, n = 20L, ...) {
   lowest <- apply(positions, 1L, min)
   highest <- apply(positions, 1L, max)
   shown <- order(highest - lowest, decreasing = TRUE)[seq_len(n)]
-  old <- graphics::par("mar")
-  on.exit(graphics::par(mar = old))
-  defaults <- list(xlim = c(0, 1), xlab = "Position in the column's range")
-  heights <- open_ranking(rownames(positions)[shown], defaults, ..., top = 4.1)
+  positions <- positions[shown, , drop = FALSE]
+  series <- pick_series(colnames(positions), colSums((positions - rowMeans(positions))^2))
+  heights <- open_ranking(rownames(positions), list(
+    xlim = c(0, 1), xlab = "Position in the column's range", key = c(series$key, pch = 19L)
+  ), ...)
   graphics::segments(lowest[shown], heights, highest[shown], col = "grey75", lwd = 2)
-  key <- class_key(factor(colnames(positions), colnames(positions)))
-  graphics::matpoints(positions[shown, , drop = FALSE], heights, pch = 19L, col = key$colours)
-  key$legend(pch = 19L)
-  invisible(x)
+  graphics::matpoints(positions[, series$order, drop = FALSE], heights,
+    pch = 19L, col = series$colours[series$order]
+  )
+  invisible(long_table(positions, c("variable", "class", "position")))
 }

@@ -59,7 +59,8 @@ setting_labels <- function(values) {
 #' Plot a cross-validation
 #'
 #' Shows a metric for each setting: its estimate, each fold's value behind it, and a ring round the
-#' best setting. The first column of the grid runs along the axis, and the others give a line each.
+#' best setting. The first column of the grid runs along the axis, and the others give a line each;
+#' of more than eight lines, the six that come nearest to the best setting are coloured.
 #' The other types of plot show the best setting's held-out predictions.
 #'
 #' @param x The result of [cross_validate()].
@@ -67,7 +68,8 @@ setting_labels <- function(values) {
 #'   `"settings"` if several were tried.
 #' @param metric For `"settings"`, the name of the metric to show.
 #' @param ... Passed to [plot.arboleda_roc()] or [graphics::plot.default()].
-#' @return `x`, invisibly.
+#' @return A data frame of what was drawn, invisibly. For `"settings"` it has the columns of the
+#'   grid and the metric's `estimate`.
 #' @examples
 #' curved <- function(formula, data, degree) lm(mpg ~ poly(hp, degree), data)
 #' tuned <- cross_validate(mpg ~ hp, mtcars, curved, folds = 5, grid = list(degree = 1:3))
@@ -75,7 +77,8 @@ setting_labels <- function(values) {
 #' plot(tuned, "observed")
 #' @export
 plot.arboleda_cv <- function(x, type = NULL, metric = x$metric, ...) {
-  if (identical(type, "settings") || (is.null(type) && (nrow(x$grid) > 1L || !missing(metric)))) {
+  is_tuned <- nrow(x$grid) > 1L || !missing(metric)
+  drawn <- if (identical(type, "settings") || (is.null(type) && is_tuned)) {
     plot_settings(x, check_choice(metric, "metric", unique(x$summary$metric)), ...)
   } else {
     held <- x$predictions[x$predictions$setting == x$best_setting, ]
@@ -86,7 +89,7 @@ plot.arboleda_cv <- function(x, type = NULL, metric = x$metric, ...) {
     about <- list(positive = x$positive, n = NROW(paired$truth) / ncol(x$folds), level = 0.95)
     plot_outcome(paired, about, type, ...)
   }
-  invisible(x)
+  invisible(drawn)
 }
 
 plot_settings <- function(x, metric, ...) {
@@ -99,29 +102,27 @@ plot_settings <- function(x, metric, ...) {
   labels <- setting_labels(grid[[1L]])
   ticks <- unique(if (is.numeric(grid[[1L]])) labels[order(grid[[1L]])] else labels)
   series <- setting_series(grid[-1L], length(labels))
-  colours <- class_colours(nlevels(series))[series]
+  gaps <- abs(estimates - estimates[x$best_setting])
+  picked <- pick_series(levels(series), -tapply(gaps, series, min))
+  colours <- picked$colours[series]
   dodge <- (as.integer(series) - 0.5) / nlevels(series) - 0.5
   at <- match(labels, ticks) + 0.3 * dodge
 
-  limits <- range(estimates, by_fold, finite = TRUE)
-  legend_room <- if (nlevels(series) > 1L) 0.07 * nlevels(series) * diff(limits) else 0
   open_plot(list(
-    xlim = c(0.6, length(ticks) + 0.4), ylim = limits + c(0, legend_room), xaxt = "n",
-    xlab = names(grid)[1L], ylab = paste("Cross-validated", gsub("_", " ", metric))
+    xlim = c(0.6, length(ticks) + 0.4), ylim = range(estimates, by_fold, finite = TRUE),
+    x_levels = ticks, xlab = names(grid)[1L], ylab = paste("Cross-validated", gsub("_", " ", metric)),
+    key = if (nlevels(series) > 1L) c(picked$key, pch = 19L)
   ), ...)
-  graphics::axis(1L, seq_along(ticks), ticks)
   setting <- x$metrics$setting
   graphics::points(at[setting], by_fold, pch = 20L, cex = 0.8, col = tint(colours[setting], 0.35))
-  for (line in split(order(at), series[order(at)])) {
+  for (line in split(order(at), series[order(at)])[picked$order]) {
     graphics::lines(
       at[line], estimates[line], type = if (is.numeric(grid[[1L]])) "o" else "p",
       pch = 19L, lwd = 2, col = colours[line]
     )
   }
   graphics::points(at[x$best_setting], estimates[x$best_setting], cex = 2.4)
-  if (nlevels(series) > 1L) {
-    add_legend("topright", levels(series), col = class_colours(nlevels(series)), pch = 19L)
-  }
+  list2DF(c(grid, list(estimate = estimates)))
 }
 
 #' A factor that tells apart the settings which differ in these columns

@@ -1,0 +1,149 @@
+# The frame of every plot: margins that are measured from what goes in them, axes and titles.
+
+#' Open an empty plot with a faint grid, and with room for its labels and its legend
+#' @param defaults A list of arguments to [graphics::plot.default()], with `xlim` and `ylim`. It may
+#'   also have `x_levels` or `y_levels`, the names of the positions 1, 2, ... on an axis;
+#'   `x_at`, the places of the ticks, or `x_whole = TRUE` for an axis of counts; a `key`, as
+#'   `fit_key()` takes it; and a `panel`, `c(i, n)` for the ith of n with one vertical axis.
+#' @param ... The user's arguments, which override the defaults.
+#' @param .frame The environment of the function on whose exit the margins and text size return.
+#' @noRd
+open_plot <- function(defaults, ..., .frame = parent.frame()) {
+  plain <- list(las = 1L, bty = "l", xlab = "", ylab = "", log = "", panel = c(1L, 1L))
+  settings <- utils::modifyList(utils::modifyList(plain, defaults), list(...))
+  own_margins <- start_figure(settings$panel[1L] == 1L, .frame)
+  key <- fit_key(settings[["key"]])
+  window <- settings[intersect(names(settings), c("xlim", "ylim", "log", "xaxs", "yaxs", "lab"))]
+  do.call(graphics::plot.window, window)
+  axes <- set_margins(settings, key$height, own_margins)
+
+  ours <- c("x_levels", "y_levels", "x_at", "x_whole", "key", "panel", "main", "sub", "xlab", "ylab")
+  empty <- list(x = NA_real_, y = NA_real_, type = "n", xaxt = "n", yaxt = "n", ann = FALSE)
+  graphics::par(new = TRUE)
+  do.call(graphics::plot.default, utils::modifyList(settings[!names(settings) %in% ours], empty))
+  graphics::abline(v = axis_ticks(settings, 1L), h = axis_ticks(settings, 2L), col = "grey92")
+  draw_axis(axes$x, 1L, settings)
+  if (settings$panel[1L] == 1L) draw_axis(axes$y, 2L, settings)
+  if (!isFALSE(settings[["ann"]])) draw_titles(settings, axes, key$height)
+  draw_key(key)
+}
+
+#' Open a plot with a line for each label, the first at the top
+#' @return The heights of the lines.
+#' @noRd
+open_ranking <- function(labels, defaults, ...) {
+  lines <- list(y_levels = rev(labels), ylim = c(0.4, length(labels) + 0.6), yaxs = "i")
+  open_plot(c(defaults, lines), ..., .frame = parent.frame())
+  rev(seq_along(labels))
+}
+
+#' Move to the next figure, with text in proportion to it
+#' @return The margins that the user has chosen, in lines, or zeros if they are R's own.
+#' @noRd
+start_figure <- function(advance, frame) {
+  old <- graphics::par(c("cex", "mar"))
+  restore <- as.call(list(graphics::par, old))
+  do.call(on.exit, list(restore, add = TRUE, after = FALSE), envir = frame)
+  graphics::par(mar = rep(0, 4L))
+  if (advance) graphics::plot.new()
+  in_proportion <- min(graphics::par("fin") / c(27, 19) / graphics::par("cin")[2L])
+  graphics::par(cex = old$cex * clamp(in_proportion / min(old$cex, 1), min(0.6 / old$cex, 1), 1))
+  old$mar * !isTRUE(all.equal(old$mar, c(5.1, 4.1, 4.1, 2.1)))
+}
+
+#' @param key_height The lines that the legend takes.
+#' @param least The least margins, in lines.
+#' @return The axes `x` and `y`, as `fit_axis()` gives them.
+#' @noRd
+set_margins <- function(settings, key_height, least) {
+  figure <- graphics::par("fin") / line_height()
+  main <- settings[["main"]]
+  main_lines <- if (is.character(main)) sum(count_lines(main)) else 1.2 * !is.null(main)
+  top <- max(key_height + 1.3 * main_lines + 0.6, 1.6)
+  below <- 2.3 + !is.null(settings[["sub"]])
+  beside <- if (identical(settings$ylab, "")) 1.1 else 2.5
+  y <- fit_axis(settings, 2L, figure[2L] - top - below - 1, 0.42 * figure[1L])
+  x <- fit_axis(settings, 1L, figure[1L] - y$depth - beside - 1.4, 0.33 * figure[2L])
+  y <- fit_axis(settings, 2L, figure[2L] - top - below - x$depth, 0.42 * figure[1L])
+  margins <- pmax(c(x$depth + below, y$depth + beside, top, 1.4), least)
+  # In a figure that is too small for its text, the text gives way.
+  margins <- margins * min(1, 0.9 * figure / (margins[2:1] + margins[4:3]))
+  panel <- settings$panel
+  step <- (figure[1L] - margins[2L] - margins[4L] + 1.4) / panel[2L]
+  margins <- margins + step * c(0, panel[1L] - 1L, 0, panel[2L] - panel[1L])
+  graphics::par(mar = margins / graphics::par("mex"))
+  list(x = x, y = y)
+}
+
+#' How to label an axis
+#' @param span,room The axis's length and the most margin that its labels may take, in lines.
+#' @return A list of the labels' `depth` in lines, `size` and `las`, and for levels their `labels`.
+#' @noRd
+fit_axis <- function(settings, side, span, room) {
+  levels <- axis_levels(settings, side)
+  if (is.null(levels)) {
+    size <- settings[["cex.axis"]] %||% graphics::par("cex.axis")
+    is_across <- settings$las %in% list(2:3, 1:2)[[side]] && has_axis(settings, side)
+    widest <- max(text_width(axis_numbers(graphics::axTicks(side)))) / line_height()
+    return(list(depth = size * if (is_across) widest else 1, size = size, las = settings$las))
+  }
+  levels <- squish(printable(paste(levels)))
+  step <- max(span, 1) / (length(levels) + 0.2)
+  if (side == 1L) {
+    labels <- wrap_labels(levels, step * line_height(), 3L)
+    if (identical(chartr("\n", " ", labels), levels) && step > 1.2) {
+      return(list(labels = labels, depth = 0.9 * max(count_lines(labels), 1), size = 0.9, las = 1L))
+    }
+  }
+  # Below four points nothing can be read, and axis() then leaves labels out.
+  size <- clamp(1.1 * step, min(4 / graphics::par("ps") / graphics::par("cex"), 0.9), 0.9)
+  labels <- wrap_labels(levels, room * line_height() / size, if (step > 2) 2L else 1L)
+  list(labels = labels, depth = size * max(text_width(labels)) / line_height(), size = size, las = 2L)
+}
+
+has_axis <- function(settings, side) {
+  !isFALSE(settings[["axes"]]) && !identical(settings[[c("xaxt", "yaxt")[side]]], "n")
+}
+
+axis_levels <- function(settings, side) {
+  settings[[c("x_levels", "y_levels")[side]]]
+}
+
+axis_ticks <- function(settings, side) {
+  levels <- axis_levels(settings, side)
+  at <- if (is.null(levels)) graphics::axTicks(side) else seq_along(levels)
+  if (side == 2L) at else settings$x_at %||% if (isTRUE(settings$x_whole)) unique(round(at)) else at
+}
+
+draw_axis <- function(axis, side, settings) {
+  if (has_axis(settings, side)) {
+    at <- axis_ticks(settings, side)
+    is_named <- !is.null(axis$labels)
+    hangs <- is_named && axis$las == 1L
+    style <- settings[intersect(names(settings), c("col.axis", "font.axis", "family", "tcl"))]
+    do.call(graphics::axis, utils::modifyList(list(
+      side = side, at = at, labels = axis$labels %||% axis_numbers(at), tick = !is_named,
+      las = axis$las, cex.axis = axis$size, tcl = -0.3, gap.axis = if (is_named) 0.01 else NA,
+      padj = if (hangs) 1 else NA, mgp = c(3, if (hangs) -0.2 else 0.6, 0)
+    ), style))
+  }
+}
+
+draw_titles <- function(settings, axes, key_height) {
+  # A title is centred on the plot, so the nearer edge of the figure bounds it.
+  centre <- colMeans(matrix(graphics::par("plt"), 2L))
+  room <- 1.94 * pmin(centre, 1 - centre) * graphics::par("fin")
+  if (settings$panel[2L] > 1L) room[1L] <- graphics::par("pin")[1L] + line_height()
+  style <- settings[grepl("^(col|font)\\.(main|sub|lab)$|^family$|^adj$", names(settings))]
+  lines <- c(
+    main = key_height + 0.5, sub = axes$x$depth + 2, xlab = axes$x$depth + 1,
+    ylab = axes$y$depth + 1.2
+  )
+  for (name in intersect(names(lines), names(settings))) {
+    cex <- paste0("cex.", sub("^[xy]", "", name))
+    # Bold type, as in the main title, is a tenth wider.
+    width <- room[1L + (name == "ylab")] / if (name == "main") 1.1 else 1
+    text <- fit_title(settings[[name]], width, settings[[cex]] %||% graphics::par(cex))
+    do.call(graphics::title, c(stats::setNames(list(text), name), line = lines[[name]], style))
+  }
+}

@@ -21,7 +21,8 @@ open_plot <- function(defaults, ..., .frame = parent.frame()) {
   empty <- list(x = NA_real_, y = NA_real_, type = "n", xaxt = "n", yaxt = "n", ann = FALSE)
   graphics::par(new = TRUE)
   do.call(graphics::plot.default, utils::modifyList(settings[!names(settings) %in% ours], empty))
-  graphics::abline(v = axis_ticks(settings, 1L), h = axis_ticks(settings, 2L), col = "grey92")
+  grid <- lapply(1:2, function(side) if (has_axis(settings, side)) axis_ticks(settings, side))
+  graphics::abline(v = grid[[1L]], h = grid[[2L]], col = "grey92")
   draw_axis(axes$x, 1L, settings)
   if (settings$panel[1L] == 1L) draw_axis(axes$y, 2L, settings)
   if (!isFALSE(settings[["ann"]])) draw_titles(settings, axes, key$height)
@@ -84,21 +85,32 @@ fit_axis <- function(settings, side, span, room) {
   if (is.null(levels)) {
     size <- settings[["cex.axis"]] %||% graphics::par("cex.axis")
     is_across <- settings$las %in% list(2:3, 1:2)[[side]] && has_axis(settings, side)
-    widest <- max(text_width(axis_numbers(graphics::axTicks(side)))) / line_height()
-    return(list(depth = size * if (is_across) widest else 1, size = size, las = settings$las))
+    widest <- max(text_width(axis_numbers(graphics::axTicks(side)), size)) / line_height()
+    return(list(depth = if (is_across) widest else size, size = size, las = settings$las))
   }
-  levels <- squish(printable(paste(levels)))
   step <- max(span, 1) / (length(levels) + 0.2)
-  if (side == 1L) {
-    labels <- wrap_labels(levels, step * line_height(), 3L)
-    if (identical(chartr("\n", " ", labels), levels) && step > 1.2) {
-      return(list(labels = labels, depth = 0.9 * max(count_lines(labels), 1), size = 0.9, las = 1L))
+  fit_levels(squish(printable(paste(levels))), side, step, room)
+}
+
+#' Levels lie along the bottom if they fit there whole, and otherwise stand across their axis
+#' @param step,room The distance between levels and the most margin, in lines.
+#' @noRd
+fit_levels <- function(levels, side, step, room) {
+  line <- line_height()
+  sizes <- c(0.9, 0.8, 0.7)
+  for (size in sizes[side == 1L & step > 1.2]) {
+    labels <- wrap_labels(levels, 0.9 * step * line, 3L, size)
+    if (are_whole(labels, levels)) {
+      return(list(labels = labels, depth = size * max(count_lines(labels), 1), size = size, las = 1L))
     }
   }
   # Below four points nothing can be read, and axis() then leaves labels out.
-  size <- clamp(1.1 * step, min(4 / graphics::par("ps") / graphics::par("cex"), 0.9), 0.9)
-  labels <- wrap_labels(levels, room * line_height() / size, if (step > 2) 2L else 1L)
-  list(labels = labels, depth = size * max(text_width(labels)) / line_height(), size = size, las = 2L)
+  least <- 4 / graphics::par("ps") / graphics::par("cex")
+  for (size in unique(pmax(pmin(sizes, 1.1 * step), least))) {
+    labels <- wrap_labels(levels, room * line, if (step > 2.2 * size) 2L else 1L, size)
+    if (are_whole(labels, levels)) break
+  }
+  list(labels = labels, depth = max(text_width(labels, size)) / line, size = size, las = 2L)
 }
 
 has_axis <- function(settings, side) {
@@ -124,16 +136,12 @@ draw_axis <- function(axis, side, settings) {
     do.call(graphics::axis, utils::modifyList(list(
       side = side, at = at, labels = axis$labels %||% axis_numbers(at), tick = !is_named,
       las = axis$las, cex.axis = axis$size, tcl = -0.3, gap.axis = if (is_named) 0.01 else NA,
-      padj = if (hangs) 1 else NA, mgp = c(3, if (hangs) -0.2 else 0.6, 0)
+      padj = if (hangs) 1 else NA, mgp = c(3, if (hangs) 0 else 0.6, 0)
     ), style))
   }
 }
 
 draw_titles <- function(settings, axes, key_height) {
-  # A title is centred on the plot, so the nearer edge of the figure bounds it.
-  centre <- colMeans(matrix(graphics::par("plt"), 2L))
-  room <- 1.94 * pmin(centre, 1 - centre) * graphics::par("fin")
-  if (settings$panel[2L] > 1L) room[1L] <- graphics::par("pin")[1L] + line_height()
   style <- settings[grepl("^(col|font)\\.(main|sub|lab)$|^family$|^adj$", names(settings))]
   lines <- c(
     main = key_height + 0.5, sub = axes$x$depth + 2, xlab = axes$x$depth + 1,
@@ -141,9 +149,28 @@ draw_titles <- function(settings, axes, key_height) {
   )
   for (name in intersect(names(lines), names(settings))) {
     cex <- paste0("cex.", sub("^[xy]", "", name))
-    # Bold type, as in the main title, is a tenth wider.
-    width <- room[1L + (name == "ylab")] / if (name == "main") 1.1 else 1
-    text <- fit_title(settings[[name]], width, settings[[cex]] %||% graphics::par(cex))
-    do.call(graphics::title, c(stats::setNames(list(text), name), line = lines[[name]], style))
+    title <- place_title(settings, name, settings[[cex]] %||% graphics::par(cex))
+    do.call(graphics::title, utils::modifyList(c(title, line = lines[[name]]), style))
   }
+}
+
+#' A title is centred on the plot or, if it is too long for that, ends where the plot ends
+#' @param name `"main"`, `"sub"`, `"xlab"` or `"ylab"`.
+#' @return A list of arguments to [graphics::title()].
+#' @noRd
+place_title <- function(settings, name, size) {
+  side <- if (name == "ylab") 2L else 1L
+  extent <- graphics::par("fin")[side]
+  ends <- extent * graphics::par("plt")[2L * side - 1:0]
+  if (side == 1L && settings$panel[2L] > 1L) {
+    centred <- room <- diff(ends) + line_height()
+  } else {
+    centred <- if (side == 2L) diff(ends) else 2 * min(mean(ends), extent - mean(ends))
+    room <- max(ends[2L], centred)
+  }
+  # Bold type, as in the main title, is wider.
+  slack <- if (name == "main") 0.85 else 0.98
+  text <- fit_title(settings[[name]], slack * room, size)
+  is_long <- is.character(text[[1L]]) && any(text_width(text[[1L]], text$cex) > slack * centred)
+  stats::setNames(list(text, if (is_long) 1 else graphics::par("adj")), c(name, "adj"))
 }

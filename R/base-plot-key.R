@@ -58,14 +58,15 @@ fit_key <- function(key) {
   figure <- graphics::par("fin")
   labels <- squish(printable(paste(key$labels)))
   notes <- key$notes %||% character(n)
-  symbol <- 2.8 * graphics::par("cin")[1L] * graphics::par("cex")
-  entry <- max(text_width(paste0(labels, notes))) + symbol
+  symbol <- 3.2 * graphics::par("cin")[1L] * graphics::par("cex")
+  entry <- max(text_width(labels, 0.8) + text_width(notes, 0.8)) / 0.8 + symbol
   n_across <- max(floor(0.97 * figure[1L] / (0.8 * entry)), 1)
   n_rows <- min(ceiling(n / n_across), max(4, ceiling(n / 3)))
   n_columns <- ceiling(n / n_rows)
   size <- min(0.8, 0.3 * figure[2L] / (n_rows * line_height()))
   column <- min(entry, 0.97 * figure[1L] / (size * n_columns))
-  labels <- mapply(shorten_to, labels, 1.001 * column - symbol - text_width(notes))
+  rooms <- size * (1.001 * column - symbol) - text_width(notes, size)
+  labels <- mapply(shorten_to, labels, rooms, size)
   legend <- c(
     list(legend = paste0(labels, notes), ncol = n_columns, cex = size),
     key[setdiff(names(key), c("title", "labels", "notes"))]
@@ -85,16 +86,17 @@ draw_key <- function(key) {
     graphics::grconvertX(clamp(mean(graphics::par("plt")[1:2]), half, 1 - half), "nfc")
   }
   if (!is.null(key$legend)) {
+    widest <- max(graphics::strwidth(paste0(key$legend$legend, "n"), cex = key$legend$cex))
     middle <- graphics::par("plt")[4L] + key$rows / 2 * line_height() / figure[2L]
     do.call(graphics::legend, c(key$legend, list(
       x = centre_for(key$width), y = graphics::grconvertY(middle, "nfc"), xjust = 0.5, yjust = 0.5,
-      bty = "n", xpd = NA, seg.len = 1.2, x.intersp = 0.6
+      bty = "n", xpd = NA, seg.len = 1.2, x.intersp = 0.6, text.width = widest
     )))
   }
   if (!is.null(key$title)) {
     title <- fit_title(key$title, 0.97 * figure[1L], 0.85)
     graphics::mtext(title[[1L]],
-      line = key$rows + 0.1, at = centre_for(title$cex * text_width(title[[1L]])),
+      line = key$rows + 0.1, at = centre_for(text_width(title[[1L]], title$cex)),
       cex = title$cex * graphics::par("cex")
     )
   }

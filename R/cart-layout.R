@@ -6,8 +6,8 @@ least_cex <- 0.6
 max_label_lines <- 3L
 # A level of the tree takes a line for its question, one for its size, and a gap.
 least_level_lines <- 2.9
-# An end has room for this many characters of its class, and a question for a short name.
-max_class_characters <- 16L
+# An end has room for two such lines of its class, and a question for a short name.
+widest_class_text <- "000000000000"
 least_slot_text <- "0000000"
 
 #' @param size The width and height of the plot.
@@ -40,8 +40,8 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   for (cex in cex %||% unique(pmax(largest * c(1, 0.9, 0.8, 0.7, 0.6), min(largest, least_cex)))) {
     step <- min((size[2L] - cex * end_height) / max(n_levels, 1L), 7 * line)
     n_lines <- min(max(floor(step / (cex * line) - 1.7), 1), max_label_lines)
-    wrapped <- Map(wrap_label, questions, rooms[!boxes$is_end] / cex - 0.9 * line, n_lines)
-    if (all(chartr("\n", " ", unlist(wrapped)) == questions)) break
+    wrapped <- Map(wrap_label, questions, rooms[!boxes$is_end] - 0.9 * cex * line, n_lines, cex)
+    if (are_whole(unlist(wrapped), questions)) break
   }
 
   label <- end_labels[boxes$rows]
@@ -51,7 +51,7 @@ tree_layout <- function(fit, nodes, size, max_leaves, digits, cex) {
   height <- cex * line * (count_lines(label) + 0.3)
   top <- (size[2L] + n_levels * step + cex * end_height) / 2
   y <- top - replace(depth, boxes$is_end, n_levels) * step - height / 2
-  width <- cex * (text_width(label) + 0.6 * line)
+  width <- text_width(label, cex) + 0.6 * cex * line
   width[boxes$is_end] <- max(width[boxes$is_end])
   x <- span$centre * slot_width
   c(boxes, list(cex = cex, label = label, x = x, y = y, width = width, height = height))
@@ -106,7 +106,13 @@ node_sizes <- function(fit, nodes) {
 
 question_labels <- function(fit, nodes, rows, digits) {
   texts <- vapply(nodes$split[rows], function(split) {
-    condition_text(split_condition(fit, split, left = TRUE), fit$schema, digits, 6L)
+    condition <- split_condition(fit, split, left = TRUE)
+    text <- condition_text(condition, fit$schema, digits, 6L)
+    if (is.null(condition$levels)) {
+      cut <- regexpr("(?<= )-?[0-9]{5,}[.0-9]*$", text, perl = TRUE)
+      regmatches(text, cut) <- mark_thousands(regmatches(text, cut))
+    }
+    text
   }, "")
   gsub("\\s+", " ", texts)
 }

@@ -41,7 +41,7 @@ plot.arboleda_cart <- function(x, type = c("tree", "cp"), main = NULL, max_leave
   max_leaves <- if (!is.null(max_leaves)) check_count(max_leaves, "max_leaves")
   cex <- if (!is.null(cex)) check_number(cex, "cex", 0, above = TRUE)
 
-  old <- graphics::par(mar = c(1.6, 0.3, if (is.null(main)) 0.3 else 2.2, 0.3), xpd = NA)
+  old <- graphics::par(mar = c(1.8, 0.3, if (is.null(main)) 0.3 else 2.2, 0.3), xpd = NA)
   on.exit(graphics::par(old))
   graphics::plot.new()
   size <- graphics::par("pin")
@@ -106,7 +106,7 @@ draw_caption <- function(sentences) {
   room <- graphics::par("pin")[1L]
   joined <- paste(sentences, collapse = ". ")
   caption <- fit_title(if (0.7 * text_width(joined) <= room) joined else sentences, room, 0.7)
-  graphics::mtext(caption[[1L]], 1L, 0.4, cex = caption$cex * graphics::par("cex"), col = "grey35")
+  graphics::mtext(caption[[1L]], 1L, 0.6, cex = caption$cex * graphics::par("cex"), col = "grey35")
 }
 
 plot_pruning_curve <- function(fit, main, ...) {

@@ -125,7 +125,7 @@ mean_sizes <- function(x, n) {
 value_labels <- function(x, row, names) {
   values <- vapply(match(names, x$schema$names), function(j) {
     value <- predictor_column(x$schema, x$predictors, j)[row]
-    if (is.na(value)) "NA" else format(value, digits = 4L)
+    if (is.na(value)) "NA" else format(value, digits = 4L, scientific = 6L)
   }, "")
   paste(printable(names), "=", printable(values))
 }

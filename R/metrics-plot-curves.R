@@ -117,7 +117,9 @@ lift_view <- function(curves) {
 
 calibration_view <- function(curves, bins, about) {
   paths <- lapply(curves, calibration_bins, bins, about$n, about$level)
-  limits <- c(0, max(unlist(lapply(paths, `[`, c("x", "upper")))))
+  highest <- function(fields) max(unlist(lapply(paths, `[`, fields)))
+  # The interval of a bin of a few rows would flatten the rest.
+  limits <- c(0, min(highest(c("x", "upper")), 1.5 * highest(c("x", "y"))))
   list(
     frame = list(
       xlab = "Predicted probability", ylab = "Observed share", xlim = limits, ylim = limits

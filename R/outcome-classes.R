@@ -212,9 +212,7 @@ node_boxes.arboleda_classes <- function(fit, digits) {
   outcomes <- node_outcomes(fit)
   chosen <- outcomes$class
   probability_of <- function(class) outcomes$prob[cbind(seq_along(chosen), class)]
-  classes <- squish(printable(fit$classes))
-  short <- paste0(substr(classes, 1L, 7L), "..", substring(classes, nchar(classes) - 6L))
-  classes <- ifelse(nchar(classes) > max_class_characters, short, classes)
+  classes <- wrap_labels(squish(printable(fit$classes)), text_width(widest_class_text), 2L)
   colours <- class_colours(length(classes))
   if (is.null(fit$positive)) {
     return(list(

@@ -100,6 +100,7 @@ plot_settings <- function(x, metric, ...) {
   }
   grid <- if (length(x$grid) > 0L) x$grid else list(setting = 1L)
   labels <- setting_labels(grid[[1L]])
+  if (is.numeric(grid[[1L]])) labels <- vapply(grid[[1L]], format, "", scientific = 4L)
   ticks <- unique(if (is.numeric(grid[[1L]])) labels[order(grid[[1L]])] else labels)
   series <- setting_series(grid[-1L], length(labels))
   gaps <- abs(estimates - estimates[x$best_setting])

@@ -1,17 +1,9 @@
-# The strings that a plot writes.
-drawn_text <- function(code) {
-  path <- withr::local_tempfile(fileext = ".pdf")
-  withr::with_pdf(path, code, compress = FALSE, useKerning = FALSE)
-  lines <- grep("\\) Tj$", readLines(path, warn = FALSE), value = TRUE, useBytes = TRUE)
-  sub("^[^(]*\\((.*)\\) Tj$", "\\1", lines)
-}
-
 test_that("a tree's plot shows its questions, predictions and sizes", {
   fit <- cart(Species ~ ., iris)
-  drawn <- drawn_text(plot(fit, main = "Irises"))
+  drawn <- plotted_text(plot(fit, main = "Irises"))
   wanted <- c("Irises", "Petal.Length < 2.45", "Petal.Width < 1.75", "versicolor", "0.91", "n=54")
   expect_identical(setdiff(wanted, drawn), character())
-  root <- drawn_text(plot(cart(mpg ~ wt, mtcars, cp = 1)))
+  root <- plotted_text(plot(cart(mpg ~ wt, mtcars, cp = 1)))
   expect_identical(root, c("20.09", "n=32", "Leaves: mean mpg, rows"))
 })
 
@@ -21,22 +13,22 @@ test_that("an rpart script's plot() and text() draw the same picture as plot() a
     plot(fit, uniform = TRUE, margin = 0.1, branch = 0.5)
     text(fit, use.n = TRUE, cex = 0.8)
   }
-  expect_identical(drawn_text(script()), drawn_text(plot(fit)))
+  expect_identical(plotted_text(script()), plotted_text(plot(fit)))
   expect_draws(script())
 })
 
 test_that("a tree that is drawn in part says so", {
   fit <- cart(mpg ~ ., mtcars, minsplit = 2, cp = 0)
-  expect_match(drawn_text(plot(fit, max_leaves = 4)), "Dashed", all = FALSE)
-  expect_no_match(drawn_text(plot(cart(mpg ~ ., mtcars))), "Dashed")
+  expect_match(plotted_text(plot(fit, max_leaves = 4)), "Dashed", all = FALSE)
+  expect_no_match(plotted_text(plot(cart(mpg ~ ., mtcars))), "Dashed")
 })
 
 test_that("the pruning curve marks the tree that prune() chooses", {
   withr::local_seed(1)
   fit <- cart(cultivar ~ ., wine)
   chosen <- sprintf("One-SE rule: %d leaves", n_splits(prune(fit)) + 1L)
-  expect_true(chosen %in% drawn_text(plot(fit, type = "cp")))
-  expect_no_match(drawn_text(plot(update(fit, xval = 0), type = "cp")), "One-SE")
+  expect_true(chosen %in% plotted_text(plot(fit, type = "cp")))
+  expect_no_match(plotted_text(plot(update(fit, xval = 0), type = "cp")), "One-SE")
 })
 
 test_that("roots, oblique trees and constant responses can be drawn", {
@@ -50,4 +42,31 @@ test_that("roots, oblique trees and constant responses can be drawn", {
     expect_draws(plot(fit, type = "cp"))
   }
   expect_refusal(plot(fits[[1]], type = "pie"), "type")
+})
+
+test_that("inner nodes show their rows, and the boxes come back as a data frame", {
+  fit <- cart(Species ~ ., iris)
+  expect_contains(plotted_text(boxes <- plot(fit)), c("n=150", "n=100"))
+  expect_identical(boxes$node, c(1L, 2L, 3L, 6L, 7L))
+  expect_identical(boxes$parent, c(NA, 1L, 1L, 3L, 3L))
+  expect_identical(boxes$n[boxes$is_leaf], as.vector(table(fit$where)))
+  expect_equal(plotted_data(plot(fit, "cp"))$xerror, unname(fit$cptable[, "xerror"]))
+})
+
+test_that("amounts in a tree have their thousands marked", {
+  d <- data.frame(loan = rep(c(1e6, 4e6), each = 1e5 / 2), loss = rep(c(2e6, 3e7), each = 1e5 / 2))
+  drawn <- plotted_text(plot(cart(loss ~ loan, d, xval = 0)))
+  expect_contains(drawn, c("loan < 2,500,000", "n=100,000", "30,000,000"))
+})
+
+test_that("a leaf rich in a rare class has its colour, though it predicts the other", {
+  d <- data.frame(x = rep(1:3, c(900, 80, 20)), y = factor(rep(
+    c("no", "yes", "no", "yes", "no", "yes"), c(898, 2, 64, 16, 8, 12)
+  )))
+  boxes <- plotted_data(plot(cart(y ~ x, d, cp = 0, xval = 0)))
+  leaves <- boxes[boxes$is_leaf, ]
+  fills <- grDevices::col2rgb(leaves$fill[order(-leaves$n)])
+  expect_identical(fills["red", ] > fills["blue", ], c(FALSE, TRUE, TRUE))
+  expect_lt(fills["blue", 3L], fills["blue", 2L])
+  expect_match(leaves$label[leaves$n == 80L], "^no\n0.200")
 })

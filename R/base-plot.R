@@ -43,6 +43,10 @@ add_legend <- function(position, labels, ...) {
   graphics::legend(position, legend = labels, bty = "n", cex = 0.85, inset = 0.01, ...)
 }
 
+note_above <- function(text) {
+  graphics::mtext(text, side = 3L, line = 0.1, adj = 1, cex = 0.85 * graphics::par("cex"))
+}
+
 #' A legend in the margin above the plot
 #' @noRd
 legend_above <- function(labels, ...) {

@@ -68,7 +68,7 @@
 #' @return A data frame with the columns `metric`, `estimate`, `lower` and `upper`. It also has the
 #'   class `arboleda_assessment`, and keeps the predictions for its plots. For several models it
 #'   starts with the column `model`, has the class `arboleda_comparison`, prints a row for each
-#'   model, and plots a curve for each.
+#'   model, and plots a curve for each. `plot()` invisibly returns a data frame of what it drew.
 #' @references Fay, M. P. and Feuer, E. J. (1997). Confidence intervals for directly standardized
 #'   rates: a method based on the gamma distribution. *Statistics in Medicine*, 16, 791-801.
 #'

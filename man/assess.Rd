@@ -74,7 +74,7 @@ predicted rates in tenths of the exposure, with Poisson intervals.}
 A data frame with the columns \code{metric}, \code{estimate}, \code{lower} and \code{upper}. It also has the
 class \code{arboleda_assessment}, and keeps the predictions for its plots. For several models it
 starts with the column \code{model}, has the class \code{arboleda_comparison}, prints a row for each
-model, and plots a curve for each.
+model, and plots a curve for each. \code{plot()} invisibly returns a data frame of what it drew.
 }
 \description{
 Computes every metric that suits the model, each with a confidence interval.

@@ -23,7 +23,8 @@ logical or 0/1, where it defaults to \code{TRUE} or 1.}
 \item{...}{Must be empty.}
 
 \item{x}{The result of \code{confusion()}. Its plot shades each cell by its share of the true class,
-so that a rare class shows as clearly as a common one.}
+so that a rare class shows as clearly as a common one, and invisibly returns a data frame of
+each cell's \code{truth}, \code{predicted}, \code{count} and \code{share}.}
 
 \item{main}{A title, or \code{NULL}.}
 }

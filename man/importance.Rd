@@ -32,6 +32,7 @@ By default, all the overall measures that the model has.}
 \value{
 A matrix with a row for each predictor, which \code{plot()} draws. With \code{newdata}, the data
 frame of \link{permutation_importance}.
+\code{plot()} invisibly returns a data frame of each \code{variable}, \code{measure} and \code{importance} drawn.
 }
 \description{
 The importance of each predictor

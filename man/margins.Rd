@@ -31,7 +31,7 @@ use their out-of-bag votes.}
 }
 \value{
 A numeric vector with an element for each row, missing where the response is. \code{plot()}
-draws its cumulative distribution.
+draws its cumulative distribution, and invisibly returns each \code{margin} and its \code{share}.
 }
 \description{
 A row's margin is its true class's share of the votes, less the greatest share of any other

@@ -41,7 +41,9 @@ compared. Boosting leaves no rows out.}
 }
 \value{
 A list of \code{points}, a matrix of rows by \code{k}; \code{eig}, the \code{k} eigenvalues; and \code{classes}.
-A dimension whose eigenvalue is not positive is all zeros.
+A dimension whose eigenvalue is not positive is all zeros. \code{plot()} invisibly returns a data
+frame of the coordinates drawn and each row's \code{class}. Of more than eight classes, it colours
+the six that reach furthest from the centre.
 }
 \description{
 Classical multidimensional scaling of the distances \eqn{1 - p}, where \eqn{p} is the

@@ -40,6 +40,8 @@ compared. Boosting leaves no rows out.}
 }
 \value{
 A numeric vector with a score for each row, which is \code{NA} where the class is missing.
+\code{plot()} invisibly returns a data frame of each \code{row}, \code{score} and \code{class}. Of more than eight
+classes, it colours the six with the highest scores.
 }
 \description{
 Row \eqn{i} of \eqn{n} gets the raw score \eqn{n / \sum_j p_{ij}^2}, where \eqn{p} is the

@@ -36,14 +36,20 @@ subtree below it.}
 layout arguments of rpart's method. \code{text()} does nothing, since the plot is already labelled.}
 }
 \value{
-\code{x}, invisibly.
+A data frame of what was drawn, invisibly. For a tree it has each box's \code{node} and
+\code{parent}, its centre \code{x} and \code{y} in inches, its \code{label} and \code{fill}, its rows \code{n}, and whether it
+\code{is_leaf}. For \code{"cp"} it has the \code{leaves} of each subtree and the columns of \code{x$cptable}.
 }
 \description{
-Each inner node shows its question, and the rows that answer yes go left. Each leaf shows its
-prediction and its rows. A leaf's colour is its class, and is stronger the likelier that class
-is; in regression it is stronger the greater the mean.
+Each inner node shows its question and its rows, and the rows that answer yes go left. Each leaf
+shows its prediction and its rows.
 }
 \details{
+With two classes, a leaf has the colour of the class that is commoner there than at the root, and
+the stronger the more so. A leaf with many times its share of a rare event thus stands out, even
+if it predicts the other class. With more classes, the colour is that of the predicted class, and
+is stronger the likelier it is. In regression it is stronger the greater the mean.
+
 A tree that is too large to read is drawn in part, keeping the splits that pruning would remove
 last (the heaviest, in an ensemble's tree). A dashed box then stands for each subtree that is
 left out, and says how many leaves it has.

@@ -17,11 +17,13 @@
 \item{...}{Passed to \code{\link[=plot.arboleda_roc]{plot.arboleda_roc()}} or \code{\link[graphics:plot.default]{graphics::plot.default()}}.}
 }
 \value{
-\code{x}, invisibly.
+A data frame of what was drawn, invisibly. For \code{"settings"} it has the columns of the
+grid and the metric's \code{estimate}.
 }
 \description{
 Shows a metric for each setting: its estimate, each fold's value behind it, and a ring round the
-best setting. The first column of the grid runs along the axis, and the others give a line each.
+best setting. The first column of the grid runs along the axis, and the others give a line each;
+of more than eight lines, the six that come nearest to the best setting are coloured.
 The other types of plot show the best setting's held-out predictions.
 }
 \examples{

@@ -16,12 +16,14 @@
 \item{...}{Graphical parameters, such as \code{main} or \code{ylim}.}
 }
 \value{
-\code{x}, invisibly.
+The mean curves or the map as a data frame, invisibly, in the form that
+\code{as.data.frame(x)} has.
 }
 \description{
 One variable gives a curve for each class, over up to 200 individual curves if they were kept,
 with the data's deciles marked on the axis. Two variables give a curve for each level if one is a
-factor of up to eight levels, and otherwise a map, darker where the prediction is higher.
+factor of up to eight levels, and otherwise a map, darker where the prediction is higher. Of more
+than eight classes, the six whose curves move most are coloured.
 }
 \examples{
 fit <- random_forest(cultivar ~ ., wine, ntree = 100)

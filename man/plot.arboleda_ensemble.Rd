@@ -14,7 +14,8 @@
 \item{...}{Graphical parameters, such as \code{main} or \code{ylim}.}
 }
 \value{
-The matrix that was drawn, invisibly.
+The matrix of errors that was drawn, with a row for each number of trees, or the data
+frame of importances, invisibly.
 }
 \description{
 Draws the error against the number of trees: out of bag for forests and bagging, overall and for

@@ -28,11 +28,13 @@
 \item{...}{Passed to \code{\link[graphics:plot.default]{graphics::plot.default()}}, such as \code{main} or \code{xlim}.}
 }
 \value{
-\code{x}, invisibly.
+A data frame of the points drawn, invisibly: \code{x} and \code{y}, with \code{lower} and \code{upper} for
+calibration, after the name of the \code{curve} if there are several.
 }
 \description{
 Draws one curve for each score of a \code{\link[=roc_analysis]{roc_analysis()}}. The dashed line is what a useless score
-would give or, for calibration, a perfect one.
+would give or, for calibration, a perfect one. Of more than eight curves, the six with the least
+AUC are coloured and named, unless \code{col} is given.
 }
 \details{
 The lift at a share of rows is the precision among those that score highest, over the prevalence.

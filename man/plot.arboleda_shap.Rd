@@ -18,13 +18,16 @@
 \item{...}{Graphical parameters, such as \code{main} or \code{xlim}.}
 }
 \value{
-\code{x}, invisibly.
+A data frame of what was drawn, invisibly, with each \code{variable} and its \code{shap} value. For
+one row it has the bars' \code{label}, \code{start} and \code{end} too; for many, the \code{row} and the \code{rank} that
+colours it, from 0 to 1; and for mean absolute values, the \code{class}.
 }
 \description{
 For one row, draws its reasons: bars that lead from the baseline to its score, the greatest at
 the top. For many rows, draws a point for each row and predictor, coloured by the rank of the
 predictor's value, or grey if that is missing or has no order. For many rows and several classes,
-draws the mean absolute values, stacked by class.
+draws the mean absolute values, stacked by class; of more than eight classes, the six with the
+greatest values are coloured.
 }
 \examples{
 fit <- random_forest(cultivar ~ ., wine, ntree = 50)

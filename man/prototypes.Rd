@@ -43,7 +43,8 @@ A data frame with a row for each class that has rows, named after it, and the co
 attribute \code{rows} lists the rows of \code{data} behind each prototype, the central one first.
 
 \code{plot()} places each prototype between the least and the greatest value of each column or, for
-categories, between the first level and the last.
+categories, between the first level and the last. It invisibly returns a data frame of each
+\code{variable}, \code{class} and \code{position}. Of more than eight classes, it colours the six least usual.
 }
 \description{
 In each class, the row with the most rows of that class among its \code{nNbr} nearest by

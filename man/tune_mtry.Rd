@@ -41,7 +41,8 @@ arguments of \code{\link[=random_forest]{random_forest()}}. For \code{plot()}, g
 }
 \value{
 A matrix with the columns \code{mtry} and \code{OOBError}, in order of \code{mtry}. Its attribute \code{best}
-is the value with the least error, the smallest if tied. With \code{doBest}, a forest.
+is the value with the least error, the smallest if tied. With \code{doBest}, a forest. \code{plot()}
+invisibly returns the two columns as a data frame.
 }
 \description{
 Grows a small forest at \code{mtryStart}, then divides \code{mtry} by \code{stepFactor} (rounding up) for as

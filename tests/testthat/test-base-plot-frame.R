@@ -1,6 +1,6 @@
 loans <- awkward_loans()
 forests <- lapply(loans[-1L], function(y) {
-  seeded(random_forest(loans$x, y, ntree = 10L, importance = TRUE))
+  seeded(random_forest(loans$x, y, ntree = 25L, importance = TRUE))
 })
 
 test_that("every model's plots stay legible with long names, many classes and large amounts", {
@@ -60,7 +60,7 @@ test_that("what the user adds to a plot lands at its coordinates", {
 
 test_that("titles and axes follow the user's arguments", {
   drawn <- plotted_text(plot(forests$rare, main = "A", sub = "B", xlab = "C", ylab = quote(D)))
-  expect_contains(drawn, c("A", "B", "C", "D"))
+  expect_true(all(c("A", "B", "C", "D") %in% drawn))
   bare <- plotted_text(plot(margins(forests$rare), axes = FALSE))
   expect_setequal(bare, c("Margin", "Share of rows at or below"))
 })

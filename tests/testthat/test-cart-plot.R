@@ -46,7 +46,7 @@ test_that("roots, oblique trees and constant responses can be drawn", {
 
 test_that("inner nodes show their rows, and the boxes come back as a data frame", {
   fit <- cart(Species ~ ., iris)
-  expect_contains(plotted_text(boxes <- plot(fit)), c("n=150", "n=100"))
+  expect_true(all(c("n=150", "n=100") %in% plotted_text(boxes <- plot(fit))))
   expect_identical(boxes$node, c(1L, 2L, 3L, 6L, 7L))
   expect_identical(boxes$parent, c(NA, 1L, 1L, 3L, 3L))
   expect_identical(boxes$n[boxes$is_leaf], as.vector(table(fit$where)))
@@ -54,9 +54,9 @@ test_that("inner nodes show their rows, and the boxes come back as a data frame"
 })
 
 test_that("amounts in a tree have their thousands marked", {
-  d <- data.frame(loan = rep(c(1e6, 4e6), each = 1e5 / 2), loss = rep(c(2e6, 3e7), each = 1e5 / 2))
+  d <- data.frame(loan = rep(c(1e6, 4e6), each = 1000L), loss = rep(c(2e6, 3e7), each = 1000L))
   drawn <- plotted_text(plot(cart(loss ~ loan, d, xval = 0)))
-  expect_contains(drawn, c("loan < 2,500,000", "n=100,000", "30,000,000"))
+  expect_true(all(c("loan < 2,500,000", "n=2,000", "30,000,000") %in% drawn))
 })
 
 test_that("a leaf rich in a rare class has its colour, though it predicts the other", {

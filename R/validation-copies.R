@@ -158,7 +158,7 @@ unlikely_cells <- function(cells, labels, classes, predictors) {
     real <- real[count_equal(predictors, j, real) > sizes[real]]
   }
   open <- setdiff(open, if (length(real) <= 20L) real)
-  expected <- rep(n_rows, length(open))
+  expected <- rep(as.double(n_rows), length(open))
   for (j in seq_along(predictors$n_levels)) {
     if (length(open) == 0L) break
     expected <- expected * count_equal(predictors, j, open) / n_rows

@@ -110,3 +110,8 @@ test_that("a lone factor that gives the response is a rule, and its rows no copi
   data <- data.frame(code = gl(60L, 8L), y = gl(3L, 8L, 480L))
   expect_gt(glance(cross_validate(y ~ ., data, cart, 4L))$accuracy, 0.95)
 })
+
+test_that("the search for copies does not overflow in large cells", {
+  d <- data.frame(loan = rep(1:2, each = 50000L), loss = rep(c(2, 30), each = 50000L))
+  expect_identical(cart(loss ~ loan, d, xval = 0)$frame$n, c(100000L, 50000L, 50000L))
+})

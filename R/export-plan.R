@@ -33,8 +33,12 @@ plan_model <- function(fit, engine, columns = character()) {
   plan <- list2env(list(inputs = character(), steps = list()))
   described <- plan_scores(fit, plan, engine)
   outputs <- described$outputs
-  if (is.null(fit$classes)) {
-    outputs$residual <- plan_residual(fit$schema, outputs$value, plan, columns)
+  response <- response_columns(fit$schema)
+  if (length(response) > 0L && all(response %in% columns)) {
+    # A response that has no formula is no reason to refuse the predictions.
+    outputs$residual <- tryCatch(
+      plan_residual(fit, outputs$value, plan), arboleda_error = function(error) NULL
+    )
   }
   steps <- plan$steps
   list(
@@ -107,7 +111,9 @@ plan_scores.arboleda_cart <- function(fit, plan, engine) {
   rows <- sort(unique(described$trees$value))
   look_up <- function(values) call("lookup", node, rows, as.double(values[rows]))
   described$outputs <- if (is.null(fit$classes)) {
-    list(value = let(plan, look_up(node_values(fit))))
+    value <- let(plan, look_up(node_values(fit)))
+    # As in rpart, a rate leaves its offset out.
+    list(value = if (fit$method == "anova") plan_plus_offset(value, fit$schema, plan) else value)
   } else {
     outcomes <- node_outcomes(fit)
     let_each(plan, lapply(c(list(outcomes$class), matrix_columns(outcomes$prob)), look_up))
@@ -130,23 +136,6 @@ plan_scores.arboleda_ensemble <- function(fit, plan, engine) {
     plan_classes(fit, plan_softmax(forest, scores, plan), plan)
   }
   described
-}
-
-#' The response less the prediction; `NULL` if the response is not at hand, or has no formula
-#' @noRd
-plan_residual <- function(schema, value, plan, columns) {
-  if (length(response_columns(schema)) == 0L || !all(response_columns(schema) %in% columns)) {
-    return(NULL)
-  }
-  response <- if (is.null(schema$response_transform)) {
-    read_input(plan, schema$response, "numeric")
-  } else {
-    tryCatch(
-      translate_term(schema$response_transform, schema, plan, is_exact = FALSE),
-      arboleda_error = function(error) NULL
-    )
-  }
-  if (!is.null(response)) let(plan, bquote(.(response) - .(value)))
 }
 
 #' A beginning for an exporter's own names that none of the user's `names` has, in either case

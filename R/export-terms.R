@@ -59,6 +59,7 @@ exact_functions <- list(
 
 # These serve an offset or a response, where the last bit decides nothing.
 close_functions <- list(
+  exp = function(x) call("exp", x),
   log = function(x) call("log", x),
   log1p = function(x) bquote(log(1 + .(x))),
   log2 = function(x) bquote(log(.(x)) / .(log(2))),

@@ -92,7 +92,10 @@ expect_exported <- function(fit, rows, score) {
     found <- found[-1L]
     expected <- expected[-1L]
   }
-  expect_lt(max(abs(unlist(found) - unlist(expected)) / pmax(abs(unlist(expected)), 1)), 1e-9)
+  found <- unlist(found)
+  expected <- unlist(expected)
+  expect_identical(is.na(found), is.na(expected))
+  expect_lt(max(abs(found - expected) / pmax(abs(expected), 1), na.rm = TRUE), 1e-9)
 }
 
 # Firms with every kind of column, some of each missing, and several responses.
@@ -115,7 +118,10 @@ export_firms <- function(n = 300L) {
     firms$a[1:3] <- c(Inf, -Inf, Inf)
     firms[] <- lapply(firms, function(x) replace(x, sample(n, n / 15), NA))
     noisy <- signal + rnorm(n, sd = 0.7)
-    list(x = firms, number = noisy, weights = sample(c(1, 2.5, 7), n, TRUE),
+    years <- runif(n, 0.5, 2)
+    list(
+      x = firms, number = noisy, weights = sample(c(1, 2.5, 7), n, TRUE),
+      years = years, events = rpois(n, years * exp(signal / 3 - 1)),
       pair = factor(ifelse(noisy > quantile(noisy, 0.75), "failed", "it's sound")),
       many = cut(noisy, quantile(noisy, c(0, 0.5, 0.7, 0.9, 1)), c("w", "x", "y", "z"), TRUE)
     )

@@ -2,6 +2,7 @@
 
 firms <- export_firms()
 with_y <- function(y) cbind(firms$x, y = firms[[y]])
+counts <- cbind(firms$x, years = firms$years, events = firms$events)
 later <- with_y("pair")[201:300, ]
 
 models <- alist(
@@ -12,6 +13,8 @@ models <- alist(
   `a calibrated tree` = set_cutoff(
     calibrate(cart(y ~ ., with_y("pair")[1:200, ]), later), "youden", later
   ),
+  `a tree with an offset` = cart(y ~ . + offset(k / 2 - log1p(k)), with_y("number")),
+  `a tree of rates` = cart(cbind(years, events) ~ ., counts),
   `one tree of a forest` = get_tree(random_forest(firms$x, firms$many, ntree = 2), 2),
   `a forest with tied votes` = random_forest(firms$x, firms$pair, ntree = 4),
   `a forest with mixed leaves` = random_forest(firms$x, firms$pair, ntree = 6, nodesize = 6),

@@ -20,10 +20,14 @@ test_that("default ensembles run in a database", {
 })
 
 test_that("augment() gives a lazy table with the columns that a data frame would get", {
-  rows <- cbind(firms$x, y = firms$number)
+  rows <- cbind(firms$x, y = firms$number, years = firms$years, events = firms$events)
   table <- local_table(rows)
   tree <- cart(log(y + 20) ~ ., rows)
-  for (fit in list(forest, tree, seeded(bagging(y ~ ., rows, ntree = 3)))) {
+  fits <- seeded(list(
+    forest, tree, bagging(y ~ ., rows, ntree = 3), cart(cbind(years / 2, events) ~ ., rows),
+    cart(events ~ . + offset(log(years)), rows, method = "poisson")
+  ))
+  for (fit in fits) {
     scored <- augment(fit, table)
     expect_s3_class(scored, "tbl_lazy")
     expected <- augment(fit, cbind(id = seq_len(nrow(rows)), rows))

@@ -161,6 +161,10 @@ core_first_alike <- function(predictors) {
     .Call(`_arboleda_core_first_alike`, predictors)
 }
 
+core_deal_groups <- function(strata, turns, shares, candidates) {
+    .Call(`_arboleda_core_deal_groups`, strata, turns, shares, candidates)
+}
+
 core_predict <- function(forest, predictors, job) {
     .Call(`_arboleda_core_predict`, forest, predictors, job)
 }

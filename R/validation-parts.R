@@ -6,17 +6,8 @@
 #' @param groups `NULL`, or the same for groups.
 #' @noRd
 draw_parts <- function(shares, strata, groups) {
-  if (is.null(groups) || anyDuplicated(groups) == 0L) {
-    return(deal_rows(shares, strata))
-  }
-  sizes <- tabulate(groups)
-  if (max(sizes) > length(groups) / 2000) {
-    return(deal_groups(shares, strata, groups)[groups])
-  }
-  # Thousands of small groups are dealt as rows are, by their size and their least common stratum.
-  by_rarity <- order(tabulate(strata)[strata])
-  rarest <- strata[by_rarity][match(seq_along(sizes), groups[by_rarity])]
-  deal_rows(shares, number_by_appearance(rarest + max(strata) * as.double(sizes)))[groups]
+  is_single <- is.null(groups) || max(groups) == length(groups)
+  if (is_single) deal_rows(shares, strata) else deal_groups(shares, strata, groups)
 }
 
 #' Each row's part: the rows line up by stratum, and the parts take evenly spaced turns
@@ -27,7 +18,9 @@ draw_parts <- function(shares, strata, groups) {
 deal_rows <- function(shares, strata) {
   precedence <- sample.int(length(shares))
   counts <- tabulate(strata)
-  line <- order(counts[strata], sample.int(length(counts))[strata], sample.int(length(strata)))
+  places <- order(order(counts, sample.int(length(counts))))
+  shuffled <- replace(strata, sample.int(length(strata)), seq_along(strata))
+  line <- shuffled[order(places[strata[shuffled]])]
   due <- shares * length(strata)
   sizes <- floor(due + 1e-9)
   raised <- order(sizes - due, precedence)[seq_len(length(strata) - sum(sizes))]
@@ -36,34 +29,15 @@ deal_rows <- function(shares, strata) {
   replace(parts, line, parts[order((sequence(sizes) - 0.5) / shares[parts], precedence[parts])])
 }
 
-#' Each group's part: in turn, each goes where it least unbalances the strata and the sizes
+#' Each row's part, where whole groups go in turn to the part that they least unbalance
 #'
-#' The imbalance is the sum, over parts and strata, of the squared fraction of the stratum that the
-#' part holds, over the part's share. Groups that weigh most in it go first, in a jittered order so
-#' that repeats differ. The time is that of groups times parts times strata.
+#' Those that weigh most in their strata go first, in a jittered order so that repeats differ.
 #' @inheritParams draw_parts
 #' @noRd
 deal_groups <- function(shares, strata, groups) {
-  totals <- c(tabulate(strata), length(strata))
-  members <- split(strata, groups)
-  bulk <- rowsum(1 / totals[strata], groups)[, 1L] * stats::runif(length(members), 1, 3)
-  held <- matrix(0, length(totals), length(shares))
-  candidates <- sample.int(length(shares))
-  parts <- integer(length(members))
-  left <- length(members)
-  for (group in order(bulk, decreasing = TRUE)) {
-    if (left <= length(shares) && left <= sum(held[length(totals), ] == 0)) {
-      candidates <- candidates[held[length(totals), candidates] == 0]
-    }
-    counts <- tabulate(members[[group]], length(totals) - 1L)
-    fractions <- c(counts, sum(counts)) / totals
-    rise <- (crossprod(fractions, held) + sum(fractions^2) / 2) / shares
-    part <- candidates[which.min(rise[candidates])]
-    held[, part] <- held[, part] + fractions
-    parts[group] <- part
-    left <- left - 1L
-  }
-  parts
+  bulk <- core_totals_by(1 / tabulate(strata)[strata], groups, max(groups))
+  turns <- order(order(bulk * stats::runif(length(bulk), 1, 3), decreasing = TRUE))[groups]
+  core_deal_groups(strata, turns, shares, sample.int(length(shares)))[turns]
 }
 
 #' A matrix of each row's fold, numbered from 1, with a column for each repetition

@@ -498,6 +498,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_deal_groups
+Rcpp::IntegerVector core_deal_groups(const Rcpp::IntegerVector& strata, const Rcpp::IntegerVector& turns, SEXP shares, const Rcpp::IntegerVector& candidates);
+RcppExport SEXP _arboleda_core_deal_groups(SEXP strataSEXP, SEXP turnsSEXP, SEXP sharesSEXP, SEXP candidatesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type strata(strataSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type turns(turnsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type shares(sharesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type candidates(candidatesSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_deal_groups(strata, turns, shares, candidates));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_predict
 Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& predictors, const Rcpp::List& job);
 RcppExport SEXP _arboleda_core_predict(SEXP forestSEXP, SEXP predictorsSEXP, SEXP jobSEXP) {
@@ -621,6 +634,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
     {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 3},
     {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
+    {"_arboleda_core_deal_groups", (DL_FUNC) &_arboleda_core_deal_groups, 4},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},
     {"_arboleda_core_by_tree", (DL_FUNC) &_arboleda_core_by_tree, 4},

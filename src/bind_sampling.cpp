@@ -1,4 +1,4 @@
-// SMOTE and ROSE, and the classes' rows and copies.
+// SMOTE and ROSE, and the rows' classes, copies and parts.
 
 #include <algorithm>
 #include <cstddef>
@@ -8,6 +8,7 @@
 
 #include "bridge/bridge.h"
 #include "core/sampling/copies.h"
+#include "core/sampling/dealing.h"
 #include "core/sampling/rose.h"
 #include "core/sampling/smote.h"
 
@@ -112,4 +113,13 @@ Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, std:
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_first_alike(SEXP predictors) {
   return rows_to_r(first_alike(RTable(predictors).view()));
+}
+
+// The part of the group that has each turn. `strata` and `turns` are by row.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector core_deal_groups(const Rcpp::IntegerVector& strata,
+                                     const Rcpp::IntegerVector& turns, SEXP shares,
+                                     const Rcpp::IntegerVector& candidates) {
+  const GroupedRows rows{rows_from(strata, turns.size()), rows_from(turns, strata.size())};
+  return rows_to_r(deal_groups(rows, doubles_in(shares), rows_from(candidates, candidates.size())));
 }

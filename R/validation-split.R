@@ -53,8 +53,10 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
   timeline <- read_timeline(time, gap, rows, table$n_rows, list(strata = strata, groups = groups))
   parts <- if (is.null(timeline)) {
     strata <- read_strata(strata, table, rows)
-    units <- read_groups(groups, table, rows) %||%
-      group_copies(without_keys(table_columns(table, unique(table$names))), as.factor(strata))
+    units <- read_groups(groups, table, rows) %||% group_copies(
+      without_keys(table_columns(table, unique(table$names))),
+      new_factor(strata, as.character(seq_len(max(strata, 0L))))
+    )
     draw_parts(shares, strata, units)
   } else {
     parts_in_time(timeline, shares)
@@ -65,7 +67,19 @@ split_data <- function(data, shares = c(train = 0.75, test = 0.25), strata = NUL
     units <- if (is.null(groups)) "rows" else "groups"
     abort("There are too few {units}: the {cli::qty(empty)}part{?s} {.val {empty}} would be empty.")
   }
-  lapply(members, function(rows) apart_from(data, take_rows(data, rows)))
+  lapply(members, function(rows) apart_from(data, take_distinct_rows(data, rows)))
+}
+
+#' `take_rows()`, but a plain data frame is spared a search for repeated row names, which would take
+#' a third of the time of a split
+#' @noRd
+take_distinct_rows <- function(data, rows) {
+  if (!identical(class(data), "data.frame")) {
+    return(take_rows(data, rows))
+  }
+  kept <- attributes(data)
+  kept$row.names <- kept$row.names[rows]
+  `attributes<-`(rows_of_columns(data, rows), kept)
 }
 
 #' @param advice A sentence on what to do instead of passing a sampler's output.

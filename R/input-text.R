@@ -137,12 +137,12 @@ are_numbers <- function(labels) {
   grepl(number_pattern, labels, perl = TRUE) | (spaced & length(units) <= max_spaced_units)
 }
 
-#' What is left of each category without the case and spacing that a typist may vary
+#' What is left of each category without the case, spacing and accents that a typist may vary
 #'
 #' Case is meant in genotypes and ratings ("Aa", "AAA"), and in codes that use both alphabets.
 #' @noRd
 spelling_keys <- function(labels) {
-  spaced <- squish(labels)
+  spaced <- plainly_typed(squish(labels))
   keys <- tolower(spaced)
   if (anyDuplicated(keys) == 0L) {
     return(keys)
@@ -154,6 +154,20 @@ spelling_keys <- function(labels) {
   ifelse(grepl("^(\\p{L})\\1+[-+]?$", keys, perl = TRUE), spaced, keys)
 }
 
+#' Labels with spaces for the hyphens and underscores between words, and vowels without accents
+#' @noRd
+plainly_typed <- function(labels) {
+  labels <- gsub("(?<=[A-Za-z]{2})[-_](?=[A-Za-z]{2})", " ", labels, perl = TRUE)
+  if (!any(grepl("[^ -~]", labels, useBytes = TRUE))) {
+    return(labels)
+  }
+  accented <- c(0xe0:0xe4, 0xe8:0xef, 0xf2:0xf6, 0xf9:0xfc)
+  bare <- "aaaaaeeeeiiiiooooouuuu"
+  # Some systems store an accent as a mark of its own after the letter.
+  labels <- gsub("(?i)(?<=[aeiou])\\p{Mn}", "", labels, perl = TRUE)
+  chartr(intToUtf8(c(accented, accented - 32L)), paste0(bare, toupper(bare)), labels)
+}
+
 #' Refuse text that has one category in two spellings
 #' @return `labels`.
 #' @noRd
@@ -162,14 +176,14 @@ check_one_spelling <- function(labels, name) {
   if (anyDuplicated(keys) > 0L) {
     alike <- labels[keys == keys[anyDuplicated(keys)]]
     abort(c(
-      "{.var {printable(name)}} has {.val {some(alike)}}, alike but for case or spaces.",
+      "{.var {printable(name)}} has {.val {some(alike)}}, alike but for accents, case or spaces.",
       "Give them one spelling or, if they do differ, make it a {.fn factor}."
     ))
   }
   labels
 }
 
-#' Give a level to the new values that differ from just one level, and only in case or spacing
+#' Give a level to the new values that differ from just one level, and only as typists do
 #' @param codes The result of `match_levels()` for the `column` and the `levels`.
 #' @noRd
 match_spellings <- function(codes, column, levels) {

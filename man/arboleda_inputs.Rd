@@ -88,9 +88,9 @@ only in case or spacing, such as \code{"Yes"} and \code{"yes "}, are an error.
 
 There is one result for each row. Columns are matched by name and levels by label, so their
 order does not matter and other columns are ignored; a matrix without column names is matched by
-position. A label that differs from just one level, in case or spacing alone, is that level. Any
-other that no training row had is treated as missing, with a warning. Time differences and
-\code{units} are converted to the training units. An absent column, or one of another type, is an
+position. A label that differs from just one level, in case, spacing or accents alone, is that
+level. Any other that no training row had is treated as missing, with a warning. Time differences
+and \code{units} are converted to the training units. An absent column, or one of another type, is an
 error, but a column of only \code{NA} suits any type.
 }
 

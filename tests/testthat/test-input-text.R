@@ -32,6 +32,16 @@ test_that("text in an undeclared encoding is still categories", {
   expect_identical(as.integer(read_classes(text, "y")), c(1L, 2L, 1L))
 })
 
+test_that("a category is found again behind accents and hyphens", {
+  alike <- list(
+    c("Bogot\u00e1", "BOGOTA"), c("caf\u00e9", "cafe\u0301"), c("real estate", "real-estate"),
+    c("self_employed", "Self employed")
+  )
+  for (pair in alike) expect_refusal(text_categories(c(pair, "other"), "town"), "`town` has")
+  distinct <- c("A-", "A", "A_1", "A-1", "a\u00f1o", "ano")
+  expect_setequal(text_categories(distinct, "town"), distinct)
+})
+
 test_that("classes that differ only in case or spacing are refused", {
   typed <- c("Yes", "yes", "Yes ", "No")
   expect_refusal(read_classes(typed, "y"), "\"Yes \"")

@@ -15,8 +15,8 @@
 #'   node. With 1 it follows the first surrogate that it can, or else stops. With 2 it follows a
 #'   surrogate, or else the heavier child, and stops only if the children weigh the same.
 #' @param xval The number of cross-validation folds: 0 for none, and the number of rows for
-#'   leave-one-out. Or a vector of any labels, giving the fold of each row. Drawn folds keep copies
-#'   of a row together. Given ones are altered to do so only if a third of the rows are copies.
+#'   leave-one-out. Or a vector of any labels, giving the fold of each row. Where copies make up 15%
+#'   of a class, or of all rows, each joins its original in one fold.
 #' @param surrogatestyle With 0, a surrogate is held to disagree on the rows that lack its variable.
 #'   With 1, it is judged only on the rows that have it.
 #' @param maxdepth The greatest depth of a node, up to 30. The root has depth 0.
@@ -83,6 +83,9 @@ read_control <- function(control, loose = list(), others = character()) {
 #' @return An integer vector of folds from 0; empty if there are fewer than two.
 #' @noRd
 cart_folds <- function(xval, input) {
+  if (isTRUE(input$has_copies) && !are_many_copies(input$groups, class_numbers(input$y))) {
+    input$groups <- input$has_copies <- NULL
+  }
   labels <- if (length(xval) > 1L) labelled_folds(xval, input) else draw_folds(xval, input)
   if (max(labels) > min(labels)) labels - 1L else integer()
 }
@@ -107,8 +110,8 @@ labelled_folds <- function(xval, input) {
   check_length(xval, "xval", n_rows)
   groups <- input$groups
   if (isTRUE(input$has_copies)) {
-    # Real data have a few copies too, and rpart's results with the same folds.
-    if (mean(duplicated(groups)) >= 1 / 3) xval <- xval[match(groups, groups)]
+    # The rows of a table of counts are no copies, and keep rpart's results with the same folds.
+    if (is.null(input$people)) xval <- xval[match(groups, groups)]
   } else if (!is.null(groups) && any(xval != xval[match(groups, groups)])) {
     abort("{.arg xval} puts the rows of one of the {.arg groups} in different folds.")
   }

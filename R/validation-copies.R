@@ -14,14 +14,14 @@ with_copies_grouped <- function(input) {
     return(input)
   }
   labels <- number_responses(input$y %||% integer(length(cells)))
-  classes <- if (is.factor(input$y)) labels else rep(1L, length(cells))
+  classes <- class_numbers(input$y, length(cells))
   if (is_lookup_table(cells, labels, predictors)) {
     return(input)
   }
   if (is_table_of_counts(cells, labels, input$weights)) {
     input$people <- count_people(input$weights)
     units <- cells
-  } else if (is_redrawn(cells, labels, classes)) {
+  } else if (is_redrawn(cells, labels, classes) || is_lone_copied(cells, classes, predictors)) {
     units <- cells
   } else {
     units <- repeated_units(cells, labels, classes, input$rows)
@@ -51,16 +51,22 @@ pair_up <- function(cells, labels) {
   match(pairs, pairs)
 }
 
-#' Predictors without those that count the rows off, and so tell even copies apart
+#' Predictors without those that number the rows, in any order, and so tell even copies apart
 #' @noRd
 without_row_numbers <- function(predictors) {
-  top <- matrix(as.double(unlist(predictor_rows(predictors, c(1L, predictors$n_rows))$values)), 2L)
-  counts_off <- function(j) isTRUE(all(diff(as.double(predictor_values(predictors, j))) == 1))
-  serials <- Filter(counts_off, which(top[2L, ] - top[1L, ] == predictors$n_rows - 1L))
-  if (length(serials) %in% c(0L, ncol(top))) {
+  n_rows <- predictors$n_rows
+  probed <- c(1L, (n_rows + 1L) %/% 2L, n_rows)
+  probes <- matrix(as.double(unlist(predictor_rows(predictors, probed)$values)), 3L)
+  gaps <- abs(probes - probes[c(2L, 3L, 1L), , drop = FALSE])
+  counts_off <- function(j) {
+    values <- as.double(predictor_values(predictors, j))
+    isTRUE(max(values) - min(values) == n_rows - 1L) && all(diff(sort(values)) == 1)
+  }
+  serials <- Filter(counts_off, which(colSums(gaps >= 1 & gaps < n_rows & gaps %% 1 == 0) == 3L))
+  if (length(serials) %in% c(0L, ncol(probes))) {
     return(predictors)
   }
-  rest <- seq_len(ncol(top))[-serials]
+  rest <- seq_len(ncol(probes))[-serials]
   values <- lapply(rest, function(j) predictor_values(predictors, j))
   bare_predictors(values, predictors$n_levels[rest])
 }
@@ -110,6 +116,20 @@ is_redrawn <- function(cells, labels, classes) {
   singles <- tabulate(classes[counts == 1L], max(classes)) / n_distinct
   usual <- singles[which.max(n_distinct)]
   usual > 0.25 && any(n_distinct >= 10L & singles < usual / 3)
+}
+
+#' Whether the ties in a lone number are copies: they always agree in their class, where
+#' neighbouring values often do not. No other column is there to show that they are unlikely.
+#' @inheritParams repeated_units
+#' @noRd
+is_lone_copied <- function(cells, classes, predictors) {
+  if (!identical(as.integer(predictors$n_levels), 0L) || any(classes != classes[cells])) {
+    return(FALSE)
+  }
+  firsts <- which(cells == seq_along(cells))
+  firsts <- firsts[order(predictor_values(predictors, 1L)[firsts])]
+  is_tied <- tabulate(cells)[firsts[-1L]] > 1L
+  sum(is_tied & diff(classes[firsts]) != 0L) >= 15L
 }
 
 #' Each row's unit, where `subset` repeats rows or a whole class is present a number of times
@@ -216,6 +236,23 @@ could_flatter <- function(units, classes) {
   is_copy <- duplicated(units)
   n_copies <- tabulate(classes[is_copy], max(classes))
   any(n_copies >= pmax(0.02 * tabulate(classes), 3)) && sum(!is_copy) >= 10L
+}
+
+#' Whether there are too many copies to keep to rpart's folds, or to the user's
+#'
+#' Well-known real data have a few rows that look like copies, and keep their well-known results.
+#' @inheritParams could_flatter
+#' @noRd
+are_many_copies <- function(units, classes) {
+  n_copies <- tabulate(classes[duplicated(units)], max(classes))
+  sum(n_copies) >= length(units) / 3 || any(n_copies >= pmax(0.15 * tabulate(classes), 15))
+}
+
+#' @param y `NULL`, or a response of any kind.
+#' @return An integer vector by row, which is constant unless the response has classes.
+#' @noRd
+class_numbers <- function(y, n_rows = NROW(y)) {
+  if (is.factor(y)) number_by_appearance(as.integer(y)) else rep(1L, n_rows)
 }
 
 #' `with_copies_grouped()` for columns of any type

@@ -65,6 +65,9 @@ make_folds <- function(folds, repeats, sample) {
   if (repeats > 1L) {
     abort("{.arg repeats} needs a number of {.arg folds}, as fixed folds are the same every time.")
   }
+  if (!is.null(sample$copies) && !are_many_copies(copies, class_numbers(sample$y))) {
+    copies <- units
+  }
   if (identical(folds, "loo")) {
     return(matrix(copies))
   }

@@ -36,8 +36,8 @@ node. With 1 it follows the first surrogate that it can, or else stops. With 2 i
 surrogate, or else the heavier child, and stops only if the children weigh the same.}
 
 \item{xval}{The number of cross-validation folds: 0 for none, and the number of rows for
-leave-one-out. Or a vector of any labels, giving the fold of each row. Drawn folds keep copies
-of a row together. Given ones are altered to do so only if a third of the rows are copies.}
+leave-one-out. Or a vector of any labels, giving the fold of each row. Where copies make up 15\%
+of a class, or of all rows, each joins its original in one fold.}
 
 \item{surrogatestyle}{With 0, a surrogate is held to disagree on the rows that lack its variable.
 With 1, it is judged only on the rows that have it.}

@@ -115,3 +115,38 @@ test_that("the search for copies does not overflow in large cells", {
   d <- data.frame(loan = rep(1:2, each = 50000L), loss = rep(c(2, 30), each = 50000L))
   expect_identical(cart(loss ~ loan, d, xval = 0)$frame$n, c(100000L, 50000L, 50000L))
 })
+
+test_that("row numbers do not part the copies once the rows are shuffled", {
+  data <- shuffled(cbind(shuffled(noise, rep(1:600, 2L)), key = 1:1200), 1:1200)
+  expect_lt(assess(bagging(y ~ ., data, 30L))$estimate[1L], 0.65)
+  parts <- split_data(data)
+  expect_length(intersect(parts$train$a, parts$test$a), 0L)
+})
+
+test_that("copies are found in a lone number, but not where it is rounded and gives the class", {
+  for (data in copied) {
+    expect_true(are_together(data, bagging(y ~ a, data, 1L, keep.inbag = TRUE)$inbag[, 1L]))
+  }
+  rounded <- data.frame(a = round(noise$a, 2L), y = noise$a > 0.005)
+  expect_null(bagging(y ~ a, rounded, 1L)$sampling$groups)
+})
+
+test_that("real data with a few copies keep rpart's folds and the user's", {
+  skip_if_not_installed("rpart")
+  data <- shuffled(transform(noise, y = a + rnorm(600L)), c(1:600, 1:40))
+  table_of <- function(learn) seeded(learn(y ~ ., data))$cptable
+  expect_equal(table_of(cart), table_of(rpart::rpart))
+  folds <- rep_len(1:3, nrow(data))
+  expect_equal(drop(cross_validate(y ~ ., data, cart, folds)$folds), folds)
+  counts <- subset(as.data.frame(Titanic), Freq > 0)
+  errors_of <- function(learn) {
+    learn(Survived ~ Class + Sex, counts, weights = Freq, xval = rep(1:4, 6L))$cptable[, "xerror"]
+  }
+  expect_equal(errors_of(cart), errors_of(rpart::rpart))
+})
+
+test_that("given folds keep a rare class's copies together", {
+  data <- shuffled(noise, c(1:600, rare))
+  folds <- cross_validate(y ~ ., data, cart, rep_len(1:3, nrow(data)))$folds
+  expect_true(are_together(data, folds))
+})

@@ -18,6 +18,7 @@ reference:
       - adaboost
       - gradient_boost
       - predict.arboleda_ensemble
+      - prediction_intervals
       - quantile_forest
       - print.arboleda_ensemble
       - plot.arboleda_ensemble

@@ -144,6 +144,7 @@ add_bag_figures <- function(fit, input, threads) {
     fit$inbag <- bags_of(fit)
   }
   fit$proximity <- training_proximity(fit, input, threads)
+  fit$noise <- learn_noise(input, out_of_bag_scores(fit), threads)
   refit_decision(fit)
 }
 

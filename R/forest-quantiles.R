@@ -21,7 +21,8 @@
 #'
 #' @section Quantiles or an interval:
 #' A leaf's rows differ in their means as well as by noise, so the range between two quantiles tends
-#' to hold more new responses than it should. Far in the tails, a larger `nodesize` gives steadier quantiles.
+#' to hold more new responses than it should. For a range with a given coverage, see
+#' [prediction_intervals]. Far in the tails, a larger `nodesize` gives steadier quantiles.
 #'
 #' @references Meinshausen, N. (2006). Quantile regression forests. *Journal of Machine Learning
 #'   Research*, 7, 983-999.

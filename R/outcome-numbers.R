@@ -3,7 +3,7 @@
 numbers_outcome <- structure(class = "arboleda_numbers", list(
   name = "numbers", task = "regression", predicts = "a number",
   takes = function(y) !is.matrix(y) && is.numeric(y),
-  types = c("response", "quantile"),
+  types = c("response", "quantile"), has_intervals = TRUE,
 
   mtry = function(n_predictors) max(n_predictors / 3, 1),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = "R2",

@@ -3,7 +3,7 @@
 #
 #   task, predicts     words for messages
 #   takes              whether a response, as given or as read, is of this kind
-#   types              those of an ensemble's predict()
+#   types              those of an ensemble's predict(); `has_intervals` if it can give those too
 #   mtry, nodesize     a forest's defaults; `size_counts_draws` says what a node's size counts
 #   adaboost           the algorithms that suit it, the default first
 #   objectives         the same for gradient boosting: see R/boost-objectives.R

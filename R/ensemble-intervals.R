@@ -1,0 +1,200 @@
+#' Prediction intervals
+#'
+#' `predict(fit, newdata, interval = "prediction", level = 0.9)` gives a range that should hold that
+#' share of new responses, as a matrix with the columns `fit`, `lwr` and `upr`. It is wider where
+#' the noise is greater. Without `newdata`, forests and bagging give their out-of-bag intervals.
+#'
+#' It takes a model of a number that has held-out scores: a [random_forest()] or [bagging()], or a
+#' [gradient_boost()] that held rows out. [cart()] and [adaboost()] hold none out, so have no honest
+#' measure of their errors.
+#'
+#' @section Method:
+#' In fitting, a few shallow trees learn the size of the held-out residuals from the predictors and
+#' the prediction, on up to 10,000 rows. They count only as far as they predict that size for rows
+#' that they did not see, so even noise gives intervals of about one width. So do fewer than 50
+#' rows, and a model saved by arboleda 0.1.0, which has no such trees.
+#'
+#' Each training row's residual is divided by its expected size. A new row's interval is its
+#' prediction plus its own expected size times two quantiles of those ratios, under the case
+#' weights. Each side then misses equally often, so skewed noise gives a skewed interval. An
+#' interval always holds the prediction, and stops at zero if no training response was negative.
+#'
+#' This is locally weighted conformal prediction, on held-out scores in place of a second sample.
+#'
+#' @section Coverage:
+#' The level holds on average over new rows that are drawn as the training rows were, and not for
+#' each row. It does not hold after a drift, or beyond the range of the predictors. With `groups`,
+#' it holds for rows of new groups. A forest of few trees has wider intervals than it needs, as each
+#' out-of-bag prediction comes from about a third of them.
+#'
+#' With `n` held-out rows, no level above `(n - 1) / (n + 1)` can be assured. A higher one gives the
+#' widest interval that they support, with a warning.
+#'
+#' @references Lei, J., G'Sell, M., Rinaldo, A., Tibshirani, R. J. and Wasserman, L. (2018).
+#'   Distribution-free predictive inference for regression. *Journal of the American Statistical
+#'   Association*, 113, 1094-1111.
+#' @seealso [quantile_forest]
+#' @examples
+#' set.seed(1)
+#' fit <- random_forest(Ozone ~ ., airquality[!is.na(airquality$Ozone), ])
+#' predict(fit, airquality[c(5, 55, 102), ], interval = "prediction", level = 0.8)
+#' @name prediction_intervals
+NULL
+
+# The trees that learn the noise are kept to a small part of the cost of any fit.
+noise_rows <- c(least = 50L, most = 10000L)
+n_noise_trees <- 24L
+
+#' A model's `noise`: what it takes to tell the size of a row's residual
+#' @param input The training rows, with their factors as they were given.
+#' @param scores A matrix of their held-out scores, missing where they have none.
+#' @return `NULL`, or a list of a `forest`, the `centre` and `slope` for `noise_sizes()`, and the
+#'   `sizes` of the training rows, from trees that did not see them.
+#' @noRd
+learn_noise <- function(input, scores, threads) {
+  if (!isTRUE(outcome_for(input$y)$has_intervals)) {
+    return(NULL)
+  }
+  # The roots of residuals are near enough symmetric that a few large ones do not steer the trees.
+  roots <- sqrt(abs(input$y - scores[, 1L]))
+  rows <- which(!is.na(roots) & (input$weights %||% 1) > 0)
+  rows <- rows[is_spread_share(length(rows), noise_rows[["most"]] / length(rows))]
+  groups <- if (!is.null(input$groups)) number_by_appearance(input$groups[rows])
+  if (length(rows) < noise_rows[["least"]] || all(groups == 1L) && !is.null(groups)) {
+    return(NULL)
+  }
+  predictors <- with_prediction(input$predictors, scores[, 1L])
+  sample <- list(
+    predictors = predictor_rows(predictors, rows), y = roots[rows], weights = input$weights[rows],
+    groups = groups
+  )
+  grown <- grow_noise_trees(with_level_numbers(sample), threads)
+  centre <- weighted_mean(sample$y, sample$weights)
+  guesses <- replace(grown$held_out, is.na(grown$held_out), centre) - centre
+  slope <- weighted_mean(guesses * (sample$y - centre), sample$weights) /
+    weighted_mean(guesses^2, sample$weights)
+  if (!isTRUE(slope > 0)) {
+    return(NULL)
+  }
+  noise <- list(forest = grown$forest, centre = centre, slope = min(slope, 1.25))
+  if (length(rows) < length(roots)) {
+    roots <- raw_scores(noise$forest, predictors, new_job(threads))[, 1L]
+  }
+  c(noise, list(sizes = noise_sizes(noise, replace(roots, rows, centre + guesses))))
+}
+
+#' Whether each of `n` rows is among a share of them that follows no period in their order
+#' @noRd
+is_spread_share <- function(n, share) {
+  golden_turns <- seq_len(n) * (sqrt(5) - 1) / 2
+  golden_turns - floor(golden_turns) < share
+}
+
+with_prediction <- function(predictors, predicted) {
+  columns <- lapply(seq_along(predictors$n_levels), predictor_values, predictors = predictors)
+  list(
+    values = c(columns, list(predicted)), n_rows = predictors$n_rows,
+    n_levels = c(predictors$n_levels, 0L)
+  )
+}
+
+#' Trees on halves of the rows. Their seed is fixed, so that they leave R's generator alone.
+#' @return A list of the `forest`, and of its `held_out` prediction for each row.
+#' @noRd
+grow_noise_trees <- function(sample, threads) {
+  n_rows <- sample$predictors$n_rows
+  sampling <- new_sampling(sample, max(sample$groups %||% n_rows) %/% 2L, replace = FALSE)
+  rules <- new_rules(list(
+    mtry = ceiling(length(sample$predictors$n_levels) / 2), minbucket = ceiling(sqrt(n_rows)),
+    maxdepth = 6L
+  ))
+  streams <- list(seed = numeric(n_noise_trees), index = seq_len(n_noise_trees))
+  trees <- grow_trees(sample, rules, sampling, streams, threads)$trees
+  forest <- c(list(trees = trees, pooling = "mean", n_classes = 0L), streams)
+  forest$level_scores <- sample$level_numbers$scores
+  rows <- seen_as(sample, "held_out")
+  scores <- in_core(core_evaluate(forest, rows, sampling, list(), new_job(threads)))$scores
+  list(forest = forest, held_out = scores[, 1L])
+}
+
+#' The expected sizes of residuals, relative to a typical one
+#' @param roots A numeric vector, the predictions of the noise's forest.
+#' @noRd
+noise_sizes <- function(noise, roots) {
+  pmax(1 + noise$slope * (roots / noise$centre - 1), 0.1)^2
+}
+
+#' The `level` of the interval that predict() was asked for, or `NULL` if there is none
+#' @noRd
+check_interval <- function(interval, level, fit, type, ntree) {
+  if (check_choice(interval, "interval", c("none", "prediction")) == "none") {
+    return(NULL)
+  }
+  if (!isTRUE(outcome_of(fit)$has_intervals)) {
+    abort_outcome("A prediction interval", numbers_outcome, outcome_of(fit))
+  }
+  if (type != "response" || !isTRUE(all(ntree == fit$ntree))) {
+    abort("An interval is for the response of all the trees, so takes no {.arg type} or {.arg ntree}.")
+  }
+  check_level(level)
+}
+
+#' What `predict(interval = "prediction")` gives
+#' @param predicted A numeric vector, the model's predictions.
+#' @param predictors Their rows, or `NULL` for the training rows.
+#' @noRd
+with_interval <- function(predicted, fit, predictors, level, job) {
+  rows <- tryCatch(held_out_rows(fit), arboleda_error = function(error) NULL)
+  is_held <- if (!is.null(rows)) is_usable(rows)
+  if (!any(is_held)) {
+    abort(c(
+      "An interval rests on a fair sample of held-out rows, and this model has none.",
+      "Forests and bagging keep those left out of their bags; {.fn gradient_boost}, its folds."
+    ))
+  }
+  noise <- checked_noise(fit)
+  sizes <- noise$sizes %||% 1
+  ratios <- (rows$truth - rows$scores[, 1L]) / sizes
+  ends <- conformal_ends(ratios[is_held], rows$weights[is_held], level)
+  if (!is.null(noise) && !is.null(predictors)) {
+    roots <- raw_scores(noise$forest, with_prediction(predictors, predicted), job)
+    sizes <- noise_sizes(noise, roots[, 1L])
+  }
+  least <- if (min(rows$truth) >= 0) pmin(predicted, 0) else -Inf
+  cbind(
+    fit = predicted, lwr = pmax(predicted + sizes * min(ends[1L], 0), least),
+    upr = predicted + sizes * max(ends[2L], 0)
+  )
+}
+
+checked_noise <- function(fit) {
+  noise <- fit[["noise"]]
+  is_sound <- is.null(noise) || is.list(noise) && all(
+    is.list(noise[["forest"]]), is_number_in(noise[["centre"]], 0, Inf),
+    is_number_in(noise[["slope"]], 0, Inf), is.double(noise[["sizes"]]),
+    length(noise[["sizes"]]) == length(fit$y)
+  )
+  if (is_sound) noise else abort("The model is damaged, in the trees that tell its noise.")
+}
+
+#' The two values between which one more draw falls with the chance `level`
+#'
+#' Of `n` values, the k-th least is above one more with the chance k / (n + 1). Under weights, the
+#' new draw weighs as much as a row that was drawn by its weight.
+#' @noRd
+conformal_ends <- function(values, weights, level) {
+  rising <- order(values)
+  weights <- (weights %||% rep(1, length(values)))[rising]
+  weights <- weights / sum(weights)
+  own <- sum(weights^2)
+  chances <- (cumsum(weights) - weights / 2 + own / 2) / (1 + own)
+  assured <- 1 - 2 * max(chances[1L], 1 - chances[length(chances)])
+  if (level > assured + 1e-9) {
+    warn("{length(values)} held-out row{?s} can assure a {.arg level} of only {signif(assured, 3L)}.")
+  }
+  ends <- range(values)
+  stats::approx(
+    c(0, chances, 1), c(ends[1L], values[rising], ends[2L]), (1 + c(-level, level)) / 2,
+    ties = "ordered"
+  )$y
+}

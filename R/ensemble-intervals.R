@@ -134,16 +134,18 @@ check_interval <- function(interval, level, fit, type, ntree) {
     abort_outcome("A prediction interval", numbers_outcome, outcome_of(fit))
   }
   if (type != "response" || !isTRUE(all(ntree == fit$ntree))) {
-    abort("An interval is for the response of all the trees, so takes no {.arg type} or {.arg ntree}.")
+    abort("An interval is for all the trees' response, so takes no {.arg type} or {.arg ntree}.")
   }
   check_level(level)
 }
 
-#' What `predict(interval = "prediction")` gives
-#' @param predicted A numeric vector, the model's predictions.
+#' A model's predictions with the ends of their intervals, or as they are if `level` is `NULL`
 #' @param predictors Their rows, or `NULL` for the training rows.
 #' @noRd
 with_interval <- function(predicted, fit, predictors, level, job) {
+  if (is.null(level)) {
+    return(predicted)
+  }
   rows <- tryCatch(held_out_rows(fit), arboleda_error = function(error) NULL)
   is_held <- if (!is.null(rows)) is_usable(rows)
   if (!any(is_held)) {
@@ -190,7 +192,7 @@ conformal_ends <- function(values, weights, level) {
   chances <- (cumsum(weights) - weights / 2 + own / 2) / (1 + own)
   assured <- 1 - 2 * max(chances[1L], 1 - chances[length(chances)])
   if (level > assured + 1e-9) {
-    warn("{length(values)} held-out row{?s} can assure a {.arg level} of only {signif(assured, 3L)}.")
+    warn("{length(values)} held-out row{?s} assure{?s/} a {.arg level} of only {signif(assured, 3L)}.")
   }
   ends <- range(values)
   stats::approx(

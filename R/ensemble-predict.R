@@ -14,6 +14,8 @@
 #'   * `"leaf"`: the number of the row's leaf in each tree.
 #' @param ... Must be empty.
 #' @param probs For quantiles, their probabilities: a numeric vector.
+#' @param interval,level For a number, `"prediction"` adds a range that holds the share `level` of
+#'   new responses: see [prediction_intervals].
 #' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
 #'   give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
@@ -36,7 +38,7 @@
 #' table(wine$cultivar, out_of_bag = predict(fit))
 #' @export
 predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
-                                      probs = c(0.1, 0.5, 0.9),
+                                      probs = c(0.1, 0.5, 0.9), interval = "none", level = 0.9,
                                       ntree = NULL, cutoff = NULL, norm.votes = TRUE,
                                       predict.all = FALSE, nodes = FALSE, proximity = FALSE,
                                       threads = getOption("arboleda.threads", 2L)) {
@@ -45,6 +47,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
   fields <- unclass(object) # Each `$` would otherwise look for a method.
   type <- if (missing(type)) "response" else check_choice(type, "type", c(prediction_types, "leaf"))
   check_type_suits(type, outcome_of(fields))
+  level <- if (!missing(interval)) check_interval(interval, level, fields, type, ntree)
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")
   check_flag(proximity, "proximity")
@@ -56,7 +59,8 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
     result <- as_out_of_bag(object, switch(type,
       vote = out_of_bag_votes(object, norm.votes),
       quantile = predict_quantiles(object, NULL, probs, job),
-      present_scores(object, out_of_bag_scores(object), type, cutoff)
+      present_scores(object, out_of_bag_scores(object), type, cutoff) |>
+        with_interval(object, NULL, level, job)
     ))
     if (proximity) {
       result <- list(predicted = result, proximity = kept_proximity(object, "newdata"))
@@ -79,7 +83,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
     }
   )
   row_names <- names_of_rows(newdata)
-  result <- with_row_names(result, row_names)
+  result <- with_row_names(with_interval(result, object, predictors, level, job), row_names)
   if (predict.all) {
     individual <- with_row_names(predict_by_tree(object, forest, predictors, job), row_names)
     result <- list(aggregate = result, individual = individual)

@@ -22,6 +22,9 @@
 #' `xval = 0` unless you give another, as tune does the validating. `stop_iter` watches a fifth of
 #' the training rows, unless the engine's `validation` gives another share, or other rows.
 #'
+#' `rand_forest()` also has the mode `"quantile regression"`: see [quantile_forest]. In regression,
+#' forests, bagging and gradient boosting give [prediction_intervals] as `type = "pred_int"`.
+#'
 #' A model from `extract_fit_engine()` knows its response by name, so [assess()], [calibrate()] and
 #' the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector
 #' given to `fit_xy()` has no name; put that response in a column `..y`.
@@ -119,7 +122,7 @@ parsnip_models <- local({
     rand_forest = list(fits = "random_forest", arguments = list(
       mtry = tunable_as("mtry", "mtry"), trees = trees, min_n = tunable_as("nodesize", "min_n"),
       maxnodes = tunable_as("maxnodes", "max_nodes"), balance = balance
-    )),
+    ), modes = list(`quantile regression` = list(quantreg = TRUE))),
     boost_tree = list(fits = "adaboost", arguments = c(size, boosting, list(
       sample_size = tunable_as("sample_size", "sample_prop")
     ))),
@@ -151,13 +154,15 @@ register_engines <- function() {
 }
 
 register_engine <- function(name, engine, model) {
-  for (mode in c("classification", "regression")) {
+  # By mode, the arguments that it needs.
+  modes <- c(list(classification = list(), regression = list()), model$modes)
+  for (mode in names(modes)) {
     parsnip::set_model_engine(name, mode, engine)
     parsnip::set_fit(name, mode, engine, list(
       # With any other interface, parsnip drops the rows that have a missing predictor.
       interface = "formula", protect = c("formula", "data", "weights"),
       func = c(pkg = "arboleda", fun = "parsnip_fit"),
-      defaults = c(list(learner = model$fits), model$defaults)
+      defaults = c(list(learner = model$fits), model$defaults, modes[[mode]])
     ))
     parsnip::set_encoding(name, mode, engine, list(
       predictor_indicators = "none", compute_intercept = FALSE, remove_intercept = FALSE,
@@ -171,6 +176,18 @@ register_engine <- function(name, engine, model) {
   as_table <- function(prob, object) plain_table(matrix_columns(prob))
   register_prediction(name, engine, "classification", "prob", list(type = "prob"), as_table)
   register_prediction(name, engine, "regression", "numeric", post = unnamed)
+  if (!model$fits %in% c("cart", "adaboost")) {
+    interval <- list(interval = "prediction", level = quote(level))
+    register_prediction(name, engine, "regression", "pred_int", interval, function(ends, object) {
+      plain_table(list(.pred_lower = unname(ends[, "lwr"]), .pred_upper = unname(ends[, "upr"])))
+    })
+  }
+  if ("quantile regression" %in% names(modes)) {
+    quantiles <- list(type = "quantile", probs = quote(object$spec$quantile_levels))
+    register_prediction(
+      name, engine, "quantile regression", "quantile", quantiles, parsnip::matrix_to_quantile_pred
+    )
+  }
   for (argument in names(model$arguments)) {
     known <- model$arguments[[argument]]
     parsnip::set_model_arg(name, engine, argument, known$original, known$func, FALSE)

@@ -43,15 +43,16 @@ NULL
 
 # The trees that learn the noise are kept to a small part of the cost of any fit.
 noise_rows <- c(least = 50L, most = 10000L)
-n_noise_trees <- 24L
+noise_trees <- c(least = 6L, most = 24L)
 
 #' A model's `noise`: what it takes to tell the size of a row's residual
 #' @param input The training rows, with their factors as they were given.
 #' @param scores A matrix of their held-out scores, missing where they have none.
+#' @param effort About how many trees of bagging would cost as much as the model.
 #' @return `NULL`, or a list of a `forest`, the `centre` and `slope` for `noise_sizes()`, and the
 #'   `sizes` of the training rows, from trees that did not see them.
 #' @noRd
-learn_noise <- function(input, scores, threads) {
+learn_noise <- function(input, scores, effort, threads) {
   if (!isTRUE(outcome_for(input$y)$has_intervals)) {
     return(NULL)
   }
@@ -60,7 +61,7 @@ learn_noise <- function(input, scores, threads) {
   rows <- which(!is.na(roots) & (input$weights %||% 1) > 0)
   rows <- rows[is_spread_share(length(rows), noise_rows[["most"]] / length(rows))]
   groups <- if (!is.null(input$groups)) number_by_appearance(input$groups[rows])
-  if (length(rows) < noise_rows[["least"]] || all(groups == 1L) && !is.null(groups)) {
+  if (length(rows) < noise_rows[["least"]] || max(groups %||% Inf) == 1L) {
     return(NULL)
   }
   predictors <- with_prediction(input$predictors, scores[, 1L])
@@ -68,7 +69,8 @@ learn_noise <- function(input, scores, threads) {
     predictors = predictor_rows(predictors, rows), y = roots[rows], weights = input$weights[rows],
     groups = groups
   )
-  grown <- grow_noise_trees(with_level_numbers(sample), threads)
+  ntree <- clamp(effort %/% 6, noise_trees[["least"]], noise_trees[["most"]])
+  grown <- grow_noise_trees(with_level_numbers(sample), ntree, threads)
   centre <- weighted_mean(sample$y, sample$weights)
   guesses <- replace(grown$held_out, is.na(grown$held_out), centre) - centre
   slope <- weighted_mean(guesses * (sample$y - centre), sample$weights) /
@@ -101,14 +103,14 @@ with_prediction <- function(predictors, predicted) {
 #' Trees on halves of the rows. Their seed is fixed, so that they leave R's generator alone.
 #' @return A list of the `forest`, and of its `held_out` prediction for each row.
 #' @noRd
-grow_noise_trees <- function(sample, threads) {
+grow_noise_trees <- function(sample, ntree, threads) {
   n_rows <- sample$predictors$n_rows
   sampling <- new_sampling(sample, max(sample$groups %||% n_rows) %/% 2L, replace = FALSE)
   rules <- new_rules(list(
     mtry = ceiling(length(sample$predictors$n_levels) / 2), minbucket = ceiling(sqrt(n_rows)),
     maxdepth = 6L
   ))
-  streams <- list(seed = numeric(n_noise_trees), index = seq_len(n_noise_trees))
+  streams <- list(seed = numeric(ntree), index = seq_len(ntree))
   trees <- grow_trees(sample, rules, sampling, streams, threads)$trees
   forest <- c(list(trees = trees, pooling = "mean", n_classes = 0L), streams)
   forest$level_scores <- sample$level_numbers$scores

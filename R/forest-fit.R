@@ -144,7 +144,8 @@ add_bag_figures <- function(fit, input, threads) {
     fit$inbag <- bags_of(fit)
   }
   fit$proximity <- training_proximity(fit, input, threads)
-  fit$noise <- learn_noise(input, out_of_bag_scores(fit), threads)
+  effort <- fit$ntree * (fit$mtry / length(fit$schema$names))
+  fit$noise <- learn_noise(input, out_of_bag_scores(fit), effort, threads)
   refit_decision(fit)
 }
 

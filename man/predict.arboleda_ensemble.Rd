@@ -10,6 +10,8 @@
   type = "response",
   ...,
   probs = c(0.1, 0.5, 0.9),
+  interval = "none",
+  level = 0.9,
   ntree = NULL,
   cutoff = NULL,
   norm.votes = TRUE,
@@ -39,6 +41,9 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 \item{...}{Must be empty.}
 
 \item{probs}{For quantiles, their probabilities: a numeric vector.}
+
+\item{interval, level}{For a number, \code{"prediction"} adds a range that holds the share \code{level} of
+new responses: see \link{prediction_intervals}.}
 
 \item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
 give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}

@@ -29,7 +29,8 @@ sum over the trees.
 \section{Quantiles or an interval}{
 
 A leaf's rows differ in their means as well as by noise, so the range between two quantiles tends
-to hold more new responses than it should. Far in the tails, a larger \code{nodesize} gives steadier quantiles.
+to hold more new responses than it should. For a range with a given coverage, see
+\link{prediction_intervals}. Far in the tails, a larger \code{nodesize} gives steadier quantiles.
 }
 
 \examples{

@@ -13,7 +13,7 @@ ends <- (1 + c(-level, level)) / 2
 
 real <- function(name, package, response, drop = NULL) {
   data <- package_data(name, package)
-  data <- cbind(data[setdiff(names(data), c(response, drop))], y = data[[response]])
+  data <- data.frame(x = data[setdiff(names(data), c(response, drop))], y = data[[response]])
   data <- data[!is.na(data$y), ]
   data <- data[sample.int(nrow(data), min(nrow(data), 3000L)), ]
   list(data = data, tests = split(seq_len(nrow(data)), seq_len(nrow(data)) %% 5L))
@@ -59,7 +59,8 @@ methods <- list(
 study <- function(name, method) {
   set <- sets[[name]]
   found <- do.call(rbind, lapply(set$tests, function(rows) {
-    methods[[method]](set$data[-rows, ], set$data[rows, ])
+    # A fold may hold all the rows of a level.
+    suppressWarnings(methods[[method]](set$data[-rows, ], set$data[rows, ]), "arboleda_warning")
   }))
   rows <- unlist(set$tests)
   y <- set$data$y[rows]

@@ -115,3 +115,19 @@ test_that("the name of a workflow's response stays text", {
   expected <- mean((firms[[5]] - predict(model, firms))^2)
   expect_equal(estimates_of(assess(model, firms))[["mse"]], expected)
 })
+
+test_that("a forest gives quantiles and intervals through parsnip", {
+  skip_if_not_installed("parsnip")
+  forest <- parsnip::set_engine(parsnip::rand_forest(trees = 20L), "arboleda")
+  probs <- c(0.2, 0.7)
+  fit <- parsnip::set_mode(forest, "quantile regression", quantile_levels = probs) |>
+    parsnip::fit(mpg ~ ., mtcars)
+  expected <- unname(predict(fit$fit, mtcars, "quantile", probs = probs))
+  expect_equal(unname(as.matrix(predict(fit, mtcars)$.pred_quantile)), expected)
+
+  fit <- parsnip::fit(parsnip::set_mode(forest, "regression"), mpg ~ ., mtcars)
+  ends <- predict(fit, mtcars, type = "pred_int", level = 0.8)
+  expect_named(ends, c(".pred_lower", ".pred_upper"))
+  expected <- predict(fit$fit, mtcars, interval = "prediction", level = 0.8)[, -1L]
+  expect_equal(as.matrix(ends), expected, ignore_attr = TRUE)
+})

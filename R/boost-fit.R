@@ -43,6 +43,7 @@ fit_boost <- function(input, plan, decision, call, threads) {
     boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
   })
   fit$held_out <- boosting_held_out(fit, forests, seen_as(rows, "held_out"), threads)
+  fit$noise <- learn_noise(input, fit$held_out$scores, length(trees) / 8, threads)
   fit <- ask_for_balance(fit)
   if (is.null(fit$classes)) fit else restate_figures(refit_decision(fit), NULL)
 }

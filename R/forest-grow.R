@@ -23,7 +23,8 @@
 #' permutation importance is dropped, with a warning, if some of the forests lack it.
 #'
 #' The result has the first forest's call and options, and what was asked of its cut-off and
-#' calibration.
+#' calibration. Without `data`, [prediction_intervals] go by the first forest's measure of where the
+#' noise is greater, and by the residuals of all.
 #'
 #' @param x A model from [random_forest()] or [bagging()], with a response.
 #' @param data The data, or the `x`, on which the model was fitted; a fingerprint checks that they

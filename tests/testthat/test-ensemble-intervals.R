@@ -12,8 +12,10 @@ test_that("intervals hold their level, where the noise is small and where it is 
   withr::local_seed(1L)
   data <- uneven_rows(3000L)
   new <- uneven_rows(4000L)
-  for (learner in list(random_forest, bagging)) {
-    fit <- learner(y ~ ., data, ntree = 100L)
+  fits <- list(
+    random_forest(y ~ ., data, 150L, mtry = 3L), bagging(y ~ ., data), gradient_boost(y ~ ., data)
+  )
+  for (fit in fits) {
     ends <- interval_of(fit, new)
     expect_identical(ends[, "fit"], predict(fit, new))
     expect_equal(mean(is_covered(ends, new$y)), 0.9, tolerance = 0.03)
@@ -95,7 +97,7 @@ test_that("a matrix, missing values and grown or joined forests all give interva
   ends <- interval_of(fit(100L), data)
   expect_false(anyNA(ends))
   by_matrix <- seeded(random_forest(as.matrix(data[1:2]), data$y, 100L))
-  expect_equal(interval_of(by_matrix, as.matrix(data[1:2])), ends)
+  expect_equal(interval_of(by_matrix, as.matrix(data[1:2])), ends, ignore_attr = TRUE)
   expect_identical(interval_of(grow(fit(2L), data, 98L), data), ends)
   joined <- interval_of(c(fit(2L), fit(98L, 2L)))
   expect_equal(mean(is_covered(joined, data$y)), 0.9, tolerance = 0.01)
@@ -115,6 +117,7 @@ test_that("what cannot give an interval is refused", {
   fit <- random_forest(y ~ ., data, 50L)
   expect_refusal(interval_of(random_forest(cultivar ~ ., wine, 5L), wine), "is for regression")
   expect_refusal(interval_of(adaboost(y ~ ., data, 3L), data), "held-out rows")
+  expect_refusal(interval_of(gradient_boost(y ~ ., data, 3L), data), "held-out rows")
   expect_refusal(interval_of(update(fit, replace = FALSE, sampsize = 200L), data), "held-out rows")
   expect_refusal(interval_of(fit, data, ntree = 5L), "all the trees")
   expect_refusal(interval_of(fit, data, type = "leaf"), "all the trees")

@@ -8,7 +8,7 @@ test_that("stored totals give the figures that the data give", {
     fits <- seeded(lapply(c(14, 2, 9), function(ntree) fit_with(ntree = ntree)))
     joined <- do.call(c, fits)
     recomputed <- do.call(c, c(fits, list(data = firms)))
-    expect_equal(but_for(joined, curves), but_for(recomputed, curves))
+    expect_equal(but_for(joined, curves, "noise"), but_for(recomputed, curves, "noise"))
     expect_identical(joined$votes, recomputed$votes)
     for (name in intersect(curves, names(joined))) {
       curve <- as.matrix(joined[[name]])

@@ -44,7 +44,7 @@ AdaBoost has no \code{mtry}, \code{loss_reduction} or \code{sample_size}, and th
 the training rows, unless the engine's \code{validation} gives another share, or other rows.
 
 \code{rand_forest()} also has the mode \code{"quantile regression"}: see \link{quantile_forest}. In regression,
-it and \code{bag_tree()} give \link{prediction_intervals} as \code{type = "pred_int"}.
+forests, bagging and gradient boosting give \link{prediction_intervals} as \code{type = "pred_int"}.
 
 A model from \code{extract_fit_engine()} knows its response by name, so \code{\link[=assess]{assess()}}, \code{\link[=calibrate]{calibrate()}} and
 the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector

@@ -72,7 +72,8 @@ store. The errors \emph{between} the end of the first forest and the last tree d
 permutation importance is dropped, with a warning, if some of the forests lack it.
 
 The result has the first forest's call and options, and what was asked of its cut-off and
-calibration.
+calibration. Without \code{data}, \link{prediction_intervals} go by the first forest's measure of where the
+noise is greater, and by the residuals of all.
 }
 
 \examples{

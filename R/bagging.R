@@ -35,7 +35,8 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
   balance <- check_balance(balance, input)
   shapes <- shape_rules(monotone, questions, input)
   rules <- new_rules(shapes, control_rules(control, maxdepth), list(
-    mtry = length(input$schema$names), balance = balance, chooses_leaves = is.null(control),
+    mtry = length(input$schema$names), balance = balance,
+    chooses_leaves = is.null(control[["minbucket"]]),
     leaf_factor = if (!is.null(balance) && is.null(control)) bagging_leaf_factor
   ))
   sampling <- new_sampling(input, sampsize, replace, check_flag(prune, "prune"), balance)

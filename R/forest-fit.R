@@ -16,7 +16,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   if (!is.null(rules$leaf_factor)) {
     rules$minbucket <- balanced_leaf_size(input, rules, sampling, options$threads)
   } else if (rules$chooses_leaves && is_weighted && is.null(input$people)) {
-    rules$minbucket <- weighted_leaf_size(input, rules$prior_factors)
+    rules$minbucket <- max(weighted_leaf_size(input, rules$prior_factors), rules$minbucket)
   }
   rules$chooses_leaves <- NULL
   streams <- new_streams(options$ntree)

@@ -63,6 +63,13 @@ test_that("the default leaf is as large as the classes' weights are apart, up to
   expect_identical(rising$rules$minbucket, 10L)
 })
 
+test_that("a list of other limits, as parsnip gives, leaves the size of a leaf to the weights", {
+  leaf_of <- function(...) bagging(y ~ ., cases, 1L, list(...), weights = w)$rules$minbucket
+  expect_identical(leaf_of(minsplit = 2L, cp = 0), 20L)
+  expect_identical(leaf_of(minsplit = 90L), 30L)
+  expect_identical(leaf_of(minbucket = 2L), 2L)
+})
+
 test_each(bagged, "gives a table of counts the error of its people", function(learn) {
   counts <- subset(as.data.frame(UCBAdmissions), Freq > 0)
   people <- counts[rep(seq_len(nrow(counts)), counts$Freq), 1:3]

@@ -15,8 +15,6 @@ risky_firms <- function(n, base = -2) {
   firms
 }
 
-risk_of <- function(fit, rows) predict(fit, rows, type = "prob")[, "Yes"]
-
 # Each row's Newton step in the best tree of this depth, by trying every question.
 brute_force_steps <- function(x, gradient, curvature, lambda, depth) {
   score <- function(rows) sum(gradient[rows])^2 / (sum(curvature[rows]) + lambda)

@@ -21,6 +21,7 @@ brute_force_steps <- function(x, gradient, curvature, lambda, depth) {
   partings <- unlist(recursive = FALSE, lapply(x, function(column) {
     ask <- if (is.factor(column)) `==` else `<=`
     sides <- lapply(unique(column[!is.na(column)]), function(value) ask(column, value))
+    sides <- c(sides, list(is.na(column)))
     c(lapply(sides, `|`, is.na(column)), lapply(sides, `&`, !is.na(column)))
   }))
   partings <- Filter(function(left) any(left) && !all(left), partings)

@@ -46,7 +46,7 @@ is_member <- function(fit) {
 #' Each split sends missing values to one side. Its leaves have the numbers that the ensemble's
 #' `predict(type = "leaf")` gives.
 #'
-#' @param fit A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param fit A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param k The number of the tree.
 #' @param ... Must be empty.
 #' @return An object of class `c("arboleda_tree", "arboleda_cart")`, which is not an rpart object.

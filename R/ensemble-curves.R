@@ -2,7 +2,7 @@
 #'
 #' The error of the first 1, 2, ... trees of an ensemble on any rows, in one pass over them.
 #'
-#' @param fit A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param fit A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param newdata A data frame with the predictors and the response; rows without a response are
 #'   left out. Without `newdata`, forests and bagging use their out-of-bag predictions, and
 #'   [gradient_boost()] gives its own loss on its held-out rows.

@@ -5,7 +5,7 @@
 #' the training rows and on the validation rows, and a dashed line marks an early stop. The curves
 #' come before any cut-off or calibration from [balance], [set_cutoff()] or [calibrate()].
 #'
-#' @param x A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param x A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param type `"error"`, or `"importance"` for the plot of [importance()].
 #' @param ... Graphical parameters, such as `main` or `ylim`.
 #' @return The matrix of errors that was drawn, with a row for each number of trees, or the data

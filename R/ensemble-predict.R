@@ -1,6 +1,6 @@
 #' Predict with a forest, bagging or boosting
 #'
-#' @param object A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param object A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param newdata A data frame or matrix of predictors: see [arboleda_inputs]. Without it, forests
 #'   and bagging give their out-of-bag predictions.
 #' @param type What to give for each row:

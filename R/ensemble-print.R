@@ -7,7 +7,7 @@
 #' it among `K` classes. `print()` then adds that class's AUC on held-out rows, which [adaboost()]
 #' has only under `balance`, and says so if the class is seldom predicted.
 #'
-#' @param x,object A model from [random_forest()], [bagging()] or [adaboost()].
+#' @param x,object A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param ... Ignored by `print()`; must be empty in `summary()`.
 #' @return `print()` returns the model. `summary()` returns a list of the `model`, the number of
 #'   `leaves` in each tree, and the overall `importance` of each predictor, from most to least.

@@ -3,7 +3,8 @@
 #' Shares out the difference between each row's score and the model's baseline among the
 #' predictors, by Shapley values that are exact for trees of any depth.
 #'
-#' @param fit A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
+#' @param fit A model from [cart()], [random_forest()], [bagging()], [adaboost()] or
+#'   [gradient_boost()].
 #' @param newdata A data frame or matrix of the rows to explain: see [arboleda_inputs].
 #' @param class The labels of the classes to explain. By default, the positive class if there are
 #'   two, and otherwise all.

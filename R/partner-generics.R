@@ -19,7 +19,8 @@ generics::var_imp
 #' Methods for the generics that broom and tidymodels use, so that models flow into ggplot2 and into
 #' tables. For other results, see [tidy.arboleda_cv()].
 #'
-#' @param x,object A model from [cart()], [random_forest()], [bagging()] or [adaboost()].
+#' @param x,object A model from [cart()], [random_forest()], [bagging()], [adaboost()] or
+#'   [gradient_boost()].
 #' @param newdata Rows to predict. A dbplyr table is scored inside its database, and stays there:
 #'   see [to_sql()].
 #' @param data Instead of `newdata`, the training data. Forests and bagging then give each row's

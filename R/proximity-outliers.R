@@ -6,7 +6,8 @@
 #' of the class scores alike, the mean absolute deviation times \eqn{\sqrt{\pi / 2}} takes its
 #' place. Rows that score above about 10 deserve a look: they may be mislabelled.
 #'
-#' @param x A model from [random_forest()], [bagging()] or [adaboost()], or a proximity matrix. For
+#' @param x A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()], or a
+#'   proximity matrix. For
 #'   the methods, a result.
 #' @param cls The rows' classes. By default, a classification model's response, and otherwise none.
 #' @param n How many of the highest scores to print or label.

@@ -4,7 +4,8 @@
 #' similarity that attends to the predictors that matter for the response, whatever their types and
 #' units.
 #'
-#' @param fit A model from [random_forest()], [bagging()] or [adaboost()]. Every tree counts alike,
+#' @param fit A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
+#'   Every tree counts alike,
 #'   in boosting too.
 #' @param data A data frame or matrix of predictors. Without it, the matrix that the model kept
 #'   (see `proximity` in [random_forest()]) is used.

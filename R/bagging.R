@@ -7,12 +7,13 @@
 #' @inheritParams random_forest
 #' @param control Limits on each tree, from [cart_control()] or rpart's own list: `minsplit`,
 #'   `minbucket`, `maxdepth` and `cp` apply, and sizes count draws. By default trees grow until
-#'   their leaves are pure, or as small as [balance] allows, and are not pruned.
+#'   their leaves are pure, or as small as [balance] or counts allow, and are not pruned.
 #' @param maxdepth The most splits on the way to a leaf. It overrides `control`.
 #' @param prune Whether each tree is pruned to the subtree of its cost-complexity sequence with the
 #'   least error on out-of-bag rows. A random half of them prune it, and the other half give the
 #'   out-of-bag figures, which so stay honest.
 #' @param proximity Whether to keep the rows' [proximity()] matrix.
+#' @inheritSection random_forest Counts
 #' @inheritSection random_forest Out-of-bag figures
 #' @return A list of class `arboleda_bagging`, with the fields and methods of a [random_forest()].
 #' @references Breiman, L. (1996). Bagging predictors. *Machine Learning*, 24, 123-140.

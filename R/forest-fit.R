@@ -18,6 +18,7 @@ fit_forest <- function(input, rules, sampling, options, call, class) {
   } else if (rules$chooses_leaves && is_weighted && is.null(input$people)) {
     rules$minbucket <- max(weighted_leaf_size(input, rules$prior_factors), rules$minbucket)
   }
+  rules <- forest_rules(input, rules, sampling, options$threads)
   rules$chooses_leaves <- NULL
   streams <- new_streams(options$ntree)
   grown <- grow_trees(input, rules, sampling, streams, options$threads, options$cluster)

@@ -58,7 +58,7 @@ check_joinable <- function(fits) {
 #' @noRd
 what_trees_share <- function(fit) {
   rules <- fit$rules
-  if (!is.null(rules$leaf_factor)) {
+  if (!is.null(rules$leaf_factor %||% rules$tried_leaves)) {
     rules$minbucket <- NULL # Each forest's own pilot chose it.
   }
   rules$stands_alone <- NULL # It follows from the levels' scores, and format 1 lacks it.

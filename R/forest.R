@@ -32,8 +32,8 @@
 #' @param positive With two classes, the class of interest: by default the rarer.
 #' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
 #' @param maxdepth The most splits on the way to a leaf.
-#' @param minbucket The least size of a leaf: by default 1, unless [balance] or the weights
-#'   choose it.
+#' @param minbucket The least size of a leaf: by default 1, unless [balance], the weights or a
+#'   response of counts choose it.
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
@@ -78,6 +78,18 @@
 #'
 #' [set.seed()] fixes the forest, whatever the number of threads.
 #'
+#' @section Counts:
+#' `cbind(exposure, events) ~ .` gives a forest that predicts a rate: the events to expect in one
+#' unit of exposure. Splits and errors go by the Poisson deviance. A node's rate is its events over
+#' its exposure, drawn towards its parent's by a tenth of an event so that it is never 0.
+#'
+#' Rare claims need leaves of hundreds of rows, and rates that differ widely need small ones. So
+#' unless `minbucket` is given, pilot forests of 50 trees try sizes a factor of 3 apart, and the one
+#' with the least out-of-bag deviance is used, and kept in `$rules$minbucket`.
+#'
+#' Rates are noisy where exposure is short, so a predictor that follows the exposure can seem
+#' important by permutation without being so.
+#'
 #' @section Out-of-bag figures:
 #' Each row is predicted by the trees whose sample left it out, and is `NA` if there are none. If
 #' the sampling keeps some rows in every sample, the overall error is `NA`, as it could not speak
@@ -99,6 +111,8 @@
 #' | `confusion` | Counts of rows, with true classes down, and each class's weighted error |
 #' | `err.rate` | The error of the first 1, 2, ... trees: overall (`OOB`), then by class |
 #' | `mse`, `rsq` | The same in regression: mean squared error, and share of variance explained |
+#' | `deviance` | The same for counts: mean Poisson deviance |
+#' | `null.deviance`, `events` | That of one rate for all; the observed and expected totals |
 #' | `importance`, `importanceSD`, `localImportance` | See [importance()] |
 #' | `test` | `predicted` and `votes` for `xtest`; with `ytest`, the errors too |
 #' | `proximity` | Rows by rows. `$test$proximity` is test rows by test and then training rows |

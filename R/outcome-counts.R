@@ -131,6 +131,17 @@ prediction_columns.arboleda_counts <- function(fit, prediction, rows) {
   columns
 }
 
+# A tenth of an event keeps rates above 0. A whole one would leave the expected total short.
+#' @export
+forest_rules.arboleda_counts <- function(input, rules, sampling, threads, ...) {
+  rules$prior_events <- 0.1
+  if (rules$chooses_leaves) {
+    rules$minbucket <- tried_leaf_size(input, rules, sampling, threads)
+    rules$tried_leaves <- TRUE
+  }
+  rules
+}
+
 #' @export
 error_figures.arboleda_counts <- function(fit, result, y, weights, label) {
   rows <- list(scores = result$scores, truth = y, weights = weights)

@@ -100,7 +100,14 @@ prediction_columns <- function(fit, prediction, rows) {
   UseMethod("prediction_columns", outcome_of(fit))
 }
 
-# A forest's errors ----
+# A forest and its errors ----
+
+# The `rules` that a forest's arguments gave, with whatever this response adds to them. The
+# forest's `sampling` and `threads` follow, for a pilot forest.
+forest_rules <- function(input, rules, ...) UseMethod("forest_rules", outcome_for(input$y))
+
+#' @export
+forest_rules.default <- function(input, rules, ...) rules
 
 # The model's fields, from a `result` of `evaluate()`. `label` names the overall error.
 error_figures <- function(fit, result, y, weights, label) {

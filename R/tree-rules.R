@@ -19,7 +19,7 @@ rule_names <- c(
   # Those of gradient boosting, besides.
   "lambda", "window", "bins", "chances", "patience",
   # How R chooses `minbucket`.
-  "chooses_leaves", "leaf_factor"
+  "chooses_leaves", "leaf_factor", "tried_leaves"
 )
 
 #' The core would pass over a rule that is misspelt or given twice, so neither gets this far

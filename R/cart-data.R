@@ -65,7 +65,7 @@ training_again <- function(fit) {
     error = function(error) NULL
   )
   is_same <- !is.null(input) && fingerprint(input$predictors) == fit$fingerprint &&
-    (is.null(fit$y) || is_same_response(tree_response(input$y, input$offset), fit$y))
+    (is.null(fit$y) || has_same_response(input, fit))
   if (!is_same) {
     abort(c(
       "The data that the tree was fitted to cannot be found, or have changed.",
@@ -75,7 +75,9 @@ training_again <- function(fit) {
   input
 }
 
-is_same_response <- function(y, other) identical(as.double(y), as.double(other))
+has_same_response <- function(input, fit) {
+  identical(as.double(tree_response(input$y, input$offset, input$weights)), as.double(fit$y))
+}
 
 # partykit's own way to find the data would drop rows that the tree kept.
 #' @exportS3Method partykit::as.party

@@ -35,12 +35,21 @@
 #' 0 gives \eqn{D / T}. With `parms$method = "sqrt"`, held-out rows are judged by the squared gap
 #' between the square roots of their events and of those expected, and `shrink` defaults to 0.
 #'
+#' @section Survival:
+#' `Surv(time, event) ~ .` or `Surv(start, stop, event) ~ .` gives a survival tree (LeBlanc and
+#' Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for which
+#' it was followed, and the tree is the Poisson tree of that, with the same `parms`. A node's rate is
+#' thus its hazard relative to the root's. A time of 0 counts as half the earliest other time.
+#' `predict(type = "survival")` and `plot()` give each leaf's Kaplan-Meier curve. See
+#' [arboleda_survival].
+#'
 #' @section Offsets:
 #' A regression tree is grown on the response less any `offset()`, and `predict()` adds the offset of
 #' `newdata` back. In a Poisson tree the exposure is multiplied by `exp(offset)`, so
 #' `claims ~ age + offset(log(years))` with `method = "poisson"` is `cbind(years, claims) ~ age`,
-#' and `predict()` still gives the rate. A row without its offset is dropped. Nodes, [rules()],
-#' [shap()] and [partial_dependence()] describe the tree alone, without the offset.
+#' and `predict()` still gives the rate. So it is in a survival tree, whose curves take no account of
+#' the offset. A row without its offset is dropped. Nodes, [rules()], [shap()] and
+#' [partial_dependence()] describe the tree alone, without the offset.
 #'
 #' @section Differences from rpart:
 #' * Pruning is by the exact weakest-link method, so each row of `cptable` is the best subtree for
@@ -55,24 +64,27 @@
 #' * A regression tree's predictions include the offset.
 #' * A Poisson tree has Pearson and deviance residuals. Its `xerror` is relative to the root's under
 #'   `"sqrt"` too, and stays finite where a leaf with a rate of 0 meets a held-out event.
+#' * A survival tree takes times of 0 and late entry, and refuses left censoring. Weights enter its
+#'   cumulative hazard, as they do everything else.
 #' * A misspelt argument is an error. There are no user-written methods.
 #'
 #' `rpart::xpred.rpart()` is an error, since it would grow rpart's trees in place of these.
 #' [cross_validate()] gives held-out predictions.
 #'
 #' @param formula A formula such as `y ~ .`, without interactions. A factor, character or logical
-#'   response means classification, a numeric one regression, and `cbind(exposure, events)` a
-#'   Poisson tree.
+#'   response means classification, a numeric one regression, `cbind(exposure, events)` a Poisson
+#'   tree, and [survival::Surv()] a survival tree.
 #' @param data A data frame or a matrix with column names.
 #' @param weights Case weights, which enter splits, leaves and errors, but not row counts.
 #' @param subset The rows to use.
 #' @param na.action A function such as [na.omit()]. By default only the rows that lack the response
 #'   are dropped, and surrogate splits place those that lack a predictor.
-#' @param method `"class"`, `"anova"` or `"poisson"`; by default, whichever suits the response.
+#' @param method `"class"`, `"anova"`, `"poisson"` or `"exp"`; by default, whichever suits the
+#'   response.
 #' @param parms For classes, a list of any of `prior` (the classes' probabilities, adding up to 1),
 #'   `loss` (a matrix with the true classes in rows and zeros on its diagonal) and `split` (see
 #'   Criteria). Priors and losses are matched to the classes by name if they have names. For
-#'   counts, a list of `shrink` and `method`: see Counts.
+#'   counts and times, a list of `shrink` and `method`: see Counts.
 #' @param control A list of settings, from [cart_control()] or [rpart::rpart.control()].
 #' @param cost A positive number for each predictor, by which the gains of its splits are divided.
 #' @param ... Settings of [cart_control()], which override those in `control`.
@@ -95,6 +107,9 @@
 #'   `variable.importance`, and also `classes`, `positive`, `weights` and `risk`.
 #' @references Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). *Classification
 #'   and Regression Trees*. Wadsworth.
+#'
+#'   LeBlanc, M. and Crowley, J. (1992). Relative risk trees for censored survival data.
+#'   *Biometrics*, 48, 411-425.
 #' @seealso [prune()], [predict.arboleda_cart()], [plot.arboleda_cart()], [rules()]
 #' @examples
 #' set.seed(1)
@@ -107,6 +122,12 @@
 #'
 #' # Deaths of car drivers for each unit of distance driven
 #' cart(cbind(kms, DriversKilled) ~ PetrolPrice + law, as.data.frame(Seatbelts))
+#' @examplesIf requireNamespace("survival", quietly = TRUE)
+#'
+#' # Days of survival with lung cancer
+#' fit <- cart(survival::Surv(time, status) ~ ., survival::veteran, cp = 0.03)
+#' plot(fit)
+#' predict(fit, survival::veteran[1:3, ], type = "survival", times = c(90, 365))
 #' @export
 cart <- function(formula, data, weights, subset, na.action, method = NULL, parms = NULL,
                  control = NULL, cost = NULL, ..., risk = c("error", "brier"), groups = NULL,
@@ -117,7 +138,7 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
   keep <- c(model = check_flag(model, "model"), x = check_flag(x, "x"), y = check_flag(y, "y"))
   input <- read_training(xy = FALSE, offset = TRUE)
   input <- supervised(apply_method(input, method), positive)
-  fitted <- replace(input, "y", list(tree_response(input$y, input$offset)))
+  fitted <- replace(input, "y", list(tree_response(input$y, input$offset, input$weights)))
   parms <- tree_parms(fitted, parms)
   rules <- new_rules(
     control[names(control) != "xval"],

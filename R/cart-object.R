@@ -39,6 +39,7 @@ new_cart <- function(grown, input, rules, settings) {
   fit$variable.importance <- variable_importance(fit)
   fit$na.action <- input$na.action
   fit$offset <- input$offset
+  fit$times <- if ("survival" %in% outcome$tree_types) input$y
   fit <- keep_data(fit, input, settings$y, settings$keep)
   attr(fit, "xlevels") <- Filter(length, stats::setNames(schema$levels, schema$names))
   attr(fit, "ylevels") <- classes

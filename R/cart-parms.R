@@ -28,7 +28,7 @@ apply_method <- function(input, method) {
   if (!is.vector(input$y, "double") || method == "exp") {
     needed <- c(class = "classes", anova = "numbers", poisson = "counts", exp = "a Surv() object")
     abort("{.code method = \"{method}\"} needs {needed[[method]]}, but {.var {printable(name)}}
-           holds {found$name}.")
+           holds {needed[[found$method]]}.")
   }
   input$y <- switch(method,
     anova = input$y,

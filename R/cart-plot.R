@@ -8,6 +8,8 @@
 #' if it predicts the other class. With more classes, the colour is that of the predicted class, and
 #' is stronger the likelier it is. In regression it is stronger the greater the mean.
 #'
+#' A survival tree has each leaf's Kaplan-Meier curve below it, in front of that of all the rows.
+#'
 #' A tree that is too large to read is drawn in part, keeping the splits that pruning would remove
 #' last (the heaviest, in an ensemble's tree). A dashed box then stands for each subtree that is
 #' left out, and says how many leaves it has.
@@ -45,15 +47,21 @@ plot.arboleda_cart <- function(x, type = c("tree", "cp"), main = NULL, max_leave
   on.exit(graphics::par(old))
   graphics::plot.new()
   size <- graphics::par("pin")
-  graphics::plot.window(c(0, size[1L]), c(0, size[2L]), xaxs = "i", yaxs = "i")
-  layout <- tree_layout(x, nodes, size, max_leaves, digits, cex)
+  room <- room_for_curves(x, size)
+  limits <- cbind(0, size) - room
+  graphics::plot.window(limits[1L, ], limits[2L, ], xaxs = "i", yaxs = "i")
+  layout <- tree_layout(x, nodes, size - room, max_leaves, digits, cex)
+  if (has_curves(x)) draw_leaf_curves(x, layout, room)
   draw_branches(layout)
   boxes <- node_boxes(x, digits)
   fills <- ifelse(layout$is_end, boxes$fill[layout$rows], "white")
   draw_boxes(layout, fills)
   graphics::title(main = fit_title(main, 0.9 * size[1L], graphics::par("cex.main")), line = 0.8)
   draw_caption(c(
-    paste0("Leaves: ", boxes$caption, ", ", if (is_member(x)) "share of the weight" else "rows"),
+    paste0(
+      "Leaves: ", boxes$caption, ", ", if (is_member(x)) "share of the weight" else "rows",
+      if (has_curves(x)) ", survival (grey: all rows)"
+    ),
     if (any(layout$is_cut)) "Dashed: a subtree not drawn, and its leaves (lvs)"
   ))
   numbers <- nodes$number[layout$rows]

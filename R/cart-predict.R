@@ -11,16 +11,20 @@
 #'   * `"class"`: a factor;
 #'   * `"vector"`, the default otherwise: the mean, the rate, or the number of the class;
 #'   * `"response"`: the class, the mean or the rate;
+#'   * `"risk"`: in a survival tree, the relative hazard, which is also its rate;
+#'   * `"survival"`: a matrix of the chance of no event by each of `times`, from the Kaplan-Meier
+#'     curve of the node's training rows;
 #'   * `"matrix"`: the node's row of `frame$yval2`, or its mean;
 #'   * `"leaf"`: the node's number, as `print()` and [rules()] show it.
 #'
 #'   For `residuals()` of a classification tree, with \eqn{p} the probability of the true class:
 #'   `"usual"` is the loss, `"pearson"` is \eqn{(1 - p) / p} and `"deviance"` is \eqn{-2 \log p}. In
-#'   regression all are the response less the prediction. For counts, `"usual"` is the events less
-#'   those expected, and the others are as in a Poisson [glm()].
+#'   regression all are the response less the prediction. For counts and times, `"usual"` is the
+#'   events less those expected, and the others are as in a Poisson [glm()].
 #' @param na.action A function that is applied to the predictors in `newdata`, as in rpart. By
 #'   default every row gets a prediction; [na.omit()] drops those that lack a predictor.
 #' @param ... Must be empty.
+#' @param times For `type = "survival"`, a numeric vector in the units of the response.
 #' @inheritParams arboleda_inputs
 #' @return One value, or one row, for each row of the data, with its name.
 #' @examples
@@ -30,15 +34,18 @@
 #' mean(residuals(fit))
 #' @export
 predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action = stats::na.pass,
-                                  ..., threads = getOption("arboleda.threads", 2L)) {
+                                  ..., times = NULL, threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_format(object)
   object <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_cart_type(type, object)
+  if (!is.null(times) && type != "survival") {
+    abort("{.arg times} is for {.code type = \"survival\"}.")
+  }
   action <- if (!missing(na.action)) read_na_action(na.action, parent.frame())
   if (is.null(newdata)) {
     nodes <- training_nodes(object)
-    result <- tree_predictions(object, nodes, type, names(nodes), object[["offset"]])
+    result <- tree_predictions(object, nodes, type, names(nodes), object[["offset"]], times)
     return(stats::napredict(object$na.action, result))
   }
   predictors <- read_predictors(object$schema, newdata)
@@ -55,7 +62,7 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
     row_names <- row_names[kept]
   }
   nodes <- resting_nodes(object, predictors, threads)
-  tree_predictions(object, nodes, type, row_names, read_offset(object$schema, newdata)[kept])
+  tree_predictions(object, nodes, type, row_names, read_offset(object$schema, newdata)[kept], times)
 }
 
 #' Pass new data through the user's `na.action`
@@ -74,14 +81,14 @@ treat_missing <- function(schema, predictors, action) {
   kept
 }
 
-cart_types <- c("vector", "prob", "class", "matrix", "response", "leaf")
+cart_types <- c("vector", "prob", "class", "matrix", "response", "risk", "survival", "leaf")
 
 check_cart_type <- function(type, object) {
   outcome <- outcome_of(object)
   if (is.null(type)) {
     return(outcome$tree_types[[1L]])
   }
-  type <- check_choice(type, "type", union(cart_types, names(outcome$tree_types)))
+  type <- check_choice(type, "type", cart_types)
   check_type_suits(type, outcome)
   if (type == "leaf") type else outcome$tree_types[[type]]
 }
@@ -155,7 +162,8 @@ residuals.arboleda_cart <- function(object, type = c("usual", "pearson", "devian
   check_format(object)
   type <- check_choice(type, "type", c("usual", "pearson", "deviance"))
   nodes <- training_nodes(object)
-  y <- object$y %||% tree_response(stats::model.frame(object)[[1L]], object[["offset"]])
+  y <- object$y %||%
+    tree_response(stats::model.frame(object)[[1L]], object[["offset"]], object[["weights"]])
   residuals <- tree_residuals(object, y, nodes, type)
   stats::naresid(object$na.action, stats::setNames(residuals, names(nodes)))
 }

@@ -81,7 +81,7 @@ chosen_subtree <- function(cptable, rule) {
 cp_by_validation <- function(fit, newdata) {
   y <- read_response(fit$schema, newdata, fit$classes)
   predictors <- read_predictors(fit$schema, newdata)
-  y <- tree_response(y, read_offset(fit$schema, newdata), fit[["times"]])
+  y <- tree_response(y, read_offset(fit$schema, newdata), fit[["weights"]], fit[["times"]])
   is_known <- has_response(y)
   if (!any(is_known)) {
     abort("{.arg newdata} has no row whose response is known.")
@@ -90,9 +90,9 @@ cp_by_validation <- function(fit, newdata) {
   y <- take_rows(y, replace(seq_along(is_known), !is_known, which.max(is_known)))
   weights <- as.double(is_known)
   parms <- as.list(fit$parms)
-  rules <- new_rules(
-    list(loss = parms$loss, brier = fit$risk == "brier", by_square_roots = isTRUE(parms$method == 2))
-  )
+  rules <- new_rules(list(
+    loss = parms$loss, brier = fit$risk == "brier", by_square_roots = isTRUE(parms$method == 2)
+  ))
   if (fit$has_prior) {
     shares <- proportions(class_totals(y, weights))
     rules$prior_factors <- ifelse(shares > 0, fit$parms$prior / shares, 0)

@@ -34,7 +34,7 @@ node_boxes.arboleda_rates <- function(fit, digits) {
   boxes <- node_boxes.arboleda_numbers(fit, digits)
   boxes$caption <- outcome_of(fit)$node_value
   if (!is_member(fit)) {
-    boxes$label <- paste0(boxes$label, "\ne=", format_each(fit$frame$yval2[, 2L], digits))
+    boxes$label <- paste0(boxes$label, "\ne=", format_amounts(fit$frame$yval2[, 2L], digits))
     boxes$caption <- paste0(boxes$caption, ", events")
   }
   boxes

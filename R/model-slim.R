@@ -27,6 +27,7 @@ slim <- function(fit, ...) {
     fit$forest <- forest[names(forest) %in% slim_forest_fields]
     fit$n_rows <- count_rows(fit)
   }
+  fit$curves <- if (has_curves(fit)) node_curves(fit)
   fit$is_slim <- TRUE
   fit[!names(fit) %in% slim_fields] <- NULL
   fit
@@ -38,7 +39,7 @@ slim_fields <- c(
   "fingerprint", "decision", "cutoff", "calibration", "asked", "is_slim",
   # A tree's.
   "frame", "splits", "csplit", "projections", "cptable", "method", "parms", "control", "functions",
-  "numresp", "ordered", "risk", "has_prior", "variable.importance", "member",
+  "numresp", "ordered", "risk", "has_prior", "variable.importance", "member", "curves",
   # An ensemble's.
   "type", "ntree", "forest", "n_rows", "mtry", "algorithm", "objective", "balance", "rules",
   "importance", "importanceSD"

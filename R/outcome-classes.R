@@ -156,7 +156,7 @@ plot_outcome.arboleda_classes <- function(paired, about, type, ...) {
 }
 
 #' @export
-tree_response.arboleda_classes <- function(y, offset, training = y) {
+tree_response.arboleda_classes <- function(y, offset, ...) {
   if (is.null(offset)) y else abort("{.arg formula} has an offset, but classes take no offset.")
 }
 

@@ -204,7 +204,7 @@ plot_outcome.arboleda_counts <- function(paired, about, type, ...) {
 }
 
 #' @export
-tree_response.arboleda_counts <- function(y, offset, training = y) {
+tree_response.arboleda_counts <- function(y, offset, ...) {
   if (is.null(offset)) y else scaled_counts(y, exp(offset))
 }
 

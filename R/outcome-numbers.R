@@ -116,7 +116,7 @@ plot_outcome.arboleda_numbers <- function(paired, about, type, ...) {
 }
 
 #' @export
-tree_response.arboleda_numbers <- function(y, offset, training = y) {
+tree_response.arboleda_numbers <- function(y, offset, ...) {
   if (is.null(offset)) y else read_numbers(y - offset, "response less its offset")
 }
 

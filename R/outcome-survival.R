@@ -1,7 +1,7 @@
 # A response of times to an event: see R/survival-times.R. Its raw score is the risk, a hazard
 # relative to that of the training rows. Curves come from `survival_curves()`, by kind of model.
 
-survival_outcome <- structure(class = c("arboleda_survival", "arboleda_numbers"), list(
+survival_outcome <- c(rate_tree_fields, list(
   name = "survival", task = "survival", predicts = "the time to an event",
   takes = function(y) inherits(y, "Surv"),
   types = c("response", "risk", "survival"),
@@ -12,9 +12,16 @@ survival_outcome <- structure(class = c("arboleda_survival", "arboleda_numbers")
   error = "mean deviance", error_field = "deviance",
   format_error = function(error) format(error, digits = 4L),
 
+  method = "exp", node_heading = "relative hazard", node_value = "relative hazard",
+  tree_types = c(
+    vector = "vector", response = "vector", risk = "vector", matrix = "matrix",
+    survival = "survival"
+  ),
+
   metrics = c("concordance", "brier"), default_metric = "concordance",
   leading_metrics = c("concordance", "brier"), loss_metrics = "brier"
 ))
+class(survival_outcome) <- c("arboleda_survival", "arboleda_rates", "arboleda_numbers")
 
 # nolint start: object_name_linter, object_length_linter.
 

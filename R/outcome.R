@@ -142,16 +142,16 @@ plot_outcome <- function(paired, about, type, ...) {
 
 # A single tree ----
 
-# What the tree is grown on, and judged by: `y` with any `offset` taken in. `training` is the
-# model's own response, if `y` is of new data.
-tree_response <- function(y, offset, training = y) UseMethod("tree_response", outcome_for(y))
+# What the tree is grown on, and judged by: `y` with any `offset` taken in. The training rows'
+# `weights` follow and, if `y` is of new data, their response, as `training`.
+tree_response <- function(y, offset, ...) UseMethod("tree_response", outcome_for(y))
 
 # The user's `parms`, as the core's `rules` and as an rpart object has them `stored`. `input$y` is
 # from `tree_response()`.
 tree_parms <- function(input, parms) UseMethod("tree_parms", outcome_for(input$y))
 
 # What predict() gives for rows that rest in `nodes`. `type` is one of the outcome's `tree_types`,
-# and the rows' `offset` is read only if it is used.
+# and the rows' `offset` is read only if it is used. The user's `times` follow.
 tree_predictions <- function(fit, nodes, type, row_names, offset, ...) {
   UseMethod("tree_predictions", outcome_of(fit))
 }

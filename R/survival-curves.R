@@ -6,10 +6,16 @@
 #' @param times What the user passed.
 #' @noRd
 predict_survival <- function(fit, predictors, times, threads) {
-  times <- check_times(times)
   n_rows <- predictors$n_rows %||% NROW(fit[["y"]])
+  by_times(times, n_rows, function(times) survival_curves(fit, predictors, times, threads))
+}
+
+#' @param find A function of the checked `times`, which gives a matrix with a column for each.
+#' @noRd
+by_times <- function(times, n_rows, find) {
+  times <- check_times(times)
   check_fits_in_memory(8 * n_rows * length(times), "The matrix of rows by times")
-  `colnames<-`(survival_curves(fit, predictors, times, threads), format_each(times, 15L))
+  `colnames<-`(find(times), format_each(times, 15L))
 }
 
 #' The total of `weights` over the rows whose `values` are at least each of `from`, or `beyond` it

@@ -56,7 +56,7 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 
 \item{control}{Limits on each tree, from \code{\link[=cart_control]{cart_control()}} or rpart's own list: \code{minsplit},
 \code{minbucket}, \code{maxdepth} and \code{cp} apply, and sizes count draws. By default trees grow until
-their leaves are pure, or as small as \link{balance} allows, and are not pruned.}
+their leaves are pure, or as small as \link{balance} or counts allow, and are not pruned.}
 
 \item{...}{Must be empty. Later arguments are given by their full names.}
 
@@ -146,6 +146,20 @@ Breiman's bagging for classification and regression: the mean of trees grown on 
 samples. It is a \code{\link[=random_forest]{random_forest()}} that tries every predictor at each split, and has the same
 out-of-bag figures and importance.
 }
+\section{Counts}{
+
+\code{cbind(exposure, events) ~ .} gives a forest that predicts a rate: the events to expect in one
+unit of exposure. Splits and errors go by the Poisson deviance. A node's rate is its events over
+its exposure, drawn towards its parent's by a tenth of an event so that it is never 0.
+
+Rare claims need leaves of hundreds of rows, and rates that differ widely need small ones. So
+unless \code{minbucket} is given, pilot forests of 50 trees try sizes a factor of 3 apart, and the one
+with the least out-of-bag deviance is used, and kept in \verb{$rules$minbucket}.
+
+Rates are noisy where exposure is short, so a predictor that follows the exposure can seem
+important by permutation without being so.
+}
+
 \section{Out-of-bag figures}{
 
 Each row is predicted by the trees whose sample left it out, and is \code{NA} if there are none. If

@@ -28,8 +28,8 @@ cart(
 }
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, without interactions. A factor, character or logical
-response means classification, a numeric one regression, and \code{cbind(exposure, events)} a
-Poisson tree.}
+response means classification, a numeric one regression, \code{cbind(exposure, events)} a Poisson
+tree, and \code{\link[survival:Surv]{survival::Surv()}} a survival tree.}
 
 \item{data}{A data frame or a matrix with column names.}
 
@@ -40,12 +40,13 @@ Poisson tree.}
 \item{na.action}{A function such as \code{\link[=na.omit]{na.omit()}}. By default only the rows that lack the response
 are dropped, and surrogate splits place those that lack a predictor.}
 
-\item{method}{\code{"class"}, \code{"anova"} or \code{"poisson"}; by default, whichever suits the response.}
+\item{method}{\code{"class"}, \code{"anova"}, \code{"poisson"} or \code{"exp"}; by default, whichever suits the
+response.}
 
 \item{parms}{For classes, a list of any of \code{prior} (the classes' probabilities, adding up to 1),
 \code{loss} (a matrix with the true classes in rows and zeros on its diagonal) and \code{split} (see
 Criteria). Priors and losses are matched to the classes by name if they have names. For
-counts, a list of \code{shrink} and \code{method}: see Counts.}
+counts and times, a list of \code{shrink} and \code{method}: see Counts.}
 
 \item{control}{A list of settings, from \code{\link[=cart_control]{cart_control()}} or \code{\link[rpart:rpart.control]{rpart::rpart.control()}}.}
 
@@ -119,13 +120,24 @@ where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. \code{parms$shrink}
 between the square roots of their events and of those expected, and \code{shrink} defaults to 0.
 }
 
+\section{Survival}{
+
+\code{Surv(time, event) ~ .} or \code{Surv(start, stop, event) ~ .} gives a survival tree (LeBlanc and
+Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for which
+it was followed, and the tree is the Poisson tree of that, with the same \code{parms}. A node's rate is
+thus its hazard relative to the root's. A time of 0 counts as half the earliest other time.
+\code{predict(type = "survival")} and \code{plot()} give each leaf's Kaplan-Meier curve. See
+\link{arboleda_survival}.
+}
+
 \section{Offsets}{
 
 A regression tree is grown on the response less any \code{offset()}, and \code{predict()} adds the offset of
 \code{newdata} back. In a Poisson tree the exposure is multiplied by \code{exp(offset)}, so
 \code{claims ~ age + offset(log(years))} with \code{method = "poisson"} is \code{cbind(years, claims) ~ age},
-and \code{predict()} still gives the rate. A row without its offset is dropped. Nodes, \code{\link[=rules]{rules()}},
-\code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} describe the tree alone, without the offset.
+and \code{predict()} still gives the rate. So it is in a survival tree, whose curves take no account of
+the offset. A row without its offset is dropped. Nodes, \code{\link[=rules]{rules()}}, \code{\link[=shap]{shap()}} and
+\code{\link[=partial_dependence]{partial_dependence()}} describe the tree alone, without the offset.
 }
 
 \section{Differences from rpart}{
@@ -143,6 +155,8 @@ logical response means classification. See \link{arboleda_inputs}.
 \item A regression tree's predictions include the offset.
 \item A Poisson tree has Pearson and deviance residuals. Its \code{xerror} is relative to the root's under
 \code{"sqrt"} too, and stays finite where a leaf with a rate of 0 meets a held-out event.
+\item A survival tree takes times of 0 and late entry, and refuses left censoring. Weights enter its
+cumulative hazard, as they do everything else.
 \item A misspelt argument is an error. There are no user-written methods.
 }
 
@@ -161,10 +175,20 @@ cart(Temp ~ ., airquality, minsplit = 30)
 
 # Deaths of car drivers for each unit of distance driven
 cart(cbind(kms, DriversKilled) ~ PetrolPrice + law, as.data.frame(Seatbelts))
+\dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+
+# Days of survival with lung cancer
+fit <- cart(survival::Surv(time, status) ~ ., survival::veteran, cp = 0.03)
+plot(fit)
+predict(fit, survival::veteran[1:3, ], type = "survival", times = c(90, 365))
+\dontshow{\}) # examplesIf}
 }
 \references{
 Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). \emph{Classification
 and Regression Trees}. Wadsworth.
+
+LeBlanc, M. and Crowley, J. (1992). Relative risk trees for censored survival data.
+\emph{Biometrics}, 48, 411-425.
 }
 \seealso{
 \code{\link[=prune]{prune()}}, \code{\link[=predict.arboleda_cart]{predict.arboleda_cart()}}, \code{\link[=plot.arboleda_cart]{plot.arboleda_cart()}}, \code{\link[=rules]{rules()}}

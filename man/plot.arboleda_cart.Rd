@@ -50,6 +50,8 @@ the stronger the more so. A leaf with many times its share of a rare event thus 
 if it predicts the other class. With more classes, the colour is that of the predicted class, and
 is stronger the likelier it is. In regression it is stronger the greater the mean.
 
+A survival tree has each leaf's Kaplan-Meier curve below it, in front of that of all the rows.
+
 A tree that is too large to read is drawn in part, keeping the splits that pruning would remove
 last (the heaviest, in an ensemble's tree). A dashed box then stands for each subtree that is
 left out, and says how many leaves it has.

@@ -11,6 +11,7 @@
   type = NULL,
   na.action = stats::na.pass,
   ...,
+  times = NULL,
   threads = getOption("arboleda.threads", 2L)
 )
 
@@ -27,19 +28,24 @@
 \item \code{"class"}: a factor;
 \item \code{"vector"}, the default otherwise: the mean, the rate, or the number of the class;
 \item \code{"response"}: the class, the mean or the rate;
+\item \code{"risk"}: in a survival tree, the relative hazard, which is also its rate;
+\item \code{"survival"}: a matrix of the chance of no event by each of \code{times}, from the Kaplan-Meier
+curve of the node's training rows;
 \item \code{"matrix"}: the node's row of \code{frame$yval2}, or its mean;
 \item \code{"leaf"}: the node's number, as \code{print()} and \code{\link[=rules]{rules()}} show it.
 }
 
 For \code{residuals()} of a classification tree, with \eqn{p} the probability of the true class:
 \code{"usual"} is the loss, \code{"pearson"} is \eqn{(1 - p) / p} and \code{"deviance"} is \eqn{-2 \log p}. In
-regression all are the response less the prediction. For counts, \code{"usual"} is the events less
-those expected, and the others are as in a Poisson \code{\link[=glm]{glm()}}.}
+regression all are the response less the prediction. For counts and times, \code{"usual"} is the
+events less those expected, and the others are as in a Poisson \code{\link[=glm]{glm()}}.}
 
 \item{na.action}{A function that is applied to the predictors in \code{newdata}, as in rpart. By
 default every row gets a prediction; \code{\link[=na.omit]{na.omit()}} drops those that lack a predictor.}
 
 \item{...}{Must be empty.}
+
+\item{times}{For \code{type = "survival"}, a numeric vector in the units of the response.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

@@ -42,4 +42,7 @@ prune(fit, newdata = wine[-rows, ])
 \references{
 Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). \emph{Classification
 and Regression Trees}. Wadsworth.
+
+LeBlanc, M. and Crowley, J. (1992). Relative risk trees for censored survival data.
+\emph{Biometrics}, 48, 411-425.
 }

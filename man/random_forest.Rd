@@ -112,8 +112,8 @@ classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf.}
 
-\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance} or the weights
-choose it.}
+\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance}, the weights or a
+response of counts choose it.}
 
 \item{monotone}{Predictors in which the prediction may only rise (1) or only fall (-1), as in
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}
@@ -158,6 +158,8 @@ data, holds no predictor values, and can be kept with \code{\link[=saveRDS]{save
    \code{confusion} \tab Counts of rows, with true classes down, and each class's weighted error \cr
    \code{err.rate} \tab The error of the first 1, 2, ... trees: overall (\code{OOB}), then by class \cr
    \code{mse}, \code{rsq} \tab The same in regression: mean squared error, and share of variance explained \cr
+   \code{deviance} \tab The same for counts: mean Poisson deviance \cr
+   \code{null.deviance}, \code{events} \tab That of one rate for all; the observed and expected totals \cr
    \code{importance}, \code{importanceSD}, \code{localImportance} \tab See \code{\link[=importance]{importance()}} \cr
    \code{test} \tab \code{predicted} and \code{votes} for \code{xtest}; with \code{ytest}, the errors too \cr
    \code{proximity} \tab Rows by rows. \verb{$test$proximity} is test rows by test and then training rows \cr
@@ -195,6 +197,20 @@ at most the square root of the smallest one's size. A \code{monotone} forest of 
 leaves alike, so it still leans towards the light rows, the less the larger its \code{minbucket}.
 
 \code{\link[=set.seed]{set.seed()}} fixes the forest, whatever the number of threads.
+}
+
+\section{Counts}{
+
+\code{cbind(exposure, events) ~ .} gives a forest that predicts a rate: the events to expect in one
+unit of exposure. Splits and errors go by the Poisson deviance. A node's rate is its events over
+its exposure, drawn towards its parent's by a tenth of an event so that it is never 0.
+
+Rare claims need leaves of hundreds of rows, and rates that differ widely need small ones. So
+unless \code{minbucket} is given, pilot forests of 50 trees try sizes a factor of 3 apart, and the one
+with the least out-of-bag deviance is used, and kept in \verb{$rules$minbucket}.
+
+Rates are noisy where exposure is short, so a predictor that follows the exposure can seem
+important by permutation without being so.
 }
 
 \section{Out-of-bag figures}{

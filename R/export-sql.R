@@ -104,11 +104,12 @@ column_types <- function(dialect, source) {
     "SELECT typed.* FROM (SELECT 1) AS one LEFT JOIN",
     "(SELECT * FROM", source, "AS given LIMIT 0) AS typed ON 1 = 0"
   )
-  columns <- tryCatch(DBI::dbGetQuery(dialect$con, query), error = conditionMessage)
-  if (!is.data.frame(columns)) {
-    abort(c("{dialect$name} could not read the table.", if (is.character(columns)) "{columns}"))
-  }
-  columns
+  # RPostgreSQL's dbGetQuery() would print an error, and go on.
+  result <- tryCatch(DBI::dbSendQuery(dialect$con, query), error = function(error) {
+    abort(c("{dialect$name} could not read the table.", "{conditionMessage(error)}"))
+  })
+  on.exit(DBI::dbClearResult(result))
+  DBI::dbFetch(result)
 }
 
 #' The SQL of the columns that are added, under their names

@@ -1,18 +1,20 @@
-# From raw scores to probabilities and classes, as the formulas of a plan. `scores` is always a list
-# of the names of steps, one for each class.
+# From linked scores to probabilities and classes, as the formulas of a plan. `scores` is always a
+# list of the names of steps, one for each class.
 
 # As in the core: weights this close are tied, relatively, and so are the merits of two classes.
 tie_tolerance <- 1e-10
 decision_tolerance <- 1e-12
 
 #' The plan's outputs, as `classes_of()` and `probabilities_of()` give them
+#' @param linked A list from `plan_link()`.
 #' @noRd
-plan_classes <- function(fit, scores, plan) {
+plan_classes <- function(fit, linked, plan) {
+  scores <- linked$scores
   calibration <- fit[["calibration"]]
   prob <- plan_calibration(calibration, scores, plan)
   exact <- fit$decision$exact
   class <- if (!is.null(fit$positive)) {
-    plan_threshold(fit, scores)
+    plan_threshold(fit, linked)
   } else if (is.null(exact)) {
     plan_rule(fit$decision, scores, plan)
   } else if (identical(exact$calibration, calibration)) {
@@ -37,21 +39,6 @@ plan_shares <- function(terms, plan) {
 plan_rescaled <- function(terms, factors, plan) {
   terms <- Map(function(term, factor) call("*", term, factor), terms, unname(factors))
   let_each(plan, plan_shares(let_each(plan, terms), plan))
-}
-
-#' As `soften()`
-#' @noRd
-plan_softmax <- function(forest, scores, plan) {
-  softmax <- forest[["softmax"]]
-  if (is.null(softmax)) {
-    return(scores)
-  }
-  scale <- min(sum(forest$weights), softmax$max_total)
-  most <- let(plan, call_over("pmax", scores))
-  votes <- let_each(plan, lapply(scores, function(score) {
-    bquote(.(scale) * ifelse(.(score) * .(1 + tie_tolerance) < .(most), .(score), .(most)))
-  }))
-  plan_rescaled(lapply(votes, function(vote) call("exp", vote)), softmax$factors, plan)
 }
 
 #' As `apply_calibration()`
@@ -99,11 +86,11 @@ plan_map <- function(calibration, score, k, plan) {
 #' Many rows can lie on the cut-off, and another engine's `exp()` would scatter them to both sides
 #' of it. So it is taken back to the raw scale.
 #' @noRd
-plan_threshold <- function(fit, scores) {
+plan_threshold <- function(fit, linked) {
   calibration <- fit[["calibration"]]
   least <- if (is.null(calibration)) fit$cutoff else least_score_reaching(calibration, fit$cutoff)
   pair <- as.double(match(c(fit$positive, fit$negative), fit$classes))
-  bquote(ifelse(.(scores[[pair[1L]]]) >= .(least), .(pair[1L]), .(pair[2L])))
+  call("ifelse", linked$reaches(pair[1L], least), pair[1L], pair[2L])
 }
 
 #' The number of the first class whose merit ties with the greatest

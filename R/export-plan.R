@@ -129,11 +129,11 @@ plan_scores.arboleda_ensemble <- function(fit, plan, engine) {
   pool <- pooled_trees(fit, forest)
   described <- with_features(pool$trees, predictors)
   totals <- let_each(plan, lapply(seq_len(max(pool$trees$total)), function(k) call("total", k)))
-  scores <- let_each(plan, pool$scores(totals, plan))
+  linked <- plan_link(fit, let_each(plan, pool$scores(totals, plan)), plan)
   described$outputs <- if (is.null(fit$classes)) {
-    list(value = scores[[1L]])
+    list(value = linked$scores[[1L]])
   } else {
-    plan_classes(fit, plan_softmax(forest, scores, plan), plan)
+    plan_classes(fit, linked, plan)
   }
   described
 }

@@ -3,7 +3,9 @@
 # the names of their totals.
 
 pooled_trees <- function(fit, forest) {
-  pool <- if (!is.null(fit$classes)) {
+  pool <- if (!is.null(forest[["sum"]])) {
+    pool_sum
+  } else if (!is.null(fit$classes)) {
     pool_shares
   } else {
     switch(forest$pooling, median = pool_median, pool_mean)
@@ -54,6 +56,27 @@ pool_median <- function(unpacked, forest) {
     trees = trees,
     scores = function(totals, plan) {
       list(as.call(c(quote(weighted_median), list(forest$weights, half), totals)))
+    }
+  )
+}
+
+#' As `over_outputs()`
+#' @noRd
+pool_sum <- function(unpacked, forest) {
+  outputs <- output_forests(forest)
+  leaves <- unpacked$leaves
+  leaves$total <- (leaves$tree - 1L) %% length(outputs) + 1L
+  list(
+    trees = trees_by_total(unpacked$trees, leaves, length(outputs)),
+    scores = function(totals, plan) {
+      sums <- let_each(plan, Map(function(total, own) {
+        call("*", own$n_rounds, call("/", total, as.double(length(own$trees))))
+      }, totals, outputs))
+      Map(function(loadings, base) {
+        terms <- Map(function(sum, loading) call("*", sum, loading), sums, loadings)
+        # A class without rows has no output, and must still be a number for each row.
+        call_over("sum", c(terms[loadings != 0 | seq_along(terms) == 1L], base))
+      }, unname(matrix_columns(forest$sum$loadings)), forest$sum$base)
     }
   )
 }

@@ -178,24 +178,26 @@ translate_under_logarithm <- function(transform, schema, plan) {
 cuts_on_inputs <- function(cuts, variables, predictors) {
   for (j in which(!is.na(predictors$logarithms))) {
     at <- which(variables == j)
-    cuts[at] <- least_reaching(cuts[at], predictors$logarithms[j])
+    name <- predictors$logarithms[j]
+    near <- antilogarithms[[name]](cuts[at])
+    slack <- abs(near) * 1e-10 + 1e-320
+    cuts[at] <- least_reaching(baseenv()[[name]], cuts[at], near - slack, near + slack)
   }
   cuts
 }
 
-#' The least doubles whose logarithms reach the cuts, by bisection around the inverse
-#' @param name The logarithm, a string.
+#' The least doubles at which a rising function reaches some values, by bisection
+#' @param low,high Bounds on each. The result is `high` where it is not reached, or not finite.
 #' @noRd
-least_reaching <- function(cuts, name) {
-  near <- antilogarithms[[name]](cuts)
-  slack <- abs(near) * 1e-10 + 1e-320
-  low <- near - slack
-  high <- near + slack
-  for (pass in seq_len(24L)) {
+least_reaching <- function(rising, values, low, high) {
+  repeat {
     middle <- low + (high - low) / 2
-    reaches <- (suppressWarnings(baseenv()[[name]](middle)) >= cuts) %in% TRUE
-    high[reaches] <- middle[reaches]
-    low[!reaches] <- middle[!reaches]
+    is_open <- (low < middle & middle < high) %in% TRUE
+    if (!any(is_open)) {
+      return(high)
+    }
+    reaches <- (suppressWarnings(rising(middle)) >= values) %in% TRUE
+    high[is_open & reaches] <- middle[is_open & reaches]
+    low[is_open & !reaches] <- middle[is_open & !reaches]
   }
-  high
 }

@@ -183,7 +183,8 @@ splits_by_depth <- function(trees) {
 #' @inheritParams plan_model
 #' @noRd
 check_ensemble_size <- function(fit, engine) {
-  splits <- count_leaves(fit) - 1
+  # By what `ntree` counts, which in gradient boosting is rounds of several trees.
+  splits <- colSums(matrix(count_leaves(fit) - 1, ncol = fit$ntree))
   first <- seq_len(min(length(splits), 10L))
   copied <- sum(pooled_trees(fit, trees_of(fit, length(first)))$trees$left > 0L)
   sizes <- cumsum(splits) * copied / max(sum(splits[first]), 1)
@@ -194,8 +195,7 @@ check_ensemble_size <- function(fit, engine) {
     abort(c(
       "This model takes about {signif(size, 2L)} splits, but {engine$name} can have
        {engine$max_splits}.",
-      "That is {n_trees} of its {length(splits)} tree{?s}. Lower {.arg ntree}, or grow smaller
-       trees."
+      "That is {.code ntree = {n_trees}}, where it has {fit$ntree}. Or grow smaller trees."
     ))
   }
 }

@@ -85,6 +85,9 @@ exporters <- function() {
 expect_exported <- function(fit, rows, score) {
   rows <- rows[setdiff(names(rows), response_columns(fit$schema))]
   expected <- unname(new_columns(suppressWarnings(augment(fit, rows)), rows))
+  if (is.null(fit$classes)) {
+    expect_identical(expected[[1L]], unname(suppressWarnings(predict(fit, rows))))
+  }
   found <- score(fit, rows)
   expect_length(found, length(expected))
   if (!is.null(fit$classes)) {

@@ -11,7 +11,7 @@ read_onnx <- function(fit) {
 field_of <- function(messages, name) vapply(messages, function(message) message[[name]], "")
 
 test_that("default ensembles run in onnxruntime", {
-  for (learner in list(random_forest, adaboost)) {
+  for (learner in list(random_forest, adaboost, gradient_boost)) {
     expect_exported(seeded(learner(firms$x, firms$pair)), firms$x, onnx_predictions)
   }
 })

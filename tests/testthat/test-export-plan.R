@@ -38,6 +38,17 @@ models <- alist(
   `AdaBoost.M2` = adaboost(firms$x, firms$many, ntree = 8, algorithm = "M2"),
   `balanced AdaBoost` = adaboost(firms$x, firms$pair, ntree = 8, balance = "down"),
   `a boosted median` = adaboost(firms$x, firms$number, ntree = 15),
+  `boosted odds` = gradient_boost(firms$x, firms$pair, ntree = 6, folds = 3),
+  `boosted classes` = calibrate(gradient_boost(firms$x, firms$many, ntree = 4, folds = 2)),
+  `boosting with an unused class` = gradient_boost(
+    firms$x, factor(firms$many, c("none", levels(firms$many))), ntree = 3
+  ),
+  `balanced boosting` = gradient_boost(firms$x, firms$pair, ntree = 5, balance = "down"),
+  `a boosted quantile` = gradient_boost(firms$x, firms$number, ntree = 5, objective = "quantile"),
+  `boosted rates` = gradient_boost(cbind(years, events) ~ ., counts, ntree = 5),
+  `boosting with an offset` = gradient_boost(
+    events ~ . - years + offset(log(k + 1)), counts, ntree = 5, objective = "poisson"
+  ),
   `more trees than one sum takes` = random_forest(firms$x, firms$number, ntree = 1100, maxnodes = 2)
 )
 
@@ -74,6 +85,13 @@ for (exporter in names(exporters())) {
     rows <- data.frame(x = c(-2, -1, -0.5, 0, 1e-300, with_neighbours(2^(0:18)), Inf, NA))
     for (formula in c(y ~ log(x), y ~ log2(x), y ~ log10(x), y ~ log1p(x - 1))) {
       expect_exported(cart(formula, data, minsplit = 2, cp = 0, xval = 0), rows, score)
+    }
+  })
+
+  test_that(paste(exporter, "decides a boosted probability that lies on the cut-off"), {
+    fit <- seeded(gradient_boost(firms$x, firms$pair, ntree = 3, folds = 3))
+    for (cutoff in c(0, with_neighbours(predict(fit, firms$x[5L, ], type = "prob")[, "failed"]))) {
+      expect_exported(set_cutoff(fit, cutoff), firms$x[1:20, ], score)
     }
   })
 
@@ -123,10 +141,12 @@ test_that("what cannot be exported exactly is refused by name", {
 
 test_that("a model past an engine's limits is refused with a size that fits", {
   engine <- list(name = "Small", max_splits = 2000, max_questions = 40)
-  fit <- function(ntree) seeded(random_forest(firms$x, firms$many, ntree = ntree))
-  message <- conditionMessage(expect_refusal(plan_model(fit(100), engine), "Small can have 2000"))
-  ntree <- as.integer(sub(".*That is (\\d+) of its 100 trees.*", "\\1", message))
-  size <- sum(plan_model(fit(ntree), engine)$trees$left > 0L)
-  expect_true(size > 1500 && size <= 2000)
+  for (learner in list(random_forest, gradient_boost)) {
+    fit <- function(ntree) seeded(learner(firms$x, firms$many, ntree = ntree))
+    message <- conditionMessage(expect_refusal(plan_model(fit(100), engine), "Small can have 2000"))
+    ntree <- as.integer(sub(".*`ntree = (\\d+)`.*", "\\1", message))
+    size <- sum(plan_model(fit(ntree), engine)$trees$left > 0L)
+    expect_true(size > 1500 && size <= 2000)
+  }
   expect_refusal(plan_model(cart(y ~ ., with_y("number"), cp = 0), engine), "about \\d+ splits")
 })

@@ -13,7 +13,7 @@ local_table <- function(rows, env = parent.frame()) {
 in_order <- function(table) as.data.frame(dplyr::arrange(dplyr::collect(table), id))
 
 test_that("default ensembles run in a database", {
-  for (learner in list(random_forest, adaboost)) {
+  for (learner in list(random_forest, adaboost, gradient_boost)) {
     fit <- seeded(learner(firms$x, firms$pair))
     expect_exported(fit, firms$x[1:50, ], sql_predictions)
   }

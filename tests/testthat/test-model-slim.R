@@ -12,14 +12,19 @@ learners <- list(
     )
   },
   bagging = function(x, y, w) bagging(x, y, 5, control = small, proximity = TRUE),
-  adaboost = function(x, y, w) adaboost(x, y, 5, weights = w)
+  adaboost = function(x, y, w) adaboost(x, y, 5, weights = w),
+  boost = function(x, y, w) gradient_boost(x, y, 3, maxdepth = 3, weights = w, folds = 2)
 )
 fits <- seeded(c(
   lapply(learners, function(learner) learner(named, firms$pair, firms$weights)),
   lapply(learners, function(learner) learner(named, firms$number, firms$weights)),
   list(
     random_forest(named, firms$many, 20, maxnodes = 6, balance = "down"),
-    adaboost(named, firms$pair, 5, balance = "down")
+    adaboost(named, firms$pair, 5, balance = "down"),
+    gradient_boost(named, firms$pair, 3, maxdepth = 3, balance = "smote"),
+    adaboost(named, firms$pair, 5) |>
+      calibrate(named, y = firms$pair, method = "isotonic") |>
+      set_cutoff("youden", named, y = firms$pair)
   )
 ))
 

@@ -12,7 +12,7 @@ predictions_of <- function(fit, newdata) {
 predictions_of.arboleda_ensemble <- function(fit, newdata) {
   forest <- trees_of(fit)
   scores <- raw_scores(forest, read_predictors(fit$schema, newdata), new_job())
-  predictions_from(fit, apply_link(fit, scores, forest))
+  predictions_from(fit, apply_link(fit, plus_offset(scores, fit, newdata), forest))
 }
 
 #' @export

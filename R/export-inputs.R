@@ -54,14 +54,14 @@ plan_levels <- function(schema, j, transform, scores, plan) {
 }
 
 #' @param values A number or NA for each of the `levels`, one of which may be NA itself.
-#' @param any_spelling Whether a label may differ from its level in case and spacing.
+#' @param any_spelling Whether a label may differ from its level as in `match_spellings()`.
 #' @noRd
 plan_labels <- function(column, levels, values, any_spelling) {
   labels <- enc2utf8(levels[!is.na(levels)])
   trims <- any_spelling &&
     identical(spelt_levels(paste0(labels, " "), levels), match(labels, levels))
   if (any_spelling) {
-    labels <- union(labels, in_usual_cases(printable(labels)))
+    labels <- union(labels, usual_spellings(printable(labels)))
   }
   found <- values[spelt_levels(labels, levels)]
   formula <- call("decode", column, labels[!is.na(found)], found[!is.na(found)], trims)
@@ -73,10 +73,12 @@ plan_labels <- function(column, levels, values, any_spelling) {
 
 #' The engines differ in what they take for a letter, so a plan lists the spellings that it knows
 #' @noRd
-in_usual_cases <- function(labels) {
+usual_spellings <- function(labels) {
+  labels <- union(labels, plainly_typed(labels))
+  labels <- unique(c(labels, chartr(" _", "--", labels), chartr(" -", "__", labels)))
   lower <- tolower(labels)
   capitalised <- function(pattern) gsub(pattern, "\\U\\1", lower, perl = TRUE)
-  c(lower, toupper(labels), capitalised("^(.)"), capitalised("(?<!\\S)(\\S)"))
+  c(labels, lower, toupper(labels), capitalised("^(.)"), capitalised("(?<!\\S)(\\S)"))
 }
 
 #' The position of the level that `predict()` takes each label for, or NA

@@ -62,8 +62,10 @@ within rounding of the cut-off may then get the other class, unless the leaves a
 
 The exported model gives the answer of \code{predict()}, to 1e-9, with its calibration and cut-off.
 Missing values, surrogates, unseen levels, infinite values and values on a cut go the same way.
-A label matches its level as it is, in lower, upper, sentence or title case, and with spaces
-around it. Any other spelling is an unseen level, which is treated as missing with no warning.
+
+The one difference is in misspelt labels. A level is known in lower, upper, sentence or title
+case, without its accents, with hyphens or underscores for spaces, and with spaces around it.
+Any rarer spelling that \code{predict()} would know is an unseen level, and so is treated as missing.
 
 Terms of the formula may use \code{+}, \code{-}, \code{*}, \code{/}, \verb{^2}, \code{abs()}, \code{sqrt()}, \code{pmin()}, \code{pmax()},
 \code{scale()}, comparisons, \code{\%in\%} for text, \code{&}, \code{|}, \code{!}, \code{is.na()}, \code{ifelse()} and \code{factor()} of a

@@ -146,7 +146,7 @@ hard_rows <- function(fit, x, n = 400L) {
     cuts <- cuts[abs(cuts) < 1e300]
     odd <- switch(class(column)[1L],
       numeric = c(with_neighbours(cuts), Inf, -Inf, NaN, 0),
-      character = c("mining", "BUILD", " agri ", "CAF\u00c9 BAR", "Caf\u00e9 Bar "),
+      character = c("mining", "BUILD", " agri ", "CAF\u00c9 BAR", "Caf\u00e9 Bar ", "cafe-bar"),
       factor = levels(column),
       Date = .Date(floor(cuts)),
       POSIXct = .POSIXct(cuts[cuts == round(cuts)], "UTC"),

@@ -1,6 +1,7 @@
 firms <- export_firms(2000L)
 named <- `rownames<-`(firms$x, paste0("firm_", seq_len(2000L)))
 new <- export_firms(100L)
+later <- export_firms(1000L)
 small <- cart_control(maxdepth = 3)
 
 learners <- list(
@@ -23,8 +24,8 @@ fits <- seeded(c(
     adaboost(named, firms$pair, 5, balance = "down"),
     gradient_boost(named, firms$pair, 3, maxdepth = 3, balance = "smote"),
     adaboost(named, firms$pair, 5) |>
-      calibrate(named, y = firms$pair, method = "isotonic") |>
-      set_cutoff("youden", named, y = firms$pair)
+      calibrate(later$x, y = later$pair, method = "isotonic") |>
+      set_cutoff("youden", later$x, y = later$pair)
   )
 ))
 

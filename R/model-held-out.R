@@ -5,7 +5,6 @@ n_inner_folds <- 5L
 #' `held_out_scores()`, with the rows' `truth`, `weights` and `positions`
 #' @noRd
 held_out_rows <- function(fit) {
-  check_not_slim(fit)
   held <- held_out_scores(fit)
   list(
     scores = held$scores, truth = fit$y, weights = fit$case_weights, groups = held$groups,

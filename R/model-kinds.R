@@ -11,7 +11,10 @@ has_bags <- function(fit) UseMethod("has_bags")
 
 # A list of linked `scores` for the training rows, from trees that did not see them, and of the
 # rows' `groups`. An error if the model has none that are a fair test.
-held_out_scores <- function(fit) UseMethod("held_out_scores")
+held_out_scores <- function(fit) {
+  check_not_slim(fit)
+  UseMethod("held_out_scores")
+}
 
 # The model with its stored classes and errors in line with its decision: see `honest_classes()`.
 restate_figures <- function(fit, folds) UseMethod("restate_figures")

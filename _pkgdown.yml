@@ -96,5 +96,6 @@ articles:
       - coming-from
       - wine
       - insolvency
+      - claims-and-survival
       - ecosystem
       - performance

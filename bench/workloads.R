@@ -1,7 +1,7 @@
 # The data of every suite. A workload is a function that returns a list of variables, or NULL if
 # its data are not at hand. It is called after set.seed(1).
 
-workload_packages <- c("ggplot2", "kernlab", "mlbench")
+workload_packages <- c("ggplot2", "kernlab", "mlbench", "survival")
 
 workloads <- list(
   wine = function() train_and_test(package_data("wine", "arboleda"), "cultivar"),
@@ -27,6 +27,14 @@ workloads <- list(
   classes = function() train_and_test(many_classes(25000, 20, 100)),
   sparse = function() train_and_test(sparse_indicators(25000, 300)),
   rare = function() train_and_test(rare_class(50000, 20, 500)),
+  claims_small = function() with_xy(motor_claims(2000, 10)),
+  claims = function() with_xy(motor_claims(50000, 10)),
+  claims_gappy = function() with_xy(with_missing(motor_claims(20000, 10), 0.1)),
+  breast_cancer = function() {
+    cohort <- survival::rotterdam
+    with_xy(within(cohort[2:11], y <- survival::Surv(cohort$dtime, cohort$death)))
+  },
+  lifetimes = function() with_xy(censored_lifetimes(20000, 20)),
   scores_small = function() two_scores(500),
   scores_large = function() two_scores(5e6),
   rare_small = function() with_xy(rare_class(1000, 10, 100)),
@@ -92,6 +100,25 @@ sparse_indicators <- function(n, p) {
   data <- random_columns(n, p, function(n) stats::rbinom(n, 1L, 0.03))
   signal <- drop(as.matrix(data[seq_len(p / 3)]) %*% stats::rnorm(p / 3, sd = 2))
   data$y <- factor(signal + stats::rnorm(n) > 0, labels = c("no", "yes"))
+  data
+}
+
+# Policies with about 0.15 claims a year, three factors, and the response cbind(years, claims).
+motor_claims <- function(n, p) {
+  data <- random_columns(n, p, stats::rnorm)
+  data[p - 0:2] <- lapply(c(4, 10, 20), function(k) factor(sample.int(k, n, replace = TRUE)))
+  rate <- 0.1 * exp(0.6 * data$x1 + 0.8 * (data$x2 > 1) + 0.4 * (data[[p]] == "1"))
+  years <- stats::runif(n, 0.1, 1)
+  data$y <- cbind(years, claims = stats::rpois(n, rate * years))
+  data
+}
+
+# Distinct times at the hazard exp(x1 + x2 x3), censored at the hazard 0.5.
+censored_lifetimes <- function(n, p) {
+  data <- random_columns(n, p, stats::rnorm)
+  failure <- stats::rexp(n, exp(data$x1 + data$x2 * data$x3))
+  leaving <- stats::rexp(n, 0.5)
+  data$y <- survival::Surv(pmin(failure, leaving), failure < leaving)
   data
 }
 

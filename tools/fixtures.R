@@ -38,6 +38,8 @@ held <- make_firms(150L)
 scored <- transform(training, score = risk + as.integer(region) %% 7L)
 newdata <- make_firms(25L)
 newdata$debt[1:2] <- c(Inf, NA)
+insured <- transform(training, years = 0.1 + debt, claims = rpois(300L, 1 + (risk > 0)))
+followed <- transform(training, time = round(exp(-risk / 2), 1L), event = !listed)
 
 failure <- failed ~ . - risk - grade
 grade <- grade ~ . - risk - failed
@@ -51,6 +53,10 @@ models <- list(
   cart_loss = cart(failure, training, parms = list(loss = loss), usesurrogate = 1L),
   cart_oblique = cart(failure, training, questions = oblique),
   cart_adjusted = cart(failure, training) |> calibrate(held) |> set_cutoff(newdata = held),
+  cart_offset = cart(risk ~ cash + sector + offset(as.numeric(listed)), training),
+  cart_counts = cart(cbind(years, claims) ~ cash + sector + size, insured),
+  cart_survival = cart(survival::Surv(time, event) ~ cash + sector + size, followed),
+  forest_counts = random_forest(cbind(years, claims) ~ cash + sector + size, insured, 4L),
   forest_classes = random_forest(grade, training, 4L),
   forest_numbers = random_forest(risk, training, 4L, nodesize = 20L),
   forest_matrix = random_forest(as.matrix(training[c("cash", "debt")]), training$failed, 4L),
@@ -73,7 +79,9 @@ models <- list(
 saved <- lapply(models, function(model) {
   types <- c("response", if (!is.null(model$classes)) "prob")
   predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
-  list(model = model, predictions = predictions)
+  has_curves <- identical(model$schema$outcome, "survival")
+  curves <- if (has_curves) predict(model, newdata, type = "survival", times = 1:2)
+  list(model = model, predictions = predictions, curves = curves)
 })
 save_fixture("", list(newdata = newdata, saved = saved))
 

@@ -9,6 +9,9 @@ for (format in seq_len(model_format)) {
       expect_equal(unname(predicted), unname(saved$predictions[[type]]), tolerance = 1e-12)
       expect_identical(colnames(predicted), colnames(saved$predictions[[type]]))
     }
+    if (!is.null(saved$curves)) {
+      expect_equal(predict(saved$model, fixture$newdata, "survival", times = 1:2), saved$curves)
+    }
     expect_output(print(saved$model))
   })
 }

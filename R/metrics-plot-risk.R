@@ -35,7 +35,11 @@ draw_stems <- function(...) {
 plot_captured <- function(x, ...) {
   open_plot(list(
     xlim = c(0, 100), ylim = c(0, 100),
-    xlab = "Rows, riskiest first (%)", ylab = "Events captured (%)"
+    xlab = "Rows, riskiest first (%)", ylab = "Events captured (%)",
+    key = list(
+      labels = c("Model", "Perfect", "Chance"), col = c(class_colours(1L), "grey55", "grey55"),
+      lty = c(1L, 3L, 2L), lwd = c(2, 1, 1)
+    )
   ), ...)
   reference_line(a = 0, b = 1)
   prevalence <- sum(x$events) / sum(x$n)
@@ -44,23 +48,18 @@ plot_captured <- function(x, ...) {
     100 * c(0, cumsum(x$n)) / sum(x$n), 100 * c(0, x$captured),
     type = if (nrow(x) > 25L) "l" else "o", pch = 19L, lwd = 2, col = class_colours(1L)
   )
-  add_legend(
-    "bottomright", c("Model", "Perfect", "Chance"),
-    col = c(class_colours(1L), "grey55", "grey55"), lty = c(1L, 3L, 2L), lwd = c(2, 1, 1)
-  )
 }
 
 plot_band_rates <- function(x, ...) {
   colours <- class_colours(2L)
   open_plot(list(
-    xlim = range(x$band) + c(-0.5, 0.5), ylim = c(0, 100 * max(x$upper, x$predicted)), xaxt = "n",
-    xlab = "Band, riskiest first", ylab = "Events (%)"
+    xlim = range(x$band) + c(-0.5, 0.5), ylim = c(0, 100 * max(x$upper, x$predicted)),
+    x_at = if (nrow(x) <= 25L) x$band, xlab = "Band, riskiest first", ylab = "Events (%)",
+    key = list(labels = c("Observed", "Predicted"), col = colours, pch = c(19L, 4L), pt.lwd = 2)
   ), ...)
-  graphics::axis(1L, if (nrow(x) > 25L) pretty(x$band) else x$band)
   draw_stems(x$band, 100 * x$lower, y1 = 100 * x$upper)
   graphics::lines(x$band, 100 * x$predicted, type = "o", pch = 4L, lwd = 2, col = colours[2L])
   graphics::points(x$band, 100 * x$observed, pch = 19L, col = colours[1L])
-  add_legend("topright", c("Observed", "Predicted"), col = colours, pch = c(19L, 4L), pt.lwd = 2)
 }
 
 #' @rdname stability
@@ -71,24 +70,22 @@ plot_band_rates <- function(x, ...) {
 plot.arboleda_stability <- function(x, variable = NULL, n = 20L, ...) {
   check_plotted_columns(x, c("variable", "psi", "chance"))
   n <- check_count(n, "n")
-  old <- graphics::par("mar")
-  on.exit(graphics::par(mar = old))
   if (!is.null(variable)) {
     bands <- attr(x, "bands")
     variable <- check_choice(variable, "variable", x$variable)
     return(invisible(plot_band_shares(bands[bands$variable == variable, ], n, ...)))
   }
   shown <- x[utils::head(c(1L, order(-x$psi[-1L]) + 1L), n), ]
-  defaults <- list(
-    xlim = c(0, max(shown$psi, shown$chance, 0.27)), xlab = "Population stability index"
-  )
-  heights <- open_ranking(printable(shown$variable), defaults, ...)
-  reference_line(v = c(0.1, 0.25))
   colours <- c(class_colours(1L), "grey30")
+  defaults <- list(
+    xlim = c(0, max(shown$psi, shown$chance, 0.27)), xlab = "Population stability index",
+    key = list(labels = c("Index", "Chance"), col = colours, pch = c(19L, 124L))
+  )
+  heights <- open_ranking(shown$variable, defaults, ...)
+  reference_line(v = c(0.1, 0.25))
   draw_stems(0, heights, shown$psi)
   graphics::points(shown$chance, heights, pch = "|", col = colours[2L])
   graphics::points(shown$psi, heights, pch = 19L, col = colours[1L])
-  legend_above(c("Index", "Chance"), col = colours, pch = c(19L, 124L))
   invisible(shown)
 }
 
@@ -97,15 +94,15 @@ plot.arboleda_stability <- function(x, variable = NULL, n = 20L, ...) {
 plot_band_shares <- function(bands, n, ...) {
   shown <- bands[sort(utils::head(order(-bands$psi), n)), ]
   shares <- 100 * cbind(shown$reference, shown$newdata)
-  defaults <- list(
-    xlim = c(0, max(shares)), xlab = paste("Rows (%) by", printable(shown$variable[1L]))
-  )
-  heights <- open_ranking(printable(shown$band), defaults, ...)
   colours <- c("grey55", class_colours(1L))
+  defaults <- list(
+    xlim = c(0, max(shares)), xlab = paste("Rows (%) by", printable(shown$variable[1L])),
+    key = list(labels = c("Reference", "New"), col = colours, pch = c(21L, 19L))
+  )
+  heights <- open_ranking(shown$band, defaults, ...)
   draw_stems(shares[, 1L], heights, shares[, 2L])
   graphics::points(shares[, 1L], heights, pch = 21L, col = colours[1L], bg = "white")
   graphics::points(shares[, 2L], heights, pch = 19L, col = colours[2L])
-  legend_above(c("Reference", "New"), col = colours, pch = c(21L, 19L))
   shown
 }
 
@@ -115,9 +112,7 @@ plot_band_shares <- function(bands, n, ...) {
 plot.arboleda_permutation <- function(x, n = 20L, ...) {
   check_plotted_columns(x, c("variable", "estimate", "lower", "upper"))
   shown <- utils::head(x, check_count(n, "n"))
-  old <- graphics::par("mar")
-  on.exit(graphics::par(mar = old))
-  heights <- open_ranking(printable(shown$variable), list(
+  heights <- open_ranking(shown$variable, list(
     xlim = range(0, shown$lower, shown$upper),
     xlab = paste("Rise in", attr(x, "metric") %||% "loss")
   ), ...)
@@ -145,23 +140,25 @@ plot_costs <- function(parts, positive, col = class_colours(length(parts)), ...)
   highest <- max(vapply(curves, function(curve) curve$score[2L], 0))
   # Flagging every row may cost so much that the rest of the curve would look flat.
   ends <- range(curves[[1L]]$cost[c(1L, nrow(curves[[1L]]))])
+  col <- rep_len(col, length(curves))
+  cutoffs <- clamp(best$cutoff, 0, min(1.05 * highest, 1))
+  note <- if (is.null(names(curves))) "least at %s" else " (least at %s)"
+  key <- list(
+    labels = names(curves) %||% "", notes = sprintf(note, format_each(cutoffs, 2L)), col = col,
+    lwd = 2
+  )
   open_plot(list(
     xlim = c(0, min(1.05 * highest, 1)), ylim = c(0, min(ends[2L], 2 * ends[1L])),
-    xlab = "Cut-off", ylab = "Mean cost of a row"
+    xlab = "Cut-off", ylab = "Mean cost of a row", key = key
   ), ...)
   reference_line(h = ends[1L])
-  col <- rep_len(col, length(curves))
   for (i in seq_along(curves)) {
     # A cost holds for every cut-off from its own score down to the next.
     path <- list(x = c(1, curves[[i]]$score[-1L], 0), y = c(curves[[i]]$cost, NA))
     path$y[length(path$y)] <- path$y[length(path$y) - 1L]
     draw_path(path, col[i], type = "s")
   }
-  cutoffs <- clamp(best$cutoff, 0, min(1.05 * highest, 1))
   graphics::points(cutoffs, best$cost, pch = 21L, cex = 1.2, lwd = 2, col = col, bg = "white")
-  notes <- sprintf("least at %s", format_each(cutoffs, 2L))
-  labels <- if (is.null(names(curves))) notes else sprintf("%s (%s)", names(curves), notes)
-  add_legend("bottomright", labels, col = col, lwd = 2)
   curves <- lapply(curves, `[`, c("cutoff", "cost"))
   if (is.null(names(curves))) curves[[1L]] else stack_by_model(curves)
 }

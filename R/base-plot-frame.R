@@ -66,7 +66,8 @@ set_margins <- function(settings, key_height, least) {
   y <- fit_axis(settings, 2L, figure[2L] - top - below - 1, 0.42 * figure[1L])
   x <- fit_axis(settings, 1L, figure[1L] - y$depth - beside - 1.4, 0.33 * figure[2L])
   y <- fit_axis(settings, 2L, figure[2L] - top - below - x$depth, 0.42 * figure[1L])
-  margins <- pmax(c(x$depth + below, y$depth + beside, top, 1.4), least)
+  # The last number along the bottom may reach half its width beyond the plot.
+  margins <- pmax(c(x$depth + below, y$depth + beside, top, max(x$widest / 2, 1.4)), least)
   # In a figure that is too small for its text, the text gives way.
   margins <- margins * min(1, 0.9 * figure / (margins[2:1] + margins[4:3]))
   panel <- settings$panel
@@ -78,7 +79,8 @@ set_margins <- function(settings, key_height, least) {
 
 #' How to label an axis
 #' @param span,room The axis's length and the most margin that its labels may take, in lines.
-#' @return A list of the labels' `depth` in lines, `size` and `las`, and for levels their `labels`.
+#' @return A list of the labels' `depth` in lines, `size` and `las`; and the `labels` of
+#'   levels, or the width of the `widest` number.
 #' @noRd
 fit_axis <- function(settings, side, span, room) {
   levels <- axis_levels(settings, side)
@@ -86,7 +88,8 @@ fit_axis <- function(settings, side, span, room) {
     size <- settings[["cex.axis"]] %||% graphics::par("cex.axis")
     is_across <- settings$las %in% list(2:3, 1:2)[[side]] && has_axis(settings, side)
     widest <- max(text_width(axis_numbers(graphics::axTicks(side)), size)) / line_height()
-    return(list(depth = if (is_across) widest else size, size = size, las = settings$las))
+    depth <- if (is_across) widest else size
+    return(list(depth = depth, size = size, las = settings$las, widest = widest))
   }
   step <- max(span, 1) / (length(levels) + 0.2)
   fit_levels(squish(printable(paste(levels))), side, step, room)

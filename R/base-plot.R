@@ -39,23 +39,6 @@ reference_line <- function(...) {
   graphics::abline(..., col = "grey55", lty = 2L)
 }
 
-add_legend <- function(position, labels, ...) {
-  graphics::legend(position, legend = labels, bty = "n", cex = 0.85, inset = 0.01, ...)
-}
-
-note_above <- function(text) {
-  graphics::mtext(text, side = 3L, line = 0.1, adj = 1, cex = 0.85 * graphics::par("cex"))
-}
-
-#' A legend in the margin above the plot
-#' @noRd
-legend_above <- function(labels, ...) {
-  corners <- graphics::par("usr")
-  graphics::legend(corners[2L], corners[4L], labels,
-    xjust = 1, yjust = 0.2, horiz = TRUE, bty = "n", cex = 0.85, xpd = NA, ...
-  )
-}
-
 #' A matrix as a data frame with a row for each cell
 #' @param names The names of the columns for the row, the column and the value.
 #' @noRd

@@ -20,11 +20,8 @@ plot.arboleda_ensemble <- function(x, type = c("error", "importance"), ...) {
   }
   loss <- model_words(x)$error
   classes <- if (is.null(loss)) x$classes
-  curves <- draw_error_curves(fitted_curves(x), classes, loss %||% outcome_of(x)$error, ...)
-  if (identical(x[["stopped"]], "validation")) {
-    reference_line(v = x$ntree)
-  }
-  invisible(curves)
+  stop <- if (identical(x[["stopped"]], "validation")) x$ntree
+  draw_error_curves(fitted_curves(x), classes, loss %||% outcome_of(x)$error, ..., stop = stop)
 }
 
 max_drawn_classes <- 7L
@@ -33,8 +30,10 @@ max_drawn_classes <- 7L
 #'   perhaps the classes' own after them.
 #' @param error The outcome's name for its error.
 #' @param ntree Each row's number of trees.
+#' @param stop `NULL`, or the number of trees to mark.
 #' @noRd
-draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(curves))) {
+draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(curves)),
+                              stop = NULL) {
   is_drawn <- colSums(is.finite(curves)) > 0L
   if (!any(is_drawn)) {
     abort("There is no error to draw: no row was ever out of bag.")
@@ -51,6 +50,7 @@ draw_error_curves <- function(curves, classes, error, ..., ntree = seq_len(nrow(
     xlim = range(ntree), ylim = limits, x_whole = TRUE, xlab = "Number of trees",
     ylab = capitalise(error), key = list(labels = colnames(curves), col = colours, lwd = widths)
   ), ...)
+  reference_line(v = stop)
   for (column in rev(seq_len(ncol(curves)))) {
     graphics::lines(ntree, curves[, column],
       type = if (nrow(curves) > 1L) "l" else "p", col = colours[column], lwd = widths[column]

@@ -79,7 +79,9 @@ plot_rates <- function(paired, level, col = class_colours(1L), pch = 19L, ...) {
   )
   reference_line(a = 0, b = 1)
   graphics::segments(predicted, lower, y1 = upper, col = tint(col, 0.5))
-  graphics::points(predicted, totals[, 3L] / totals[, 1L], col = col, pch = pch)
+  observed <- totals[, 3L] / totals[, 1L]
+  graphics::points(predicted, observed, col = col, pch = pch)
+  data.frame(predicted, observed, lower, upper, row.names = NULL)
 }
 
 # nolint start: object_name_linter, object_length_linter.

@@ -131,22 +131,27 @@ plot_risk_bands <- function(paired, ...) {
   colours <- grDevices::colorRampPalette(okabe_ito[c("blue", "sky", "orange", "vermilion")])(
     length(bands)
   )
+  shares <- vapply(bands, function(rows) sum(weights[rows]), 0) / sum(weights)
+  ends <- round(100 * cumsum(c(0, shares)))
+  labels <- sprintf("%d-%d%%", ends[-length(ends)], ends[-1L])
+  title <- paste0("Rows by risk", if (!is.null(paired$prob)) ": lines observed, points predicted")
   open_plot(list(
-    xlim = c(0, max(exits)), ylim = c(0, 1), xlab = "Time", ylab = "Share without the event"
+    xlim = c(0, max(exits)), ylim = c(0, 1), xlab = "Time", ylab = "Share without the event",
+    key = list(title = title, labels = labels, col = colours, lwd = 2)
   ), ...)
-  for (k in seq_along(bands)) {
+  drawn <- lapply(seq_along(bands), function(k) {
     rows <- bands[[k]]
     times <- c(0, sort(unique(exits[rows])))
     observed <- kaplan_meier(take_rows(paired$truth, rows), weights[rows], times)
     graphics::lines(times, observed, type = "s", lwd = 2, col = colours[k])
-    if (!is.null(paired$prob)) {
-      predicted <- apply(take_rows(paired$prob, rows), 2L, weighted_mean, weights[rows])
-      graphics::points(as.double(colnames(paired$prob)), predicted, col = colours[k])
+    line <- data.frame(band = labels[k], kind = "observed", time = times, survival = observed)
+    if (is.null(paired$prob)) {
+      return(line)
     }
-  }
-  shares <- vapply(bands, function(rows) sum(weights[rows]), 0) / sum(weights)
-  ends <- round(100 * cumsum(c(0, shares)))
-  labels <- sprintf("%d-%d%%", ends[-length(ends)], ends[-1L])
-  add_legend("bottomleft", labels, col = colours, lwd = 2, title = "Rows by risk")
-  if (!is.null(paired$prob)) note_above("Lines are observed, and points predicted")
+    times <- as.double(colnames(paired$prob))
+    predicted <- unname(apply(take_rows(paired$prob, rows), 2L, weighted_mean, weights[rows]))
+    graphics::points(times, predicted, col = colours[k])
+    rbind(line, data.frame(band = labels[k], kind = "predicted", time = times, survival = predicted))
+  })
+  do.call(rbind, drawn)
 }

@@ -99,3 +99,17 @@ test_that("a partial dependence returns its grid in the order given, centred if 
     expect_equal(plotted_data(plot(found)), as.data.frame(found))
   }
 })
+
+test_that("the plots of a validation report stay legible", {
+  rows <- cbind(loans$x, y = loans$rare)
+  fit <- seeded(gradient_boost(y ~ ., rows, ntree = 5L))
+  drift <- stability(fit, rows[1:200, ], rows[201:400, ])
+  costly <- list(fit, cart(y ~ ., rows))
+  names(costly) <- levels(loans$many)[1:2]
+  expect_legible(plot(fit))
+  expect_legible(plot(gains_table(fit, rows)))
+  expect_legible(plot(gains_table(fit, rows), "calibration"))
+  expect_legible(plot(drift))
+  expect_legible(plot(drift, names(rows)[3L]))
+  expect_legible(plot(assess(costly, rows, cost = rows[[1L]], alarm_cost = 1e5), "cost"))
+})

@@ -74,7 +74,7 @@ get_tree <- function(fit, k = 1L, ...) {
   about <- list(
     method = outcome_of(fit)$method, format = model_format,
     schema = schema, classes = fit[["classes"]], positive = fit[["positive"]],
-    member = c(k, length(forest$trees))
+    member = c(k, length(forest$trees)), is_step = !is.null(forest[["sum"]])
   )
   structure(c(parts, about), class = c("arboleda_tree", "arboleda_cart"))
 }

@@ -157,7 +157,10 @@ node_boxes.arboleda_numbers <- function(fit, digits) {
   list(
     label = format_amounts(values, digits),
     fill = tint(okabe_ito[["blue"]], 0.08 + 0.8 * heights),
-    caption = paste("mean", printable(fit$schema$response))
+    caption = paste(
+      if (isTRUE(fit[["is_step"]])) "step in the score for" else "mean",
+      printable(fit$schema$response)
+    )
   )
 }
 

@@ -70,3 +70,8 @@ test_that("a leaf rich in a rare class has its colour, though it predicts the ot
   expect_lt(fills["blue", 3L], fills["blue", 2L])
   expect_match(leaves$label[leaves$n == 80L], "^no\n0.200")
 })
+
+test_that("the leaves of a boosted tree are called steps, and not means", {
+  tree <- get_tree(seeded(gradient_boost(mpg ~ wt, mtcars, ntree = 1L)))
+  expect_match(plotted_text(plot(tree)), "step in the score for mpg", all = FALSE)
+})

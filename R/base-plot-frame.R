@@ -17,7 +17,9 @@ open_plot <- function(defaults, ..., .frame = parent.frame()) {
   do.call(graphics::plot.window, window)
   axes <- set_margins(settings, key$height, own_margins)
 
-  ours <- c("x_levels", "y_levels", "x_at", "x_whole", "key", "panel", "main", "sub", "xlab", "ylab")
+  ours <- c(
+    "x_levels", "y_levels", "x_at", "x_whole", "key", "panel", "main", "sub", "xlab", "ylab"
+  )
   empty <- list(x = NA_real_, y = NA_real_, type = "n", xaxt = "n", yaxt = "n", ann = FALSE)
   graphics::par(new = TRUE)
   do.call(graphics::plot.default, utils::modifyList(settings[!names(settings) %in% ours], empty))
@@ -104,7 +106,8 @@ fit_levels <- function(levels, side, step, room) {
   for (size in sizes[side == 1L & step > 1.2]) {
     labels <- wrap_labels(levels, 0.9 * step * line, 3L, size)
     if (are_whole(labels, levels)) {
-      return(list(labels = labels, depth = size * max(count_lines(labels), 1), size = size, las = 1L))
+      depth <- size * max(count_lines(labels), 1)
+      return(list(labels = labels, depth = depth, size = size, las = 1L))
     }
   }
   # Below four points nothing can be read, and axis() then leaves labels out.

@@ -25,8 +25,8 @@
 #' @param ... For `"cp"`, arguments of [graphics::plot.default()]. Otherwise ignored, as are the
 #'   layout arguments of rpart's method. `text()` does nothing, since the plot is already labelled.
 #' @return A data frame of what was drawn, invisibly. For a tree it has each box's `node` and
-#'   `parent`, its centre `x` and `y` in inches, its `label` and `fill`, its rows `n`, and whether it
-#'   `is_leaf`. For `"cp"` it has the `leaves` of each subtree and the columns of `x$cptable`.
+#'   `parent`, its centre `x` and `y` in inches, its `label` and `fill`, its rows `n`, and whether
+#'   it `is_leaf`. For `"cp"` it has the `leaves` of each subtree and the columns of `x$cptable`.
 #' @examples
 #' set.seed(1)
 #' fit <- cart(cultivar ~ ., wine)
@@ -126,7 +126,8 @@ plot_pruning_curve <- function(fit, main, ...) {
   colours <- class_colours(2L)
   key <- list(
     labels = c(
-      paste0("Cross-validated", if (!is.null(fit$resampled)) " (unfair: resampled rows)"), "Training",
+      paste0("Cross-validated", if (!is.null(fit$resampled)) " (unfair: resampled rows)"),
+      "Training",
       if (is_validated) paste("One-SE rule:", count_of(leaves[[chosen]], "leaf", "leaves"))
     ),
     col = c(colours, "black"), pch = c(16L, 1L, 1L), pt.cex = c(0.8, 0.6, 1.6), lty = c(1L, 1L, 0L)

@@ -12,8 +12,8 @@
 #' @param n The most predictors to show.
 #' @param ... Graphical parameters, such as `main` or `xlim`.
 #' @return A data frame of what was drawn, invisibly, with each `variable` and its `shap` value. For
-#'   one row it has the bars' `label`, `start` and `end` too; for many, the `row` and the `rank` that
-#'   colours it, from 0 to 1; and for mean absolute values, the `class`.
+#'   one row it has the bars' `label`, `start` and `end` too; for many, the `row` and the `rank`
+#'   that colours it, from 0 to 1; and for mean absolute values, the `class`.
 #' @examples
 #' fit <- random_forest(cultivar ~ ., wine, ntree = 50)
 #' explained <- shap(fit, wine)
@@ -57,7 +57,8 @@ draw_reasons <- function(x, row, n, ...) {
   limits <- range(starts, ends)
   marks <- paste(c("Baseline", "Score"), format_amounts(c(x$baseline, ends[[1L]]), 3L))
   heights <- open_ranking(labels, list(
-    xlim = limits + c(-0.05, 0.3) * diff(limits), xlab = x$scale, key = list(title = toString(marks))
+    xlim = limits + c(-0.05, 0.3) * diff(limits), xlab = x$scale,
+    key = list(title = toString(marks))
   ), ...)
   reference_line(v = c(x$baseline, ends[1L]))
   graphics::segments(starts, heights, starts, pmax(heights - 1, 1), col = "grey55")

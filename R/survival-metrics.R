@@ -151,7 +151,8 @@ plot_risk_bands <- function(paired, ...) {
     times <- as.double(colnames(paired$prob))
     predicted <- unname(apply(take_rows(paired$prob, rows), 2L, weighted_mean, weights[rows]))
     graphics::points(times, predicted, col = colours[k])
-    rbind(line, data.frame(band = labels[k], kind = "predicted", time = times, survival = predicted))
+    dots <- data.frame(band = labels[k], kind = "predicted", time = times, survival = predicted)
+    rbind(line, dots)
   })
   do.call(rbind, drawn)
 }

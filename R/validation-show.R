@@ -111,7 +111,8 @@ plot_settings <- function(x, metric, ...) {
 
   open_plot(list(
     xlim = c(0.6, length(ticks) + 0.4), ylim = range(estimates, by_fold, finite = TRUE),
-    x_levels = ticks, xlab = names(grid)[1L], ylab = paste("Cross-validated", gsub("_", " ", metric)),
+    x_levels = ticks, xlab = names(grid)[1L],
+    ylab = paste("Cross-validated", gsub("_", " ", metric)),
     key = if (nlevels(series) > 1L) c(picked$key, pch = 19L)
   ), ...)
   setting <- x$metrics$setting

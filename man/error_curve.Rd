@@ -16,7 +16,7 @@ error_curve(
 \method{plot}{arboleda_error_curve}(x, ...)
 }
 \arguments{
-\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{newdata}{A data frame with the predictors and the response; rows without a response are
 left out. Without \code{newdata}, forests and bagging use their out-of-bag predictions, and

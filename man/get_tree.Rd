@@ -7,7 +7,7 @@
 get_tree(fit, k = 1L, ...)
 }
 \arguments{
-\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{k}{The number of the tree.}
 

@@ -16,7 +16,7 @@ margins(
 \method{plot}{arboleda_margins}(x, ...)
 }
 \arguments{
-\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{newdata}{A data frame with the predictors and the response. Without it, forests and bagging
 use their out-of-bag votes.}

@@ -18,7 +18,8 @@ mds(
 \method{plot}{arboleda_mds}(x, dimensions = seq_len(min(ncol(x$points), 2L)), ...)
 }
 \arguments{
-\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}, or a proximity matrix. For
+\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}, or a
+proximity matrix. For
 the methods, a result.}
 
 \item{data}{A data frame or matrix of predictors. Without it, the matrix that the model kept

@@ -19,7 +19,8 @@ partial_dependence(
 )
 }
 \arguments{
-\item{fit}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or
+\code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{data}{A data frame or matrix of the rows to average over, often the training data.}
 

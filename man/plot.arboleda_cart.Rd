@@ -37,8 +37,8 @@ layout arguments of rpart's method. \code{text()} does nothing, since the plot i
 }
 \value{
 A data frame of what was drawn, invisibly. For a tree it has each box's \code{node} and
-\code{parent}, its centre \code{x} and \code{y} in inches, its \code{label} and \code{fill}, its rows \code{n}, and whether it
-\code{is_leaf}. For \code{"cp"} it has the \code{leaves} of each subtree and the columns of \code{x$cptable}.
+\code{parent}, its centre \code{x} and \code{y} in inches, its \code{label} and \code{fill}, its rows \code{n}, and whether
+it \code{is_leaf}. For \code{"cp"} it has the \code{leaves} of each subtree and the columns of \code{x$cptable}.
 }
 \description{
 Each inner node shows its question and its rows, and the rows that answer yes go left. Each leaf

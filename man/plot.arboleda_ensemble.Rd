@@ -7,7 +7,7 @@
 \method{plot}{arboleda_ensemble}(x, type = c("error", "importance"), ...)
 }
 \arguments{
-\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{type}{\code{"error"}, or \code{"importance"} for the plot of \code{\link[=importance]{importance()}}.}
 

@@ -19,8 +19,8 @@
 }
 \value{
 A data frame of what was drawn, invisibly, with each \code{variable} and its \code{shap} value. For
-one row it has the bars' \code{label}, \code{start} and \code{end} too; for many, the \code{row} and the \code{rank} that
-colours it, from 0 to 1; and for mean absolute values, the \code{class}.
+one row it has the bars' \code{label}, \code{start} and \code{end} too; for many, the \code{row} and the \code{rank}
+that colours it, from 0 to 1; and for mean absolute values, the \code{class}.
 }
 \description{
 For one row, draws its reasons: bars that lead from the baseline to its score, the greatest at

@@ -22,7 +22,7 @@
 )
 }
 \arguments{
-\item{object}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{object}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{newdata}{A data frame or matrix of predictors: see \link{arboleda_inputs}. Without it, forests
 and bagging give their out-of-bag predictions.}

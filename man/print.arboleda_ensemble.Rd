@@ -10,7 +10,7 @@
 \method{summary}{arboleda_ensemble}(object, ...)
 }
 \arguments{
-\item{x, object}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{x, object}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{...}{Ignored by \code{print()}; must be empty in \code{summary()}.}
 }

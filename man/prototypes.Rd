@@ -18,7 +18,8 @@ prototypes(
 \method{plot}{arboleda_prototypes}(x, n = 20L, ...)
 }
 \arguments{
-\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}, or a proximity matrix. For
+\item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}, or a
+proximity matrix. For
 the methods, a result.}
 
 \item{data}{A data frame or matrix with the rows that are compared.}

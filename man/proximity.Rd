@@ -15,7 +15,8 @@ proximity(
 )
 }
 \arguments{
-\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}. Every tree counts alike,
+\item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.
+Every tree counts alike,
 in boosting too.}
 
 \item{data}{A data frame or matrix of predictors. Without it, the matrix that the model kept

@@ -14,7 +14,8 @@ shap(
 )
 }
 \arguments{
-\item{fit}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{fit}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or
+\code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{newdata}{A data frame or matrix of the rows to explain: see \link{arboleda_inputs}.}
 

@@ -28,7 +28,8 @@
 \method{augment}{arboleda_cart}(x, newdata = NULL, data = NULL, ...)
 }
 \arguments{
-\item{x, object}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=adaboost]{adaboost()}}.}
+\item{x, object}{A model from \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or
+\code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{...}{Must be empty.}
 

@@ -21,7 +21,8 @@
 #'   reads. Columns that are in no set are shuffled alone.
 #' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
 #' @param metric The loss, as [assess()] defines it: `"brier"` (the default) or `"deviance"` for
-#'   classes, and `"mse"` (the default) or `"mae"` for numbers.
+#'   classes, `"mse"` (the default) or `"mae"` for numbers, and `"deviance"` for counts. Times to an
+#'   event have the `"deviance"` of their risks, taken as relative hazards.
 #' @param repeats How many shuffles to average.
 #' @inheritParams assess
 #' @return A data frame of class `arboleda_permutation` with a row for each `variable` or set, the
@@ -75,7 +76,10 @@ importance.default <- function(x, newdata = NULL, sets = NULL, ..., metric = NUL
       data[sets[[i]]] <- rows_of_columns(data[sets[[i]]], donors)
       # Whatever the rows call for was said when they were first predicted.
       prediction <- suppressWarnings(predictions_of(x, as_data_frame(data)), "arboleda_warning")
-      row_losses(align_predictions(prediction, paired$truth), positive)[[metric]] - losses[[metric]]
+      # The paired truth already has any exposure that an offset gives.
+      shuffled <- align_predictions(replace(prediction, "exposure", NULL), paired$truth)
+      shuffled$weights <- paired$weights
+      row_losses(shuffled, positive)[[metric]] - losses[[metric]]
     })
     if (!is.null(progress)) progress(i)
     mean_rise(rises, shuffles, paired, level)

@@ -49,7 +49,10 @@ gains_table <- function(fit, newdata, bands = 10L, ..., positive = NULL, weights
   rows <- predicted_rows(fit, test)
   paired <- scorable_rows(rows)
   if (!is.factor(paired$truth) || is.null(paired$prob)) {
-    abort("A gains table counts events, so it needs a model that gives probabilities of classes.")
+    abort(c(
+      "A gains table counts events, so it needs a model that gives probabilities of classes.",
+      "For numbers, counts or times, {.code plot(assess())} sets the observed beside the predicted."
+    ))
   }
   positive <- event_class(fit, paired, positive)
   scored <- against_rest(positive, paired)

@@ -80,7 +80,13 @@ columns_read_by <- function(fit, table) {
 #' The positions in `data` of an ensemble's training rows; `NULL` if it lacks any, or is no ensemble
 #' @noRd
 training_rows_in <- function(fit, data) {
-  if (is_our_model(fit) && !is.null(fit[["used_rows"]])) find_training_rows(fit, data)$rows
+  if (!inherits(fit, "arboleda_ensemble")) {
+    return(NULL)
+  }
+  if (!is_slim(fit)) {
+    return(find_training_rows(fit, data)$rows)
+  }
+  if (identical(fingerprint_of(fit, data), fit$fingerprint)) seq_len(count_rows(fit))
 }
 
 #' New data in which the levels that a linear model never saw are missing, as it would refuse them

@@ -19,11 +19,12 @@
 #' that is less. So the index is finite.
 #'
 #' The score is the positive class's probability, the predicted class if there are more than two,
-#' or else the predicted number. An ensemble gives its own training rows more extreme scores than
-#' any others, which would look like drift. So if either table is the one that it was fitted to,
-#' that table gets the held-out scores, or a warning if there are none; and a forest scores the
-#' other table with as few trees as those had. Some of the training rows, or those of another
-#' package's model, cannot be recognised.
+#' or else the predicted number, rate or risk.
+#'
+#' An ensemble gives its own training rows more extreme scores than any others, which would look
+#' like drift. So if either table is the one that it was fitted to, that table gets the held-out
+#' scores, or a warning if there are none; and a forest scores the other table with as few trees as
+#' those had. Some of the training rows, or those of another package's model, cannot be recognised.
 #'
 #' @param fit A model that [assess()] takes.
 #' @param reference,newdata Data frames with the predictors: the earlier rows, and the later.
@@ -133,7 +134,7 @@ drifting_scores <- function(fit, data) {
 }
 
 held_out_or_warn <- function(fit) {
-  tryCatch(held_out_scores(fit)$scores, arboleda_error = function(error) {
+  tryCatch(held_out_rows(fit)$scores, arboleda_error = function(error) {
     warn(c(
       "The model has no held-out scores for its training rows, so its score may seem to drift.",
       "Compare two sets of rows that it was not fitted to."
@@ -153,12 +154,13 @@ like_held_out <- function(fit, data, training, held) {
   predictors <- read_predictors(fit$schema, data)
   scores <- take_rows(held, match(seq_len(predictors$n_rows), training))
   others <- which(is.na(scores[, 1L]))
+  offset <- read_offset(fit$schema, data)[others]
   sizes <- if (has_bags(fit)) fit$oob.times[fit$oob.times > 0L] else 0L
   sizes <- as.integer(sizes)[ceiling(seq_along(others) / length(others) * length(sizes))]
   for (at in split(seq_along(others), sizes)) {
     forest <- trees_of(fit, if (has_bags(fit)) sizes[at[1L]])
     raw <- raw_scores(forest, predictor_rows(predictors, others[at]), new_job())
-    scores[others[at], ] <- apply_link(fit, raw, forest)
+    scores[others[at], ] <- apply_link(fit, raw + (offset[at] %||% 0), forest)
   }
   predictions_from(fit, scores)
 }
@@ -211,7 +213,8 @@ edge_labels <- function(edges, kind) {
     return(format(from_numbers(edges, kind)))
   }
   digits <- Find(function(digits) !anyDuplicated(format_each(edges, digits)), 3:16) %||% 17L
-  prettyNum(format_each(edges, digits), big.mark = ",", decimal.mark = ".")
+  shown <- format_each(edges, digits)
+  prettyNum(shown, big.mark = ",", decimal.mark = ".", preserve.width = "none")
 }
 
 #' The bands that hold any row, with their shares of each side and their parts of the index

@@ -28,6 +28,7 @@ slim <- function(fit, ...) {
     fit$n_rows <- count_rows(fit)
   }
   fit$curves <- if (has_curves(fit)) node_curves(fit)
+  for (i in seq_along(fit[["asked"]]$added)) fit$asked$added[[i]]$stakes <- NULL
   fit$is_slim <- TRUE
   fit[!names(fit) %in% slim_fields] <- NULL
   fit

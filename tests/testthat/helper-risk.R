@@ -17,6 +17,7 @@ loan_models <- function(loans) {
     tree = cart(loan_formula, loans, cp = 0.002, xval = 0L),
     forest = random_forest(loan_formula, loans, ntree = 50L),
     boosted = adaboost(loan_formula, loans, ntree = 10L),
+    gradient = gradient_boost(loan_formula, loans, ntree = 20L, maxdepth = 2L, folds = 3L),
     logistic = glm(loan_formula, binomial, loans)
   )
 }

@@ -22,7 +22,7 @@ test_that("it multiplies every row's odds alike", {
 })
 
 test_that("new data and their weights can carry the rate, and more trees keep it", {
-  for (fit in models[1:3]) {
+  for (fit in models[names(models) != "logistic"]) {
     moved <- calibrate(fit, later, weights = month, rate = 0.02)
     expect_equal(weighted.mean(loan_risk(moved, later), later$month), 0.02, tolerance = 1e-6)
   }

@@ -13,7 +13,7 @@ reasons_by_hand <- function(values, n) {
 }
 
 test_that("the reasons are each row's greatest positive SHAP values", {
-  for (fit in models[1:3]) {
+  for (fit in models[names(models) != "logistic"]) {
     values <- shap(fit, later)$values
     expect_equal(reason_codes(fit, later, 2L)[-4L], reasons_by_hand(values, 2L))
     expect_equal(reason_codes(fit, later, 9L, class = "No")[-4L], reasons_by_hand(-values, 9L))

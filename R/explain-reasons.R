@@ -54,7 +54,7 @@ reason_codes <- function(fit, newdata, n = 4L, ..., class = NULL, direction = c(
 #'   variable's number and some rows that gives their values as text.
 #' @noRd
 shap_effects <- function(fit, newdata, class, threads) {
-  check_model(fit)
+  check_model(fit, makers = "this package, glm() or lm()")
   class <- explained_classes(fit, class)
   if (length(class) > 1L) {
     abort("Reasons are for one {.arg class}. Choose it from {.val {some(fit$classes)}}.")

@@ -77,18 +77,6 @@ columns_read_by <- function(fit, table) {
   intersect(unlist(lapply(as.list(attr(terms, "variables"))[-1L][is_used], all.vars)), table$names)
 }
 
-#' The positions in `data` of an ensemble's training rows; `NULL` if it lacks any, or is no ensemble
-#' @noRd
-training_rows_in <- function(fit, data) {
-  if (!inherits(fit, "arboleda_ensemble")) {
-    return(NULL)
-  }
-  if (!is_slim(fit)) {
-    return(find_training_rows(fit, data)$rows)
-  }
-  if (identical(fingerprint_of(fit, data), fit$fingerprint)) seq_len(count_rows(fit))
-}
-
 #' New data in which the levels that a linear model never saw are missing, as it would refuse them
 #' @noRd
 without_new_levels <- function(fit, newdata) {

@@ -22,9 +22,10 @@
 #' or else the predicted number, rate or risk.
 #'
 #' An ensemble gives its own training rows more extreme scores than any others, which would look
-#' like drift. So if either table is the one that it was fitted to, that table gets the held-out
-#' scores, or a warning if there are none; and a forest scores the other table with as few trees as
-#' those had. Some of the training rows, or those of another package's model, cannot be recognised.
+#' like drift. So if either table is the one that it was fitted to, only its held-out scores count,
+#' and the other table is scored alike: by as few of a forest's trees, or by the folds' models of
+#' gradient boosting. Other ensembles give a warning: compare two sets of new rows. Some of the
+#' training rows, or those of another package's model, cannot be recognised.
 #'
 #' @param fit A model that [assess()] takes.
 #' @param reference,newdata Data frames with the predictors: the earlier rows, and the later.
@@ -65,24 +66,25 @@ stability <- function(fit, reference, newdata, bands = 10L, ..., weights = NULL)
   names <- columns_read_by(fit, tables$reference)
   columns <- Map(plain_predictors, tables, list(names), names(tables))
   scores <- drifting_scores(fit, data)
-  pairs <- c(list(scores), Map(list, columns$reference, columns$newdata))
-  names(pairs) <- c(unused_name("score", names(pairs)[-1L]), names(pairs)[-1L])
+  fair_weights <- Map(function(weights, score) {
+    if (length(score$unfair) == 0L) {
+      return(weights)
+    }
+    replace(weights %||% rep(1, length(score$values)), score$unfair, 0)
+  }, weights, scores)
+  name <- unused_name("score", names(columns$reference))
+  new_stability(c(
+    list(compare_samples(name, scores[[1L]]$values, scores[[2L]]$values, fair_weights, bands)),
+    Map(compare_samples, names(columns[[1L]]), columns[[1L]], columns[[2L]], list(weights), bands)
+  ))
+}
 
-  sizes <- mapply(function(table, weights) {
-    effective_size(rep(TRUE, table$n_rows), weights)
-  }, tables, weights)
-  by_band <- Map(function(pair, name) {
-    compare_bands(shared_bands(pair, name, weights[[1L]], bands), weights, sizes)
-  }, pairs, names(pairs))
-  n_bands <- vapply(by_band, function(part) length(part$psi), 0L, USE.NAMES = FALSE)
+#' @param compared A list with the result of `compare_samples()` for each variable.
+#' @noRd
+new_stability <- function(compared) {
+  stacked <- function(part) list2DF(bind_fields(lapply(unname(compared), `[[`, part)))
   structure(
-    data.frame(
-      variable = names(pairs),
-      psi = vapply(by_band, function(part) sum(part$psi), 0, USE.NAMES = FALSE),
-      chance = stats::qchisq(0.95, n_bands - 1L) * sum(1 / sizes)
-    ),
-    bands = list2DF(c(list(variable = rep(names(pairs), n_bands)), bind_fields(by_band))),
-    class = c("arboleda_stability", "data.frame")
+    stacked("index"), bands = stacked("bands"), class = c("arboleda_stability", "data.frame")
   )
 }
 
@@ -110,59 +112,6 @@ read_paired_weights <- function(tables, frame, caller) {
 plain_predictors <- function(table, names, needed_by) {
   columns <- table_columns(table, names, needed_by)
   expand_matrices(columns, check_variables(columns, table$n_rows))
-}
-
-#' A list with the score of each row of two tables, numbers or a factor
-#' @param data A list of the two tables, as the user gave them.
-#' @noRd
-drifting_scores <- function(fit, data) {
-  training <- lapply(data, training_rows_in, fit = fit)
-  held <- if (any(lengths(training) > 0L)) held_out_or_warn(fit)
-  # New levels are what this function reports, and need no warning.
-  predictions <- suppressWarnings(classes = "arboleda_warning", Map(function(rows, training) {
-    if (is.null(held)) predictions_of(fit, rows) else like_held_out(fit, rows, training, held)
-  }, data, training))
-  prob <- predictions[[1L]][["prob"]]
-  positive <- if (has_decision(fit)) {
-    fit[["positive"]]
-  } else if (NCOL(prob) == 2L) {
-    colnames(prob)[which.min(colMeans(prob, na.rm = TRUE))]
-  }
-  lapply(predictions, function(prediction) {
-    if (is.null(positive)) prediction$predicted else prediction$prob[, positive]
-  })
-}
-
-held_out_or_warn <- function(fit) {
-  tryCatch(held_out_rows(fit)$scores, arboleda_error = function(error) {
-    warn(c(
-      "The model has no held-out scores for its training rows, so its score may seem to drift.",
-      "Compare two sets of rows that it was not fitted to."
-    ))
-    NULL
-  })
-}
-
-#' An ensemble's held-out predictions of its training rows, and comparable ones of other rows
-#'
-#' An out-of-bag score is a mean of fewer trees, and so is coarser and more often 0. Other rows are
-#' given as few trees.
-#' @param training `NULL`, or the positions in `data` of the training rows.
-#' @param held A matrix of those rows' held-out scores.
-#' @noRd
-like_held_out <- function(fit, data, training, held) {
-  predictors <- read_predictors(fit$schema, data)
-  scores <- take_rows(held, match(seq_len(predictors$n_rows), training))
-  others <- which(is.na(scores[, 1L]))
-  offset <- read_offset(fit$schema, data)[others]
-  sizes <- if (has_bags(fit)) fit$oob.times[fit$oob.times > 0L] else 0L
-  sizes <- as.integer(sizes)[ceiling(seq_along(others) / length(others) * length(sizes))]
-  for (at in split(seq_along(others), sizes)) {
-    forest <- trees_of(fit, if (has_bags(fit)) sizes[at[1L]])
-    raw <- raw_scores(forest, predictor_rows(predictors, others[at]), new_job())
-    scores[others[at], ] <- apply_link(fit, raw + (offset[at] %||% 0), forest)
-  }
-  predictions_from(fit, scores)
 }
 
 #' Two samples of one variable, sorted into the same bands
@@ -217,26 +166,31 @@ edge_labels <- function(edges, kind) {
   prettyNum(shown, big.mark = ",", decimal.mark = ".", preserve.width = "none")
 }
 
-#' The bands that hold any row, with their shares of each side and their parts of the index
-#' @param bands The result of `shared_bands()`.
-#' @param weights The result of `read_paired_weights()`.
-#' @param sizes The effective number of rows on each side.
+#' One variable's `index`, and those of its `bands` that hold any row, as lists of columns
+#' @param reference,newdata Vectors of its values.
+#' @param weights A list of two, each `NULL` or weights.
 #' @noRd
-compare_bands <- function(bands, weights, sizes) {
+compare_samples <- function(name, reference, newdata, weights, n_bands) {
+  bands <- shared_bands(list(reference, newdata), name, weights[[1L]], n_bands)
   labels <- c(bands$labels, unused_name("(missing)", bands$labels))
   shares <- Map(function(codes, weights) {
     if (anyNA(codes)) codes[is.na(codes)] <- length(labels)
     proportions(class_totals(new_factor(codes, labels), weights))
   }, bands$codes, weights)
   is_used <- shares[[1L]] + shares[[2L]] > 0
-  shares <- lapply(unname(shares), `[`, is_used)
+  shares <- lapply(shares, `[`, is_used)
+  sizes <- mapply(function(codes, weights) {
+    if (is.null(weights)) length(codes) else effective_size(TRUE, weights)
+  }, bands$codes, weights)
   filled <- Map(function(own, other, size) {
     ifelse(own > 0, own, pmin(0.5 / size, other))
   }, shares, rev(shares), sizes)
-  list(
-    band = labels[is_used], reference = shares[[1L]], newdata = shares[[2L]],
-    psi = (filled[[2L]] - filled[[1L]]) * log(filled[[2L]] / filled[[1L]])
-  )
+  psi <- (filled[[2L]] - filled[[1L]]) * log(filled[[2L]] / filled[[1L]])
+  chance <- stats::qchisq(0.95, length(psi) - 1L) * sum(1 / sizes)
+  list(index = list(variable = name, psi = sum(psi), chance = chance), bands = list(
+    variable = rep(name, length(psi)), band = labels[is_used], reference = shares[[1L]],
+    newdata = shares[[2L]], psi = psi
+  ))
 }
 
 #' @export

@@ -20,6 +20,10 @@ held_out <- function(fit) {
   if (!is.null(fit$positive)) {
     paired$ranks <- probabilities_of(fit, rows$scores)
   }
+  if (!has_bags(fit)) {
+    # Rows outside a validation share were never meant to be judged, and call for no warning.
+    rows$truth <- take_rows(rows$truth, replace(rows$positions, is.na(rows$scores[, 1L]), NA))
+  }
   c(rows[c("truth", "weights", "groups")], paired)
 }
 

@@ -31,7 +31,8 @@ reads. Columns that are in no set are shuffled alone.}
 \item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
 
 \item{metric}{The loss, as \code{\link[=assess]{assess()}} defines it: \code{"brier"} (the default) or \code{"deviance"} for
-classes, and \code{"mse"} (the default) or \code{"mae"} for numbers.}
+classes, \code{"mse"} (the default) or \code{"mae"} for numbers, and \code{"deviance"} for counts. Times to an
+event have the \code{"deviance"} of their risks, taken as relative hazards.}
 
 \item{repeats}{How many shuffles to average.}
 

@@ -61,11 +61,13 @@ A band that is empty on one side counts there as half a row, or as the other sid
 that is less. So the index is finite.
 
 The score is the positive class's probability, the predicted class if there are more than two,
-or else the predicted number. An ensemble gives its own training rows more extreme scores than
-any others, which would look like drift. So if either table is the one that it was fitted to,
-that table gets the held-out scores, or a warning if there are none; and a forest scores the
-other table with as few trees as those had. Some of the training rows, or those of another
-package's model, cannot be recognised.
+or else the predicted number, rate or risk.
+
+An ensemble gives its own training rows more extreme scores than any others, which would look
+like drift. So if either table is the one that it was fitted to, only its held-out scores count,
+and the other table is scored alike: by as few of a forest's trees, or by the folds' models of
+gradient boosting. Other ensembles give a warning: compare two sets of new rows. Some of the
+training rows, or those of another package's model, cannot be recognised.
 }
 \examples{
 parts <- split_data(airquality, c(spring = 0.4, summer = 0.6), time = Month)

@@ -68,3 +68,20 @@ test_that("it prints its loss, and its plot returns what it draws", {
   expect_draws(drawn <- plot(result, n = 2L))
   expect_identical(drawn$variable, result$variable[1:2])
 })
+
+test_that("counts rise in deviance, with their exposure in the response or in an offset", {
+  claims <- function(rows) transform(rows, k = seeded(rpois(nrow(rows), month * risk)))
+  past <- claims(loans)
+  rows <- claims(later)
+  shuffled <- transform(rows, debt = debt[seeded(sample.int(1500L))])
+  deviance <- function(fit, rows) estimates_of(assess(fit, rows))[["deviance"]]
+  for (formula in c(cbind(month, k) ~ debt + cash, k ~ debt + cash + offset(log(month)))) {
+    fit <- cart(formula, past, method = "poisson", xval = 0L)
+    rises <- rises_of(seeded(importance(fit, rows, repeats = 1L)))
+    expect_named(rises, c("debt", "cash"))
+    expect_equal(rises[["debt"]], deviance(fit, shuffled) - deviance(fit, rows))
+  }
+  fit <- gradient_boost(formula, past, ntree = 10L, objective = "poisson")
+  result <- importance(fit, newdata = rows, repeats = 1L)
+  expect_equal(attr(result, "loss"), mean((rows$k - predict(fit, rows))^2))
+})

@@ -74,3 +74,10 @@ test_that("costs need two classes", {
   expect_refusal(assess(cart(Species ~ ., iris), iris, cost = 2), "`cost` needs two classes")
   expect_refusal(plot(assess(models$tree, later), "cost"), "`cost` in the call")
 })
+
+test_that("a slim model keeps its cut-off, and no row's cost", {
+  fit <- set_cutoff(models$forest, "cost", cost = loans$size, alarm_cost = 1e4)
+  small <- slim(fit)
+  expect_identical(predict(small, later), predict(fit, later))
+  expect_false(any(loans$size %in% rapply(unclass(small), c, "numeric")))
+})

@@ -43,7 +43,7 @@ test_that("a forest's training rows get their out-of-bag scores", {
   forest <- seeded(random_forest(loan_formula, loans, ntree = 200L))
   expect_lt(stability(forest, loans, later)$psi[1L], 0.1)
   expect_gt(stability(forest, loans[2000:1, ], later)$psi[1L], 0.25)
-  expect_warning(stability(models$boosted, loans, later), "no held-out scores")
+  expect_warning(stability(models$boosted, loans, later), "may seem to drift")
 })
 
 test_that("missing values and new levels are bands, and empty bands are finite", {
@@ -107,4 +107,18 @@ test_that("the plots return what they draw", {
   expect_draws(drawn <- plot(drift, "sector"))
   expect_identical(drawn, bands_of(drift, "sector"))
   expect_refusal(plot(drift, "size"), "variable")
+})
+
+test_that("boosting scores each row by a fold's model, and counts only rows that were held out", {
+  fit <- seeded(gradient_boost(loan_formula, loans, ntree = 30L, learning_rate = 0.02, folds = 3L))
+  scores <- drifting_scores(fit, list(loans, later))
+  expect_equal(scores[[1L]]$values, unname(fit$held_out$scores[, 2L]))
+  expect_lt(stability(fit, loans, later)$psi[1L], 0.05)
+
+  fit <- seeded(gradient_boost(loan_formula, loans, ntree = 30L, validation = 0.25))
+  aside <- loans[!is.na(fit$held_out$scores[, 1L]), ]
+  score_against <- function(reference) unlist(stability(fit, reference, later)[1L, -1L])
+  expect_equal(score_against(loans), score_against(aside))
+  expect_silent(assess(fit))
+  expect_warning(stability(slim(fit), loans, later), "may seem to drift")
 })

@@ -36,7 +36,8 @@
 #'   the data as they are.
 #' @param strata As in [split_data()]. It defaults to the classes; `FALSE` draws unstratified folds.
 #' @param groups As in [split_data()]. They are also passed to a learner that has this argument, and
-#'   their column is left out of `.`. Without them, rows that are copies share a fold.
+#'   their column is left out of `.`. Without them, rows that are copies share a fold; your own
+#'   `folds` are altered for that only if copies make up 15% of a class, or of all rows.
 #' @param ... Settings for every fit, by name. Here and in `grid`, one that the sampler names and
 #'   the learner does not, such as `ratio`, goes to the sampler. A vector with a value for each row,
 #'   such as an `offset`, is cut down to the training rows.

@@ -53,7 +53,8 @@ the data as they are.}
 \item{strata}{As in \code{\link[=split_data]{split_data()}}. It defaults to the classes; \code{FALSE} draws unstratified folds.}
 
 \item{groups}{As in \code{\link[=split_data]{split_data()}}. They are also passed to a learner that has this argument, and
-their column is left out of \code{.}. Without them, rows that are copies share a fold.}
+their column is left out of \code{.}. Without them, rows that are copies share a fold; your own
+\code{folds} are altered for that only if copies make up 15\% of a class, or of all rows.}
 
 \item{...}{Settings for every fit, by name. Here and in \code{grid}, one that the sampler names and
 the learner does not, such as \code{ratio}, goes to the sampler. A vector with a value for each row,

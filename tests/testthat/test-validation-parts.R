@@ -32,6 +32,15 @@ test_that("groups stay whole, while sizes and a rare class stay even", {
   expect_setequal(draw_parts(c(0.98, 0.01, 0.01), rep(1L, 6), rep(1:3, 2)), 1:3)
 })
 
+test_that("thousands of single rows even out a few large groups, and are dealt at random", {
+  set.seed(4)
+  groups <- c(1:3000, rep(3001:3010, 1:10 * 8L))
+  strata <- sample(3L, length(groups), TRUE, prob = c(20, 5, 1))
+  parts <- replicate(2L, draw_parts(c(0.75, 0.25), strata, groups))
+  expect_lt(max(abs(tabulate(strata[parts[, 1L] == 2L]) - tabulate(strata) / 4)), 2)
+  expect_lt(abs(cor(parts[1:3000, ])[1L, 2L]), 0.1)
+})
+
 test_that("folds may be drawn, left out one by one, or given", {
   folds <- function(folds, repeats = 1, groups = NULL) {
     make_folds(folds, repeats, list(strata = rep(1L, 4), groups = groups, rows = 1:4, n_rows = 4L))

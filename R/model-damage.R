@@ -32,6 +32,7 @@ is_sound_schema <- function(schema) {
     is.list(schema[["levels"]]), length(schema[["levels"]]) == n_columns,
     is.logical(schema[["ordered"]]), length(schema[["ordered"]]) == n_columns,
     !anyNA(schema[["ordered"]]),
+    is.null(schema[["offset"]]) || is.list(schema[["offset"]]),
     is.null(schema[["variables"]]) || is.character(schema[["variables"]]),
     length(schema[["transforms"]]) == 0L || all(vapply(schema[["transforms"]], is.list, NA)),
     has_sound_coding(schema[["coded"]], schema[["kinds"]], schema[["unused"]], n_columns)

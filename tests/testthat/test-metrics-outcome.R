@@ -24,7 +24,7 @@ test_that("losses follow their definitions", {
   errors <- many$prob - diag(3)[many$truth, ]
   expect_equal(outcome_metrics(many, NULL)[["brier"]], sum(errors^2) / 50)
   computed <- c(names(metrics), names(outcome_metrics(simulated_outcome(5, 0))))
-  expect_setequal(computed, of_outcomes("metrics"))
+  expect_setequal(computed, c(classes_outcome$metrics, numbers_outcome$metrics))
 })
 
 test_that("the area for many classes is Hand and Till's", {

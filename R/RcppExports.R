@@ -193,3 +193,7 @@ core_weigh_pairs <- function(followed) {
     .Call(`_arboleda_core_weigh_pairs`, followed)
 }
 
+core_survival_curves <- function(weighing, exits, statuses, times, job) {
+    .Call(`_arboleda_core_survival_curves`, weighing, exits, statuses, times, job)
+}
+

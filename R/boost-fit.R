@@ -34,18 +34,19 @@ fit_boost <- function(input, plan, decision, call, threads) {
     )
   )
   fit$ntree <- best$rounds
-  if (all(plan$folds == 0L)) {
-    return(fit)
+  if (any(plan$folds > 0L)) {
+    forests <- lapply(seq_along(grown), function(fold) {
+      honest <- fixed %||% best_run(runs, without = fold)
+      trees <- runs[[honest$recipe]]$grown[[fold]]$trees
+      boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
+    })
+    fit$held_out <- boosting_held_out(fit, forests, seen_as(rows, "held_out"), threads)
+    fit$noise <- learn_noise(input, fit$held_out$scores, length(trees) / 8, threads)
+    fit <- ask_for_balance(fit)
+    if (!is.null(fit$classes)) fit <- restate_figures(refit_decision(fit), NULL)
   }
-  forests <- lapply(seq_along(grown), function(fold) {
-    honest <- fixed %||% best_run(runs, without = fold)
-    trees <- runs[[honest$recipe]]$grown[[fold]]$trees
-    boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
-  })
-  fit$held_out <- boosting_held_out(fit, forests, seen_as(rows, "held_out"), threads)
-  fit$noise <- learn_noise(input, fit$held_out$scores, length(trees) / 8, threads)
-  fit <- ask_for_balance(fit)
-  if (is.null(fit$classes)) fit else restate_figures(refit_decision(fit), NULL)
+  fit$baseline <- if (fit$objective == "cox") boosted_baseline(fit, rows, threads)
+  fit
 }
 
 #' @param rows The training rows, from `with_level_numbers()`.

@@ -11,11 +11,14 @@
 #'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is or, with
 #'     `weights` or `classwt` in a forest, as its leaf is.
 #'   * `"quantile"`: quantiles of a number, from a [quantile_forest].
+#'   * `"risk"`, `"survival"`: a relative hazard, or the chance of no event by each of `times`. See
+#'     [arboleda_survival].
 #'   * `"leaf"`: the number of the row's leaf in each tree.
 #' @param ... Must be empty.
 #' @param probs For quantiles, their probabilities: a numeric vector.
 #' @param interval,level For a number, `"prediction"` adds a range that holds the share `level` of
 #'   new responses: see [prediction_intervals].
+#' @param times For `type = "survival"`, a numeric vector in the units of the response.
 #' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
 #'   give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
@@ -39,7 +42,7 @@
 #' @export
 predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
                                       probs = c(0.1, 0.5, 0.9), interval = "none", level = 0.9,
-                                      ntree = NULL, cutoff = NULL, norm.votes = TRUE,
+                                      times = NULL, ntree = NULL, cutoff = NULL, norm.votes = TRUE,
                                       predict.all = FALSE, nodes = FALSE, proximity = FALSE,
                                       threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
@@ -59,6 +62,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
     result <- as_out_of_bag(object, switch(type,
       vote = out_of_bag_votes(object, norm.votes),
       quantile = predict_quantiles(object, NULL, probs, job),
+      survival = predict_survival(object, NULL, times, threads),
       present_scores(object, out_of_bag_scores(object), type, cutoff) |>
         with_interval(object, NULL, level, job)
     ))
@@ -77,6 +81,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
     leaf = predict_by_tree(object, forest, predictors, job, leaves = TRUE),
     vote = predict_votes(object, forest, predictors, job, norm.votes),
     quantile = predict_quantiles(object, predictors, probs, job, forest),
+    survival = predict_survival(object, predictors, times, threads, ntree),
     {
       scores <- met$scores %||% raw_scores(forest, predictors, job)
       present_scores(object, plus_offset(scores, fields, newdata), type, cutoff, forest)

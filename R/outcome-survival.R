@@ -7,7 +7,7 @@ survival_outcome <- c(rate_tree_fields, list(
   types = c("response", "risk", "survival"),
 
   mtry = function(n_predictors) ceiling(sqrt(n_predictors)),
-  nodesize = 15L, size_counts_draws = TRUE, adaboost = character(),
+  nodesize = 5L, size_counts_draws = TRUE, adaboost = character(), objectives = "cox",
   importance = c(impurity = "LogRank", permutation = "IncDeviance"),
   error = "mean deviance", error_field = "deviance",
   format_error = function(error) format(error, digits = 4L),
@@ -22,6 +22,8 @@ survival_outcome <- c(rate_tree_fields, list(
   leading_metrics = c("concordance", "brier"), loss_metrics = "brier"
 ))
 class(survival_outcome) <- c("arboleda_survival", "arboleda_rates", "arboleda_numbers")
+
+with_risks <- function(rows) c(rows, list(predicted = rows$scores[, 1L]))
 
 # nolint start: object_name_linter, object_length_linter.
 
@@ -62,6 +64,48 @@ response_note.arboleda_survival <- function(y) NULL
 #' @export
 prediction_columns.arboleda_survival <- function(fit, prediction, rows) {
   list(.pred = unname(prediction$predicted))
+}
+
+#' @export
+forest_rules.arboleda_survival <- function(input, rules, sampling, ...) {
+  check_no_entries(input)
+  if (rules$chooses_leaves) {
+    rules$minbucket <- max(rules[["minbucket"]], survival_leaf_size(input, sampling))
+  }
+  replace(rules, c("keeps_rows", "prior_events"), list(TRUE, survival_prior_events))
+}
+
+#' @export
+error_figures.arboleda_survival <- function(fit, result, y, weights, label) {
+  rows <- list(scores = result$scores, truth = y, weights = weights)
+  list(
+    predicted = result$scores[, 1L], deviance = result$curve[, 1L],
+    concordance = concordance_of(with_risks(rows_at(rows, is_usable(rows))))$estimate
+  )
+}
+
+# A forest's risks multiply the hazard of all the rows, and boosting's a baseline that suits them.
+#' @export
+final_errors.arboleda_survival <- function(fit, rows) {
+  if (!has_bags(fit)) {
+    return(weighted_mean(hazard_deviance(with_risks(rows)), rows$weights))
+  }
+  hazards <- hazard_at(baseline_hazard(fit$y, fit$case_weights), exit_times(rows$truth))
+  weighted_mean(poisson_deviance(statuses(rows$truth), hazards * rows$scores[, 1L]), rows$weights)
+}
+
+#' @export
+print_details.arboleda_survival <- function(fit, figures) {
+  say(paste("Concordance:", format_figure(figures$concordance)))
+}
+
+#' @export
+boosting_target.arboleda_survival <- function(y, input, objective, rules) {
+  check_no_entries(input)
+  list(
+    y = statuses(y), times = exit_times(y), weights = input$weights, margins = 0, loss_unit = 1,
+    loss = list(kind = objective$kind), sum = list(base = 0, loadings = diag(1), link = "log")
+  )
 }
 
 #' @export

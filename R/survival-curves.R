@@ -4,8 +4,12 @@
 #' What `predict(type = "survival")` gives
 #' @param predictors Coded rows, or `NULL` for the training rows.
 #' @param times What the user passed.
+#' @param ntree `NULL`, or how many of an ensemble's trees to use.
 #' @noRd
-predict_survival <- function(fit, predictors, times, threads) {
+predict_survival <- function(fit, predictors, times, threads, ntree = NULL) {
+  if (!is.null(ntree)) {
+    fit$forest <- kept_trees(fit, ntree)
+  }
   n_rows <- predictors$n_rows %||% NROW(fit[["y"]])
   by_times(times, n_rows, function(times) survival_curves(fit, predictors, times, threads))
 }

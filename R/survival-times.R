@@ -67,3 +67,14 @@ check_times <- function(times) {
   }
   as.double(times)
 }
+
+#' Refuse the start times that only a single tree takes
+#' @noRd
+check_no_entries <- function(input) {
+  if (!is.null(entry_times(input$y))) {
+    abort(c(
+      "{.code {printable(input$schema$response)}} has start times, which only {.fn cart} takes.",
+      "If every row was followed from time 0, write {.code Surv(time, event)}."
+    ))
+  }
+}

@@ -6,7 +6,9 @@
 \description{
 A response of \code{survival::Surv(time, event)} says how long each row was followed, and whether that
 ended in the event or was \emph{censored}. Times must not be negative, and some row must have the
-event. Left and interval censoring, and several kinds of event, are errors.
+event. Left and interval censoring, and several kinds of event, are errors. \code{\link[=cart]{cart()}},
+\code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} and \code{\link[=gradient_boost]{gradient_boost()}} all take it; only \code{cart()} takes
+\code{Surv(start, stop, event)}.
 }
 \section{Predictions}{
 
@@ -16,6 +18,38 @@ and \code{augment()} speak of it.
 
 \code{predict(type = "survival", times = )} is a matrix with a column for each time, of the chance of
 no event by then. It is 1 before the first event, never rises, and stays level after the last.
+}
+
+\section{Forests and bagging}{
+
+A node takes the split with the greatest log-rank statistic, \eqn{U^2 (1 / E_l + 1 / E_r)}. There
+\eqn{E_l} and \eqn{E_r} are the events that each side would expect at the node's own Nelson-Aalen
+hazard, and \eqn{U} is the excess of events on the left. It is the approximate statistic that
+\code{\link[survival:survdiff]{survival::survdiff()}} prints as \code{(O-E)^2/E}, and is found in the time of a split for numbers.
+
+\code{mtry} is by default the square root of the number of predictors, rounded up. For a sample of
+\eqn{n} rows with \eqn{d} events, \code{minbucket} is \eqn{n / (5 \sqrt d)} and at least 3. Where the
+predictors say much about the time, smaller leaves can do better.
+
+A leaf's risk is its events over those that the hazard of all the training rows leads one to
+expect, drawn towards its parent's by two events. The forest's is the mean over its trees.
+\verb{$deviance} holds the out-of-bag Poisson deviance of those counts by number of trees, and
+\verb{$concordance} the out-of-bag concordance. Permutation importance is the rise in that deviance.
+
+A row's curve is Kaplan and Meier's, of the training rows weighted by how often they share its
+leaf, as in a \link{quantile_forest}. So curves may cross, and \code{monotone} binds only the risk. Leaves
+keep row numbers and no curves, so a model's size does not depend on the number of distinct
+times. Without \code{newdata}, risks and curves are out of bag.
+}
+
+\section{Gradient boosting}{
+
+It minimises Cox's loss, with Breslow's treatment of ties, so hazards are proportional. The curve
+is \eqn{\exp(-risk \times H(t))}, where \eqn{H} is Breslow's baseline hazard, kept in
+\verb{$baseline}. That comes from the held-out risks if folds gave every row one, and from the
+model's own otherwise, which leaves the curves of an overfitted model too low.
+
+\code{\link[=slim]{slim()}} removes what an ensemble's curves need, and \code{\link[=to_sql]{to_sql()}} and \code{\link[=to_onnx]{to_onnx()}} export the risk.
 }
 
 \section{Metrics}{
@@ -37,12 +71,20 @@ mean predictions as points.
 
 \examples{
 \dontshow{if (requireNamespace("survival", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+set.seed(1)
 patients <- survival::veteran
-cross_validate(survival::Surv(time, status) ~ karno, patients, survival::coxph, folds = 3)
+fit <- random_forest(survival::Surv(time, status) ~ ., patients, ntree = 200)
+fit
+predict(fit, patients[1:3, ], type = "survival", times = c(30, 90, 365))
+assess(fit, times = 90)
+plot(assess(fit))
 \dontshow{\}) # examplesIf}
 }
 \references{
 Graf, E., Schmoor, C., Sauerbrei, W. and Schumacher, M. (1999). Assessment and
 comparison of prognostic classification schemes for survival data. \emph{Statistics in Medicine},
 18, 2529-2545.
+
+Sverdrup, E., Yang, J. and LeBlanc, M. (2025). Efficient log-rank updates for random survival
+forests. arXiv:2510.03665.
 }

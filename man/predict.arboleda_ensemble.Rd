@@ -12,6 +12,7 @@
   probs = c(0.1, 0.5, 0.9),
   interval = "none",
   level = 0.9,
+  times = NULL,
   ntree = NULL,
   cutoff = NULL,
   norm.votes = TRUE,
@@ -35,6 +36,8 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 \item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is or, with
 \code{weights} or \code{classwt} in a forest, as its leaf is.
 \item \code{"quantile"}: quantiles of a number, from a \link{quantile_forest}.
+\item \code{"risk"}, \code{"survival"}: a relative hazard, or the chance of no event by each of \code{times}. See
+\link{arboleda_survival}.
 \item \code{"leaf"}: the number of the row's leaf in each tree.
 }}
 
@@ -44,6 +47,8 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 
 \item{interval, level}{For a number, \code{"prediction"} adds a range that holds the share \code{level} of
 new responses: see \link{prediction_intervals}.}
+
+\item{times}{For \code{type = "survival"}, a numeric vector in the units of the response.}
 
 \item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
 give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}

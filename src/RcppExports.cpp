@@ -592,6 +592,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_survival_curves
+Rcpp::NumericMatrix core_survival_curves(const Rcpp::List& weighing, SEXP exits, SEXP statuses, SEXP times, const Rcpp::List& job);
+RcppExport SEXP _arboleda_core_survival_curves(SEXP weighingSEXP, SEXP exitsSEXP, SEXP statusesSEXP, SEXP timesSEXP, SEXP jobSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type weighing(weighingSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type exits(exitsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type statuses(statusesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type job(jobSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_survival_curves(weighing, exits, statuses, times, job));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_fit_cart", (DL_FUNC) &_arboleda_core_fit_cart, 4},
@@ -642,6 +656,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_vector_path", (DL_FUNC) &_arboleda_core_vector_path, 1},
     {"_arboleda_core_softmax", (DL_FUNC) &_arboleda_core_softmax, 2},
     {"_arboleda_core_weigh_pairs", (DL_FUNC) &_arboleda_core_weigh_pairs, 1},
+    {"_arboleda_core_survival_curves", (DL_FUNC) &_arboleda_core_survival_curves, 5},
     {NULL, NULL, 0}
 };
 

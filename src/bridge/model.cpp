@@ -4,6 +4,8 @@
 #include <cstring>
 #include <numeric>
 
+#include "core/outcome/log_rank.h"
+
 namespace arboleda {
 namespace {
 
@@ -32,6 +34,10 @@ RTrainingSet::RTrainingSet(const Rcpp::List& data)
   }
   require(Rf_isNull(y) || set_.response.size() == set_.table.n_rows, "response");
   require(set_.weights.empty() || set_.weights.size() == set_.table.n_rows, "weights");
+  if (Rf_inherits(y, "Surv")) {
+    hazards_ = cumulative_hazards(exposures_, set_.response, set_.weights);
+    exposures_ = hazards_;
+  }
 }
 
 Decision decision_from(const Rcpp::List& rule, std::uint32_t n_classes) {

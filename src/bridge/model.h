@@ -18,8 +18,8 @@
 
 namespace arboleda {
 
-// A list of `predictors` and, if they are known, `weights` and `y`: doubles, a factor, or a matrix
-// of exposures and events.
+// A list of `predictors` and, if they are known, `weights` and `y`: doubles, a factor, a matrix
+// of exposures and events, or a `Surv` object, which is read as counts: see log_rank.h.
 class RTrainingSet {
  public:
   explicit RTrainingSet(const Rcpp::List& data);
@@ -27,10 +27,12 @@ class RTrainingSet {
   const Table& table() const { return table_.view(); }
   std::uint32_t n_classes() const { return set_.n_classes; }
   Span<const double> exposures() const { return exposures_; }  // empty unless `y` holds counts
+  bool has_times() const { return !hazards_.empty(); }
 
  private:
   RTable table_;
   std::vector<double> labels_;
+  std::vector<double> hazards_;
   Span<const double> exposures_;
   TrainingSet set_;
 };

@@ -4,6 +4,7 @@
 
 #include "core/outcome/classes.h"
 #include "core/outcome/counts.h"
+#include "core/outcome/log_rank.h"
 #include "core/outcome/numbers.h"
 
 namespace arboleda {
@@ -23,8 +24,9 @@ ClassRules class_rules_from(const Rcpp::List& rules, std::uint32_t n_classes) {
   return classes;
 }
 
-CountRules count_rules_from(const Rcpp::List& rules) {
+CountRules count_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   CountRules counts;
+  counts.by_log_rank = data.has_times();
   read_into(counts.prior_events, rules, "prior_events");
   read_into(counts.towards_root, rules, "towards_root");
   read_into(counts.by_square_roots, rules, "by_square_roots");
@@ -64,7 +66,7 @@ std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, std::uint32
 
 std::shared_ptr<const Outcome> outcome_from(const Rcpp::List& rules, const RTrainingSet& data) {
   if (data.exposures().empty()) return outcome_from(rules, data.n_classes());
-  return make_counts(data.exposures(), data.view().response, count_rules_from(rules));
+  return make_counts(data.exposures(), data.view().response, count_rules_from(rules, data));
 }
 
 GrowthRules growth_rules_from(const Rcpp::List& rules, const RTrainingSet& data, const RJob& job) {
@@ -99,6 +101,7 @@ ForestRules forest_rules_from(const Rcpp::List& rules, const Rcpp::List& samplin
                      sampling_from(sampling, data.view().weights)};
   if (forest.sampling.n_rows != data.view().n_rows()) throw DamagedModel();
   forest.tree.with_risks |= forest.sampling.set_aside_for_pruning;
+  if (data.has_times()) forest.row_order = rows_by_time(data.exposures());
   forest.balance = balance_from(rules, data.view().has_classes());
   read_into(forest.size_counts_draws, rules, "size_counts_draws");
   read_into(forest.unsupervised, rules, "unsupervised");

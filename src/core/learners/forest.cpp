@@ -57,7 +57,8 @@ class Planter {
   void take_cases(std::vector<Case>& cases) const {
     cases.resize(data_.n_rows());
     std::size_t n_cases = 0;
-    for (std::uint32_t row = 0; row < data_.n_rows(); ++row) {
+    for (std::uint32_t i = 0; i < data_.n_rows(); ++i) {
+      const std::uint32_t row = rules_.row_order.empty() ? i : rules_.row_order[i];
       const std::uint32_t draws = bag_.draws(row);
       const double weight = draws * data_.weight(row) / rules_.sampling.people_in(row);
       cases[n_cases] = {row, draws, weight, data_.response[row]};

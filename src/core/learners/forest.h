@@ -1,6 +1,7 @@
 #ifndef ARBOLEDA_CORE_LEARNERS_FOREST_H
 #define ARBOLEDA_CORE_LEARNERS_FOREST_H
 
+#include <cstdint>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -19,6 +20,8 @@ struct ForestRules {
   Balance balance = Balance::kNone;  // what is done to each tree's bag
   bool unsupervised = false;         // each tree redraws the second half of the rows
   bool with_masses = false;          // whether leaves are pooled by their masses; not under balance
+  // If not empty, every row: each node's cases are then in this order, from one end or the other.
+  std::vector<std::uint32_t> row_order = {};
 };
 
 // Grows one tree from each stream (Breiman 2001). Bagging is a forest that tries every variable.

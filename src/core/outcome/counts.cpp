@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/outcome/log_rank.h"
 #include "core/outcome/numbers.h"
 
 namespace arboleda {
@@ -27,7 +28,7 @@ struct Rows {
 class CountTotaller final : public Totaller {
  public:
   CountTotaller(const Rows& rows, const CountRules& rules, const LeastSide& least)
-      : rows_(rows), rules_(rules), least_(least) {}
+      : rows_(rows), rules_(rules), least_(least), log_rank_(rows.exposures, least) {}
 
   Sample total(Cases cases, const Sample* whole) override {
     if (cases.empty()) return {};
@@ -55,6 +56,7 @@ class CountTotaller final : public Totaller {
   }
 
   AnyCriterion criterion_for(Sample& sample) override {
+    if (rules_.by_log_rank) return log_rank_.criterion_for(sample);
     return &criterion_.emplace(sample, rows_.exposures.data(), least_);
   }
 
@@ -72,6 +74,7 @@ class CountTotaller final : public Totaller {
   LeastSide least_;
   double root_rate_ = 0;  // it stays zero in a totaller that only serves a search
   std::optional<RateCriterion> criterion_;
+  LogRank log_rank_;
 };
 
 class Counts final : public Numbers {

@@ -14,6 +14,8 @@ struct CountRules {
   bool towards_root = false;
   // Whether held-out rows are judged by the squared error of square roots, not by their deviance.
   bool by_square_roots = false;
+  // Whether the counts stand for times to an event, and are split as log_rank.h describes.
+  bool by_log_rank = false;
 };
 
 // Events in some exposure, predicted by a rate and judged by the Poisson deviance. The spans go by

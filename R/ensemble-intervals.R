@@ -148,27 +148,52 @@ with_interval <- function(predicted, fit, predictors, level, job) {
   if (is.null(level)) {
     return(predicted)
   }
+  spread <- fit[["spread"]] %||% residual_spread(fit, level)
+  ends <- ends_for(spread, level)
+  noise <- checked_noise(fit)
+  sizes <- noise$sizes %||% 1
+  if (!is.null(noise) && !is.null(predictors)) {
+    roots <- raw_scores(noise$forest, with_prediction(predictors, predicted), job)
+    sizes <- noise_sizes(noise, roots[, 1L])
+  }
+  least <- if (spread$has_negatives) -Inf else pmin(predicted, 0)
+  cbind(
+    fit = predicted, lwr = pmax(predicted + sizes * min(ends[1L], 0), least),
+    upr = predicted + sizes * max(ends[2L], 0)
+  )
+}
+
+#' All that intervals of some `levels` need of the held-out rows. A slim model keeps it as `spread`.
+#' @return `NULL` if there are no such rows. Otherwise a list from `conformal_ends()`, with the
+#'   `levels`, and whether the response `has_negatives`.
+#' @noRd
+residual_spread <- function(fit, levels) {
   rows <- tryCatch(held_out_rows(fit), arboleda_error = function(error) NULL)
   is_held <- if (!is.null(rows)) is_usable(rows)
-  if (!any(is_held)) {
+  if (any(is_held)) {
+    ratios <- (rows$truth - rows$scores[, 1L]) / (checked_noise(fit)$sizes %||% 1)
+    ends <- conformal_ends(ratios[is_held], rows$weights[is_held], levels)
+    c(ends, list(levels = levels, has_negatives = min(rows$truth) < 0))
+  }
+}
+
+ends_for <- function(spread, level) {
+  if (is.null(spread)) {
     abort(c(
       "An interval rests on a fair sample of held-out rows, and this model has none.",
       "Forests and bagging keep those left out of their bags; {.fn gradient_boost}, its folds."
     ))
   }
-  noise <- checked_noise(fit)
-  sizes <- noise$sizes %||% 1
-  ratios <- (rows$truth - rows$scores[, 1L]) / sizes
-  ends <- conformal_ends(ratios[is_held], rows$weights[is_held], level)
-  if (!is.null(noise) && !is.null(predictors)) {
-    roots <- raw_scores(noise$forest, with_prediction(predictors, predicted), job)
-    sizes <- noise_sizes(noise, roots[, 1L])
+  at <- match(TRUE, abs(spread$levels - level) < 1e-12)
+  if (is.na(at)) {
+    abort("This {.arg level} needs what {.fn slim} removed. Its help lists those that it keeps.")
   }
-  least <- if (min(rows$truth) >= 0) pmin(predicted, 0) else -Inf
-  cbind(
-    fit = predicted, lwr = pmax(predicted + sizes * min(ends[1L], 0), least),
-    upr = predicted + sizes * max(ends[2L], 0)
-  )
+  if (level > spread$assured + 1e-9) {
+    warn(
+      "{spread$n} held-out row{?s} assure{?s/} a {.arg level} of only {signif(spread$assured, 3L)}."
+    )
+  }
+  spread$ends[at, ]
 }
 
 checked_noise <- function(fit) {
@@ -176,29 +201,29 @@ checked_noise <- function(fit) {
   is_sound <- is.null(noise) || is.list(noise) && all(
     is.list(noise[["forest"]]), is_number_in(noise[["centre"]], 0, Inf),
     is_number_in(noise[["slope"]], 0, Inf), is.double(noise[["sizes"]]),
-    length(noise[["sizes"]]) == length(fit$y)
+    length(noise[["sizes"]]) == length(fit[["y"]])
   )
   if (is_sound) noise else abort("The model is damaged, in the trees that tell its noise.")
 }
 
-#' The two values between which one more draw falls with the chance `level`
+#' The two values between which one more draw falls, with each chance in `levels`
 #'
 #' Of `n` values, the k-th least is above one more with the chance k / (n + 1). Under weights, the
 #' new draw weighs as much as a row that was drawn by its weight.
+#' @return A list of the `ends`, with a row for each level; `n`; and the greatest level `assured`.
 #' @noRd
-conformal_ends <- function(values, weights, level) {
+conformal_ends <- function(values, weights, levels) {
   rising <- order(values)
   weights <- (weights %||% rep(1, length(values)))[rising]
   weights <- weights / sum(weights)
   own <- sum(weights^2)
   chances <- (cumsum(weights) - weights / 2 + own / 2) / (1 + own)
-  assured <- 1 - 2 * max(chances[1L], 1 - chances[length(chances)])
-  if (level > assured + 1e-9) {
-    warn("{length(values)} held-out row{?s} assure{?s/} a {.arg level} of only {signif(assured, 3L)}.")
-  }
-  ends <- range(values)
-  stats::approx(
-    c(0, chances, 1), c(ends[1L], values[rising], ends[2L]), (1 + c(-level, level)) / 2,
+  ends <- stats::approx(
+    c(0, chances, 1), c(min(values), values[rising], max(values)), (1 + c(-levels, levels)) / 2,
     ties = "ordered"
   )$y
+  list(
+    ends = matrix(ends, ncol = 2L), n = length(values),
+    assured = 1 - 2 * max(chances[1L], 1 - chances[length(chances)])
+  )
 }

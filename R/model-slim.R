@@ -5,12 +5,15 @@
 #'
 #' @inheritParams to_sql
 #' @details A slim model gives the same [predict()], [shap()] and [importance()] as the whole one,
-#'   and can be assessed on new data and exported. Whatever needs the training rows is an error that
-#'   says so: out-of-bag predictions and errors, error curves, [residuals()], [grow()] and `c()`.
-#'   So set its calibration and cut-off first.
+#'   and can be assessed on new data and exported. It keeps [prediction_intervals] for every whole
+#'   percentage, and for the levels 0.975, 0.995 and 0.999.
 #'
-#'   It is not anonymous. It keeps every level of a factor, and a cut or a small leaf can tell of
-#'   single rows.
+#'   Whatever needs the training rows is an error that says so. That includes out-of-bag figures,
+#'   error curves, [residuals()], [grow()] and `c()`; and an ensemble's quantiles and survival
+#'   curves, which are made of the training responses. So set the calibration and cut-off first.
+#'
+#'   It is not anonymous. It keeps every level of a factor and a survival tree's times of events,
+#'   and a cut or a small leaf can tell of single rows.
 #' @return The model, of the same class.
 #' @seealso [to_sql()], [to_onnx()], and `vignette("deployment")`
 #' @examples
@@ -23,9 +26,7 @@ slim <- function(fit, ...) {
   check_dots_empty(...)
   check_model(fit)
   if (inherits(fit, "arboleda_ensemble")) {
-    forest <- kept_trees(fit)
-    fit$forest <- forest[names(forest) %in% slim_forest_fields]
-    fit$n_rows <- count_rows(fit)
+    fit <- slim_ensemble(fit)
   }
   fit$curves <- if (has_curves(fit)) node_curves(fit)
   for (i in seq_along(fit[["asked"]]$added)) fit$asked$added[[i]]$stakes <- NULL
@@ -33,6 +34,21 @@ slim <- function(fit, ...) {
   fit[!names(fit) %in% slim_fields] <- NULL
   fit
 }
+
+slim_ensemble <- function(fit) {
+  forest <- kept_trees(fit)
+  if (isTRUE(outcome_of(fit)$has_intervals)) {
+    fit$spread <- fit[["spread"]] %||% residual_spread(fit, slim_levels)
+  }
+  if (!is.null(fit[["noise"]])) {
+    fit$noise$sizes <- double()
+  }
+  fit$forest <- forest[names(forest) %in% slim_forest_fields]
+  fit$n_rows <- count_rows(fit)
+  fit
+}
+
+slim_levels <- c(1:99 / 100, 0.975, 0.995, 0.999)
 
 # These list what stays, so that a field that is new to models cannot let rows through.
 slim_fields <- c(
@@ -43,7 +59,7 @@ slim_fields <- c(
   "numresp", "ordered", "risk", "has_prior", "variable.importance", "member", "curves",
   # An ensemble's.
   "type", "ntree", "forest", "n_rows", "mtry", "algorithm", "objective", "balance", "rules",
-  "importance", "importanceSD"
+  "importance", "importanceSD", "noise", "spread"
 )
 
 slim_forest_fields <- c(

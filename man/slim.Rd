@@ -21,12 +21,15 @@ With many rows and few or small trees, they are nearly all of its size. A slim m
 }
 \details{
 A slim model gives the same \code{\link[=predict]{predict()}}, \code{\link[=shap]{shap()}} and \code{\link[=importance]{importance()}} as the whole one,
-and can be assessed on new data and exported. Whatever needs the training rows is an error that
-says so: out-of-bag predictions and errors, error curves, \code{\link[=residuals]{residuals()}}, \code{\link[=grow]{grow()}} and \code{c()}.
-So set its calibration and cut-off first.
+and can be assessed on new data and exported. It keeps \link{prediction_intervals} for every whole
+percentage, and for the levels 0.975, 0.995 and 0.999.
 
-It is not anonymous. It keeps every level of a factor, and a cut or a small leaf can tell of
-single rows.
+Whatever needs the training rows is an error that says so. That includes out-of-bag figures,
+error curves, \code{\link[=residuals]{residuals()}}, \code{\link[=grow]{grow()}} and \code{c()}; and an ensemble's quantiles and survival
+curves, which are made of the training responses. So set the calibration and cut-off first.
+
+It is not anonymous. It keeps every level of a factor and a survival tree's times of events,
+and a cut or a small leaf can tell of single rows.
 }
 \examples{
 fit <- adaboost(mag > 5 ~ ., quakes, ntree = 10)

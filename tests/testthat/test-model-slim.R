@@ -21,6 +21,7 @@ fits <- seeded(c(
   lapply(learners, function(learner) learner(named, firms$number, firms$weights)),
   list(
     random_forest(named, firms$many, 20, maxnodes = 6, balance = "down"),
+    random_forest(named, firms$number, 5, maxnodes = 6, quantreg = TRUE),
     adaboost(named, firms$pair, 5, balance = "down"),
     gradient_boost(named, firms$pair, 3, maxdepth = 3, balance = "smote"),
     adaboost(named, firms$pair, 5) |>
@@ -63,7 +64,9 @@ test_that("every call on a slim model gives the whole one's result, or says what
       c(m, m)$ntree, importance(m, "local"), importance(m, class = "failed"), var_imp(m), tidy(m),
       glance(m)$nobs, get_tree(m, 1), partial_dependence(m, rows, "a"), model.frame(m),
       predict(calibrate(m), rows), predict(calibrate(m, rows), rows), rules(prune(m, cp = 0.05)),
-      predict(set_cutoff(m, 0.2), rows), is.null(plot(m))
+      predict(set_cutoff(m, 0.2), rows), is.null(plot(m)), predict(m, rows, type = "quantile"),
+      predict(m, rows, interval = "prediction", level = 0.8765), reason_codes(m, rows),
+      gains_table(m), gains_table(m, rows)
     )
     withr::local_pdf(NULL)
     for (call in calls) {
@@ -76,6 +79,17 @@ test_that("every call on a slim model gives the whole one's result, or says what
         expect_identical(found, whole, label = deparse1(call))
       }
     }
+  }
+})
+
+test_that("a slim model gives the same intervals", {
+  for (fit in seeded(lapply(learners[c("forest", "boost")], function(learner) {
+    learner(named, firms$number * exp(firms$x$k %in% 1:2), firms$weights)
+  }))) {
+    interval <- function(fit, level) predict(fit, new$x, interval = "prediction", level = level)
+    expect_false(is.null(fit$noise))
+    expect_identical(interval(slim(fit), 0.9), interval(fit, 0.9))
+    expect_identical(interval(slim(fit), 0.975), interval(fit, 0.975))
   }
 })
 

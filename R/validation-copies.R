@@ -62,7 +62,8 @@ without_row_numbers <- function(predictors) {
     values <- as.double(predictor_values(predictors, j))
     isTRUE(max(values) - min(values) == n_rows - 1L) && all(diff(sort(values)) == 1)
   }
-  serials <- Filter(counts_off, which(colSums(gaps >= 1 & gaps < n_rows & gaps %% 1 == 0) == 3L))
+  is_step <- gaps >= 1 & gaps < n_rows & gaps == round(gaps)
+  serials <- Filter(counts_off, which(colSums(is_step) == 3L))
   if (length(serials) %in% c(0L, ncol(probes))) {
     return(predictors)
   }

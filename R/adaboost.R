@@ -28,7 +28,7 @@
 #'   it would a tree's priors, and the predicted class is the one of least expected loss.
 #'
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
-#'   `"ball"` or both. See [tree_questions].
+#'   `"ball"` or both. `"random"` draws the cuts at random. See [tree_questions].
 #'
 #' @section The algorithms:
 #' Weights start as the case weights and are rescaled after each round. With \eqn{\epsilon} a tree's

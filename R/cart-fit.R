@@ -96,7 +96,8 @@
 #' @param monotone A vector of 1 and -1, named by predictor: the prediction may only rise, or only
 #'   fall, with each of them. With two classes, it is the positive class's probability that does.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
-#'   `"ball"` or both. The result is then not an rpart object. See [tree_questions] for this and for
+#'   `"ball"` or both. The result is then not an rpart object. `"random"` draws the cuts at
+#'   random. See [tree_questions] for these and for
 #'   `monotone`.
 #' @param model,x,y Whether to keep the model frame, the matrix of predictors and the response.
 #'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global
@@ -150,6 +151,7 @@ cart <- function(formula, data, weights, subset, na.action, method = NULL, parms
       must_gain = TRUE, max_exhaustive_levels = 20L
     )
   )
+  rules$seed <- if (isTRUE(rules$random_cuts)) draw_seed()
   folds <- cart_folds(control$xval, input)
   job <- new_job(threads, progress_bar("Growing trees", max(folds + 2L, 1L)))
   grown <- in_core(core_fit_cart(fitted, rules, folds, job))

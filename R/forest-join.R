@@ -63,8 +63,11 @@ what_trees_share <- function(fit) {
   }
   rules$stands_alone <- NULL # It follows from the levels' scores, and format 1 lacks it.
   rules <- Filter(Negate(is.null), rules)
-  names(rules)[names(rules) == "keeps_rows"] <- "quantreg"
-  names(rules)[names(rules) == "minsplit"] <- model_words(fit)$minsplit
+  arguments <- c(
+    minsplit = model_words(fit)$minsplit, keeps_rows = "quantreg", random_cuts = "questions"
+  )
+  is_renamed <- names(rules) %in% names(arguments)
+  names(rules)[is_renamed] <- arguments[names(rules)[is_renamed]]
   c(list(
     kind = class(fit), `their predictors` = list(fit$fingerprint, fit$schema[c("names", "levels")]),
     `their response` = fit$y, weights = fit$case_weights, `their sampler` = fit$resampled,

@@ -37,7 +37,8 @@
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
-#'   `"ball"` or both. See [tree_questions], which also describes `monotone`.
+#'   `"ball"` or both. `"random"` draws the cuts at random, for extra trees. See [tree_questions],
+#'   which also describes `monotone`.
 #' @param quantreg Whether the leaves keep their rows, so that the forest can predict quantiles of a
 #'   number: see [quantile_forest].
 #' @param importance Whether to measure importance by permutation too. See [importance()].

@@ -7,7 +7,7 @@ rule_names <- c(
   "size_counts_draws",
   # Which splits to try, and which to keep beside the best.
   "mtry", "hyperplanes", "balls", "stands_alone", "directions", "max_exhaustive_levels", "costs",
-  "maxcompete", "maxsurrogate", "usesurrogate", "surrogatestyle",
+  "random_cuts", "seed", "maxcompete", "maxsurrogate", "usesurrogate", "surrogatestyle",
   # What a split gains, and what an error costs.
   "impurity", "brier", "prior_factors", "mass_factors", "loss",
   # How a rate is shrunk, and judged.

@@ -1,7 +1,8 @@
-#' Monotone predictors, hyperplanes, balls and conjunctions
+#' Monotone predictors, random cuts, hyperplanes, balls and conjunctions
 #'
 #' An ordinary split asks whether one number is below a threshold, or whether one factor has some
-#' levels. `monotone` restricts those questions; `questions` and formula terms add richer ones.
+#' levels. `monotone` restricts those questions; `questions` draws them at random or, like formula
+#' terms, adds richer ones.
 #'
 #' @section Monotone predictors:
 #' With `monotone = c(cash = -1, debt = 1)` in [cart()], [bagging()] or [random_forest()], the
@@ -17,8 +18,23 @@
 #' The predictor can be a number, a date, a logical or an ordered factor. It is never a surrogate,
 #' nor part of a hyperplane or a ball, and no other term of the formula may be computed from it.
 #'
+#' @section Random cuts:
+#' `questions = "random"`, in [cart()], [bagging()], [random_forest()] or [adaboost()], grows
+#' extremely randomised trees, or extra trees. Each candidate predictor gets one cut, drawn
+#' uniformly over its range in the node, and the candidate whose cut gains most is taken. A factor
+#' gets a random subset of the node's levels or, if an ensemble has ordered its many levels, a cut
+#' in that order. A forest's predictions are then smoother, which suits a smooth response.
+#'
+#' Cuts are drawn only where both sides keep `minbucket`. Missing values are placed as usual, and a
+#' cut that goes against `monotone` is not taken. With `"hyperplane"` or `"ball"`, the cuts of those
+#' are drawn too. [set.seed()] fixes the draws. Unlike the best cut, a random one depends on the
+#' predictor's scale, so take the logarithm of one with a long tail.
+#'
+#' A forest keeps its bootstrap samples, and so its out-of-bag figures. Geurts and others grow each
+#' tree on all the rows, which is `replace = FALSE, sampsize = nrow(data)`.
+#'
 #' @section Hyperplanes and balls:
-#' `questions = "hyperplane"`, `"ball"` or both, in [cart()] or any ensemble, lets each node try
+#' `questions = "hyperplane"`, `"ball"` or both, in the same four, lets each node try
 #' these beside its ordinary splits. The one that gains most is taken.
 #'
 #' | Kind | Printed as | Made from |
@@ -56,9 +72,14 @@
 #'
 #' @references Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). *Classification
 #'   and Regression Trees*, chapter 5. Wadsworth.
+#'
+#'   Geurts, P., Ernst, D. and Wehenkel, L. (2006). Extremely randomized trees. *Machine Learning*,
+#'   63, 3-42.
 #' @examples
 #' fit <- random_forest(mpg ~ ., mtcars, ntree = 100, monotone = c(wt = -1, hp = -1))
 #' plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
+#'
+#' random_forest(cultivar ~ ., wine, ntree = 100, questions = "random")
 #'
 #' cart(Species ~ ., iris, questions = "hyperplane")
 #'
@@ -68,20 +89,21 @@
 #'
 #' cart(mpg ~ qsec + I(wt < 2.5 & hp < 100), mtcars)
 #' @name tree_questions
-#' @aliases monotone questions
+#' @aliases monotone questions extra_trees
 NULL
 
 #' The core's rules for the kinds of question and for monotone variables
-#' @return A list of `hyperplanes`, `balls`, `directions` and the predictors that stand alone.
+#' @return A list of `hyperplanes`, `balls`, `random_cuts`, `directions` and the predictors that
+#'   stand alone.
 #' @noRd
 shape_rules <- function(monotone, questions, input) {
-  kinds <- c("threshold", "hyperplane", "ball")
+  kinds <- c("threshold", "hyperplane", "ball", "random")
   if (!is.character(questions) || length(questions) == 0L) {
     abort_argument(questions, "questions", paste("any of", toString(dQuote(kinds, FALSE))))
   }
   asked <- kinds %in% vapply(questions, check_choice, "", "questions", kinds)
   list(
-    hyperplanes = asked[2L], balls = asked[3L],
+    hyperplanes = asked[2L], balls = asked[3L], random_cuts = if (asked[4L]) TRUE,
     directions = monotone_directions(monotone, input),
     stands_alone = if (any(asked[2:3])) input$predictors$n_levels > 0L
   )

@@ -55,7 +55,8 @@ Rcpp::List core_fit_cart(const Rcpp::List& data, const Rcpp::List& rules,
   const GrowthRules growth = growth_rules_from(rules, training, running);
   const std::vector<std::uint32_t> fold_of_row(folds.begin(), folds.end());
   if (!fold_of_row.empty() && fold_of_row.size() != training.view().n_rows()) throw DamagedModel();
-  const Cart cart = fit_cart(training.view(), growth, fold_of_row, running.execution());
+  const Random streams = random_from(optional_element<double>(rules, "seed").value_or(0));
+  const Cart cart = fit_cart(training.view(), growth, fold_of_row, streams, running.execution());
   const Rcpp::List tree =
       tree_to_r(cart.tree, cart.complexities, *growth.outcome, element(data, "schema"));
   return Rcpp::List::create(Rcpp::Named("tree") = tree,

@@ -44,6 +44,7 @@ SplitRules split_rules_from(const Rcpp::List& rules, const RTrainingSet& data) {
   read_into(split.must_gain, rules, "must_gain");
   read_into(split.max_exhaustive_levels, rules, "max_exhaustive_levels");
   require(split.max_exhaustive_levels <= 32, "max_exhaustive_levels");
+  read_into(split.random_cuts, rules, "random_cuts");
   read_into(split.hyperplanes, rules, "hyperplanes");
   read_into(split.balls, rules, "balls");
   split.stands_alone = sized_element<bool>(rules, "stands_alone", data.table().n_columns());

@@ -69,7 +69,7 @@ std::vector<Subtree> pruning_sequence(const Cart& cart, double alpha) {
 
 // A fold's errors, with its complexities on the scale of the whole data.
 ErrorPath validate_fold(const CodedTable& coded, GrowthRules rules, Cases cases,
-                        Span<const std::uint32_t> folds, std::uint32_t fold,
+                        Span<const std::uint32_t> folds, std::uint32_t fold, Random& random,
                         const Execution& execution) {
   rules.max_competitors = 0;
   Grower grower(coded, rules);
@@ -80,8 +80,7 @@ ErrorPath validate_fold(const CodedTable& coded, GrowthRules rules, Cases cases,
   const double share = weight_of(grower.cases()) / weight_of(cases);
   rules.reference_risk = rules.reference_risk.value_or(0) * share;
 
-  Random unused(0);
-  const Tree& tree = grower.grow(unused, execution);
+  const Tree& tree = grower.grow(random, execution);
   std::vector<double> complexities = weakest_links(tree);
   for (double& complexity : complexities) complexity = complexity > 0 ? complexity / share : 0;
   return error_path(tree, complexities, *rules.outcome, coded.table(), held_out);
@@ -116,7 +115,7 @@ std::vector<Case> cases_of(const TrainingSet& data) {
 }
 
 Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
-              Span<const std::uint32_t> folds, const Execution& execution) {
+              Span<const std::uint32_t> folds, const Random& streams, const Execution& execution) {
   const CodedTable coded(data.table, execution);
   const std::vector<Case> cases = cases_of(data);
   double root_risk = 0, root_error = 0;
@@ -131,14 +130,14 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
   std::vector<ErrorPath> paths(folds.empty() ? 0
                                              : *std::max_element(folds.begin(), folds.end()) + 1);
   execution.parallel_for(1 + paths.size(), [&](std::size_t index, const Execution& task) {
+    Random random = streams.stream(index);
     if (index > 0) {
       const auto fold = static_cast<std::uint32_t>(index - 1);
-      paths[fold] = validate_fold(coded, rules, cases, folds, fold, task);
+      paths[fold] = validate_fold(coded, rules, cases, folds, fold, random, task);
     } else {
       Grower grower(coded, rules);
       grower.cases() = cases;
-      Random unused(0);
-      const Tree& grown = grower.grow(unused, task);
+      const Tree& grown = grower.grow(random, task);
       cart.complexities = weakest_links(grown);
       cart.tree = prune(grown, cart.complexities, cp * root_risk);
     }

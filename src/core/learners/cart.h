@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/base/parallel.h"
+#include "core/base/random.h"
 #include "core/data/training_set.h"
 #include "core/tree/growth_rules.h"
 #include "core/tree/tree.h"
@@ -30,9 +31,10 @@ struct Cart {
 std::vector<Case> cases_of(const TrainingSet& data);
 
 // Grows a tree, prunes it at `rules.cp`, and cross-validates its pruning sequence. `folds` gives
-// each row's fold, from 0, or is empty. The tree and the folds grow side by side.
+// each row's fold, from 0, or is empty. The tree and the folds grow side by side, each with its
+// own of the `streams` for any random cuts.
 Cart fit_cart(const TrainingSet& data, const GrowthRules& rules, Span<const std::uint32_t> folds,
-              const Execution& execution);
+              const Random& streams, const Execution& execution);
 
 }  // namespace arboleda
 

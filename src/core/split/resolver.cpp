@@ -24,7 +24,7 @@ Split Resolver::resolve(const Finding& finding, Cases cases, Span<Side> sides) {
     place_levels(split, cases, sides);
     return split;
   }
-  if (question.projection() == nullptr) {
+  if (question.projection() == nullptr && !rules_.random_cuts) {
     // A case without weight has no say in the cut, and may lie anywhere between the neighbours.
     const CodeColumn column = coded_.column(question.variable);
     Threshold threshold(finding.code, split.missing);

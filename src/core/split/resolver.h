@@ -13,7 +13,8 @@
 
 namespace arboleda {
 
-// A candidate's best split. A plain threshold is still a code, and has no `cut` until resolved.
+// A candidate's best split. A plain threshold that was searched for, and not drawn, is still a
+// code, and has no `cut` until resolved.
 struct Finding {
   Split split;
   Code code = 0;

@@ -31,6 +31,7 @@ struct SplitRules {
   // With two classes, the response is the share of the second.
   std::vector<int> directions;
 
+  bool random_cuts = false;  // whether a candidate's cut or subset is drawn, not searched for
   bool hyperplanes = false;
   bool balls = false;
   std::vector<bool> stands_alone;  // by variable, whether it is kept out of those; empty for none

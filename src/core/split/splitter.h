@@ -10,6 +10,7 @@
 #include "core/data/coded_table.h"
 #include "core/outcome/outcome.h"
 #include "core/split/findings.h"
+#include "core/split/random_search.h"
 #include "core/split/resolver.h"
 #include "core/split/split_rules.h"
 #include "core/split/subset_search.h"
@@ -29,7 +30,7 @@ class Splitter {
   // search. Cases may have no weight only under MissingValues::kLeaveOut. Hyperplanes and balls,
   // if the rules ask for them, are made of the `combinable` variables.
   Span<const Finding> search(const Sample& sample, Span<const std::uint32_t> variables,
-                             std::size_t n_wanted, const Execution& execution,
+                             std::size_t n_wanted, Random& random, const Execution& execution,
                              Span<const std::uint32_t> combinable = {});
 
   // The finding as a split of these cases, and the side on which it puts each of them.
@@ -51,10 +52,11 @@ class Splitter {
 
   void list_candidates(const Sample& sample, Span<const std::uint32_t> variables,
                        Span<const std::uint32_t> combinable);
-  void search_leaving_out_missing(const Sample& sample, const Execution& execution);
-  void search_sample(Sample sample, Span<const Candidate> candidates, const Execution& execution);
+  void search_leaving_out_missing(const Sample& sample, Random& random, const Execution& execution);
+  void search_sample(Sample sample, Span<const Candidate> candidates, Random& random,
+                     const Execution& execution);
   void search_factors(AnyCriterion criterion, const Sample& sample,
-                      Span<const Candidate> candidates, const Execution& execution);
+                      Span<const Candidate> candidates, Random& random, const Execution& execution);
 
   const CodedTable& coded_;
   const SplitRules& rules_;
@@ -63,6 +65,7 @@ class Splitter {
   Findings findings_;
   SubsetSearch subset_search_;
   ThresholdSearch threshold_search_;
+  RandomSearch random_search_;
 
   std::vector<Candidate> candidates_;
   std::vector<std::shared_ptr<const Shape>> projections_;

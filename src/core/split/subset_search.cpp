@@ -8,6 +8,7 @@ namespace arboleda {
 namespace {
 
 constexpr std::size_t kAlwaysExhaustiveLevels = 10;
+constexpr int kMostDraws = 32;
 
 }  // namespace
 
@@ -51,8 +52,24 @@ double SubsetSearch::best_of_all(Criterion& criterion) {
   return best;
 }
 
+// Each level tosses a coin, and all toss again until both sides have their least size.
 template <class Criterion>
-double SubsetSearch::search_levels(std::uint32_t variable, Criterion& criterion) {
+double SubsetSearch::draw_subset(Criterion& criterion, Random& random) {
+  double gain = kNoGain;
+  for (int draw = 0; draw < kMostDraws && gain == kNoGain; ++draw) {
+    typename Criterion::Sweep sweep(criterion, 0);
+    for (Level& level : levels_) {
+      level.goes_left = random.below(2) == 0;
+      if (level.goes_left) sweep.add(level.tally);
+    }
+    gain = sweep.gain();
+  }
+  return gain;
+}
+
+template <class Criterion>
+double SubsetSearch::search_levels(std::uint32_t variable, Criterion& criterion, Random& random) {
+  if (rules_.random_cuts) return draw_subset(criterion, random);
   const bool few_levels = levels_.size() <= kAlwaysExhaustiveLevels ||
                           coded_.coding(variable).largest <= rules_.max_exhaustive_levels;
   const bool exhaustive = few_levels && criterion.tries_all_subsets();
@@ -67,16 +84,16 @@ void SubsetSearch::tally(Cases cases, Span<const std::uint32_t> variables, AnyCr
   with_criterion(criterion, [&](const auto& own) { tallies_.tally(cases, variables, own); });
 }
 
-double SubsetSearch::search(std::size_t lane, AnyCriterion criterion) {
+double SubsetSearch::search(std::size_t lane, AnyCriterion criterion, Random& random) {
   const std::uint32_t variable = tallies_.variable(lane);
   const bool leaves_out =
       rules_.missing_values == MissingValues::kLeaveOut && coded_.coding(variable).has_missing;
   return with_criterion(criterion, [&](auto& own) {
     levels_ = tallies_.levels(lane, own);
     if (levels_.size() < 2) return kNoGain;
-    if (!leaves_out) return search_levels(variable, own);
+    if (!leaves_out) return search_levels(variable, own, random);
     auto present = leave_out_missing(levels_, own);
-    return levels_.size() < 2 ? kNoGain : search_levels(variable, present);
+    return levels_.size() < 2 ? kNoGain : search_levels(variable, present, random);
   });
 }
 

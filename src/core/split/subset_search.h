@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/base/random.h"
 #include "core/data/coded_table.h"
 #include "core/outcome/outcome.h"
 #include "core/split/level_tallies.h"
@@ -26,8 +27,8 @@ class SubsetSearch {
   // Turns to these cases, with a factor in each lane. The cases must last until the next call.
   void tally(Cases cases, Span<const std::uint32_t> variables, AnyCriterion criterion);
 
-  // The gain of a lane's best subset, or kNoGain.
-  double search(std::size_t lane, AnyCriterion criterion);
+  // The gain of a lane's best subset or, under random cuts, of one that is drawn; or kNoGain.
+  double search(std::size_t lane, AnyCriterion criterion, Random& random);
 
   // The size of the sample on which the last search scored its subsets.
   std::uint32_t count() const;
@@ -38,11 +39,13 @@ class SubsetSearch {
 
  private:
   template <class Criterion>
-  double search_levels(std::uint32_t variable, Criterion& criterion);
+  double search_levels(std::uint32_t variable, Criterion& criterion, Random& random);
   template <class Criterion>
   double best_prefix(Criterion& criterion);
   template <class Criterion>
   double best_of_all(Criterion& criterion);
+  template <class Criterion>
+  double draw_subset(Criterion& criterion, Random& random);
 
   const CodedTable& coded_;
   const SplitRules& rules_;

@@ -62,17 +62,17 @@ inline bool Grower::is_promising(const Task& task) const {
 
 std::optional<std::array<Grower::Task, 2>> Grower::split(const Task& task,
                                                          Span<const std::uint32_t> drawn,
-                                                         Random& /*random*/,
+                                                         Random& random,
                                                          const Execution& execution) {
   Node& node = tree_.nodes[task.node];
   const Sample sample = sample_of(task);
   const Span<const Finding> findings =
       splitter_.search(sample, drawn.subspan(0, rules_.mtry.value_or(drawn.size())),
-                       1 + rules_.max_competitors, execution, drawn);
+                       1 + rules_.max_competitors, random, execution, drawn);
   if (findings.empty()) return std::nullopt;
 
   const Finding& best = findings[0];
-  if (!alternative_search_ && !best.split.question.shape) {
+  if (!alternative_search_ && !best.split.question.shape && !rules_.split.random_cuts) {
     node.split = best.split;
     return add_children(task, partition_by_threshold(task, best));
   }

@@ -97,8 +97,7 @@
 #'   fall, with each of them. With two classes, it is the positive class's probability that does.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,
 #'   `"ball"` or both. The result is then not an rpart object. `"random"` draws the cuts at
-#'   random. See [tree_questions] for these and for
-#'   `monotone`.
+#'   random. See [tree_questions] for these and for `monotone`.
 #' @param model,x,y Whether to keep the model frame, the matrix of predictors and the response.
 #'   `partykit::as.party()` and `rpart.plot()` need `model = TRUE` unless `data` is a global
 #'   variable.

@@ -9,6 +9,7 @@ workloads <- list(
     path <- Sys.getenv("ARBOLEDA_INSOLVENCY")
     if (file.exists(path)) train_and_test(get(load(path)), "failed_insolvent")
   },
+  boston = function() train_and_test(package_data("Boston", "MASS"), "medv"),
   spam = function() train_and_test(package_data("spam", "kernlab"), "type"),
   letter = function() train_and_test(package_data("LetterRecognition", "mlbench"), "lettr"),
   diamonds = function() {

@@ -102,7 +102,7 @@ is that of the votes as a logistic \code{\link[=calibrate]{calibrate()}} on thos
 \item{patience}{Boosting stops after this many rounds without a new least validation loss.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
-\code{"ball"} or both. See \link{tree_questions}.}
+\code{"ball"} or both. \code{"random"} draws the cuts at random. See \link{tree_questions}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
 }

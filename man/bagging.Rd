@@ -113,7 +113,8 @@ out-of-bag figures, which so stay honest.}
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
-\code{"ball"} or both. See \link{tree_questions}, which also describes \code{monotone}.}
+\code{"ball"} or both. \code{"random"} draws the cuts at random, for extra trees. See \link{tree_questions},
+which also describes \code{monotone}.}
 
 \item{importance}{Whether to measure importance by permutation too. See \code{\link[=importance]{importance()}}.}
 

@@ -66,7 +66,8 @@ split between event rates of 1\% and 40\%, though both sides predict the same cl
 fall, with each of them. With two classes, it is the positive class's probability that does.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
-\code{"ball"} or both. The result is then not an rpart object. See \link{tree_questions} for this and for
+\code{"ball"} or both. The result is then not an rpart object. \code{"random"} draws the cuts at
+random. See \link{tree_questions} for these and for
 \code{monotone}.}
 
 \item{model, x, y}{Whether to keep the model frame, the matrix of predictors and the response.

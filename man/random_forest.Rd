@@ -119,7 +119,8 @@ response of counts choose it.}
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
-\code{"ball"} or both. See \link{tree_questions}, which also describes \code{monotone}.}
+\code{"ball"} or both. \code{"random"} draws the cuts at random, for extra trees. See \link{tree_questions},
+which also describes \code{monotone}.}
 
 \item{quantreg}{Whether the leaves keep their rows, so that the forest can predict quantiles of a
 number: see \link{quantile_forest}.}

@@ -4,10 +4,12 @@
 \alias{tree_questions}
 \alias{monotone}
 \alias{questions}
-\title{Monotone predictors, hyperplanes, balls and conjunctions}
+\alias{extra_trees}
+\title{Monotone predictors, random cuts, hyperplanes, balls and conjunctions}
 \description{
 An ordinary split asks whether one number is below a threshold, or whether one factor has some
-levels. \code{monotone} restricts those questions; \code{questions} and formula terms add richer ones.
+levels. \code{monotone} restricts those questions; \code{questions} draws them at random or, like formula
+terms, adds richer ones.
 }
 \section{Monotone predictors}{
 
@@ -25,9 +27,26 @@ The predictor can be a number, a date, a logical or an ordered factor. It is nev
 nor part of a hyperplane or a ball, and no other term of the formula may be computed from it.
 }
 
+\section{Random cuts}{
+
+\code{questions = "random"}, in \code{\link[=cart]{cart()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=random_forest]{random_forest()}} or \code{\link[=adaboost]{adaboost()}}, grows
+extremely randomised trees, or extra trees. Each candidate predictor gets one cut, drawn
+uniformly over its range in the node, and the candidate whose cut gains most is taken. A factor
+gets a random subset of the node's levels or, if an ensemble has ordered its many levels, a cut
+in that order. A forest's predictions are then smoother, which suits a smooth response.
+
+Cuts are drawn only where both sides keep \code{minbucket}. Missing values are placed as usual, and a
+cut that goes against \code{monotone} is not taken. With \code{"hyperplane"} or \code{"ball"}, the cuts of those
+are drawn too. \code{\link[=set.seed]{set.seed()}} fixes the draws. Unlike the best cut, a random one depends on the
+predictor's scale, so take the logarithm of one with a long tail.
+
+A forest keeps its bootstrap samples, and so its out-of-bag figures. Geurts and others grow each
+tree on all the rows, which is \verb{replace = FALSE, sampsize = nrow(data)}.
+}
+
 \section{Hyperplanes and balls}{
 
-\code{questions = "hyperplane"}, \code{"ball"} or both, in \code{\link[=cart]{cart()}} or any ensemble, lets each node try
+\code{questions = "hyperplane"}, \code{"ball"} or both, in the same four, lets each node try
 these beside its ordinary splits. The one that gains most is taken.\tabular{lll}{
    Kind \tab Printed as \tab Made from \cr
    Hyperplane \tab \code{0.5 (a - 3) - 2 (b - 1) < 0.1} \tab A ridge regression of the response \cr
@@ -69,6 +88,8 @@ makes it \code{NA}.
 fit <- random_forest(mpg ~ ., mtcars, ntree = 100, monotone = c(wt = -1, hp = -1))
 plot(partial_dependence(fit, mtcars, "wt", individual = TRUE))
 
+random_forest(cultivar ~ ., wine, ntree = 100, questions = "random")
+
 cart(Species ~ ., iris, questions = "hyperplane")
 
 points <- data.frame(a = rnorm(300), b = rnorm(300))
@@ -80,4 +101,7 @@ cart(mpg ~ qsec + I(wt < 2.5 & hp < 100), mtcars)
 \references{
 Breiman, L., Friedman, J. H., Olshen, R. A. and Stone, C. J. (1984). \emph{Classification
 and Regression Trees}, chapter 5. Wadsworth.
+
+Geurts, P., Ernst, D. and Wehenkel, L. (2006). Extremely randomized trees. \emph{Machine Learning},
+63, 3-42.
 }

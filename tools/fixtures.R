@@ -35,7 +35,9 @@ make_firms <- function(n) {
 
 training <- make_firms(300L)
 held <- make_firms(150L)
-scored <- transform(training, score = risk + as.integer(region) %% 7L)
+scored <- transform(
+  training, score = risk + as.integer(region) %% 7L, noisy = debt^2 * (-1)^seq_along(debt)
+)
 newdata <- make_firms(25L)
 newdata$debt[1:2] <- c(Inf, NA)
 insured <- transform(training, years = 0.1 + debt, claims = rpois(300L, 1 + (risk > 0)))
@@ -66,6 +68,9 @@ models <- list(
   forest_weighted = random_forest(failure, training, 4L, weights = 1 + 9 * listed),
   forest_weighted_numbers = random_forest(risk, training, 4L, weights = 1 + debt),
   forest_levels = random_forest(score ~ region + cash, scored, 4L),
+  forest_quantiles = random_forest(risk, training, 4L, weights = 1 + debt, quantreg = TRUE),
+  forest_extra = random_forest(failure, training, 4L, questions = "random"),
+  forest_uneven = random_forest(noisy ~ cash + debt + sector, scored, 20L),
   bagging_classes = bagging(failure, training, 4L, loss = loss),
   bagging_numbers = bagging(risk, training, 4L, maxdepth = 4L, questions = oblique),
   bagging_isotonic = bagging(failure, training, 4L, cutoff = 0.3) |> calibrate(held, "isotonic"),
@@ -78,10 +83,12 @@ models <- list(
 
 saved <- lapply(models, function(model) {
   types <- c("response", if (!is.null(model$classes)) "prob")
+  types <- c(types, if (!is.null(model$forest$leaf_rows)) "quantile")
   predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
   has_curves <- identical(model$schema$outcome, "survival")
   curves <- if (has_curves) predict(model, newdata, type = "survival", times = 1:2)
-  list(model = model, predictions = predictions, curves = curves)
+  intervals <- if (!is.null(model[["noise"]])) predict(model, newdata, interval = "prediction")
+  list(model = model, predictions = predictions, curves = curves, intervals = intervals)
 })
 save_fixture("", list(newdata = newdata, saved = saved))
 

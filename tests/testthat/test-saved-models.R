@@ -12,6 +12,9 @@ for (format in seq_len(model_format)) {
     if (!is.null(saved$curves)) {
       expect_equal(predict(saved$model, fixture$newdata, "survival", times = 1:2), saved$curves)
     }
+    if (!is.null(saved$intervals)) {
+      expect_equal(predict(saved$model, fixture$newdata, interval = "prediction"), saved$intervals)
+    }
     expect_output(print(saved$model))
   })
 }

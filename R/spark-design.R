@@ -35,6 +35,16 @@ read_spark_terms <- function(formula, columns, reserved) {
   )
 }
 
+#' Refuse a response of several columns, whose figures and levels' scores the blocks cannot pool
+#' @param left The left side of the formula, whose environment is `env`.
+#' @noRd
+check_spark_response <- function(left, env, columns) {
+  rows <- no_rows(columns_to_pack(columns, intersect(free_names(left), columns$name)))
+  if (NCOL(try_quietly(eval(left, rows, env))) > 1L) {
+    abort("On Spark a forest is fitted to classes or numbers, not to counts or survival times.")
+  }
+}
+
 #' The rows of `columns` whose values are categories
 #' @param terms A list from `read_spark_terms()`.
 #' @noRd
@@ -127,6 +137,6 @@ spark_design <- function(terms, env, columns, labels, by_row) {
   env <- copy_bindings(named, env, new.env(parent = globalenv()))
   list(
     columns = columns, levels = levels[setdiff(names(levels), left_out)], predictors = predictors,
-    formula = new_formula(list(terms$left), side, env), left_out = left_out
+    formula = stats::as.formula(call("~", terms$left, side), env), left_out = left_out
   )
 }

@@ -65,6 +65,10 @@ spark_settings <- c(
 
 spark_row_arguments <- c("weights", "groups", "strata")
 
+#' Whether the `data` of the model function that calls this are a Spark table
+#' @noRd
+is_on_spark <- function(frame = parent.frame()) is_spark_table(argument_value("data", frame))
+
 #' Fit the model function that calls this, whose `data` are a Spark table
 #' @param learner That function's name, a string.
 #' @param call Its `match.call()`.
@@ -86,6 +90,7 @@ fit_on_spark <- function(learner, call, ..., blocks = NULL) {
   table <- read_spark_table(frame$data)
   by_row <- spark_row_columns(frame, table$columns$name)
   terms <- read_spark_terms(formula, table$columns, c(by_row$weights, by_row$groups))
+  check_spark_response(terms$left, environment(formula), table$columns)
   counts <- count_labels(table$frame, category_columns(terms, table$columns))
   design <- spark_design(terms, environment(formula), table$columns, counts$labels, by_row)
   plan <- plan_spark_fit(learner, design, by_row, settings, ntree, blocks, counts$n_rows)
@@ -98,7 +103,7 @@ fit_on_spark <- function(learner, call, ..., blocks = NULL) {
 #' @param names A character vector, the table's columns.
 #' @noRd
 spark_row_columns <- function(frame, names) {
-  given <- spark_row_arguments[given_arguments(frame)[spark_row_arguments]]
+  given <- Filter(function(argument) is_given(argument, frame), spark_row_arguments)
   Filter(Negate(is.null), lapply(stats::setNames(nm = given), function(argument) {
     written <- argument_expression(argument, frame)
     is_column <- is.name(written) && as.character(written) %in% names
@@ -145,6 +150,13 @@ as_spark_fit <- function(fit, plan, call) {
   fit$call <- call
   fit$blocks <- plan$n_blocks
   fit$schema["left_out"] <- list(c(plan$left_out, fit$schema$left_out))
-  fit[c("fingerprint", "used_rows")] <- NULL
+  fit$used_rows <- pack_rows(integer())
+  fit$fingerprint <- NULL
   fit
+}
+
+check_not_from_spark <- function(fit) {
+  if (!is.null(fit[["blocks"]])) {
+    abort("This needs the training rows, which a model that was grown on Spark cannot find again.")
+  }
 }

@@ -30,6 +30,7 @@ bagging <- function(formula, data, ntree = 100L, control = NULL, ..., x, y, xtes
                     norm.votes = TRUE, proximity = FALSE, oob.prox = proximity,
                     do.trace = FALSE, keep.forest = TRUE, keep.inbag = FALSE,
                     cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
+  if (is_on_spark()) return(fit_on_spark("bagging", match.call(), ...))
   check_dots_empty(...)
   input <- read_training()
   input <- ensemble_input(input, positive)

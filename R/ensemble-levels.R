@@ -13,6 +13,9 @@ least_rows_to_interact <- 30
 #'   `held_out` are by row.
 #' @noRd
 with_level_numbers <- function(input, most_levels = max_subset_levels) {
+  if (!is.null(input$shared_numbers)) {
+    return(with_shared_numbers(input))
+  }
   predictors <- input$predictors
   # The levels of a table of counts have far more people than rows.
   candidates <- if (is.null(input$people)) which(predictors$n_levels > most_levels)
@@ -39,7 +42,7 @@ level_codes <- function(predictors, j) {
   replace(codes, is.na(codes), predictors$n_levels[j] + 1L)
 }
 
-number_levels <- function(codes, n_codes, y, weights, groups) {
+number_levels <- function(codes, n_codes, y, weights, groups, n_rows = length(codes)) {
   weights <- weights %||% rep(1, length(codes))
   target <- level_target(y, codes, n_codes, weights)
   # The rows of one group and level are alike for other reasons too, so they count as one part.
@@ -54,7 +57,7 @@ number_levels <- function(codes, n_codes, y, weights, groups) {
   by_level <- function(values) core_totals_by(values, parts$level, n_codes)
   prior <- prior_weight(parts, by_level)
   if (is.infinite(prior)) {
-    is_thick <- length(codes) >= least_rows_to_interact * sum(by_level(parts$weight) > 0)
+    is_thick <- n_rows >= least_rows_to_interact * sum(by_level(parts$weight) > 0)
     scores <- is_thick * drop(scattered_columns(n_codes, 1L))
     return(list(scores = scores, fitting = scores[codes], held_out = scores[codes]))
   }

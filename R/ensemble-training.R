@@ -7,6 +7,7 @@
 #' @noRd
 read_training_again <- function(fit, data) {
   check_format(fit)
+  check_not_from_spark(fit)
   if (missing(data) || is.null(data)) {
     abort("A model keeps no predictors, so this needs the {.arg data} on which it was fitted.")
   }

@@ -31,6 +31,7 @@ c.arboleda_unsupervised <- c.arboleda_ensemble
 
 check_joinable <- function(fits) {
   lapply(fits, check_extensible, "...")
+  lapply(fits, check_not_from_spark)
   first <- what_trees_share(fits[[1L]])
   for (i in seq_along(fits)[-1L]) {
     other <- what_trees_share(fits[[i]])

@@ -140,6 +140,7 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
                           cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
+  if (is_on_spark()) return(fit_on_spark("random_forest", match.call(), ...))
   check_dots_empty(...)
   input <- read_training()
   unsupervised <- is.null(input$y)

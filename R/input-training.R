@@ -28,6 +28,7 @@ read_training <- function(frame = parent.frame(), caller = parent.frame(2L), xy 
     weights = if (!is.null(by_row$weights)) rescale_weights(kept("weights")),
     groups = if (!is.null(by_row$groups)) number_groups(kept("groups")),
     strata = if (!is.null(by_row$strata)) unname(as.factor(kept("strata"))),
+    shared_numbers = attr(request$data, "arboleda_level_numbers"),
     rows = sample$rows,
     row_names = sample$row_names,
     na.action = sample$dropped,

@@ -83,7 +83,7 @@ local_spark <- function(env = parent.frame()) {
     # R CMD check puts an Rscript that fails on the path.
     spark.r.command = file.path(R.home("bin"), "Rscript"),
     # These jobs are too short to repay Java's optimising compiler.
-    `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1 -XX:-UsePerfData",
+    `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1",
     sparklyr.connect.timeout = 180
   ))
   # sparklyr warns that the web page of the jobs is off.

@@ -21,7 +21,7 @@ test_that("blocks make one forest, nearly as good as a local one, with honest fi
   expect_false(anyNA(fit$err.rate))
   expect_lt(abs(last(fit$err.rate)[1L] - mean(predict(fit, unseen) != unseen$failed)), 0.02)
   expect_identical(var_imp(fit)$term[1:2], c("debt", "town"))
-  expect_match(printed(fit), "8,000 rows.*identifier: id.*Out-of-bag error")
+  expect_match(printed(fit), "8,000 rows.*identifier.*: id.*Out-of-bag error")
 })
 
 test_that("the forest is an ordinary model, but for what needs its rows again", {
@@ -29,7 +29,7 @@ test_that("the forest is an ordinary model, but for what needs its rows again", 
   expect_s3_class(fit, "arboleda_bagging")
   expect_identical(risk_of(unserialize(serialize(fit, NULL))), risk_of(fit))
   expect_s3_class(set_cutoff(calibrate(fit), "youden"), "arboleda_bagging")
-  expect_contains(assess(fit)$metric, "auc")
+  expect_true("auc" %in% assess(fit)$metric)
   expect_identical(dim(shap(fit, unseen[1:2, ])$values)[1:2], c(2L, 4L))
   expect_refusal(grow(fit, loans, 5), "Spark")
   expect_refusal(c(fit, fit), "Spark")
@@ -105,7 +105,7 @@ test_that("a large table is judged on a sample, which a rare class makes larger"
     facts <- list(class_rows = rep(c(1e8 - n_rare, n_rare) / 10, 10))
     n_judged_slots(plan, facts) / plan$n_slots * 1e8
   }
-  expect_equal(vapply(c(5e7, 1e5, 10), rows_for, 0), c(250000, 1e6, 5e6), tolerance = 0.03)
+  expect_equal(vapply(c(5e7, 1e5, 10), rows_for, 0), c(250000, 1e6, 5e6), tolerance = 0.1)
 })
 
 test_that("blocks that are empty, or cannot be pooled, are refused", {

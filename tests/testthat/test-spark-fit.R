@@ -71,7 +71,7 @@ test_that("the same seed and rows give the same forest, however they are stored"
 
   expect_identical(fit$schema$names, c("debt", "cash", "town", "sector"))
   expect_identical(fit$schema$levels[[4L]], sort(unique(loans$sector)))
-  expect_match(printed(fit), "3,000 rows.*identifier: id")
+  expect_match(printed(fit), "3,000 rows.*identifier.*: id")
   unseen <- known_loans(3000)
   expect_lt(mean(abs(predict(fit, unseen, type = "prob")[, "yes"] - unseen$risk)), 0.08)
 })

@@ -74,7 +74,7 @@ local_spark <- function(env = parent.frame()) {
   withr::local_dir(withr::local_tempdir(.local_envir = env), .local_envir = env)
   withr::local_envvar(
     R_LIBS = paste(libraries_without_arboleda(), collapse = .Platform$path.sep), R_TESTS = "",
-    SPARK_LOCAL_IP = "127.0.0.1"
+    SPARK_LOCAL_IP = "127.0.0.1", SPARKLYR_LOG_FILE = file.path(getwd(), "spark.log")
   )
   config <- utils::modifyList(sparklyr::spark_config(), list(
     spark.driver.host = "127.0.0.1", spark.driver.bindAddress = "127.0.0.1",
@@ -84,12 +84,21 @@ local_spark <- function(env = parent.frame()) {
     spark.r.command = file.path(R.home("bin"), "Rscript"),
     # These jobs are too short to repay Java's optimising compiler.
     `sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1",
-    sparklyr.connect.timeout = 180
+    sparklyr.connect.aftersubmit = await_gateway
   ))
   # sparklyr warns that the web page of the jobs is off.
   connection <- suppressWarnings(sparklyr::spark_connect("local[2]", config = config))
   withr::defer(sparklyr::spark_disconnect(connection), env)
   connection
+}
+
+# Java tries its port before it listens there, and a client that connects in between is cut off.
+await_gateway <- function(log = Sys.getenv("SPARKLYR_LOG_FILE")) {
+  for (attempt in seq_len(600L)) {
+    Sys.sleep(0.2)
+    if (any(grepl("is waiting for sparklyr client", readLines(log, warn = FALSE)))) return()
+  }
+  stop("Spark did not start: ", paste(readLines(log, warn = FALSE), collapse = "\n"))
 }
 
 libraries_without_arboleda <- function() {

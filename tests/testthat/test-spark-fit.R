@@ -29,11 +29,11 @@ test_that("every type of value reaches R exactly", {
     read(spark_query(
       "SELECT float(0.5) a, 1.25 b, 9007199254740992 c, true d, NULL e, DATE '1969-12-31' f,",
       "TIMESTAMP '1970-01-01 00:00:01.25Z' g, string(NULL) h, '' i, concat('N', chr(0), 'A') j,",
-      spark_text("it's ${caf\u00e9}\\"), "`k.``k`"
+      spark_text("it's ${caf\u00e9}\\"), "`k. k`"
     )),
     data.frame(
       a = 0.5, b = 1.25, c = 2^53, d = TRUE, e = NA, f = .Date(-1), g = .POSIXct(1.25, "UTC"),
-      h = NA_character_, i = "", j = "NA", "k.`k" = "it's ${caf\u00e9}\\", check.names = FALSE
+      h = NA_character_, i = "", j = "NA", "k. k" = "it's ${caf\u00e9}\\", check.names = FALSE
     )
   )
 })

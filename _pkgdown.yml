@@ -78,6 +78,7 @@ reference:
       - tidy.arboleda_ensemble
       - tidy.arboleda_cv
       - arboleda_clusters
+      - arboleda_spark
   - title: Putting a model to work
     contents:
       - to_sql

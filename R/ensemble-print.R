@@ -35,7 +35,8 @@ describe_data <- function(fit) {
       count_of(length(fit$schema$names), "predictor"), model_words(fit)$candidates
     ),
     if (!is_slim(fit)) response_note(fit$y),
-    describe_dropped(fit)
+    describe_dropped(fit),
+    describe_blocks(fit)
   )
 }
 

@@ -131,6 +131,9 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
   if (inherits(data, "tbl_lazy")) {
     abort("A table in a database has no out-of-bag predictions, so give it as {.arg newdata}.")
   }
+  if (is_spark_table(newdata)) {
+    return(augment_on_spark(x, newdata))
+  }
   if (inherits(newdata, "tbl_sql")) {
     return(augment_in_database(x, newdata))
   }

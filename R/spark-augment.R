@@ -12,16 +12,19 @@ augment_on_spark <- function(x, newdata, ...) {
   added <- added_columns(x, no_rows(columns), list(...))
   rows <- select_sql(table$frame, "*", packed_row_sql(columns))
   rows <- select_sql(rows, "*", "md5(concat(numbers, text)) AS digest")
-  scores <- score_distinct_rows(rows, x, columns, list(...))
-  joined <- sparklyr::invoke(rows, "join", scores, sql_columns(rows, "digest = scored")[[1L]], "left")
-  sql <- replace(as.list(stats::setNames(table$columns$id, table$columns$name)), names(added), score_sql(added))
-  sparklyr::sdf_register(rename_columns(select_sql(joined, unlist(sql)), names(sql)))
+  scores <- score_distinct_rows(rows, slim(x), columns, list(...))
+  matching <- sql_columns(rows, "digest = scored")[[1L]]
+  joined <- sparklyr::invoke(rows, "join", scores, matching, "left")
+  sql <- stats::setNames(table$columns$id, table$columns$name)
+  # sparklyr cannot read a table with a quote in a column's name, and a class may hold one.
+  sql[make.unique(chartr("'\"`", "___", names(added)))] <- score_sql(added)
+  sparklyr::sdf_register(rename_columns(select_sql(joined, sql), names(sql)))
 }
 
 #' The rows of `columns` that a model reads, with the response if it has residuals
 #' @noRd
 scored_columns <- function(fit, columns) {
-  needed <- source_columns(fit$schema)
+  needed <- union(source_columns(fit$schema), names(fit$schema[["offset"]]$inputs))
   if (!all(needed %in% columns$name)) {
     abort_absent(list(names = columns$name), setdiff(needed, columns$name), "newdata")
   }
@@ -52,7 +55,8 @@ score_distinct_rows <- function(rows, fit, columns, arguments) {
   ))
   answer <- function(reply) {
     failed <- !is.null(reply$error)
-    data.frame(lines = if (failed) paste("A Spark worker failed:", reply$error) else reply$value, failed)
+    lines <- if (failed) paste("A Spark worker failed:", reply$error) else reply$value
+    data.frame(lines, failed)
   }
   replies <- apply_on_spark(
     chunks, "score_chunks", list(fit = fit, columns = columns, arguments = arguments), answer,
@@ -72,7 +76,8 @@ score_chunks <- function(bytes, fit, columns, arguments) {
   last <- nrow(columns) + 1L
   columns[last, c("name", "kind")] <- list("", "text")
   unlist(map_chunks(bytes, columns, function(slot, rows) {
-    fields <- lapply(added_columns(fit, rows[-last], arguments), function(x) sprintf("%.17g", as.double(x)))
+    added <- added_columns(fit, rows[-last], arguments)
+    fields <- lapply(added, function(column) sprintf("%.17g", as.double(column)))
     paste(do.call(paste, c(unname(c(rows[last], fields)), sep = ",")), collapse = ";")
   }))
 }
@@ -81,15 +86,15 @@ score_chunks <- function(bytes, fit, columns, arguments) {
 #' @param added A data frame from `added_columns()`.
 #' @noRd
 score_sql <- function(added) {
-  lost <- "raise_error('The table gave other rows when it was read again. Call compute() on it first.')"
-  Map(added, names(added), seq_along(added), f = function(column, name, place) {
-    field <- sprintf("nullif(if(scored IS NULL, %s, fields[%d]), 'NA')", lost, place)
+  changed <- "The table gave other rows when it was read again. Call compute() on it first."
+  fields <- sprintf(
+    "nullif(if(scored IS NULL, raise_error('%s'), fields[%d]), 'NA')", changed, seq_along(added)
+  )
+  mapply(added, fields, FUN = function(column, field) {
     if (is.factor(column)) {
       sprintf("element_at(array(%s), int(%s))", toString(spark_text(levels(column))), field)
-    } else if (is.numeric(column) && is.null(dim(column))) {
-      sprintf("double(%s)", field)
     } else {
-      abort("On Spark, predictions must be numbers or classes, and {.var {name}} is neither.")
+      sprintf("double(%s)", field)
     }
   })
 }

@@ -40,13 +40,20 @@ fit_in_blocks <- function(ask, plan, may_part_copies) {
 #' @noRd
 tree_blocks <- function(plan) rep_len(seq_len(plan$n_blocks), plan$ntree)
 
+#' @param picked A subscript of the trees.
+#' @noRd
+pick_trees <- function(forest, picked) {
+  by_tree <- intersect(names(forest), fields_by_tree)
+  replace(forest, by_tree, lapply(forest[by_tree], `[`, picked))
+}
+
 #' On a worker: an ordinary fit of a block's share of the trees
 #' @param numbers `NULL`, or a list from `pool_levels()`.
 #' @return A list of the `fit` and, if there are other blocks, `facts` in place of its rows.
 #' @noRd
 grow_block <- function(block, plan, numbers) {
   rows <- block$rows
-  attr(rows, "arboleda_level_numbers") <- if (!is.null(numbers)) block_level_numbers(block, numbers)
+  attr(rows, "arboleda_level_numbers") <- block_level_numbers(block, numbers)
   arguments <- c(plan$settings, plan$by_row, ntree = sum(tree_blocks(plan) == block$number))
   fit <- keeping_random_state({
     set.seed(plan$block_seeds[block$number], "Mersenne-Twister", "Inversion", "Rejection")
@@ -82,8 +89,7 @@ join_blocks <- function(fits, facts, plan) {
     deciding <- intersect(names(model), c("positive", "negative", "decision", "cutoff", "asked"))
     fit[deciding] <- model[deciding]
   }
-  turns <- order(order(tree_blocks(plan)))
-  fit$forest[c("trees", "seed", "index")] <- lapply(fit$forest[c("trees", "seed", "index")], `[`, turns)
+  fit$forest <- pick_trees(fit$forest, order(order(tree_blocks(plan))))
   fit$schema$unused <- do.call(Map, c(
     function(...) Reduce(intersect, list(...)), lapply(fits, function(part) part$schema$unused)
   ))
@@ -121,8 +127,8 @@ check_blocks_agree <- function(fits) {
 n_judged_slots <- function(plan, facts) {
   counts <- rowSums(matrix(facts$class_rows %||% facts$n_rows, ncol = plan$n_blocks))
   for_rarest <- judged_sample$rarest / min(counts[counts > 0])
-  share <- max(judged_sample$rows, min(for_rarest * sum(counts), judged_sample$limit)) / sum(counts)
-  as.integer(ceiling(min(share, 1) * plan$n_slots))
+  n_rows <- clamp(for_rarest * sum(counts), judged_sample$rows, judged_sample$limit)
+  as.integer(ceiling(min(n_rows / sum(counts), 1) * plan$n_slots))
 }
 
 #' On a worker: score some of a block's rows by the trees of all the other blocks
@@ -139,21 +145,23 @@ judge_block <- function(block, plan, fit, numbers, has_copies) {
   if (length(used) == 0L) {
     return(NULL)
   }
-  column <- function(role) if (!is.null(plan$by_row[[role]])) block$rows[[plan$by_row[[role]]]][used]
+  rows <- block$rows[used, , drop = FALSE]
+  by_row <- lapply(plan$by_row, function(column) rows[[column]])
   input <- list(
-    predictors = read_predictors(fit$schema, block$rows[used, , drop = FALSE]), y = y[used],
-    weights = as.double(column("weights") %||% rep(1, length(used))), groups = column("groups")
+    predictors = read_predictors(fit$schema, rows), y = y[used], schema = fit$schema, rows = used,
+    weights = as.double(by_row$weights %||% rep(1, length(used))), groups = by_row$groups,
+    shared_numbers = block_level_numbers(block, numbers)
   )
   groups <- (if (has_copies) with_copies_grouped(input) else input)$groups
   if (!is.null(numbers)) {
-    shared <- list(shared_numbers = block_level_numbers(block, numbers), schema = fit$schema, rows = used)
-    input <- seen_as(with_shared_numbers(c(input, shared)), "held_out")
+    input <- seen_as(with_shared_numbers(input), "held_out")
   }
   is_other <- tree_blocks(plan) != block$number
-  fit$forest[c("trees", "seed", "index")] <- lapply(fit$forest[c("trees", "seed", "index")], `[`, is_other)
+  fit$forest <- pick_trees(fit$forest, is_other)
   result <- evaluate(fit, input, plan$settings$threads, rule = first_decision(fit))
   result$curve <- rbind(NA, result$curve)[cumsum(is_other) + 1L, , drop = FALSE]
-  c(result, input[c("y", "weights")], list(groups = if (!is.null(groups)) number_by_appearance(groups)))
+  result$groups <- if (!is.null(groups)) number_by_appearance(groups)
+  c(result, input[c("y", "weights")])
 }
 
 #' The forest with the judged rows as its own, and their figures
@@ -183,6 +191,8 @@ pool_curves <- function(judged) {
     totals <- c(sum(part$weights), if (is.factor(part$y)) class_totals(part$y, part$weights))
     (!is.na(part$curve)) * totals[col(part$curve)]
   }
-  errors <- sum_over(judged, function(part) behind(part) * replace(part$curve, is.na(part$curve), 0))
+  errors <- sum_over(judged, function(part) {
+    behind(part) * replace(part$curve, is.na(part$curve), 0)
+  })
   nan_to_na(errors / sum_over(judged, behind))
 }

@@ -11,7 +11,7 @@ least_hands <- 16L
 
 #' @param blocks What the user passed.
 #' @param n_columns The number of columns that are packed.
-#' @return A list of `n_rows`, `n_blocks`, `n_hands` and `n_slots`.
+#' @return A list of `n_blocks`, `n_hands` and `n_slots`.
 #' @noRd
 plan_deal <- function(blocks, n_rows, n_columns, ntree) {
   if (n_rows == 0) {
@@ -32,7 +32,7 @@ plan_deal <- function(blocks, n_rows, n_columns, ntree) {
   }
   n_hands <- n_blocks * ceiling(least_hands / n_blocks)
   n_slots <- n_hands * ceiling(n_values / chunk_values / n_hands)
-  c(n_rows = n_rows, lapply(list(n_blocks = n_blocks, n_hands = n_hands, n_slots = n_slots), as.integer))
+  lapply(list(n_blocks = n_blocks, n_hands = n_hands, n_slots = n_slots), as.integer)
 }
 
 #' Deal the rows, with a partition for each block
@@ -57,7 +57,8 @@ deal_chunks <- function(frame, plan, together) {
   )
   keys <- toString(partition_keys(frame, plan$n_blocks))
   rows <- select_sql(rows, "*", sprintf("array(%s)[slot %% %d] AS home", keys, plan$n_blocks))
-  pack_chunks(sparklyr::invoke(rows, "repartition", plan$n_blocks, sql_columns(rows, "home")), "home")
+  rows <- sparklyr::invoke(rows, "repartition", plan$n_blocks, sql_columns(rows, "home"))
+  pack_chunks(rows, by = "home")
 }
 
 #' For each of `n` partitions, an integer that Spark's hash sends there

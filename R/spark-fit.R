@@ -84,7 +84,8 @@ fit_on_spark <- function(learner, call, ..., blocks = NULL) {
   if (length(refused) > 0L) {
     abort("A fit on Spark cannot take {.arg {refused}}. See {.code ?arboleda_spark}.")
   }
-  settings <- utils::modifyList(list(threads = 1L), mget(intersect(names(call), spark_settings), frame))
+  settings <- mget(intersect(names(call), spark_settings), frame)
+  settings$threads <- settings$threads %||% 1L
   ntree <- check_count(frame$ntree, "ntree", max = max_trees)
   formula <- read_formula(frame, caller, TRUE)
   table <- read_spark_table(frame$data)
@@ -107,7 +108,7 @@ spark_row_columns <- function(frame, names) {
   Filter(Negate(is.null), lapply(stats::setNames(nm = given), function(argument) {
     written <- argument_expression(argument, frame)
     is_column <- is.name(written) && as.character(written) %in% names
-    column <- if (is_column) as.character(written) else tryCatch(frame[[argument]], error = identity)
+    column <- if (is_column) as.character(written) else try(frame[[argument]], silent = TRUE)
     if (!is.null(column) && !(is.character(column) && length(column) == 1L && column %in% names)) {
       abort("On Spark, {.arg {argument}} must be the name of one of the table's columns.")
     }
@@ -150,6 +151,7 @@ as_spark_fit <- function(fit, plan, call) {
   fit$call <- call
   fit$blocks <- plan$n_blocks
   fit$schema["left_out"] <- list(c(plan$left_out, fit$schema$left_out))
+  fit$row_names <- NULL
   fit$used_rows <- pack_rows(integer())
   fit$fingerprint <- NULL
   fit
@@ -158,5 +160,14 @@ as_spark_fit <- function(fit, plan, call) {
 check_not_from_spark <- function(fit) {
   if (!is.null(fit[["blocks"]])) {
     abort("This needs the training rows, which a model that was grown on Spark cannot find again.")
+  }
+}
+
+describe_blocks <- function(fit) {
+  if (isTRUE(fit[["blocks"]] > 1L)) {
+    sprintf(
+      "Grown on Spark in %s. Out-of-bag figures are from %s, each judged by the other blocks.",
+      count_of(fit$blocks, "block"), count_of(length(fit$y), "row")
+    )
   }
 }

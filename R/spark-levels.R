@@ -24,12 +24,14 @@ total_block_levels <- function(block, plan) {
   input <- do.call(reader, c(list(plan$formula, quote(block$rows)), plan$by_row))
   weights <- input$weights %||% rep(1, length(input$rows))
   used <- which(weights > 0)
-  block <- list(rows = block$rows[input$rows[used], ], hand = block$hand[input$rows[used]])
+  kept <- input$rows[used]
+  block <- list(rows = block$rows[kept, , drop = FALSE], hand = block$hand[kept])
   y <- input$y[used]
   weights <- weights[used]
   lapply(stats::setNames(nm = many_level_columns(plan)), function(name) {
     cells <- level_cells(block, name)
-    part <- number_by_appearance(if (is.factor(y)) cells$cell * nlevels(y) + unclass(y) else cells$cell)
+    part <- if (is.factor(y)) cells$cell * nlevels(y) + as.integer(y) else cells$cell
+    part <- number_by_appearance(part)
     first <- !duplicated(part)
     total <- function(values) unname(rowsum(values, part)[, 1L])
     c(lapply(c(cells, block["hand"]), `[`, first), list(
@@ -54,16 +56,18 @@ pool_levels <- function(totals, plan) {
   })
 }
 
-#' A block's rows, in which each factor carries its numbers, for `with_level_numbers()` to find
-#' @param numbers A list from `pool_levels()`.
-#' @return By factor, a list from `number_levels()` for the block's rows.
+#' @param numbers `NULL`, or a list from `pool_levels()`.
+#' @return `NULL` or, by factor, a list from `number_levels()` for the block's rows.
 #' @noRd
 block_level_numbers <- function(block, numbers) {
+  if (is.null(numbers)) {
+    return(NULL)
+  }
   Map(numbers, names(numbers), f = function(found, name) {
     places <- match(level_cells(block, name)$cell, found$cell)
     # Only a row without a weight or a response can be in no cell.
-    by_row <- lapply(found[c("fitting", "held_out")], function(x) replace(x[places], is.na(places), 0))
-    c(found["scores"], by_row)
+    by_row <- function(by_cell) replace(by_cell[places], is.na(places), 0)
+    c(found["scores"], lapply(found[c("fitting", "held_out")], by_row))
   })
 }
 

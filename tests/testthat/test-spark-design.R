@@ -54,3 +54,11 @@ test_that("a formula that cannot be fitted is refused before any rows are dealt"
     "town.*over 50000 categories"
   )
 })
+
+test_that("counts and survival times are refused, and a computed response is not", {
+  check <- function(left) check_spark_response(left, globalenv(), spark_columns_of(loans))
+  expect_null(check(quote(log(risk))))
+  expect_refusal(check(quote(cbind(risk, debt))), "classes or numbers, not")
+  skip_if_not_installed("survival")
+  expect_refusal(check(quote(survival::Surv(risk, debt > 0))), "classes or numbers, not")
+})

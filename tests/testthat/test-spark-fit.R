@@ -88,16 +88,17 @@ test_that("a small table is one block, and a worker's warning is passed on", {
 })
 
 test_that("augment() gives a lazy table with the values that a data frame gets", {
-  odd <- transform(loans, failed = ifelse(failed == "yes", "it's ${bad}", "a.b\\"))
+  odd <- transform(loans, failed = ifelse(failed == "yes", "isn't {paid}", "a.b\\"))
   models <- list(
     set_cutoff(random_forest(failed ~ debt + cash + town + sector, odd, ntree = 20), "youden"),
     cart(risk ~ exp(debt) + sector, loans)
   )
   twice <- spark_query("SELECT *, array(1, 2) AS tags FROM loans CROSS JOIN range(2) AS t(copy)")
   for (fit in models) {
-    scored <- augment_on_spark(fit, twice)
+    scored <- augment(fit, twice)
     expect_s3_class(scored, "tbl_spark")
     expected <- augment(fit, loans)
+    names(expected) <- chartr("'", "_", names(expected))
     added <- setdiff(names(expected), names(loans))
     expect_identical(colnames(scored), c(colnames(twice), added))
     scored <- read_spark_table(scored)
@@ -117,7 +118,7 @@ test_that("a worker's failure names its cause, and leaves nothing behind", {
   expect_refusal(bagging(failed ~ die(debt), table), "worker's R ended")
   expect_identical(leftovers(), before)
 
-  scored <- augment_on_spark(cart(risk ~ debt, loans), spark_query("SELECT 'high' AS debt"))
+  scored <- augment(cart(risk ~ debt, loans), spark_query("SELECT 'high' AS debt"))
   expect_error(dplyr::collect(scored), "debt.*must.*hold.*numbers")
 })
 
@@ -131,5 +132,5 @@ test_that("what Spark cannot do is refused before any job", {
   expect_refusal(random_forest(failed ~ ., table, subset = debt > 0), "cannot take.*subset")
   expect_refusal(bagging(failed ~ ., table, block = 2), "Did you mean.*blocks")
   expect_refusal(bagging(failed ~ ., table, weights = 1 / w), "weights.*name of one of")
-  expect_refusal(augment_on_spark(cart(mpg ~ wt, mtcars), table), "wt")
+  expect_refusal(augment(cart(mpg ~ wt, mtcars), table), "wt")
 })

@@ -10,7 +10,8 @@
 #'   root of their number for classes and a third of it for numbers, rounded down.
 #' @param nodesize A node of this size or less is not split, unless it is the root: by default 1
 #'   for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.
-#' @param ... Must be empty. Later arguments are given by their full names.
+#' @param ... Must be empty, but for the `blocks` of a [Spark table][arboleda_spark]. Later
+#'   arguments are given by their full names.
 #' @param xtest,ytest A test set, whose figures go in `$test`: predictors, and perhaps the response.
 #' @param strata Labels of the strata from which samples are drawn: a vector or a column's name.
 #' @param replace Whether samples are drawn with replacement.

@@ -18,18 +18,22 @@
 #' their number instead: at most `ntree`, and enough that each is under 1 GB.
 #'
 #' The same [set.seed()] and the same rows give the same model, in whatever order and partitions
-#' they are stored. The rows of a group stay in one block, and so do copied rows.
+#' they are stored. The rows of a group stay in one block. So do copied rows, if there are enough
+#' for a block to notice them; with dozens of blocks, give `groups`.
 #'
 #' | Argument | On Spark |
 #' |---|---|
-#' | `formula` | Text is categories, and so are the numbers in `factor(column)`. A term that is learnt from the rows, such as `scale(a)`, needs a single block. |
+#' | `formula` | Text is categories, and so are the numbers in `factor(column)`. |
 #' | `weights`, `groups`, `strata` | Each is a column's name. |
 #' | `sampsize` | It is drawn from the tree's block. |
 #' | `threads` | It is for each task, and 1 by default. |
 #' | `subset`, `na.action` | Use `dplyr::filter()`. Rows without a response are dropped. |
-#' | `x`, `y`, `xtest`, `ytest`, `localImp`, `proximity`, `keep.inbag`, `keep.forest`, `do.trace`, `cluster` | Refused. |
+#' | `x`, `y`, `xtest`, `ytest`, `quantreg`, `localImp`, `proximity` | Refused. |
+#' | `keep.inbag`, `keep.forest`, `do.trace`, `cluster` | Refused. |
 #'
-#' The response is classes or numbers, and a predictor has at most 50,000 categories.
+#' The response is classes or numbers. A predictor has at most 50,000 categories, and all blocks
+#' order them alike, by totals from the whole table. A term that is learnt from the rows, such as
+#' `scale(a)`, needs a single block.
 #'
 #' @section Out-of-bag figures:
 #' With several blocks, a row is judged by the trees of all the blocks but its own. That is done for
@@ -42,17 +46,20 @@
 #'
 #' @section Scoring:
 #' `augment()` returns a lazy table with the columns that a data frame would get, and exactly their
-#' values; the class is text. The rows may come in another order. It reads the table twice, so a
-#' table that gives other rows each time needs `dplyr::compute()` first. Levels that training never
-#' saw are treated as missing, without the usual warning.
+#' values. The class is text, and a quote in it becomes `_` in its column's name. The rows may come
+#' in another order. The table is read twice, so one that gives other rows each time needs
+#' `dplyr::compute()` first. Levels that training never saw count as missing, without a warning.
 #'
 #' @section Workers:
 #' They need Spark 3.5 or later, R, and your version of arboleda, which they look for in your
 #' session's libraries and then in their own. A worker's error is raised in your session, by a fit
 #' at once and by `augment()` when its rows are read. Nothing stays cached.
 #'
-#' A task needs about 1 GB of Spark's heap for a default block, and as much again for R. The trees
-#' must fit in `spark.driver.maxResultSize`, and in 2 GB: limit them with `maxdepth` or `minbucket`.
+#' Allow each task 1 GB of Spark's heap for a default block, and as much again for R. The trees must
+#' fit in `spark.driver.maxResultSize`, and in 2 GB: limit them with `maxdepth` or `minbucket`.
+#'
+#' All of this is tested on one machine, with the master `local[2]`, and not on a cluster.
+#' @seealso `vignette("deployment")`, which sizes a large job, and [arboleda_clusters].
 #' @name arboleda_spark
 NULL
 

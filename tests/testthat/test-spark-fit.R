@@ -1,7 +1,10 @@
 # The only tests that start Spark, with one connection for fitting and scoring alike.
+# Once the variable is set, a missing Spark, Java or sparklyr is a failure.
+skip_if_not(nzchar(Sys.getenv("ARBOLEDA_SPARK_HOME")), "ARBOLEDA_SPARK_HOME is not set")
 
 withr::local_seed(1)
-spark <- local_spark()
+# These jobs are too short to repay Java's optimising compiler.
+spark <- local_spark(list(`sparklyr.shell.driver-java-options` = "-XX:TieredStopAtLevel=1"))
 loans <- known_loans(3000)
 loans$firm <- sample(500, 3000, TRUE)
 loans$w <- sample(3, 3000, TRUE)
@@ -130,6 +133,8 @@ test_that("a worker without the package says so", {
 
 test_that("what Spark cannot do is refused before any job", {
   expect_refusal(random_forest(failed ~ ., table, subset = debt > 0), "cannot take.*subset")
+  expect_refusal(random_forest(risk ~ ., table, quantreg = TRUE), "cannot take.*quantreg")
+  expect_refusal(random_forest(cbind(w, firm) ~ debt, table), "not to counts")
   expect_refusal(bagging(failed ~ ., table, block = 2), "Did you mean.*blocks")
   expect_refusal(bagging(failed ~ ., table, weights = 1 / w), "weights.*name of one of")
   expect_refusal(augment(cart(mpg ~ wt, mtcars), table), "wt")

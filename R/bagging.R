@@ -2,7 +2,7 @@
 #'
 #' Breiman's bagging for classification and regression: the mean of trees grown on bootstrap
 #' samples. It is a [random_forest()] that tries every predictor at each split, and has the same
-#' out-of-bag figures and importance.
+#' out-of-bag figures and importance. The `data` may be a [Spark table][arboleda_spark].
 #'
 #' @inheritParams random_forest
 #' @param control Limits on each tree, from [cart_control()] or rpart's own list: `minsplit`,

@@ -2,7 +2,8 @@
 #'
 #' Breiman's random forest for classification and regression, with the arguments and fields of
 #' the randomForest package. Every split is the exact best among the candidates drawn. Factors with
-#' any number of levels and missing values need no preparation.
+#' any number of levels and missing values need no preparation. The `data` may be a
+#' [Spark table][arboleda_spark].
 #'
 #' @inheritParams arboleda_inputs
 #' @param ntree The number of trees, up to a million.
@@ -10,8 +11,7 @@
 #'   root of their number for classes and a third of it for numbers, rounded down.
 #' @param nodesize A node of this size or less is not split, unless it is the root: by default 1
 #'   for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.
-#' @param ... Must be empty, but for the `blocks` of a [Spark table][arboleda_spark]. Later
-#'   arguments are given by their full names.
+#' @param ... Must be empty. Later arguments are given by their full names.
 #' @param xtest,ytest A test set, whose figures go in `$test`: predictors, and perhaps the response.
 #' @param strata Labels of the strata from which samples are drawn: a vector or a column's name.
 #' @param replace Whether samples are drawn with replacement.

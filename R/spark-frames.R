@@ -70,7 +70,7 @@ collect_frame <- function(frame) in_spark(sparklyr::sdf_collect(frame, arrow = F
 #' @param name The function's name, a string. Its first argument is the chunks, a raw vector.
 #' @param arguments A named list of its other arguments.
 #' @param answer A function in base R that makes the task's result of a `work_on_share()` reply.
-#' @param ... Arguments for [sparklyr::spark_apply()], whose result this is.
+#' @param ... Arguments for `sparklyr::spark_apply()`, whose result this is.
 #' @noRd
 apply_on_spark <- function(chunks, name, arguments, answer, ...) {
   connection <- sparklyr::spark_connection(chunks)

@@ -1,5 +1,5 @@
-# A forest on Spark beside Spark's own and a local one, on two cores, in about four minutes. Run from
-# the package's root, with arboleda installed and ARBOLEDA_SPARK_HOME set. It reads Linux's /proc.
+# A forest on Spark beside Spark's own and a local one, on two cores and on Linux. Run it from the
+# package's root, with arboleda installed and ARBOLEDA_SPARK_HOME set:
 #
 #   Rscript bench/spark.R [--save]
 
@@ -58,12 +58,13 @@ measure <- function(tool, step, n, java, code, wrong) {
 
 compare <- function() {
   spark <- local_spark(list(`sparklyr.shell.driver-memory` = "6g"))
-  java <- sparklyr::invoke(sparklyr::invoke_new(spark, "java.io.File", "/proc/self"), "getCanonicalPath")
-  java <- basename(java)
+  java <- sparklyr::invoke_new(spark, "java.io.File", "/proc/self")
+  java <- basename(sparklyr::invoke(java, "getCanonicalPath"))
   set.seed(1)
   train <- make_rows(n_rows)
   test <- make_rows(n_test)
-  on_spark <- list(train = load_table(spark, train, "train"), test = load_table(spark, test, "test"))
+  on_spark <- Map(load_table, list(spark), list(train, test), c("train", "test"))
+  names(on_spark) <- c("train", "test")
   grow_on <- function(data, ...) {
     random_forest(formula, data, ntree = ntree, mtry = mtry, maxdepth = maxdepth, ...)
   }
@@ -74,9 +75,12 @@ compare <- function() {
   }
   rbind(
     measure("arboleda, local", "fit", n_rows, java, grow_on(train), ours_wrong),
-    measure("arboleda", "fit", n_rows, java, fit <- grow_on(on_spark$train, blocks = 4), ours_wrong),
     measure(
-      "arboleda", "score", n_test, java, differ(augment(fit, on_spark$test), ".pred_class"), identity
+      "arboleda", "fit", n_rows, java, fit <- grow_on(on_spark$train, blocks = 4), ours_wrong
+    ),
+    measure(
+      "arboleda", "score", n_test, java,
+      differ(augment(fit, on_spark$test), ".pred_class"), identity
     ),
     measure(
       "ml_random_forest", "fit", n_rows, java,

@@ -145,7 +145,7 @@ A list of class \code{arboleda_bagging}, with the fields and methods of a \code{
 \description{
 Breiman's bagging for classification and regression: the mean of trees grown on bootstrap
 samples. It is a \code{\link[=random_forest]{random_forest()}} that tries every predictor at each split, and has the same
-out-of-bag figures and importance.
+out-of-bag figures and importance. The \code{data} may be a \link[=arboleda_spark]{Spark table}.
 }
 \section{Counts}{
 

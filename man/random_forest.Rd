@@ -171,7 +171,8 @@ data, holds no predictor values, and can be kept with \code{\link[=saveRDS]{save
 \description{
 Breiman's random forest for classification and regression, with the arguments and fields of
 the randomForest package. Every split is the exact best among the candidates drawn. Factors with
-any number of levels and missing values need no preparation.
+any number of levels and missing values need no preparation. The \code{data} may be a
+\link[=arboleda_spark]{Spark table}.
 }
 \section{How trees are grown}{
 

@@ -70,6 +70,7 @@ grow_block <- function(block, plan, numbers) {
   )
   fit$y <- fit$y[0L]
   fit[setdiff(by_row_fields, "y")] <- NULL
+  fit$noise <- fit[["noise"]][c("forest", "centre", "slope")]
   fit$sampling <- list(always_in = FALSE, prune = fit$sampling$prune)
   list(fit = fit, facts = facts)
 }
@@ -137,7 +138,7 @@ n_judged_slots <- function(plan, facts) {
 #' and the calibration would be those of a small forest.
 #' @param fit A forest from `join_blocks()`.
 #' @param has_copies Whether copied rows were dealt together, a logical.
-#' @return A list from `evaluate()`, with the rows' `y`, `weights` and `groups`; or `NULL`.
+#' @return A list from `evaluate()`, with the rows' `y`, `weights`, `groups` and `sizes`; or `NULL`.
 #' @noRd
 judge_block <- function(block, plan, fit, numbers, has_copies) {
   y <- read_response(fit$schema, block$rows, fit$classes)
@@ -147,8 +148,9 @@ judge_block <- function(block, plan, fit, numbers, has_copies) {
   }
   rows <- block$rows[used, , drop = FALSE]
   by_row <- lapply(plan$by_row, function(column) rows[[column]])
+  predictors <- read_predictors(fit$schema, rows)
   input <- list(
-    predictors = read_predictors(fit$schema, rows), y = y[used], schema = fit$schema, rows = used,
+    predictors = predictors, y = y[used], schema = fit$schema, rows = used,
     weights = as.double(by_row$weights %||% rep(1, length(used))), groups = by_row$groups,
     shared_numbers = block_level_numbers(block, numbers)
   )
@@ -160,6 +162,12 @@ judge_block <- function(block, plan, fit, numbers, has_copies) {
   fit$forest <- pick_trees(fit$forest, is_other)
   result <- evaluate(fit, input, plan$settings$threads, rule = first_decision(fit))
   result$curve <- rbind(NA, result$curve)[cumsum(is_other) + 1L, , drop = FALSE]
+  # The first block's trees tell the size of any row's residual, for prediction intervals.
+  if (!is.null(fit[["noise"]])) {
+    predictors <- with_prediction(predictors, result$scores[, 1L])
+    roots <- raw_scores(fit$noise$forest, predictors, new_job(plan$settings$threads))
+    result$sizes <- noise_sizes(fit$noise, roots[, 1L])
+  }
   result$groups <- if (!is.null(groups)) number_by_appearance(groups)
   c(result, input[c("y", "weights")])
 }
@@ -173,6 +181,9 @@ add_judged_rows <- function(fit, judged) {
   fit$y <- stacked("y")
   weights <- rescale_weights(stacked("weights"))
   fit["case_weights"] <- list(if (any(weights != 1)) weights)
+  if (!is.null(fit[["noise"]])) {
+    fit$noise$sizes <- stacked("sizes")
+  }
   if (!is.null(stacked("groups"))) {
     groups <- lapply(judged, function(part) part$groups %||% seq_along(part$y))
     starts <- cumsum(c(0L, vapply(groups, max, 0L)))[seq_along(groups)]

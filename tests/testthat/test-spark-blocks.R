@@ -21,7 +21,7 @@ test_that("blocks make one forest, nearly as good as a local one, with honest fi
   expect_false(anyNA(fit$err.rate))
   expect_lt(abs(last(fit$err.rate)[1L] - mean(predict(fit, unseen) != unseen$failed)), 0.02)
   expect_identical(var_imp(fit)$term[1:2], c("debt", "town"))
-  expect_match(printed(fit), "8,000 rows.*identifier.*: id.*Out-of-bag error")
+  expect_match(printed(fit), "8,000 rows.*: id Grown on Spark in 4 blocks.*Out-of-bag error")
 })
 
 test_that("the forest is an ordinary model, but for what needs its rows again", {
@@ -33,6 +33,7 @@ test_that("the forest is an ordinary model, but for what needs its rows again", 
   expect_identical(dim(shap(fit, unseen[1:2, ])$values)[1:2], c(2L, 4L))
   expect_refusal(grow(fit, loans, 5), "Spark")
   expect_refusal(c(fit, fit), "Spark")
+  expect_refusal(assess(list(a = fit, b = fit)), "newdata")
   expect_refusal(augment(fit, data = loans), "Spark")
 })
 
@@ -46,6 +47,16 @@ test_that("all blocks share the scores of many levels, which do not leak the res
   # Nothing but the row's own response could bring the error below the noise, which is 1.
   error <- utils::tail(fit_without_spark(y ~ factor(shop) + x, shops, 3, minbucket = 30)$mse, 1L)
   expect_true(error > 1.2 && error < 1.8)
+})
+
+test_that("intervals keep their level, and follow the noise", {
+  draw <- function(n) transform(data.frame(x = runif(n), z = runif(n)), y = z + x * rnorm(n))
+  fit <- fit_without_spark(y ~ ., draw(6000), 3, ntree = 30L, minbucket = 10)
+  rows <- draw(4000)
+  ends <- predict(fit, rows, interval = "prediction", level = 0.9)
+  is_inside <- rows$y >= ends[, "lwr"] & rows$y <= ends[, "upr"]
+  expect_equal(mean(is_inside), 0.9, tolerance = 0.03)
+  expect_gt(cor(ends[, "upr"] - ends[, "lwr"], rows$x), 0.9)
 })
 
 test_that("weights give the population's probabilities and errors", {

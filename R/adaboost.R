@@ -65,7 +65,7 @@
 #' |---|---|
 #' | `ntree`, `weights`, `errors` | How many trees, and their \eqn{\alpha} and \eqn{\epsilon} |
 #' | `train.error` | The error rate, or mean squared error, of the first 1, 2, ... trees |
-#' | `validation.error` | The same on the validation rows, for every round, unless a sampler made them |
+#' | `validation.error` | The same on the validation rows, by round, unless a sampler made them |
 #' | `validation.loss` | Their mean deviance, or squared error, which chose `ntree` |
 #' | `stopped` | `"ntree"`, `"no error"`, `"chance"` or `"validation"` |
 #' | `importance` | See [importance()] |

@@ -112,7 +112,7 @@ A list of class \code{arboleda_adaboost}, with \link[=predict.arboleda_ensemble]
    Field \tab Holds \cr
    \code{ntree}, \code{weights}, \code{errors} \tab How many trees, and their \eqn{\alpha} and \eqn{\epsilon} \cr
    \code{train.error} \tab The error rate, or mean squared error, of the first 1, 2, ... trees \cr
-   \code{validation.error} \tab The same on the validation rows, for every round, unless a sampler made them \cr
+   \code{validation.error} \tab The same on the validation rows, by round, unless a sampler made them \cr
    \code{validation.loss} \tab Their mean deviance, or squared error, which chose \code{ntree} \cr
    \code{stopped} \tab \code{"ntree"}, \code{"no error"}, \code{"chance"} or \code{"validation"} \cr
    \code{importance} \tab See \code{\link[=importance]{importance()}} \cr

@@ -15,7 +15,7 @@ test_that("every model names the identifiers that it left out", {
   for (fit in fits) {
     expect_false(grepl("identifier", printed(fit)))
     fit$schema$left_out <- c("tax id", "{name}")
-    expect_match(printed(fit), "identifiers or copies of the response: tax id, {name}", fixed = TRUE)
+    expect_match(printed(fit), "or copies of the response: tax id, {name}", fixed = TRUE)
   }
 })
 

@@ -16,8 +16,8 @@ struct GroupedRows {
 
 // The part for each turn. In turn, each group goes where it least unbalances the strata and the
 // sizes: the imbalance is the sum, over parts and strata, of the squared fraction of the stratum
-// that the part holds, over the part's share, with all the rows as one more stratum. The last groups
-// go to any parts that are still empty. Of equal parts, the first in `candidates` wins.
+// that the part holds, over the part's share, with all the rows as one more stratum. The last
+// groups go to any parts that are still empty. Of equal parts, the first in `candidates` wins.
 //
 // The time is that of rows times parts.
 std::vector<std::uint32_t> deal_groups(const GroupedRows& rows, Span<const double> shares,

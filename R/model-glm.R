@@ -66,7 +66,9 @@ truth_in.arboleda_glm <- function(fit, newdata, y) {
 #' @export
 fingerprint_of.arboleda_glm <- function(fit, newdata) {
   table <- read_table(newdata, "newdata")
-  cli::hash_obj_md5(table_columns(table, columns_read_by(fit, table)))
+  # The first rows tell tables apart, and hashing a million takes longer than all the rest.
+  first <- lapply(table_columns(table, columns_read_by(fit, table)), utils::head, 1000L)
+  cli::hash_obj_md5(list(table$n_rows, first))
 }
 
 #' @export

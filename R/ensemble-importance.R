@@ -99,7 +99,7 @@ importance.arboleda_unsupervised <- function(x, ...) {
 importance.arboleda_ensemble <- function(x, type = NULL, class = NULL, scale = TRUE, ...,
                                          newdata = NULL) {
   if (!is.null(newdata)) {
-    if (!is.null(class) || !missing(scale) || !(is.null(type) || identical(type, "permutation"))) {
+    if (any(!is.null(class), !missing(scale), !identical(type %||% "permutation", "permutation"))) {
       abort("{.arg type}, {.arg class} and {.arg scale} are for measures without {.arg newdata}.")
     }
     return(importance.default(x, newdata, ...))

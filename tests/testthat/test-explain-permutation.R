@@ -85,3 +85,23 @@ test_that("counts rise in deviance, with their exposure in the response or in an
   result <- importance(fit, newdata = rows, repeats = 1L)
   expect_equal(attr(result, "loss"), mean((rows$k - predict(fit, rows))^2))
 })
+
+test_that("the risks of a survival model and of Cox's are shuffled, explained and compared", {
+  skip_if_not_installed("survival")
+  timed <- function(rows) transform(rows, wait = seeded(rexp(nrow(rows), exp(debt))))
+  formula <- survival::Surv(pmin(wait, 2), wait < 2) ~ debt + noise
+  past <- timed(loans[1:600, ])
+  rows <- timed(later[1:600, ])
+  fits <- seeded(list(
+    random_forest(formula, past, ntree = 30L), survival::coxph(formula, past, model = TRUE)
+  ))
+  for (fit in fits) {
+    result <- seeded(importance(fit, newdata = rows, repeats = 1L))
+    expect_identical(result$variable, c("debt", "noise"))
+    expect_gt(result$lower[1L], 5 * abs(result$estimate[2L]))
+    drift <- stability(fit, past, transform(rows, debt = debt + 1))
+    expect_identical(drift$psi > 0.25, c(TRUE, TRUE, FALSE))
+  }
+  expect_identical(reason_codes(fits[[1L]], data.frame(debt = 2, noise = 0), 1L)$variable, "debt")
+  expect_refusal(gains_table(fits[[1L]], rows), "counts events")
+})

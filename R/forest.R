@@ -87,7 +87,8 @@
 #'
 #' Rare claims need leaves of hundreds of rows, and rates that differ widely need small ones. So
 #' unless `minbucket` is given, pilot forests of 50 trees try sizes a factor of 3 apart, and the one
-#' with the least out-of-bag deviance is used, and kept in `$rules$minbucket`.
+#' with the least out-of-bag deviance is used, and kept in `$rules$minbucket`. The default
+#' `mtry` is half the predictors, rounded up.
 #'
 #' Rates are noisy where exposure is short, so a predictor that follows the exposure can seem
 #' important by permutation without being so.

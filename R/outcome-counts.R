@@ -6,7 +6,8 @@ counts_outcome <- c(rate_tree_fields, list(
   takes = function(y) is.matrix(y) && is.numeric(y) && ncol(y) == 2L && !inherits(y, "Surv"),
   types = "response",
 
-  mtry = function(n_predictors) max(n_predictors / 3, 1),
+  # Trees with large leaves have few splits, and cannot spend many on noise.
+  mtry = function(n_predictors) ceiling(n_predictors / 2),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = character(),
   objectives = "poisson",
   importance = c(impurity = "IncNodePurity", permutation = "IncDeviance"),

@@ -209,7 +209,8 @@ its exposure, drawn towards its parent's by a tenth of an event so that it is ne
 
 Rare claims need leaves of hundreds of rows, and rates that differ widely need small ones. So
 unless \code{minbucket} is given, pilot forests of 50 trees try sizes a factor of 3 apart, and the one
-with the least out-of-bag deviance is used, and kept in \verb{$rules$minbucket}.
+with the least out-of-bag deviance is used, and kept in \verb{$rules$minbucket}. The default
+\code{mtry} is half the predictors, rounded up.
 
 Rates are noisy where exposure is short, so a predictor that follows the exposure can seem
 important by permutation without being so.

@@ -52,7 +52,8 @@ rate_describers <- list(
     yval <- rbind(yval)
     sprintf(
       "  events=%s, estimated rate=%s, mean deviance=%s",
-      format_each(yval[, 2L], digits), format_each(yval[, 1L], digits), format_each(dev / wt, digits)
+      format_each(yval[, 2L], digits), format_each(yval[, 1L], digits),
+      format_each(dev / wt, digits)
     )
   },
   text = function(yval, dev, wt, ylevel, digits, n, use.n) {

@@ -26,9 +26,9 @@
 #' shares.
 #'
 #' @section Counts:
-#' `cbind(exposure, events) ~ .` gives a Poisson tree, whose leaves hold a rate: the events to expect
-#' in one unit of exposure. With `method = "poisson"` the response may be the events alone. Splits
-#' and pruning go by the Poisson deviance.
+#' `cbind(exposure, events) ~ .` gives a Poisson tree, whose leaves hold a rate: the events to
+#' expect in one unit of exposure. With `method = "poisson"` the response may be the events alone.
+#' Splits and pruning go by the Poisson deviance.
 #'
 #' A node with \eqn{D} events in an exposure of \eqn{T} has the rate \eqn{(D + a) / (T + a / r)},
 #' where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. `parms$shrink` is 1 by default, and
@@ -37,19 +37,18 @@
 #'
 #' @section Survival:
 #' `Surv(time, event) ~ .` or `Surv(start, stop, event) ~ .` gives a survival tree (LeBlanc and
-#' Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for which
-#' it was followed, and the tree is the Poisson tree of that, with the same `parms`. A node's rate is
-#' thus its hazard relative to the root's. A time of 0 counts as half the earliest other time.
-#' `predict(type = "survival")` and `plot()` give each leaf's Kaplan-Meier curve. See
+#' Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for
+#' which it was followed, and the tree is the Poisson tree of that, with the same `parms`. A node's
+#' rate is thus its hazard relative to the root's. A time of 0 counts as half the earliest other
+#' time. `predict(type = "survival")` and `plot()` give each leaf's Kaplan-Meier curve. See
 #' [arboleda_survival].
 #'
 #' @section Offsets:
-#' A regression tree is grown on the response less any `offset()`, and `predict()` adds the offset of
-#' `newdata` back. In a Poisson tree the exposure is multiplied by `exp(offset)`, so
-#' `claims ~ age + offset(log(years))` with `method = "poisson"` is `cbind(years, claims) ~ age`,
-#' and `predict()` still gives the rate. So it is in a survival tree, whose curves take no account of
-#' the offset. A row without its offset is dropped. Nodes, [rules()], [shap()] and
-#' [partial_dependence()] describe the tree alone, without the offset.
+#' A regression tree is grown on the response less any `offset()`, and `predict()` adds the offset
+#' of `newdata` back. In a Poisson or survival tree the exposure is multiplied by `exp(offset)`, so
+#' `claims ~ age + offset(log(years))` with `method = "poisson"` is `cbind(years, claims) ~ age`;
+#' `predict()` gives the leaf's own rate or curve, without the offset. A row that lacks its offset
+#' is dropped. Nodes, [rules()], [shap()] and [partial_dependence()] describe the tree alone.
 #'
 #' @section Differences from rpart:
 #' * Pruning is by the exact weakest-link method, so each row of `cptable` is the best subtree for

@@ -111,9 +111,9 @@ shares.
 
 \section{Counts}{
 
-\code{cbind(exposure, events) ~ .} gives a Poisson tree, whose leaves hold a rate: the events to expect
-in one unit of exposure. With \code{method = "poisson"} the response may be the events alone. Splits
-and pruning go by the Poisson deviance.
+\code{cbind(exposure, events) ~ .} gives a Poisson tree, whose leaves hold a rate: the events to
+expect in one unit of exposure. With \code{method = "poisson"} the response may be the events alone.
+Splits and pruning go by the Poisson deviance.
 
 A node with \eqn{D} events in an exposure of \eqn{T} has the rate \eqn{(D + a) / (T + a / r)},
 where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. \code{parms$shrink} is 1 by default, and
@@ -124,21 +124,20 @@ between the square roots of their events and of those expected, and \code{shrink
 \section{Survival}{
 
 \code{Surv(time, event) ~ .} or \code{Surv(start, stop, event) ~ .} gives a survival tree (LeBlanc and
-Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for which
-it was followed, and the tree is the Poisson tree of that, with the same \code{parms}. A node's rate is
-thus its hazard relative to the root's. A time of 0 counts as half the earliest other time.
-\code{predict(type = "survival")} and \code{plot()} give each leaf's Kaplan-Meier curve. See
+Crowley 1992). Each row's exposure is the cumulative hazard of all the rows over the time for
+which it was followed, and the tree is the Poisson tree of that, with the same \code{parms}. A node's
+rate is thus its hazard relative to the root's. A time of 0 counts as half the earliest other
+time. \code{predict(type = "survival")} and \code{plot()} give each leaf's Kaplan-Meier curve. See
 \link{arboleda_survival}.
 }
 
 \section{Offsets}{
 
-A regression tree is grown on the response less any \code{offset()}, and \code{predict()} adds the offset of
-\code{newdata} back. In a Poisson tree the exposure is multiplied by \code{exp(offset)}, so
-\code{claims ~ age + offset(log(years))} with \code{method = "poisson"} is \code{cbind(years, claims) ~ age},
-and \code{predict()} still gives the rate. So it is in a survival tree, whose curves take no account of
-the offset. A row without its offset is dropped. Nodes, \code{\link[=rules]{rules()}}, \code{\link[=shap]{shap()}} and
-\code{\link[=partial_dependence]{partial_dependence()}} describe the tree alone, without the offset.
+A regression tree is grown on the response less any \code{offset()}, and \code{predict()} adds the offset
+of \code{newdata} back. In a Poisson or survival tree the exposure is multiplied by \code{exp(offset)}, so
+\code{claims ~ age + offset(log(years))} with \code{method = "poisson"} is \code{cbind(years, claims) ~ age};
+\code{predict()} gives the leaf's own rate or curve, without the offset. A row that lacks its offset
+is dropped. Nodes, \code{\link[=rules]{rules()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} describe the tree alone.
 }
 
 \section{Differences from rpart}{

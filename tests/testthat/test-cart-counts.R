@@ -50,7 +50,8 @@ test_that("the whole object is rpart's, cross-validation included", {
 test_that("every search finds the cut that brute force does", {
   gain_of <- function(left, y, w) {
     fit <- function(rows) {
-      glm_deviance(y[rows, 2L], y[rows, 1L] * overall_rate(y[rows, , drop = FALSE], w[rows]), w[rows])
+      rate <- sum(w[rows] * y[rows, 2L]) / sum(w[rows] * y[rows, 1L])
+      glm_deviance(y[rows, 2L], y[rows, 1L] * rate, w[rows])
     }
     fit(TRUE) - fit(left) - fit(!left)
   }
@@ -64,7 +65,8 @@ test_that("every search finds the cut that brute force does", {
       for (name in c("x", "z")) {
         has <- !is.na(d[[name]])
         x <- d[[name]][has]
-        gains <- vapply(sort(x)[-1L], function(cut) gain_of(x < cut, d$y[has, ], fit$weights[has]), 0)
+        gain_at <- function(cut) gain_of(x < cut, d$y[has, ], fit$weights[has])
+        gains <- vapply(sort(x)[-1L], gain_at, 0)
         expect_equal(fit$splits[name, "improve"], max(gains))
       }
     }
@@ -82,7 +84,8 @@ test_that("an offset is an exposure, in fitting, pruning and assessing", {
   expect_equal(offset$cptable, plain$cptable)
   expect_equal(predict(offset, held[1:4]), predict(plain, held))
   expect_equal(assess(offset, held)$estimate, assess(plain, held)$estimate)
-  expect_equal(augment(offset, held)$.resid, held$claims - held$years * unname(predict(plain, held)))
+  expected <- held$years * unname(predict(plain, held))
+  expect_equal(augment(offset, held)$.resid, held$claims - expected)
   expect_equal(
     cross_validate(by_offset, d, cart, folds = folds, method = "poisson", xval = 0)$summary,
     cross_validate(claims_formula, d, cart, folds = folds, xval = 0)$summary
@@ -152,7 +155,8 @@ test_that("monotone rates and hyperplanes work", {
   expect_true(all(diff(t(rates)) >= 0))
   expect_equal(sum(residuals(fit, "deviance")^2), sum(fit$frame$dev[fit$frame$var == "<leaf>"]))
   d$claims <- rpois(nrow(d), d$years * ifelse(d$noise + (d$age - 49) / 18 > 0, 4, 1))
-  expect_match(rules(cart(claims_formula, d, questions = "hyperplane"))$rule[1L], "age.*noise|noise.*age")
+  oblique <- cart(claims_formula, d, questions = "hyperplane")
+  expect_match(rules(oblique)$rule[1L], "age.*noise|noise.*age")
 })
 
 test_that("a Poisson tree prints, plots and suits other packages", {

@@ -56,7 +56,7 @@ test_that("cutting each life into spells changes no rate and no curve", {
   set.seed(3)
   d <- na.omit(random_lives(300L))
   d <- cbind(d[1:3], stop = d$y[, 1L], event = d$y[, 2L])
-  spells <- survival::survSplit(d, cut = c(0.3, 0.8), end = "stop", event = "event", start = "start")
+  spells <- survival::survSplit(d, cut = 1:3 / 4, end = "stop", event = "event", start = "start")
   grow <- function(formula, data) cart(formula, data, xval = 0, cp = 0, maxdepth = 1L)
   whole <- grow(survival::Surv(stop, event) ~ ., d)
   cut <- grow(survival::Surv(start, stop, event) ~ ., spells)
@@ -88,7 +88,8 @@ test_that("a weight stands for so many rows, in the hazard too", {
   d <- random_lives(200L)
   w <- sample(0:3, 200L, TRUE)
   weighted <- cart(y ~ b + f, d, w, parms = list(shrink = 0), xval = 0, maxdepth = 1L)
-  expect_equal(predict(weighted, d), predict(update(weighted, data = d[rep(1:200, w), ], weights = NULL), d))
+  repeated <- update(weighted, data = d[rep(1:200, w), ], weights = NULL)
+  expect_equal(predict(weighted, d), predict(repeated, d))
 })
 
 test_that("a survival tree is assessed, cross-validated and pruned on new rows", {

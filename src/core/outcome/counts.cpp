@@ -147,7 +147,8 @@ class Counts final : public Numbers {
                             Span<double> errors) const override {
     if (!rules_.by_square_roots) return find_errors(node, table, cases, errors);
     for (std::size_t i = 0; i < cases.size(); ++i) {
-      const double gap = std::sqrt(cases[i].response) - std::sqrt(node.mean * exposure_of(cases[i]));
+      const double gap =
+          std::sqrt(cases[i].response) - std::sqrt(node.mean * exposure_of(cases[i]));
       errors[i] = gap * gap;
     }
   }

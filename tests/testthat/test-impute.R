@@ -4,7 +4,7 @@ test_that("a round gives the donors' mean, weighted by out-of-bag meetings", {
   firms$b[c(30:45, 50L)] <- c(rep(NA, 16L), Inf)
   rough <- impute(y ~ ., firms, method = "median")
   fit <- withr::with_seed(1L, random_forest(y ~ ., rough, ntree = 60L, keep.inbag = TRUE))
-  out <- fit$inbag == 0L
+  out <- unname(fit$inbag) == 0L
   meetings <- round(oracle_proximity(fit, rough, out = out) * tcrossprod(out))
   filled <- withr::with_seed(1L, impute(y ~ ., firms, iter = 1L, ntree = 60L))
 
@@ -62,7 +62,7 @@ test_that("a later round uses the forest that random_forest() grows on the earli
   holed <- replace(iris, "Petal.Width", list(replace(iris$Petal.Width, seq(5L, 150L, 5L), NA)))
   once <- impute(Species ~ ., holed, iter = 1L, ntree = 60L)
   fit <- random_forest(Species ~ ., once, ntree = 60L, keep.inbag = TRUE)
-  out <- fit$inbag == 0L
+  out <- unname(fit$inbag) == 0L
   meetings <- round(oracle_proximity(fit, once, out = out) * tcrossprod(out))
   holes <- is.na(holed$Petal.Width)
   means <- apply(meetings[holes, !holes], 1L, weighted.mean, x = holed$Petal.Width[!holes])

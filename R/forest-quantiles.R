@@ -17,7 +17,7 @@
 #' a table of the rows in its leaves, which takes two or three bytes for each row and each node.
 #' [grow()], [c()] and `cluster =` keep those tables. [importance()], [shap()],
 #' [partial_dependence()], [assess()] and [cross_validate()] speak of the mean, as a quantile is no
-#' sum over the trees.
+#' sum over the trees. Prediction takes longer the more rows the leaves hold.
 #'
 #' @section Quantiles or an interval:
 #' A leaf's rows differ in their means as well as by noise, so the range between two quantiles tends

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "bridge/model.h"
+#include "core/sampling/copies.h"
 
 namespace arboleda {
 namespace {
@@ -45,10 +46,14 @@ Rcpp::NumericMatrix summarise_weights(
   results.fill(NA_REAL);
   double* const cells = results.begin();
   RJob running(job);
-  for_each_weighting(tabled, predictors ? &table : nullptr, running.execution(),
+  const std::vector<std::uint32_t> firsts = first_alike(table);
+  for_each_weighting(tabled, predictors ? &table : nullptr, firsts, running.execution(),
                      [&](std::size_t row, Span<const RankWeight> weights) {
                        if (!weights.empty()) summarise(weights, {cells + row, n_rows});
                      });
+  for (double* column = cells; column != cells + n_rows * n_columns; column += n_rows) {
+    for (std::size_t row = 0; row < firsts.size(); ++row) column[row] = column[firsts[row]];
+  }
   return results;
 }
 

@@ -19,7 +19,7 @@ struct ResultRow {
 };
 
 // A matrix with a row for each row of a `weighing`, from the R function new_weighing(). Several
-// threads call summarise(weights, result), once for each row that has any weights.
+// threads call summarise(weights, result), once for each distinct row that has any weights.
 Rcpp::NumericMatrix summarise_weights(
     const Rcpp::List& weighing, std::size_t n_columns, const Rcpp::List& job,
     const std::function<void(Span<const RankWeight>, ResultRow)>& summarise);

@@ -47,13 +47,31 @@ test_that("out of bag, a row and its group have no say in its quantiles", {
   }
 })
 
+test_that("large leaves that several trees share count once for each", {
+  withr::local_seed(6L)
+  data <- data.frame(a = gl(2L, 1L, 700L), b = runif(700L) < 0.1, c = runif(700L) < 0.5)
+  data$y <- as.integer(data$a) + data$b + rnorm(700L)
+  fit <- random_forest(y ~ ., data, 20L, quantreg = TRUE, keep.inbag = TRUE)
+  leaves <- predict(fit, data, "leaf")
+  expected <- apply(leaves[1:30, ], 1L, plain_quantiles, leaves, data$y, some_probs)
+  found <- predict(fit, data[1:30, ], "quantile", probs = some_probs)
+  expect_equal(found, t(expected), ignore_attr = TRUE)
+  expected <- vapply(1:30, FUN.VALUE = some_probs, function(i) {
+    plain_quantiles(leaves[i, ], leaves, data$y, some_probs, 1, fit$inbag[i, ] == 0L, 1:700 != i)
+  })
+  found <- predict(fit, type = "quantile", probs = some_probs)[1:30, ]
+  expect_equal(found, t(expected), ignore_attr = TRUE)
+})
+
 test_that("quantiles are the same in any batch of rows, and never cross", {
   withr::local_seed(3L)
   data <- mixed_rows(40L, 0L)
   fit <- random_forest(y ~ ., data, 3000L, quantreg = TRUE)
   probs <- 0:20 / 20
   few <- predict(fit, data, "quantile", probs = probs, threads = 1L)
-  many <- predict(fit, data[rep(1:40, 75L), ], "quantile", probs = probs, threads = 2L)
+  # Most rows differ from the others, though by too little to reach other leaves.
+  many <- transform(data[rep(1:40, 75L), ], whole = whole + 1e-14 * (seq_len(3000L) %/% 60L))
+  many <- predict(fit, many, "quantile", probs = probs, threads = 2L)
   expect_equal(many, few[rep(1:40, 75L), ], ignore_attr = TRUE)
   expect_gte(min(diff(t(few))), 0)
 })

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <optional>
+#include <unordered_map>
 #include <utility>
 
 #include "core/base/numbers.h"
@@ -18,6 +19,9 @@ constexpr std::size_t kLeavesPerBatch = std::size_t{1} << 23;
 // Out of bag, each batch reads the whole of every table.
 constexpr std::size_t kMostOutOfBagBatches = 8;
 constexpr std::size_t kRowsPerTask = 64;
+// With a few categories for predictors, tree after tree has the same large leaves. From this size
+// on, it pays to find the leaves that are alike and to read only one of them.
+constexpr std::uint32_t kLargeLeaf = 128;
 
 struct RowBatch {
   std::size_t begin;
@@ -89,30 +93,58 @@ class Weigher {
   // One person is taken out of each row of the unit `left_out`, which may be kNone.
   Span<const RankWeight> weigh(const RowBatch& batch, std::size_t row, std::uint32_t left_out) {
     // In a loop of their own, the loads from all the tables overlap.
-    leaves_.clear();
+    small_.clear();
+    large_.clear();
     for (std::size_t t = 0; t < forest_.tables.size(); ++t) {
-      const std::uint32_t leaf = batch.leaves_in(t)[row];
-      if (leaf == kNone) continue;
-      const LeafRows& table = forest_.tables[t];
-      leaves_.emplace_back(&table, table.places_of(leaf));
-      table.prefetch(leaves_.back().second.begin);
+      const std::uint32_t node = batch.leaves_in(t)[row];
+      if (node == kNone) continue;
+      const Leaf leaf{&forest_.tables[t], forest_.tables[t].places_of(node)};
+      if (leaf.size() >= kLargeLeaf) {
+        large_.emplace_back(hash_of(leaf, std::uint64_t{t} << 32 | node), leaf);
+      } else {
+        small_.push_back(leaf);
+        leaf.table->prefetch(leaf.places.begin);
+      }
     }
-    for (const auto& [table, places] : leaves_) add_leaf(*table, places, left_out);
+    for (const Leaf& leaf : small_) add_leaf(leaf, 1, left_out);
+    std::sort(large_.begin(), large_.end(),
+              [](const auto& a, const auto& b) { return a.first < b.first; });
+    for (std::size_t first = 0, end = 0; first < large_.size(); first = end) {
+      while (end < large_.size() && large_[end].first == large_[first].first) ++end;
+      add_leaf(large_[first].second, end - first, left_out);
+    }
     return take_weights();
   }
 
  private:
-  void add_leaf(const LeafRows table, LeafRows::Places places, std::uint32_t left_out) {
-    const Span<Resident> present = scratch(present_, places.end - places.begin);
+  struct Leaf {
+    const LeafRows* table;
+    LeafRows::Places places;
+
+    std::uint32_t size() const { return places.end - places.begin; }
+  };
+
+  // 64 bits that stand for the leaf's rows. They are worked out once for each `key`.
+  std::uint64_t hash_of(const Leaf& leaf, std::uint64_t key) {
+    const auto [entry, is_new] = hashes_.try_emplace(key, 0);
+    for (std::uint32_t place = leaf.places.begin; is_new && place < leaf.places.end; ++place) {
+      entry->second += Random(leaf.table->row_at(place)).bits();
+    }
+    return entry->second;
+  }
+
+  void add_leaf(const Leaf leaf, std::size_t n_trees, std::uint32_t left_out) {
+    const LeafRows table = *leaf.table;
+    const Span<Resident> present = scratch(present_, leaf.size());
     std::size_t n_people = 0;
     for (std::uint32_t i = 0; i < present.size(); ++i) {
-      Resident resident = residents_[table.row_at(places.begin + i)];
+      Resident resident = residents_[table.row_at(leaf.places.begin + i)];
       if (resident.unit == left_out && resident.people > 0) --resident.people;
       n_people += resident.people;
       present[i] = resident;
     }
     if (n_people == 0) return;
-    const double share = 1 / static_cast<double>(n_people);
+    const double share = static_cast<double>(n_trees) / static_cast<double>(n_people);
     for (const Resident& resident : present) {
       shares_[resident.rank] += share * resident.people;
       is_met_[resident.rank / 64] |= std::uint64_t{1} << (resident.rank % 64);
@@ -140,14 +172,17 @@ class Weigher {
   Span<const Resident> residents_;
   std::vector<double> shares_;         // by rank
   std::vector<std::uint64_t> is_met_;  // a bit for each rank, which spares a sort
-  std::vector<std::pair<const LeafRows*, LeafRows::Places>> leaves_;
+  std::vector<Leaf> small_;
+  std::vector<std::pair<std::uint64_t, Leaf>> large_;  // with their hashes
+  std::unordered_map<std::uint64_t, std::uint64_t> hashes_;
   std::vector<Resident> present_;
   std::vector<RankWeight> weights_;
 };
 
 }  // namespace
 
-void for_each_weighting(const TabledForest& forest, const Table* table, const Execution& execution,
+void for_each_weighting(const TabledForest& forest, const Table* table,
+                        Span<const std::uint32_t> firsts, const Execution& execution,
                         const WeightVisitor& visit) {
   const std::size_t n_trees = forest.tables.size();
   const std::size_t n_rows = table != nullptr ? table->n_rows : forest.sampling.n_rows;
@@ -169,6 +204,7 @@ void for_each_weighting(const TabledForest& forest, const Table* table, const Ex
       Weigher& weigher = weighers.of(task, forest, residents);
       const std::size_t end = std::min((part + 1) * kRowsPerTask, batch.size);
       for (std::size_t row = part * kRowsPerTask; row < end; ++row) {
+        if (!firsts.empty() && firsts[begin + row] != begin + row) continue;
         task.checkpoint();
         const std::uint32_t left_out = out_of_bag ? residents[begin + row].unit : kNone;
         visit(begin + row, weigher.weigh(batch, row, left_out));

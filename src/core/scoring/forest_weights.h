@@ -36,8 +36,10 @@ using WeightVisitor = std::function<void(std::size_t row, Span<const RankWeight>
 
 // Weighs the training rows for each row of the table. Without one, it does so for each training row
 // by the trees that left it out, and as if it and the rest of its group were in no leaf. A row
-// costs the total size of its leaves.
-void for_each_weighting(const TabledForest& forest, const Table* table, const Execution& execution,
+// costs the total size of its leaves, so one that `firsts` shows to repeat an earlier row is passed
+// over: see first_alike().
+void for_each_weighting(const TabledForest& forest, const Table* table,
+                        Span<const std::uint32_t> firsts, const Execution& execution,
                         const WeightVisitor& visit);
 
 }  // namespace arboleda

@@ -13,7 +13,7 @@ namespace arboleda {
 namespace {
 
 // Cuts come from at most so many rows, drawn at random.
-constexpr std::size_t kMostSampled = 1 << 16;
+constexpr std::size_t kMostSampled = 1 << 15;
 
 constexpr std::size_t kBlockRows = 2048;
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/base/bits.h"
 #include "core/base/lanes.h"
 
 namespace arboleda {
@@ -11,42 +10,43 @@ namespace {
 
 constexpr std::size_t kGroup = GradientSearch::kGroup;
 
-// So many rows stay in cache while they are added to one group after another.
-constexpr std::size_t kBlockRows = 1024;
+// Two groups of a histogram fill the first cache. A block of rows is added to one such pair after
+// another, and stays in the second.
+constexpr std::size_t kPair = 2 * kGroup;
+constexpr std::size_t kBlockRows = 2048;
+constexpr std::size_t kRowsAhead = 16;
 
 // Scores are found in single precision, so a smaller rise is rounding.
 constexpr double kLeastRise = 1e-6;
 
 struct Block {
   Span<const std::uint32_t> rows;
+  std::size_t n_readable;  // the rows that follow it in the node, and its own
   const Derivatives* derivatives;
-  const Bin* bins;  // of the group, in row 0
+  const Bin* bins;  // of the pair, in row 0
   std::size_t row_size;
-  // While one block is added, the rows of the next are sent for, a few with each group.
-  const Bin* table;
-  const std::uint32_t* coming;
-  int pace;  // one for every 2^pace rows
+  std::array<Derivatives*, 2> cells;  // by group
 };
 
 template <std::size_t... kColumn>
-void add_block(const Block block, Derivatives* cells, std::index_sequence<kColumn...> /*all*/) {
+void add_block(const Block block, std::index_sequence<kColumn...> /*all*/) {
   for (std::size_t i = 0; i < block.rows.size(); ++i) {
-    const std::size_t row = block.rows[i], coming = block.coming[i >> block.pace];
-    __builtin_prefetch(block.table + coming * block.row_size + (i & 1) * (block.row_size - 1), 0,
-                       2);
-    __builtin_prefetch(block.derivatives + coming, 0, 2);
-    const Derivatives own = block.derivatives[row];
-    const Bin* const bins = block.bins + row * block.row_size;
-    ((cells[kGroup * bins[kColumn] + kColumn] += own), ...);
+    const std::size_t coming = block.rows[std::min(i + kRowsAhead, block.n_readable - 1)];
+    __builtin_prefetch(block.bins + coming * block.row_size);
+    __builtin_prefetch(block.bins + coming * block.row_size + sizeof...(kColumn) - 1);
+    __builtin_prefetch(block.derivatives + coming);
+    const Derivatives own = block.derivatives[block.rows[i]];
+    const Bin* const bins = block.bins + block.rows[i] * block.row_size;
+    ((block.cells[kColumn / kGroup][kGroup * bins[kColumn] + kColumn % kGroup] += own), ...);
   }
 }
 
-template <std::size_t kWidth = kGroup>
-void add_block(const Block& block, Derivatives* cells, std::size_t width) {
+template <std::size_t kWidth = kPair>
+void add_block(const Block& block, std::size_t width) {
   if constexpr (kWidth > 1) {
-    if (width < kWidth) return add_block<kWidth - 1>(block, cells, width);
+    if (width < kWidth) return add_block<kWidth - 1>(block, width);
   }
-  add_block(block, cells, std::make_index_sequence<kWidth>());
+  add_block(block, std::make_index_sequence<kWidth>());
 }
 
 }  // namespace
@@ -70,15 +70,19 @@ GradientSearch::GradientSearch(Span<const Bins> bins, Span<const int> directions
 
 void GradientSearch::add_up(const BinnedTable& table, Span<const std::uint32_t> rows,
                             const Derivatives* derivatives, GradientHistogram& histogram) const {
-  const int pace = bit_width(groups_.size() / 2);
+  const auto cells_of = [&](std::size_t column) {
+    return &histogram[groups_[std::min(column / kGroup, groups_.size() - 1)].offset];
+  };
   for (std::size_t first = 0; first < rows.size(); first += kBlockRows) {
-    const std::size_t size = std::min(kBlockRows, rows.size() - first);
-    for (std::size_t g = 0; g < groups_.size(); ++g) {
-      const std::size_t coming =
-          std::min(first + size + (g * size >> pace), rows.size() - 1 - ((size - 1) >> pace));
-      add_block({rows.subspan(first, size), derivatives, table.row(0) + g * kGroup,
-                 table.n_columns(), table.row(0), &rows[coming], pace},
-                &histogram[groups_[g].offset], table.n_columns() - g * kGroup);
+    const std::size_t n_left = rows.size() - first;
+    for (std::size_t column = 0; column < table.n_columns(); column += kPair) {
+      add_block({rows.subspan(first, std::min(kBlockRows, n_left)),
+                 n_left,
+                 derivatives,
+                 table.row(0) + column,
+                 table.n_columns(),
+                 {cells_of(column), cells_of(column + kGroup)}},
+                table.n_columns() - column);
     }
   }
 }

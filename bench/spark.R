@@ -9,7 +9,7 @@ source("tests/testthat/helper-spark-connection.R")
 
 n_rows <- 2e6
 n_test <- 2e5
-ntree <- 32L
+ntree <- 24L
 maxdepth <- 10L
 mtry <- 4L
 predictors <- paste0("x", 1:20)

@@ -12,10 +12,14 @@ scored_by_worker <- function(fit, rows) {
 }
 
 test_that("a worker gives what augment() adds, for every kind of model", {
+  skip_if_not_installed("survival")
   models <- list(
     cart(failed ~ cash + debt + sector, loans),
     cart(claims ~ debt + offset(log(years)), loans, method = "poisson"),
     cart(cbind(years, claims) ~ debt, loans),
+    random_forest(cbind(years, claims) ~ debt, loans, ntree = 5),
+    random_forest(survival::Surv(years, claims > 0) ~ debt + town, loans, ntree = 5),
+    gradient_boost(claims ~ debt + offset(log(years)), loans, ntree = 5, objective = "poisson"),
     random_forest(risk ~ debt + town, loans, ntree = 5, quantreg = TRUE),
     bagging(failed ~ debt + town, loans, ntree = 20, balance = "down"),
     adaboost(failed ~ poly(debt, 2), loans, ntree = 5),

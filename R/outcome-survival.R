@@ -6,7 +6,7 @@ survival_outcome <- c(rate_tree_fields, list(
   takes = function(y) inherits(y, "Surv"),
   types = c("response", "risk", "survival"),
 
-  mtry = function(n_predictors) ceiling(sqrt(n_predictors)),
+  mtry = function(n_predictors) max(ceiling(sqrt(n_predictors)), round(n_predictors / 3)),
   nodesize = 5L, size_counts_draws = TRUE, adaboost = character(), objectives = "cox",
   importance = c(impurity = "LogRank", permutation = "IncDeviance"),
   error = "mean deviance", error_field = "deviance",

@@ -25,6 +25,10 @@
 #' `rand_forest()` also has the mode `"quantile regression"`: see [quantile_forest]. In regression,
 #' forests, bagging and gradient boosting give [prediction_intervals] as `type = "pred_int"`.
 #'
+#' All but AdaBoost have the mode `"censored regression"`, with the types `"survival"` and `"time"`:
+#' see [arboleda_survival]. The time is the area under the curve up to the last training event, in
+#' at most 100 steps.
+#'
 #' A model from `extract_fit_engine()` knows its response by name, so [assess()], [calibrate()] and
 #' the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector
 #' given to `fit_xy()` has no name; put that response in a column `..y`.
@@ -156,6 +160,9 @@ register_engines <- function() {
 register_engine <- function(name, engine, model) {
   # By mode, the arguments that it needs.
   modes <- c(list(classification = list(), regression = list()), model$modes)
+  if (model$fits != "adaboost") {
+    modes$`censored regression` <- list()
+  }
   for (mode in names(modes)) {
     parsnip::set_model_engine(name, mode, engine)
     parsnip::set_fit(name, mode, engine, list(
@@ -188,6 +195,9 @@ register_engine <- function(name, engine, model) {
       name, engine, "quantile regression", "quantile", quantiles, parsnip::matrix_to_quantile_pred
     )
   }
+  if ("censored regression" %in% names(modes)) {
+    register_curves(name, engine)
+  }
   for (argument in names(model$arguments)) {
     known <- model$arguments[[argument]]
     parsnip::set_model_arg(name, engine, argument, known$original, known$func, FALSE)
@@ -199,4 +209,24 @@ register_prediction <- function(name, engine, mode, type, arguments = list(), po
     pre = NULL, post = post, func = c(fun = "predict"),
     args = c(list(object = quote(object$fit), newdata = quote(new_data)), arguments)
   ))
+}
+
+# parsnip can name only exported functions, so these are handed to do.call().
+register_curves <- function(name, engine) {
+  calls <- list(
+    survival = list(curves_by_row, quote(list(object$fit, new_data, eval_time))),
+    time = list(restricted_mean_time, quote(list(object$fit, new_data)))
+  )
+  for (type in names(calls)) {
+    parsnip::set_pred(name, "censored regression", engine, type, list(
+      pre = NULL, post = NULL, func = c(fun = "do.call"), args = calls[[type]]
+    ))
+  }
+}
+
+curves_by_row <- function(fit, newdata, times) {
+  curves <- unname(stats::predict(fit, newdata, type = "survival", times = times))
+  tibble::tibble(.pred = lapply(seq_len(nrow(curves)), function(row) {
+    tibble::new_tibble(list(.eval_time = times, .pred_survival = curves[row, ]))
+  }))
 }

@@ -22,6 +22,16 @@ by_times <- function(times, n_rows, find) {
   `colnames<-`(find(times), format_each(times, 15L))
 }
 
+#' The area under each row's curve, until the last training event
+#' @noRd
+restricted_mean_time <- function(fit, newdata) {
+  y <- fit[["times"]] %||% fit$y
+  events <- unique(exit_times(y)[statuses(y) == 1])
+  ends <- unique(stats::quantile(events, 1:100 / 100, names = FALSE, type = 1L))
+  curves <- stats::predict(fit, newdata, type = "survival", times = ends)
+  ends[1L] + as.vector(curves %*% c(diff(ends), 0))
+}
+
 #' The total of `weights` over the rows whose `values` are at least each of `from`, or `beyond` it
 #' @noRd
 weight_from <- function(from, values, weights, beyond = FALSE) {

@@ -20,9 +20,9 @@
 #' hazard, and \eqn{U} is the excess of events on the left. It is the approximate statistic that
 #' [survival::survdiff()] prints as `(O-E)^2/E`, and is found in the time of a split for numbers.
 #'
-#' `mtry` is by default the square root of the number of predictors, rounded up. For a sample of
-#' \eqn{n} rows with \eqn{d} events, `minbucket` is \eqn{n / (5 \sqrt d)} and at least 3. Where the
-#' predictors say much about the time, smaller leaves can do better.
+#' `mtry` is by default the square root of the number of predictors, or a third of it if that is
+#' more. For a sample of \eqn{n} rows with \eqn{d} events, `minbucket` is \eqn{n / (5 \sqrt d)} and
+#' at least 3. Where the predictors say much about the time, smaller leaves can do better.
 #'
 #' A leaf's risk is its events over those that the hazard of all the training rows leads one to
 #' expect, drawn towards its parent's by two events. The forest's is the mean over its trees.

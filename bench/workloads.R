@@ -36,6 +36,20 @@ workloads <- list(
     with_xy(within(cohort[2:11], y <- survival::Surv(cohort$dtime, cohort$death)))
   },
   lifetimes = function() with_xy(censored_lifetimes(20000, 20)),
+  liver = function() {
+    cohort <- stats::na.omit(survival::pbc)
+    followed(cohort[-(1:3)], cohort$time, cohort$status == 2)
+  },
+  breast_held_out = function() {
+    cohort <- survival::rotterdam
+    followed(cohort[2:11], cohort$dtime, cohort$death)
+  },
+  light_chain = function() {
+    cohort <- survival::flchain
+    followed(cohort[c(1:6, 8)], cohort$futime, cohort$death)
+  },
+  lifetimes_held_out = function() train_and_test(censored_lifetimes(25000, 20)),
+  lifetimes_large = function() train_and_test(censored_lifetimes(125000, 20)),
   scores_small = function() two_scores(500),
   scores_large = function() two_scores(5e6),
   rare_small = function() with_xy(rare_class(1000, 10, 100)),
@@ -63,6 +77,11 @@ train_and_test <- function(data, response = "y") {
   part <- function(rows) with_xy(list2DF(lapply(data, `[`, rows)))
   test <- part(-rows)
   c(part(rows), list(x_test = test$x, y_test = test$y))
+}
+
+# The same for times to an event, with factors as numbers.
+followed <- function(predictors, time, event) {
+  train_and_test(within(as.data.frame(data.matrix(predictors)), y <- survival::Surv(time, event)))
 }
 
 random_columns <- function(n, p, draw) {

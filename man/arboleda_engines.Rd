@@ -46,6 +46,10 @@ the training rows, unless the engine's \code{validation} gives another share, or
 \code{rand_forest()} also has the mode \code{"quantile regression"}: see \link{quantile_forest}. In regression,
 forests, bagging and gradient boosting give \link{prediction_intervals} as \code{type = "pred_int"}.
 
+All but AdaBoost have the mode \code{"censored regression"}, with the types \code{"survival"} and \code{"time"}:
+see \link{arboleda_survival}. The time is the area under the curve up to the last training event, in
+at most 100 steps.
+
 A model from \code{extract_fit_engine()} knows its response by name, so \code{\link[=assess]{assess()}}, \code{\link[=calibrate]{calibrate()}} and
 the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector
 given to \code{fit_xy()} has no name; put that response in a column \code{..y}.

@@ -67,8 +67,7 @@ fall, with each of them. With two classes, it is the positive class's probabilit
 
 \item{questions}{Kinds of split to try besides thresholds and subsets of levels: \code{"hyperplane"},
 \code{"ball"} or both. The result is then not an rpart object. \code{"random"} draws the cuts at
-random. See \link{tree_questions} for these and for
-\code{monotone}.}
+random. See \link{tree_questions} for these and for \code{monotone}.}
 
 \item{model, x, y}{Whether to keep the model frame, the matrix of predictors and the response.
 \code{partykit::as.party()} and \code{rpart.plot()} need \code{model = TRUE} unless \code{data} is a global

@@ -59,6 +59,8 @@ models <- list(
   cart_counts = cart(cbind(years, claims) ~ cash + sector + size, insured),
   cart_survival = cart(survival::Surv(time, event) ~ cash + sector + size, followed),
   forest_counts = random_forest(cbind(years, claims) ~ cash + sector + size, insured, 4L),
+  forest_survival = random_forest(survival::Surv(time, event) ~ cash + region, followed, 4L),
+  boost_survival = gradient_boost(survival::Surv(time, event) ~ cash + sector, followed, 4L),
   forest_classes = random_forest(grade, training, 4L),
   forest_numbers = random_forest(risk, training, 4L, nodesize = 20L),
   forest_matrix = random_forest(as.matrix(training[c("cash", "debt")]), training$failed, 4L),

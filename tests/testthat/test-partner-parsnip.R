@@ -131,3 +131,24 @@ test_that("a forest gives quantiles and intervals through parsnip", {
   expected <- predict(fit$fit, mtcars, interval = "prediction", level = 0.8)[, -1L]
   expect_equal(as.matrix(ends), expected, ignore_attr = TRUE)
 })
+
+test_that("censored regression gives each model's curves, and the area under them", {
+  skip_without_partners("parsnip", "survival", "prodlim")
+  rows <- seeded(followed_rows(120))
+  specs <- list(
+    parsnip::set_engine(parsnip::decision_tree(), "arboleda"),
+    parsnip::set_engine(parsnip::bag_tree(), "arboleda", ntree = 5),
+    parsnip::set_engine(parsnip::rand_forest(trees = 5), "arboleda"),
+    parsnip::set_engine(parsnip::boost_tree(trees = 5), "arboleda_gradient")
+  )
+  events <- c(0, sort(rows$time[rows$status == 1]))
+  for (spec in specs) {
+    fit <- parsnip::fit(parsnip::set_mode(spec, "censored regression"), by_time, rows)
+    curves_at <- function(times) unname(predict(fit$fit, rows[1:3, ], "survival", times = times))
+    found <- predict(fit, rows[1:3, ], type = "survival", eval_time = c(1, 1 / 3))$.pred
+    expect_identical(found[[2L]]$.eval_time, c(1, 1 / 3))
+    expect_identical(found[[2L]]$.pred_survival, curves_at(c(1, 1 / 3))[2L, ])
+    areas <- drop(curves_at(utils::head(events, -1L)) %*% diff(events))
+    expect_equal(predict(fit, rows[1:3, ])$.pred_time, areas)
+  }
+})

@@ -76,7 +76,7 @@ model_words.arboleda_boost <- function(fit) {
   list(
     title = "Gradient boosting", counts = "round", held_out = "held-out rows",
     raw_class = "Log-odds", balance = "`balance`", error = boosting_loss(fit),
-    raw_number = if (is_log) paste("Log of predicted", printable(fit$schema$response))
+    raw_number = if (is_log) paste("Log of predicted", predicted_name(fit))
   )
 }
 

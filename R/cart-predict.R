@@ -39,9 +39,7 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
   check_format(object)
   object <- unclass(object) # Each `$` would otherwise look for a method.
   type <- check_cart_type(type, object)
-  if (!is.null(times) && type != "survival") {
-    abort("{.arg times} is for {.code type = \"survival\"}.")
-  }
+  check_times_suit(times, type)
   action <- if (!missing(na.action)) read_na_action(na.action, parent.frame())
   if (is.null(newdata)) {
     nodes <- training_nodes(object)

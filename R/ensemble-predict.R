@@ -50,6 +50,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
   fields <- unclass(object) # Each `$` would otherwise look for a method.
   type <- if (missing(type)) "response" else check_choice(type, "type", c(prediction_types, "leaf"))
   check_type_suits(type, outcome_of(fields))
+  check_times_suit(times, type)
   level <- if (!missing(interval)) check_interval(interval, level, fields, type, ntree)
   by_tree <- c(check_flag(predict.all, "predict.all"), check_flag(nodes, "nodes"), type == "leaf")
   check_flag(norm.votes, "norm.votes")

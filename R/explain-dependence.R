@@ -123,7 +123,7 @@ on_scale <- function(fit, scores, scale, classes) {
 
 dependence_scale <- function(fit, scale, classes) {
   if (is.null(classes)) {
-    return(paste("Predicted", printable(fit$schema$response)))
+    return(paste("Predicted", predicted_name(fit)))
   }
   scale_of_classes(if (scale == "log") "Centred log probability" else "Probability", classes)
 }

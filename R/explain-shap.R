@@ -96,7 +96,7 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
 shap_scale <- function(fit, classes, is_raw) {
   words <- if (is_raw) model_words(fit)
   if (is.null(classes)) {
-    return(words$raw_number %||% paste("Predicted", printable(fit$schema$response)))
+    return(words$raw_number %||% paste("Predicted", predicted_name(fit)))
   }
   scale_of_classes(words$raw_class %||% "Probability", classes)
 }

@@ -116,6 +116,7 @@
 #' | `mse`, `rsq` | The same in regression: mean squared error, and share of variance explained |
 #' | `deviance` | The same for counts: mean Poisson deviance |
 #' | `null.deviance`, `events` | That of one rate for all; the observed and expected totals |
+#' | `concordance` | For times to an event, beside `deviance`: see [arboleda_survival] |
 #' | `importance`, `importanceSD`, `localImportance` | See [importance()] |
 #' | `test` | `predicted` and `votes` for `xtest`; with `ytest`, the errors too |
 #' | `proximity` | Rows by rows. `$test$proximity` is test rows by test and then training rows |

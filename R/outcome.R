@@ -44,6 +44,10 @@ stored_outcome <- function(schema, classes) {
   outcome %||% abort("The model is damaged, in its kind of response.")
 }
 
+#' What to call the number that a model predicts
+#' @noRd
+predicted_name <- function(fit) outcome_of(fit)$node_value %||% printable(fit$schema$response)
+
 #' The values that one field has in any outcome
 #' @noRd
 of_outcomes <- function(field) unique(unlist(lapply(outcomes, `[[`, field)))

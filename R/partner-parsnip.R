@@ -27,7 +27,7 @@
 #'
 #' All but AdaBoost have the mode `"censored regression"`, with the types `"survival"` and `"time"`:
 #' see [arboleda_survival]. The time is the area under the curve up to the last training event, in
-#' at most 100 steps.
+#' at most 100 steps. To tune in this mode, tune asks for the censored package.
 #'
 #' A model from `extract_fit_engine()` knows its response by name, so [assess()], [calibrate()] and
 #' the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector

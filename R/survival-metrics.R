@@ -35,8 +35,10 @@ with_curves <- function(rows, fit, newdata, times) {
   rows
 }
 
+keeps_curves <- function(fit) has_curves(fit) || !(is_slim(fit) || is.null(fit[["forest"]]))
+
 curves_of <- function(fit, newdata, times) {
-  if (is_our_model(fit)) {
+  if (is_our_model(fit) && keeps_curves(fit)) {
     # Whatever the rows call for was said when their risks were predicted.
     predictors <- if (!is.null(newdata)) {
       suppressWarnings(read_predictors(fit$schema, newdata), "arboleda_warning")

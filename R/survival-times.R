@@ -56,6 +56,12 @@ read_times <- function(values, name) {
   y
 }
 
+check_times_suit <- function(times, type) {
+  if (!is.null(times) && type != "survival") {
+    abort("{.arg times} is for {.code type = \"survival\"}.")
+  }
+}
+
 #' The `times` at which the user wants curves
 #' @noRd
 check_times <- function(times) {

@@ -48,7 +48,7 @@ forests, bagging and gradient boosting give \link{prediction_intervals} as \code
 
 All but AdaBoost have the mode \code{"censored regression"}, with the types \code{"survival"} and \code{"time"}:
 see \link{arboleda_survival}. The time is the area under the curve up to the last training event, in
-at most 100 steps.
+at most 100 steps. To tune in this mode, tune asks for the censored package.
 
 A model from \code{extract_fit_engine()} knows its response by name, so \code{\link[=assess]{assess()}}, \code{\link[=calibrate]{calibrate()}} and
 the rest take it with rows as it saw them: after the recipe, if there is one. Only a bare vector

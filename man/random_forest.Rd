@@ -161,6 +161,7 @@ data, holds no predictor values, and can be kept with \code{\link[=saveRDS]{save
    \code{mse}, \code{rsq} \tab The same in regression: mean squared error, and share of variance explained \cr
    \code{deviance} \tab The same for counts: mean Poisson deviance \cr
    \code{null.deviance}, \code{events} \tab That of one rate for all; the observed and expected totals \cr
+   \code{concordance} \tab For times to an event, beside \code{deviance}: see \link{arboleda_survival} \cr
    \code{importance}, \code{importanceSD}, \code{localImportance} \tab See \code{\link[=importance]{importance()}} \cr
    \code{test} \tab \code{predicted} and \code{votes} for \code{xtest}; with \code{ytest}, the errors too \cr
    \code{proximity} \tab Rows by rows. \verb{$test$proximity} is test rows by test and then training rows \cr

@@ -115,6 +115,7 @@ test_that("forests explain their risk, with identifiers, many levels and missing
   rises <- importance(fit, "permutation", scale = FALSE)[, 1L]
   expect_setequal(names(sort(-rises))[1:2], c("a", "region"))
   expect_adds_up(shap(fit, rows[1:5, ]), predict(fit, rows[1:5, ]))
+  expect_output(print(partial_dependence(fit, rows[1:5, ], "b")), "Predicted relative hazard")
   expect_equal(augment(fit, rows[1:5, ])$.pred, unname(predict(fit, rows[1:5, ], type = "risk")))
   expect_identical(dim(predict(fit, rows[0L, ], type = "survival", times = 1:2)), c(0L, 2L))
 })
@@ -150,6 +151,8 @@ test_that("what an ensemble cannot give is refused", {
   expect_refusal(predict(fit, rows, type = "survival"), "needs `times`")
   expect_refusal(predict(fit, rows, type = "survival", times = -1), "not negative")
   expect_refusal(predict(slim(fit), rows, type = "survival", times = 1), "slim")
+  expect_identical(assess(slim(fit), rows)$estimate, assess(fit, rows)$estimate[1L])
+  expect_refusal(predict(fit, rows, times = 1), "is for `type")
   expect_refusal(predict(bagging(a ~ b, rows, 2L), rows, type = "risk"), "is for survival")
   for (learner in c(random_forest, gradient_boost)) {
     expect_refusal(learner(survival::Surv(time, time + 1, status) ~ a, rows), "start times")

@@ -22,6 +22,10 @@
 #' This is locally weighted conformal prediction, on held-out scores in place of a second sample.
 #'
 #' @section Coverage:
+#' Cross-validated on seven real data sets, the 90% intervals of the three models held 89% to 92% of
+#' the responses. A [quantile_forest]'s range from 5% to 95% held 92% to 97%. The script is
+#' `bench/studies/intervals.R` in the package's repository.
+#'
 #' The level holds on average over new rows that are drawn as the training rows were, and not for
 #' each row. It does not hold after a drift, or beyond the range of the predictors. With `groups`,
 #' it holds for rows of new groups. A forest of few trees has wider intervals than it needs, as each

@@ -1,6 +1,7 @@
 # The mean follows `a` alone, and the noise `b` alone.
 uneven_rows <- function(n, draw = rnorm) {
-  data <- data.frame(a = runif(n), b = runif(n), idle = runif(n), id = factor(sample(200L, n, TRUE)))
+  data <- data.frame(a = runif(n), b = runif(n), idle = runif(n))
+  data$id <- factor(sample(200L, n, TRUE))
   transform(data, y = 10 * a + ifelse(b < 0.5, 0.5, 3) * draw(n))
 }
 
@@ -48,8 +49,8 @@ test_that("with few rows, the ends are order statistics of the out-of-bag residu
   fit <- seeded(random_forest(y ~ a + b, transform(data, y = y - 20)))
   residuals <- sort(unname(fit$y - fit$predicted))
   for (k in 1:3) {
-    expected <- outer(predict(fit, data), c(fit = 0, lwr = residuals[k], upr = residuals[40L - k]), "+")
-    expect_equal(interval_of(fit, data, level = 1 - k / 20), expected)
+    ends <- c(fit = 0, lwr = residuals[k], upr = residuals[40L - k])
+    expect_equal(interval_of(fit, data, level = 1 - k / 20), outer(predict(fit, data), ends, "+"))
   }
   expect_warning(widest <- interval_of(fit, data, level = 0.99), "39 held-out rows assure .* 0.95")
   expect_equal(widest, interval_of(fit, data, level = 0.95))

@@ -1,4 +1,4 @@
-# Meinshausen's quantiles for one row of `new_leaves`, from the `trees` and training rows that count.
+# Meinshausen's quantiles for one row of `new_leaves`, from the `trees` and `rows` that count.
 plain_quantiles <- function(new_leaves, leaves, y, probs, weights = 1, trees = TRUE, rows = TRUE) {
   together <- t(t(leaves) == new_leaves)[, trees, drop = FALSE] & rows & weights > 0
   shares <- weights * rowSums(prop.table(together, 2L), na.rm = TRUE)
@@ -81,7 +81,8 @@ test_that("quantiles find a known distribution, in the population that weights d
   data <- data.frame(x = runif(20000L), id = factor(sample(500L, 20000L, TRUE)))
   data$y <- 5 * (data$x > 0.5) + rnorm(20000L) * (1 + (data$x > 0.5))
   sampled <- data[data$y > 0 | runif(20000L) < 0.25, ]
-  fit <- random_forest(y ~ ., sampled, 30L, 2L, 200L, weights = ifelse(y > 0, 1, 4), quantreg = TRUE)
+  weights <- ifelse(sampled$y > 0, 1, 4)
+  fit <- random_forest(y ~ ., sampled, 30L, 2L, 200L, weights = weights, quantreg = TRUE)
   probs <- c(0.1, 0.5, 0.9)
   found <- predict(fit, data[1:400, ], "quantile", probs = probs)
   expect_equal(

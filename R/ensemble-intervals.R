@@ -11,7 +11,7 @@
 #' @section Method:
 #' In fitting, a few shallow trees learn the size of the held-out residuals from the predictors and
 #' the prediction, on up to 10,000 rows. They count only as far as they predict that size for rows
-#' that they did not see, so even noise gives intervals of about one width. So do fewer than 50
+#' that they did not see, so constant noise gives intervals of about one width. So do fewer than 50
 #' rows, and a model saved by arboleda 0.1.0, which has no such trees.
 #'
 #' Each training row's residual is divided by its expected size. A new row's interval is its

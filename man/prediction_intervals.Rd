@@ -17,7 +17,7 @@ measure of their errors.
 
 In fitting, a few shallow trees learn the size of the held-out residuals from the predictors and
 the prediction, on up to 10,000 rows. They count only as far as they predict that size for rows
-that they did not see, so even noise gives intervals of about one width. So do fewer than 50
+that they did not see, so constant noise gives intervals of about one width. So do fewer than 50
 rows, and a model saved by arboleda 0.1.0, which has no such trees.
 
 Each training row's residual is divided by its expected size. A new row's interval is its
@@ -29,6 +29,10 @@ This is locally weighted conformal prediction, on held-out scores in place of a 
 }
 
 \section{Coverage}{
+
+Cross-validated on seven real data sets, the 90\% intervals of the three models held 89\% to 92\% of
+the responses. A \link{quantile_forest}'s range from 5\% to 95\% held 92\% to 97\%. The script is
+\code{bench/studies/intervals.R} in the package's repository.
 
 The level holds on average over new rows that are drawn as the training rows were, and not for
 each row. It does not hold after a drift, or beyond the range of the predictors. With \code{groups},

@@ -23,7 +23,7 @@ The trees and their means are those of the same forest without \code{quantreg}. 
 a table of the rows in its leaves, which takes two or three bytes for each row and each node.
 \code{\link[=grow]{grow()}}, \code{\link[=c]{c()}} and \verb{cluster =} keep those tables. \code{\link[=importance]{importance()}}, \code{\link[=shap]{shap()}},
 \code{\link[=partial_dependence]{partial_dependence()}}, \code{\link[=assess]{assess()}} and \code{\link[=cross_validate]{cross_validate()}} speak of the mean, as a quantile is no
-sum over the trees.
+sum over the trees. Prediction takes longer the more rows the leaves hold.
 }
 
 \section{Quantiles or an interval}{

@@ -1,6 +1,6 @@
 # Running gradient boosting, and putting its folds' models together.
 
-# A factor of up to so many levels is parted one level from the rest.
+# A factor of up to so many levels is parted one level from the rest, unless they are only noise.
 max_boosted_levels <- 32L
 
 #' @param plan A list of the `objective`, the `seed`, each row's fold in `folds`, and the rules of

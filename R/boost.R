@@ -60,7 +60,7 @@
 #' flatter. They are a little pessimistic, as each comes from one model and not from the mean.
 #'
 #' @section Defaults:
-#' Some tables need sharp interactions and others smooth effects. So under 10,000 rows, unless
+#' Some tables need sharp interactions and others smooth effects. So under 30,000 rows, unless
 #' `maxdepth` is given, two recipes are boosted on the same folds, and the better is kept.
 #'
 #' | Recipe | `maxdepth` | `minbucket` | `mtry` | `sampsize` | Window |
@@ -72,14 +72,15 @@
 #'
 #' At each node, a predictor of more than 16 bins may be cut only within a window, a random stretch
 #' of that share of the node's rows, which smooths the sum of the trees. With \eqn{n} rows there are
-#' \eqn{2 \sqrt{n}} `bins`, from 32 to 255, and the `learning_rate` is \eqn{\sqrt{n} / 1000}, from
+#' \eqn{3 \sqrt{n}} `bins`, from 32 to 255, and the `learning_rate` is \eqn{\sqrt{n} / 1000}, from
 #' 0.05 to 0.1. With `ntree` they are 255 and 0.1. `vignette("performance")` has the tables on which
 #' all this was chosen.
 #'
 #' @section How trees are grown:
 #' Each predictor is cut once into bins of about equal size, and splits lie between bins. A factor
-#' of up to 32 levels is parted one level from the rest, and one with more becomes a number as in
-#' [random_forest()]. Rows that lack a split's predictor go to the side that gains more.
+#' of up to 32 levels is parted one level from the rest, and one with more, or whose eleven or more
+#' levels show no effect, becomes a number as in [random_forest()].
+#' Rows that lack a split's predictor go to the side that gains more.
 #'
 #' Under [balance], the classes weigh the same. `"down"` draws the larger classes less often in each
 #' round, and `"smote"` and `"rose"` make their rows once for each fold, from its own training rows.
@@ -166,11 +167,11 @@ default_recipes <- list(
 boosting_recipes <- function(given, input, is_automatic) {
   n_rows <- sum(input$people %||% input$predictors$n_rows)
   n_predictors <- length(input$schema$names)
-  tries_two <- n_rows < 10000L && is.null(given$maxdepth)
+  tries_two <- n_rows < 30000L && is.null(given$maxdepth)
   tried <- if (!is_automatic) "plain" else if (tries_two) c("smooth", "deep") else "middle"
   lapply(unname(default_recipes[tried]), function(recipe) {
     recipe$learning_rate <- if (is_automatic) clamp(sqrt(n_rows) / 1000, 0.05, 0.1) else 0.1
-    recipe$bins <- if (is_automatic) clamp(round(2 * sqrt(n_rows)), 32L, 255L) else 255L
+    recipe$bins <- if (is_automatic) clamp(round(3 * sqrt(n_rows)), 32L, 255L) else 255L
     recipe$minbucket <- clamp(n_rows %/% 20L, 1L, recipe$minbucket)
     recipe$mtry <- if (n_predictors > 2L) recipe$mtry * n_predictors + 0.01 else n_predictors
     settings <- utils::modifyList(recipe, Filter(Negate(is.null), given))

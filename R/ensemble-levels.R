@@ -8,6 +8,7 @@ max_subset_levels <- 10L
 # With fewer rows than this for each level, no effect of a level could show only in an interaction.
 least_rows_to_interact <- 30
 
+#' @param most_levels A count. A factor of no more levels stays as it is, if they have an effect.
 #' @return `input` with its `level_numbers`: `NULL`, or three lists by predictor, with `NULL` for
 #'   those that stay as they are. `scores` are by level, and then for missing values. `fitting` and
 #'   `held_out` are by row.
@@ -18,14 +19,17 @@ with_level_numbers <- function(input, most_levels = max_subset_levels) {
   }
   predictors <- input$predictors
   # The levels of a table of counts have far more people than rows.
-  candidates <- if (is.null(input$people)) which(predictors$n_levels > most_levels)
+  candidates <- if (is.null(input$people)) which(predictors$n_levels > max_subset_levels)
   numbers <- NULL
   for (j in candidates) {
     n_codes <- predictors$n_levels[j] + 1L
     codes <- level_codes(predictors, j)
-    if (sum(tabulate(codes, n_codes - 1L) > 0L) <= most_levels) next
-    numbers <- numbers %||% list()
+    n_used <- sum(tabulate(codes, n_codes - 1L) > 0L)
+    if (n_used <= max_subset_levels) next
     found <- number_levels(codes, n_codes, input$y, input$weights, input$groups)
+    # Only numbers that rest on the response need to differ between fitting and judging.
+    if (n_used <= most_levels && !identical(found$fitting, found$held_out)) next
+    numbers <- numbers %||% list()
     for (part in names(found)) {
       numbers[[part]] <- numbers[[part]] %||% vector("list", length(predictors$n_levels))
       numbers[[part]][[j]] <- found[[part]]

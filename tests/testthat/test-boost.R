@@ -117,6 +117,12 @@ test_that("many levels are learnt if they matter, and do no harm if not", {
   expect_lt(mean((predict(by_level, new) - new$level)^2), 1.2)
 })
 
+test_that("a few dozen meaningless levels are no more important than any other noise", {
+  firms <- seeded(transform(risky_firms(3000), branch = factor(sample(30, 3000, TRUE))))
+  gains <- importance(seeded(gradient_boost(y ~ ., firms)))[, 1L]
+  expect_lt(gains[["branch"]], 1.3 * gains[["noise"]])
+})
+
 test_that("monotone holds under every objective", {
   data <- seeded(data.frame(a = runif(300), b = replace(rnorm(300), 1:30, NA), y = rexp(300)))
   data$y <- data$y * exp(sin(9 * data$a))

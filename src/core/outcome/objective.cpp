@@ -31,7 +31,8 @@ ARBOLEDA_INLINE inline double add_up_vectors(std::size_t begin, std::size_t end,
 }
 
 // The deviance is 2 (y (y^a - mu^a) / a - (y^b - mu^b) / b), with a = 1 - power and b = 2 - power;
-// where either is zero, its quotient is a difference of logarithms.
+// where either is zero, its quotient is a difference of logarithms. The curvature is the expected
+// one, as in glm(): the observed one shortens the steps up, and noise would lower the mean.
 template <class Floats>
 ARBOLEDA_INLINE inline void derive_tweedie(float power, const Floats& y, const Floats& margin,
                                            Floats& gradient, Floats& curvature, Floats& loss) {
@@ -51,7 +52,7 @@ ARBOLEDA_INLINE inline void derive_tweedie(float power, const Floats& y, const F
   rise(1 - power, low, low_rise);
   rise(2 - power, high, high_rise);
   gradient = high - y * low;
-  curvature = (2 - power) * high + (power - 1) * y * low;
+  curvature = high;
   loss = 2 * (y * low_rise - high_rise);
 }
 

@@ -41,7 +41,7 @@
 #'   median = impute(holed, method = "median")$alcohol
 #' )[c(1, 70, 178), ]
 #'
-#' impute(cultivar ~ ., wine[-70, ], newdata = holed[70, -1], ntree = 100)$alcohol
+#' impute(cultivar ~ ., wine[-70, ], newdata = holed[70, ], ntree = 100)$alcohol
 #' @export
 impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y, newdata = NULL,
                    method = c("proximity", "median"), mtry = NULL, nodesize = NULL,

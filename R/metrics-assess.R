@@ -43,7 +43,8 @@
 #'
 #' `bench/studies/coverage.R` in the package's sources draws 600 samples from each of 28 designs,
 #' among them 5 events, skewed errors, weights and groups. The median coverage of a 95% interval was
-#' 97%. Each covered at least 93%, except with 30 rows of log-normal errors: 88% for `rmse`.
+#' 97%. Each covered at least 93%, except with 30 rows of log-normal errors: 88% for `rmse`. The
+#' study leaves out `partial_auc` and `cost`.
 #'
 #' @param fit A model of this package, or one that was fitted with a formula by [glm()], [lm()],
 #'   rpart, randomForest, ranger or any function whose `predict()` method gives classes or numbers.

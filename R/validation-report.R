@@ -20,6 +20,12 @@
 #' | `rate` | Optional: a long-run rate for [calibrate()] |
 #' | `bands` | The most bands of the gains table and the stability index; 10 by default |
 #'
+#' @section Time:
+#' With a million rows of ten predictors, on one thread, each of these calls takes under twice as
+#' long as the predictions that it needs from a forest or a boosted model. [reason_codes()] takes
+#' about as long as [shap()], so give it only the rows that need reasons. With a single tree or a
+#' [glm()], predicting is the smaller part, and each call takes up to about 3 seconds.
+#' `bench/studies/validation-time.R` in the package's sources measures this.
 #' @examples
 #' \dontrun{
 #' file <- rmarkdown::draft("report.Rmd", "validation", "arboleda", edit = FALSE)

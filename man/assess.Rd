@@ -123,7 +123,8 @@ between rows, with Student's allowance for few groups.
 
 \code{bench/studies/coverage.R} in the package's sources draws 600 samples from each of 28 designs,
 among them 5 events, skewed errors, weights and groups. The median coverage of a 95\% interval was
-97\%. Each covered at least 93\%, except with 30 rows of log-normal errors: 88\% for \code{rmse}.
+97\%. Each covered at least 93\%, except with 30 rows of log-normal errors: 88\% for \code{rmse}. The
+study leaves out \code{partial_auc} and \code{cost}.
 }
 
 \examples{

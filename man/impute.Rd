@@ -77,7 +77,7 @@ data.frame(
   median = impute(holed, method = "median")$alcohol
 )[c(1, 70, 178), ]
 
-impute(cultivar ~ ., wine[-70, ], newdata = holed[70, -1], ntree = 100)$alcohol
+impute(cultivar ~ ., wine[-70, ], newdata = holed[70, ], ntree = 100)$alcohol
 }
 \references{
 Breiman, L. (2001). Random forests. \emph{Machine Learning}, 45, 5-32.

@@ -24,6 +24,14 @@ It knits as it stands, on an example from the package survival. For your own mod
    \code{bands} \tab The most bands of the gains table and the stability index; 10 by default \cr
 }
 }
+\section{Time}{
+
+With a million rows of ten predictors, on one thread, each of these calls takes at most 1.5 times
+as long as the predictions that it needs from a forest or a boosted model. With a single tree or a
+\code{\link[=glm]{glm()}}, predicting is the smaller part, and each call takes under 3 seconds. The script
+\code{bench/studies/validation-time.R} in the package's sources measures this.
+}
+
 \examples{
 \dontrun{
 file <- rmarkdown::draft("report.Rmd", "validation", "arboleda", edit = FALSE)

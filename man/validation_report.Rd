@@ -26,9 +26,10 @@ It knits as it stands, on an example from the package survival. For your own mod
 }
 \section{Time}{
 
-With a million rows of ten predictors, on one thread, each of these calls takes at most 1.5 times
-as long as the predictions that it needs from a forest or a boosted model. With a single tree or a
-\code{\link[=glm]{glm()}}, predicting is the smaller part, and each call takes under 3 seconds. The script
+With a million rows of ten predictors, on one thread, each of these calls takes under twice as
+long as the predictions that it needs from a forest or a boosted model. \code{\link[=reason_codes]{reason_codes()}} takes
+about as long as \code{\link[=shap]{shap()}}, so give it only the rows that need reasons. With a single tree or a
+\code{\link[=glm]{glm()}}, predicting is the smaller part, and each call takes up to about 3 seconds.
 \code{bench/studies/validation-time.R} in the package's sources measures this.
 }
 

@@ -21,7 +21,7 @@ assessed_times <- function(y, times = NULL) {
   if (!is.null(times) && is.null(entry_times(y))) unique(as.double(times))
 }
 
-#' `rows` from `align_predictions()`, with their `prob` if there are `times` and the model has curves
+#' `rows` from `align_predictions()`, with a `prob` if there are `times` and the model has curves
 #' @param newdata A data frame, or `NULL` for the model's held-out rows.
 #' @param times A result of `assessed_times()`.
 #' @noRd

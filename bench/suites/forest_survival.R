@@ -1,5 +1,5 @@
-# Survival forests, with each tool's own defaults but for the number of trees. `discordance` is 1 less
-# Harrell's concordance on the rows held out. grf's fit leaves out its out-of-bag predictions.
+# Survival forests, with each tool's own defaults but for the number of trees. `discordance` is
+# 1 less Harrell's concordance on the rows held out. grf is timed without out-of-bag predictions.
 
 suite(
   workloads = list(
@@ -10,7 +10,7 @@ suite(
   settings = function(data) {
     list(
       times = stats::quantile(data$y[data$y[, "status"] == 1, "time"], 1:30 / 31, names = FALSE),
-      discordance = function(risk, y) 1 - survival::concordance(y ~ risk, reverse = TRUE)$concordance
+      discordance = function(risk, y) survival::concordance(y ~ risk)$concordance
     )
   },
   tools = list(

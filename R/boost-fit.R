@@ -125,7 +125,7 @@ boosting_held_out <- function(fit, forests, rows, threads) {
 #' @rdname grow
 #' @rawNamespace S3method(randomForest::grow, arboleda_boost)
 #' @export
-grow.arboleda_boost <- function(x, data = NULL, how.many = NULL, ...,
+grow.arboleda_boost <- function(x, data = NULL, how.many = NULL, ..., # nolint: object_name_linter.
                                 threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   asked <- read_growth(x, data, how.many, parent.frame())

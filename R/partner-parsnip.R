@@ -130,8 +130,8 @@ parsnip_models <- local({
     boost_tree = list(fits = "adaboost", arguments = c(size, boosting, list(
       sample_size = tunable_as("sample_size", "sample_prop")
     ))),
-    boost_tree = list(
-      fits = "gradient_boost", engine = "arboleda_gradient",
+    gradient = list(
+      fits = "gradient_boost", spec = "boost_tree", engine = "arboleda_gradient",
       arguments = c(size["tree_depth"], boosting, list(
         min_n = tunable_as("minbucket", "min_n"),
         sample_size = tunable_as("sampsize", "sample_prop")
@@ -149,6 +149,7 @@ parsnip_models <- local({
 
 register_engines <- function() {
   Map(function(name, model) {
+    name <- model$spec %||% name
     engine <- model$engine %||% "arboleda"
     # parsnip keeps its engines when this package is unloaded, and refuses them a second time.
     if (!engine %in% parsnip::get_from_env(name)$engine) {

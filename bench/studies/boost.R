@@ -3,6 +3,7 @@
 
 source("bench/studies/common.R")
 source("bench/studies/boost-data.R")
+options(cli.progress_show_after = Inf)
 
 #' The same figures as boost-peers.py gives
 #' @param data A data frame from `folded_table()`.

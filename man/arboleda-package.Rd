@@ -4,9 +4,9 @@
 \name{arboleda-package}
 \alias{arboleda}
 \alias{arboleda-package}
-\title{arboleda: Fast Exact Trees and Forests, with Care for Unbalanced Classes}
+\title{arboleda: Fast Trees, Forests and Boosting, with Care for Unbalanced Classes}
 \description{
-Classification and regression trees with pruning and surrogate splits, bagging, 'AdaBoost' and random forests, grown by one multithreaded engine with exact splits. Unbalanced classes are treated from end to end, with resampling inside each tree, calibrated probabilities, cut-offs, metrics and validation that does not leak.
+Decision trees with pruning and surrogate splits, bagging, 'AdaBoost', random forests and gradient boosting, for classes, numbers, counts and survival times, grown by one multithreaded engine. Unbalanced classes are treated from end to end, with resampling inside each tree, calibrated probabilities, cut-offs, metrics and validation that does not leak. Models can be scored in a database, by 'ONNX' runtimes and on 'Spark'.
 }
 \section{Options}{
 

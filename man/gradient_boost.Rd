@@ -169,7 +169,7 @@ flatter. They are a little pessimistic, as each comes from one model and not fro
 
 \section{Defaults}{
 
-Some tables need sharp interactions and others smooth effects. So under 10,000 rows, unless
+Some tables need sharp interactions and others smooth effects. So under 30,000 rows, unless
 \code{maxdepth} is given, two recipes are boosted on the same folds, and the better is kept.\tabular{llllll}{
    Recipe \tab \code{maxdepth} \tab \code{minbucket} \tab \code{mtry} \tab \code{sampsize} \tab Window \cr
    Smooth \tab 4 \tab 5 \tab 40\% \tab 0.6 \tab 15\% \cr
@@ -181,7 +181,7 @@ Some tables need sharp interactions and others smooth effects. So under 10,000 r
 
 At each node, a predictor of more than 16 bins may be cut only within a window, a random stretch
 of that share of the node's rows, which smooths the sum of the trees. With \eqn{n} rows there are
-\eqn{2 \sqrt{n}} \code{bins}, from 32 to 255, and the \code{learning_rate} is \eqn{\sqrt{n} / 1000}, from
+\eqn{3 \sqrt{n}} \code{bins}, from 32 to 255, and the \code{learning_rate} is \eqn{\sqrt{n} / 1000}, from
 0.05 to 0.1. With \code{ntree} they are 255 and 0.1. \code{vignette("performance")} has the tables on which
 all this was chosen.
 }
@@ -189,8 +189,9 @@ all this was chosen.
 \section{How trees are grown}{
 
 Each predictor is cut once into bins of about equal size, and splits lie between bins. A factor
-of up to 32 levels is parted one level from the rest, and one with more becomes a number as in
-\code{\link[=random_forest]{random_forest()}}. Rows that lack a split's predictor go to the side that gains more.
+of up to 32 levels is parted one level from the rest, and one with more, or whose eleven or more
+levels show no effect, becomes a number as in \code{\link[=random_forest]{random_forest()}}.
+Rows that lack a split's predictor go to the side that gains more.
 
 Under \link{balance}, the classes weigh the same. \code{"down"} draws the larger classes less often in each
 round, and \code{"smote"} and \code{"rose"} make their rows once for each fold, from its own training rows.

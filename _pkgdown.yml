@@ -99,4 +99,5 @@ articles:
       - insolvency
       - claims-and-survival
       - ecosystem
+      - deployment
       - performance

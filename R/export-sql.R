@@ -12,7 +12,8 @@
 #' @param ... Must be empty.
 #'
 #' @section What is exported:
-#' The exported model gives the answer of `predict()`, to 1e-9, with its calibration and cut-off.
+#' The exported model gives the answer of `predict()`, to 1e-9, with its calibration and cut-off:
+#' the class and its probabilities, the number with any offset, the rate, or the survival risk.
 #' Missing values, surrogates, unseen levels, infinite values and values on a cut go the same way.
 #'
 #' The one difference is in misspelt labels. A level is known in lower, upper, sentence or title
@@ -27,12 +28,13 @@
 #' @section Databases:
 #' | | SQLite | PostgreSQL | DuckDB |
 #' |---|---|---|---|
-#' | Splits of an ensemble | 2 million | 1 million | 5 million |
-#' | Splits and surrogates of a [cart()] | 100,000 | 100,000 | 5,000 |
+#' | Splits of an ensemble | 2 million | 5 million | 5 million |
+#' | Splits and surrogates of a [cart()] | 100,000 | 5,000 | 5,000 |
 #' | Columns, with those that the query computes | 2,000 | 1,600 | 5,000 |
 #'
 #' A split counts once for each class below it, or just once in a forest of two classes with pure
-#' leaves. A larger model is refused at once, with the size that would fit.
+#' leaves. In a forest of numbers with weights, or of rates, it counts twice.
+#' A larger model is refused at once, with the size that would fit.
 #'
 #' Dates and times have their own types or, in SQLite, are numbers as RSQLite stores them or text
 #' such as `2024-12-31 23:59:59`. A time without a zone is in UTC. A time difference that is stored

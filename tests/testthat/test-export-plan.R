@@ -4,6 +4,10 @@ firms <- export_firms()
 with_y <- function(y) cbind(firms$x, y = firms[[y]])
 counts <- cbind(firms$x, years = firms$years, events = firms$events)
 later <- with_y("pair")[201:300, ]
+lifetimes <- function() {
+  skip_if_not_installed("survival")
+  survival::Surv(exp(-firms$number), firms$years < 1.5)
+}
 
 models <- alist(
   `a tree with surrogates` = cart(y ~ ., with_y("many"), cp = 0, xval = 0),
@@ -49,6 +53,12 @@ models <- alist(
   `boosting with an offset` = gradient_boost(
     events ~ . - years + offset(log(k + 1)), counts, ntree = 5, objective = "poisson"
   ),
+  `a forest of rates` = random_forest(cbind(years, events) ~ ., counts, ntree = 4),
+  `a survival tree` = cart(y ~ ., replace(firms$x, "y", list(lifetimes()))),
+  `a survival forest` = random_forest(firms$x, lifetimes(), ntree = 4, weights = firms$weights),
+  `Cox boosting` = gradient_boost(firms$x, lifetimes(), ntree = 4, folds = 2),
+  `a quantile forest` = random_forest(firms$x, firms$number, ntree = 3, quantreg = TRUE),
+  `extra trees` = random_forest(firms$x, firms$pair, ntree = 3, questions = "random"),
   `more trees than one sum takes` = random_forest(firms$x, firms$number, ntree = 1100, maxnodes = 2)
 )
 

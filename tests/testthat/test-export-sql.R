@@ -40,6 +40,15 @@ test_that("augment() gives a lazy table with the columns that a data frame would
   expect_refusal(augment(forest, data = table), "give it as `newdata`")
 })
 
+test_that("a survival model gives a table its risk, and no residual", {
+  skip_if_not_installed("survival")
+  rows <- cbind(firms$x, years = firms$years, ended = firms$events > 0)
+  fit <- seeded(bagging(survival::Surv(years, ended) ~ ., rows, ntree = 3))
+  found <- in_order(augment(fit, local_table(rows)))
+  expect_named(found, c("id", names(rows), ".pred"))
+  expect_equal(found$.pred, unname(predict(fit, rows, type = "risk")), tolerance = 1e-9)
+})
+
 test_that("verbs go before and after augment(), and a second model replaces the first's columns", {
   table <- local_table(firms$x)
   other <- seeded(adaboost(firms$x, firms$pair, ntree = 3))

@@ -82,6 +82,24 @@ test_that("every call on a slim model gives the whole one's result, or says what
   }
 })
 
+test_that("a slim model of counts or of times keeps no rows, and gives the same rates and risks", {
+  skip_if_not_installed("survival")
+  responses <- list(
+    cbind(firms$years, firms$events), survival::Surv(round(firms$years, 1L), firms$events > 0)
+  )
+  for (y in responses) {
+    data <- replace(named, "y", list(y))
+    for (fit in seeded(list(
+      cart(y ~ ., data, xval = 0), bagging(named, y, 3, control = small),
+      gradient_boost(named, y, 3, maxdepth = 3, folds = 2)
+    ))) {
+      expect_lt(longest(slim(fit)), 500)
+      expect_identical(predict(slim(fit), new$x), predict(fit, new$x))
+      expect_identical(shap(slim(fit), new$x), shap(fit, new$x))
+    }
+  }
+})
+
 test_that("a slim model gives the same intervals", {
   for (fit in seeded(lapply(learners[c("forest", "boost")], function(learner) {
     learner(named, firms$number * exp(firms$x$k %in% 1:2), firms$weights)

@@ -60,7 +60,8 @@ within rounding of the cut-off may then get the other class, unless the leaves a
 
 \section{What is exported}{
 
-The exported model gives the answer of \code{predict()}, to 1e-9, with its calibration and cut-off.
+The exported model gives the answer of \code{predict()}, to 1e-9, with its calibration and cut-off:
+the class and its probabilities, the number with any offset, the rate, or the survival risk.
 Missing values, surrogates, unseen levels, infinite values and values on a cut go the same way.
 
 The one difference is in misspelt labels. A level is known in lower, upper, sentence or title

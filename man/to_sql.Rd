@@ -28,7 +28,8 @@ no R at hand. \code{\link[=augment]{augment()}} does the same to a dbplyr table,
 }
 \section{What is exported}{
 
-The exported model gives the answer of \code{predict()}, to 1e-9, with its calibration and cut-off.
+The exported model gives the answer of \code{predict()}, to 1e-9, with its calibration and cut-off:
+the class and its probabilities, the number with any offset, the rate, or the survival risk.
 Missing values, surrogates, unseen levels, infinite values and values on a cut go the same way.
 
 The one difference is in misspelt labels. A level is known in lower, upper, sentence or title
@@ -44,14 +45,15 @@ are refused by name, and so are matrix columns, hyperplanes and balls.
 \section{Databases}{
 \tabular{llll}{
     \tab SQLite \tab PostgreSQL \tab DuckDB \cr
-   Splits of an ensemble \tab 2 million \tab 1 million \tab 5 million \cr
-   Splits and surrogates of a \code{\link[=cart]{cart()}} \tab 100,000 \tab 100,000 \tab 5,000 \cr
+   Splits of an ensemble \tab 2 million \tab 5 million \tab 5 million \cr
+   Splits and surrogates of a \code{\link[=cart]{cart()}} \tab 100,000 \tab 5,000 \tab 5,000 \cr
    Columns, with those that the query computes \tab 2,000 \tab 1,600 \tab 5,000 \cr
 }
 
 
 A split counts once for each class below it, or just once in a forest of two classes with pure
-leaves. A larger model is refused at once, with the size that would fit.
+leaves. In a forest of numbers with weights, or of rates, it counts twice.
+A larger model is refused at once, with the size that would fit.
 
 Dates and times have their own types or, in SQLite, are numbers as RSQLite stores them or text
 such as \verb{2024-12-31 23:59:59}. A time without a zone is in UTC. A time difference that is stored

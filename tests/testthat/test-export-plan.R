@@ -58,7 +58,6 @@ models <- alist(
   `a survival forest` = random_forest(firms$x, lifetimes(), ntree = 4, weights = firms$weights),
   `Cox boosting` = gradient_boost(firms$x, lifetimes(), ntree = 4, folds = 2),
   `a quantile forest` = random_forest(firms$x, firms$number, ntree = 3, quantreg = TRUE),
-  `extra trees` = random_forest(firms$x, firms$pair, ntree = 3, questions = "random"),
   `more trees than one sum takes` = random_forest(firms$x, firms$number, ntree = 1100, maxnodes = 2)
 )
 

@@ -28,6 +28,7 @@ fields <- unique(c(check_fields, lint_fields, "Config/Needs/ci"))
 programs <- c("clang-format", "clang-tidy", "pandoc", "qpdf")
 programs <- c(
   programs[!nzchar(Sys.which(programs))],
+  if (!nzchar(Sys.which("java"))) "default-jre-headless",
   if (length(Sys.glob("/usr/lib/postgresql/*/bin/initdb")) == 0L) "postgresql"
 )
 

@@ -72,7 +72,8 @@ close_functions <- list(
 #' @noRd
 translate_term <- function(transform, schema, plan, term = transform$call, is_exact = TRUE) {
   refuse <- function(part) {
-    abort_term(term_label(transform$written), paste0("of `", term_label(part), "` in it"))
+    reason <- paste0("other engines may not compute `", term_label(part), "` as R does")
+    abort_term(term_label(transform$written), reason)
   }
   functions <- c(exact_functions, if (!is_exact) close_functions)
   translate <- function(part) {

@@ -58,6 +58,7 @@ models <- alist(
   `a survival forest` = random_forest(firms$x, lifetimes(), ntree = 4, weights = firms$weights),
   `Cox boosting` = gradient_boost(firms$x, lifetimes(), ntree = 4, folds = 2),
   `a quantile forest` = random_forest(firms$x, firms$number, ntree = 3, quantreg = TRUE),
+  `extra trees` = random_forest(firms$x, firms$pair, ntree = 3, questions = "random"),
   `more trees than one sum takes` = random_forest(firms$x, firms$number, ntree = 1100, maxnodes = 2)
 )
 
@@ -135,8 +136,8 @@ test_that("what cannot be exported exactly is refused by name", {
   }
   mine <- function(x) x^3
   refused(y ~ b + mine(a), "`mine\\(a\\)` cannot be exported exactly")
-  refused(y ~ I(log(a) - b), "of `log\\(a\\)` in it")
-  refused(y ~ I(a^3), "of `a\\^3` in it")
+  refused(y ~ I(log(a) - b), "compute `log\\(a\\)` as")
+  refused(y ~ I(a^3), "compute `a\\^3` as")
   refused(y ~ pmin(a, b, na.rm = TRUE), "cannot be exported")
   refused(y ~ poly(a, 2), "`poly\\(a, 2\\)` .* several columns")
   refused(y ~ cut(a, c(0, 10, 50)), "levels are computed")

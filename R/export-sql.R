@@ -39,7 +39,8 @@
 #' Dates and times have their own types or, in SQLite, are numbers as RSQLite stores them or text
 #' such as `2024-12-31 23:59:59`. A time without a zone is in UTC. A time difference that is stored
 #' as a number must be in the units of training. SQLite needs its mathematical functions for
-#' boosted or calibrated models.
+#' boosted or calibrated models. With dozens of classes, PostgreSQL can spend longer compiling the
+#' query than running it, unless you `SET jit = off`.
 #'
 #' The query scores every row that it is given, so filter before it: in a view, or with
 #' [dplyr::filter()] before `augment()`.

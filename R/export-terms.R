@@ -20,8 +20,9 @@ base_function <- function(term, schema) {
 }
 
 arithmetic <- function(name) {
-  function(a, b) if (missing(b)) call("*", if (name == "-") -1 else 1, a) else
-    call("known", call(name, a, b))
+  function(a, b) {
+    if (missing(b)) call("*", if (name == "-") -1 else 1, a) else call("known", call(name, a, b))
+  }
 }
 
 is_false <- function(a) call("==", a, 0)

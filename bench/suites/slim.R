@@ -1,4 +1,4 @@
-# The size of a forest that is saved to predict with, at randomForest's default `mtry` and `nodesize`.
+# The size of a forest that is saved to predict with, at randomForest's default `mtry`.
 
 suite(
   workloads = list(
@@ -17,8 +17,8 @@ suite(
     ranger = r_tool(
       "ranger",
       timed = alist(fit = ranger(
-        y ~ ., train, ntree, mtry,
-        oob.error = FALSE, respect.unordered.factors = "order", num.threads = threads, verbose = FALSE
+        y ~ ., train, ntree, mtry, oob.error = FALSE,
+        respect.unordered.factors = "order", num.threads = threads, verbose = FALSE
       )),
       figures = alist(saved_mb = serialized_mb(fit))
     )

@@ -150,7 +150,8 @@ hard_rows <- function(fit, x, n = 400L) {
       factor = levels(column),
       Date = .Date(floor(cuts)),
       POSIXct = .POSIXct(cuts[cuts == round(cuts)], "UTC"),
-      difftime = as.difftime(cuts, units = units(column))
+      # A database's interval holds only whole microseconds.
+      difftime = as.difftime(round(2 * cuts) / 2, units = units(column))
     )
     mixed <- sample(column, n, TRUE)
     if (length(odd) > 0L) {

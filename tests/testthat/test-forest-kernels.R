@@ -75,6 +75,45 @@ test_that("every kernel finds the best split that leaves minbucket on each side"
   }
 })
 
+# Each column's side has its impurity from positive terms alone, in which no digit cancels.
+side_impurities <- function(sides, y, weights, split) {
+  masses <- crossprod(sides, weights * response_matrix(y))
+  others <- masses %*% (1 - diag(ncol(masses)))
+  terms <- if (split == "gini") others / rowSums(masses) else log1p(others / masses)
+  rowSums(masses * terms, na.rm = TRUE)
+}
+
+test_that("every search of three classes finds the best split under weights 1e8 or more apart", {
+  withr::local_seed(12L)
+  for (ratio in c(1e8, 1e10, 1e12)) {
+    data <- mixed_rows(120L, 3L, missing = 0)
+    heavy <- list(seq_len(120L) == 1L, seq_len(120L) <= 4L, data$y == "c2", runif(120L))
+    for (weights in lapply(heavy, function(power) runif(120L, 1, 2) * ratio^power)) {
+      expect_best <- function(leaf, x, split = "gini") {
+        left <- cbind(leaf == leaf[1L], all_partings(x))
+        after <- side_impurities(left, data$y, weights, split) +
+          side_impurities(!left, data$y, weights, split)
+        expect_lt(after[1L] / min(after), 1 + 1e-9 + ratio * 1e-15)
+      }
+      for (rows in list(data[c("smooth", "y")], data[c("kind", "y")])) {
+        fit <- random_forest(y ~ ., rows, 1L,
+          weights = weights, replace = FALSE, sampsize = 120L, minbucket = 1L, maxdepth = 1L
+        )
+        for (kernel in unique(searches$kernel)) {
+          regrown <- with_kernel(fit, rows, kernel, vector_paths[1L])
+          expect_best(predict(regrown, rows, type = "leaf")[, 1L], rows[[1L]])
+        }
+        for (split in c("gini", "information")) {
+          tree <- cart(y ~ ., rows, weights,
+            parms = list(split = split), maxdepth = 1L, minbucket = 1L, cp = -1, xval = 0L
+          )
+          expect_best(tree$where, rows[[1L]], split)
+        }
+      }
+    }
+  }
+})
+
 test_that("the cut is found among more distinct values than 16 bits can rank", {
   withr::local_seed(6L)
   n <- 70000L

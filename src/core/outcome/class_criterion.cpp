@@ -12,6 +12,12 @@ namespace {
 
 double x_log_x(double x) { return x > 0 ? x * std::log(x) : 0; }
 
+// Without a loss matrix, the cost-weighted Gini index is the plain one.
+Impurity formula_of(const ImpurityRules& rules) {
+  const bool is_plain = rules.impurity == Impurity::kCostGini && rules.loss.empty();
+  return is_plain ? Impurity::kGini : rules.impurity;
+}
+
 }  // namespace
 
 ClassCriterion::ClassCriterion(const ImpurityRules& rules, const LeastSide& least)
@@ -28,7 +34,7 @@ double ClassCriterion::impurity_of(const MassOf& mass_of) const {
   double sum = 0;
   for (std::size_t k = 0; k < n_present(); ++k) mass += mass_of(k);
   if (mass <= 0) return 0;
-  switch (rules_.impurity) {
+  switch (formula_of(rules_)) {
     case Impurity::kEntropy:
       for (std::size_t k = 0; k < n_present(); ++k) sum += x_log_x(mass_of(k));
       return x_log_x(mass) - sum;
@@ -100,23 +106,30 @@ void ClassCriterion::set_keys(Span<Level> levels) const {
 }
 
 double ClassCriterion::gain_of(const double* left) const {
-  if (rules_.impurity != Impurity::kTwoing) {
+  const Impurity impurity = formula_of(rules_);
+  if (impurity != Impurity::kGini && impurity != Impurity::kTwoing) {
     const double gain = impurity_ - impurity_of([&](std::size_t k) { return left[k]; }) -
                         impurity_of([&](std::size_t k) { return totals_[k] - left[k]; });
     return std::max(gain, 0.0);
   }
   double left_mass = 0;
-  double excess = 0;
   for (std::size_t k = 0; k < n_present(); ++k) left_mass += left[k];
   if (left_mass <= 0) return 0;
-  for (std::size_t k = 0; k < n_present(); ++k) excess += std::abs(left[k] - share(k) * left_mass);
-  return excess * excess * mass_ / (4 * left_mass * right_of(left_mass));
+  double squares = 0;
+  double sum = 0;
+  for (std::size_t k = 0; k < n_present(); ++k) {
+    const double excess = left[k] - share(k) * left_mass;
+    squares += excess * excess;
+    sum += std::abs(excess);
+  }
+  const double norm = impurity == Impurity::kGini ? squares : sum * sum / 4;
+  return norm * mass_ / (left_mass * right_of(left_mass));
 }
 
 double ClassCriterion::bound_of(double left_mass, const Quad* bin) const {
   const double* left = doubles(left_.data());
   const double* within = masses(bin);
-  const Impurity impurity = rules_.impurity;
+  const Impurity impurity = formula_of(rules_);
 
   // With two classes every gain is convex in the left side's masses, so it is greatest at a corner
   // of the box that they can reach.

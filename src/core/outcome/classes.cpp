@@ -17,11 +17,28 @@ bool have_whole_weights(Cases cases) {
   });
 }
 
+// Whether some case is so small a part of the sample that it would be lost in its squared mass.
+bool has_light_case(const Sample& sample, const ImpurityRules& rules) {
+  constexpr double kLightShare = 1e-5;
+  double light = 0;
+  for (const ClassTotal& total : sample.classes) {
+    light += kLightShare * total.weight * rules.mass_factor(total.label);
+  }
+  return std::any_of(sample.cases.begin(), sample.cases.end(), [&](const Case& one) {
+    return one.weight * rules.mass_factor(one.label()) < light;
+  });
+}
+
 // It looks only at the classes of the whole, so a small node costs nothing for those it has left.
 class ClassTotaller final : public Totaller {
  public:
   ClassTotaller(const ImpurityRules& rules, const LeastSide& least)
-      : rules_(rules), least_(least), criterion_(rules, least), sums_(kParts * rules.n_classes) {
+      : rules_(rules),
+        least_(least),
+        criterion_(rules, least),
+        unit_costs_{rules.n_classes, Impurity::kCostGini, rules.mass_factors, {}},
+        by_unit_costs_(unit_costs_, least),
+        sums_(kParts * rules.n_classes) {
     for (std::uint32_t label = 0; label < rules.n_classes; ++label) all_.push_back({label, 0, 0});
     present_.fill(all_);
   }
@@ -51,8 +68,11 @@ class ClassTotaller final : public Totaller {
 
   AnyCriterion criterion_for(Sample& sample) override {
     if (sample.classes.size() > 2 || rules_.impurity != Impurity::kGini) {
-      criterion_.reset(sample);
-      return &criterion_;
+      const bool needs_digits = rules_.impurity == Impurity::kGini &&
+                                !sample.totals.can_be_counted && has_light_case(sample, rules_);
+      ClassCriterion& criterion = needs_digits ? by_unit_costs_ : criterion_;
+      criterion.reset(sample);
+      return &criterion;
     }
     const ClassTotal &first = sample.classes[0], &second = sample.classes[1];
     VarianceCriterion& criterion = of_two_.emplace(sample, least_);
@@ -101,6 +121,10 @@ class ClassTotaller final : public Totaller {
   const ImpurityRules& rules_;
   LeastSide least_;
   ClassCriterion criterion_;
+  // Gini's index again, as that of unit costs. Its gains are added up class by class, which is
+  // slower than the running sums of squares, and keeps twice the digits.
+  ImpurityRules unit_costs_;
+  ClassCriterion by_unit_costs_;
   std::optional<VarianceCriterion> of_two_;
   bool sums_are_exact_ = false;
   std::vector<double> sums_;

@@ -204,8 +204,8 @@ BinSplit GradientSearch::describe(const GradientHistogram& histogram, Derivative
   if (missing_left) left += cells[0];
   std::size_t last = bin;
   // The cut goes in the middle of any bins that are empty here.
-  while (!is_factor && bin > 0 && cells[kGroup * (last + 1)] == 0 &&
-         last + 2 < bins_[column].size()) {
+  while (!is_factor && bin > 0 && last + 2 < bins_[column].size() &&
+         cells[kGroup * (last + 1)] == 0) {
     ++last;
   }
   const auto first = static_cast<Bin>(is_factor || bin == 0 ? bin : 1);

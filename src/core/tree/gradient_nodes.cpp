@@ -63,7 +63,12 @@ std::optional<std::array<GradientNodes::Task, 2>> GradientNodes::split(
     const Execution& /*execution*/) {
   set_limits(task, drawn, random);
   const std::uint32_t least_rows = rules_.split.least_side.count;
-  while (const auto found = search_.best_split(histograms_[task.histogram], task.total, limits_)) {
+  while (auto found = search_.best_split(histograms_[task.histogram], task.total, limits_)) {
+    // No cut has an infinite value on its left, so missing values on their own must go there.
+    const std::uint32_t column = found->question.column;
+    const bool swaps =
+        !bins_[column].is_factor && found->question.last + 1U == bins_[column].size();
+    if (swaps) found = BinSplit{{column, 0, 0, true}, task.total - found->left_sum, found->gain};
     const std::array<Derivatives, 2> totals{found->left_sum, task.total - found->left_sum};
     std::array<std::uint32_t, 2> counts{};
     for (std::size_t side = 0; side < 2; ++side) {
@@ -75,7 +80,7 @@ std::optional<std::array<GradientNodes::Task, 2>> GradientNodes::split(
     }
     const std::size_t smaller = counts[1] < counts[0] ? 1 : 0;
     if (counts[smaller] < least_rows) {
-      limits_.least_curvature[smaller] = curvature_in(totals[smaller]) + 1;
+      limits_.least_curvature[swaps ? 1 - smaller : smaller] = curvature_in(totals[smaller]) + 1;
       continue;
     }
 
@@ -196,8 +201,7 @@ Split GradientNodes::split_of(const BinSplit& found) const {
   split.missing = question.missing_left ? Side::kLeft : Side::kRight;
   split.question.variable = bins.variable;
   if (!bins.is_factor) {
-    split.question.cut =
-        question.last < bins.starts.size() ? bins.starts[question.last] : kInfinity;
+    split.question.cut = bins.starts[question.last];
     return split;
   }
   Subset subset;

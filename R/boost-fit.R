@@ -35,12 +35,15 @@ fit_boost <- function(input, plan, decision, call, threads) {
   )
   fit$ntree <- best$rounds
   if (any(plan$folds > 0L)) {
-    forests <- lapply(seq_along(grown), function(fold) {
-      honest <- fixed %||% best_run(runs, without = fold)
-      trees <- runs[[honest$recipe]]$grown[[fold]]$trees
-      boosted_sum(trees[seq_len(honest$rounds * n_outputs)], run$sum, 1L)
+    honest <- lapply(seq_along(grown), function(fold) {
+      chosen <- fixed %||% best_run(runs, without = fold)
+      own <- runs[[chosen$recipe]]
+      trees <- own$grown[[fold]]$trees[seq_len(chosen$rounds * n_outputs)]
+      list(forest = boosted_sum(trees, run$sum, 1L), loss = own$held_out[chosen$rounds, fold])
     })
+    forests <- lapply(honest, `[[`, "forest")
     fit$held_out <- boosting_held_out(fit, forests, seen_as(rows, "held_out"), threads)
+    fit$held_out$loss <- sum(vapply(honest, `[[`, 0, "loss"))
     fit$noise <- learn_noise(input, fit$held_out$scores, length(trees) / 8, threads)
     fit <- ask_for_balance(fit)
     if (!is.null(fit$classes)) fit <- restate_figures(refit_decision(fit), NULL)
@@ -50,8 +53,8 @@ fit_boost <- function(input, plan, decision, call, threads) {
 }
 
 #' @param rows The training rows, from `with_level_numbers()`.
-#' @return A list of each fold's `grown` trees, their `held_out` losses by round and fold, the
-#'   pooled `train.loss` and `validation.loss`, and the `sum` from `boosting_target()`.
+#' @return A list of each fold's `grown` trees, the pooled `train.loss` and `validation.loss`, each
+#'   fold's part of the latter in `held_out`, by round, and the `sum` from `boosting_target()`.
 #' @noRd
 run_boosting <- function(rules, rows, plan, threads) {
   target <- boosting_target(rows$y, rows, plan$objective, rules)
@@ -67,18 +70,16 @@ run_boosting <- function(rules, rows, plan, threads) {
   models <- in_core(core_gradient_boost(
     training, held_out, plan$folds, rules, target$loss, plan$seed, new_job(threads, progress)
   ))
-  by_round <- function(name) do.call(cbind, lapply(models, `[[`, name))
-  mean_loss <- function(name) target$loss_unit * rowMeans(by_round(name))
-  weight_of <- function(name) mean(vapply(models, `[[`, 0, name))
+  parts_of <- function(role) {
+    losses <- do.call(cbind, lapply(models, `[[`, paste0(role, "_losses")))
+    target$loss_unit * losses / sum(vapply(models, `[[`, 0, paste0(role, "_weight")))
+  }
+  parts <- if (any(plan$folds > 0L)) parts_of("held_out")
   list(
-    grown = lapply(models, `[[`, "grown"), held_out = by_round("held_out_losses"), sum = target$sum,
+    grown = lapply(models, `[[`, "grown"), held_out = parts %||% matrix(0), sum = target$sum,
     # Rebalanced rows have no loss that compares with that of real ones.
-    train.loss = if (is.null(rules$balance)) {
-      mean_loss("training_losses") / weight_of("training_weight")
-    },
-    validation.loss = if (any(plan$folds > 0L)) {
-      mean_loss("held_out_losses") / weight_of("held_out_weight")
-    }
+    train.loss = if (is.null(rules$balance)) rowSums(parts_of("training")),
+    validation.loss = if (!is.null(parts)) rowSums(parts)
   )
 }
 

@@ -153,6 +153,10 @@ error_curves.arboleda_boost <- function(fit, newdata, y, threads) {
   seen <- seen_by(rows$predictors, forest)
   step <- replace(forest, "sum", list(replace(forest$sum, "base", list(0 * forest$sum$base))))
   scores <- plus_offset(outer(rep(1, seen$n_rows), forest$sum$base), fit, newdata)
+  if (anyNA(scores)) { # A row that lacks its offset has no say.
+    rows$weights <- (rows$weights %||% 1) * !is.na(scores[, 1L])
+    scores[is.na(scores)] <- 0
+  }
   curves <- vector("list", fit$ntree)
   for (round in seq_along(curves)) {
     step$trees <- forest$trees[(round - 1L) * forest$sum$per_round + seq_len(forest$sum$per_round)]
@@ -166,12 +170,12 @@ error_curves.arboleda_boost <- function(fit, newdata, y, threads) {
 
 #' @export
 print_errors.arboleda_boost <- function(fit) {
-  describe_loss <- function(label, losses) {
-    paste0(label, " ", boosting_loss(fit), ": ", format(losses[fit$ntree], digits = 4L))
+  describe_loss <- function(label, loss) {
+    paste0(label, " ", boosting_loss(fit), ": ", format(loss, digits = 4L))
   }
   if (is.null(fit$validation.loss)) {
     return(say(
-      describe_loss("Training", fit$train.loss),
+      describe_loss("Training", fit$train.loss[fit$ntree]),
       "These rows shaped the model. For its error on new ones, use assess() or cross_validate()."
     ))
   }
@@ -180,7 +184,7 @@ print_errors.arboleda_boost <- function(fit) {
     return(say(resampled_note))
   }
   label <- held_out_label(fit)
-  say(describe_loss(label, fit$validation.loss))
+  say(describe_loss(label, fit$held_out$loss))
   if (!is.null(fit$classes)) {
     print_figures(fit, fit$held_out, label)
     say(describe_cross_fitting(fit), describe_rare_held_out(fit, label))

@@ -130,6 +130,10 @@ log_target <- function(y, offset, weights, objective) {
   exposure <- rep_len(exp(offset - centre), length(y))
   rate <- weighted_mean(y * exposure^(1 - power), weights) /
     weighted_mean(exposure^(2 - power), weights)
+  if (!is.finite(log(rate))) {
+    abort("The offset spans {signif(diff(range(offset)), 3L)}, too much for a logarithm. Should it
+           be {.code offset(log(...))}?")
+  }
   scale <- if (power == 1) 1 else weighted_mean(y, weights)
   list(
     y = y / scale, weights = weights, margins = log(rate / scale) + offset - centre,

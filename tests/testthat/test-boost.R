@@ -156,3 +156,32 @@ test_that("a setting that cannot be met is named", {
   expect_refusal(boost(groups = rep(1, 32)), "too few rows, or groups")
   expect_refusal(gradient_boost(Species ~ ., iris, objective = "poisson"), "logistic")
 })
+
+test_that("an infinite value is predicted as it was fitted, and not as a missing one", {
+  withr::local_seed(1L)
+  data <- data.frame(a = rep(c(1:5, Inf, NA), 40L))
+  data$y <- 5 * is.na(data$a) + rnorm(nrow(data), sd = 0.1)
+  for (direction in -1:1) {
+    fit <- gradient_boost(y ~ a, data, ntree = 60L, monotone = c(a = direction))
+    expect_equal(mean((predict(fit, data) - data$y)^2), fit$train.loss[60L], tolerance = 1e-4)
+  }
+})
+
+test_that("the loss that is printed is that of the held-out scores, and not the curve's least", {
+  withr::local_seed(1L)
+  noise <- data.frame(matrix(rnorm(1000L), 100L), y = rnorm(100L))
+  fit <- gradient_boost(y ~ ., noise)
+  loss <- mean((held_out_scores(fit)$scores - noise$y)^2)
+  expect_gt(loss, min(fit$validation.loss))
+  expect_output(print(fit), paste("squared error:", format(loss, digits = 4L)), fixed = TRUE)
+})
+
+test_that("a row without its offset is left out of the error curve, and a vast offset is refused", {
+  withr::local_seed(1L)
+  policies <- motor_policies(300L, base = 1)
+  boost <- function(formula) gradient_boost(formula, policies, 5L, objective = "poisson")
+  fit <- boost(claims ~ age + offset(log(years)))
+  holes <- transform(policies, years = replace(years, 1:9, NA))
+  expect_equal(error_curve(fit, holes), error_curve(fit, policies[-(1:9), ]))
+  expect_refusal(boost(claims ~ age + offset(years * 1e4)), "offset\\(log")
+})

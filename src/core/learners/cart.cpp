@@ -129,7 +129,7 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
   Cart cart;
   std::vector<ErrorPath> paths(folds.empty() ? 0
                                              : *std::max_element(folds.begin(), folds.end()) + 1);
-  execution.parallel_for(1 + paths.size(), [&](std::size_t index, const Execution& task) {
+  const auto fit = [&](std::size_t index, const Execution& task) {
     Random random = streams.stream(index);
     if (index > 0) {
       const auto fold = static_cast<std::uint32_t>(index - 1);
@@ -142,7 +142,8 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
       cart.tree = prune(grown, cart.complexities, cp * root_risk);
     }
     task.advance();
-  });
+  };
+  paths.empty() ? fit(0, execution) : execution.parallel_for(1 + paths.size(), fit);
 
   cart.subtrees = pruning_sequence(cart, cp * root_risk);
   add_validation(cart.subtrees, paths, cp * root_risk, weight_of(cases));

@@ -11,21 +11,20 @@ constexpr std::size_t kPrefetchedCases = 256;
 // A lane's codes are stored a vector at a time: writes to many lines at once are slow.
 constexpr std::size_t kBlock = BaselineVectors::kFloats;
 
-}  // namespace
-
-void gather_codes(Batch& batch, const CodedTable& coded,
-                  const std::array<std::uint32_t, kLanes>& variables) {
+// Of the cases from `begin`, a multiple of the block, up to `end`.
+void gather_range(Batch& batch, const CodedTable& coded,
+                  const std::array<std::uint32_t, kLanes>& variables, std::size_t begin,
+                  std::size_t end) {
   const Cases cases = batch.cases();
   const CodeColumn layout = coded.column(0);
   const std::size_t n_lanes = batch.n_lanes;
   std::array<const std::uint8_t*, kLanes> firsts;
   std::array<Code*, kLanes> codes;
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
-    batch.codings[lane] = &coded.coding(variables[lane]);
     firsts[lane] = coded.column(variables[lane]).first;
     codes[lane] = batch.codes(lane).data();
   }
-  const auto gather_block = [&](std::size_t begin, const auto& offset_of) ARBOLEDA_INLINE {
+  const auto gather_block = [&](const auto& offset_of) ARBOLEDA_INLINE {
     const std::size_t a = offset_of(begin), b = offset_of(begin + 1);
     const std::size_t c = offset_of(begin + 2), d = offset_of(begin + 3);
 #pragma GCC unroll 8
@@ -37,14 +36,12 @@ void gather_codes(Batch& batch, const CodedTable& coded,
       if (lane + 1 == n_lanes) break;
     }
   };
-  const std::size_t size = cases.size();
   const auto offset_of = [&](std::size_t i) { return cases[i].row * layout.stride; };
-  std::size_t begin = 0;
-  if (coded.is_by_row() && size >= kPrefetchedCases) {
+  if (coded.is_by_row() && cases.size() >= kPrefetchedCases) {
     const auto [lowest, highest] = std::minmax_element(firsts.begin(), firsts.begin() + n_lanes);
     const std::uint8_t* const low = *lowest;
     const std::uint8_t* const high = *highest;
-    for (; begin + kBlock + kRowsAhead <= size; begin += kBlock) {
+    for (; begin + kBlock + kRowsAhead <= end; begin += kBlock) {
 #pragma GCC unroll 4
       for (std::size_t i = 0; i < kBlock; ++i) {
         const std::size_t offset = offset_of(begin + i + kRowsAhead);
@@ -52,11 +49,24 @@ void gather_codes(Batch& batch, const CodedTable& coded,
         __builtin_prefetch(std::min(low + kCacheLine, high) + offset);
         __builtin_prefetch(high + offset);
       }
-      gather_block(begin, offset_of);
+      gather_block(offset_of);
     }
   }
-  for (; begin + kBlock < size; begin += kBlock) gather_block(begin, offset_of);
-  gather_block(begin, [&](std::size_t i) { return offset_of(std::min(i, size - 1)); });
+  for (; begin + kBlock < end; begin += kBlock) gather_block(offset_of);
+  gather_block([&](std::size_t i) { return offset_of(std::min(i, end - 1)); });
+}
+
+}  // namespace
+
+void gather_codes(Batch& batch, const CodedTable& coded,
+                  const std::array<std::uint32_t, kLanes>& variables) {
+  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+    batch.codings[lane] = &coded.coding(variables[lane]);
+  }
+  const std::size_t size = batch.cases().size();
+  batch.crew().divide(size, divide_up(size, kBlock), [&](std::size_t begin, std::size_t end) {
+    gather_range(batch, coded, variables, begin * kBlock, std::min(end * kBlock, size));
+  });
 }
 
 }  // namespace arboleda

@@ -11,6 +11,7 @@
 #include "core/data/coded_table.h"
 #include "core/outcome/cases.h"
 #include "core/outcome/criterion.h"
+#include "core/split/crew.h"
 
 namespace arboleda {
 
@@ -20,8 +21,16 @@ constexpr std::size_t kLanes = 8;
 // A bit for each of some lanes.
 using LaneSet = std::uint32_t;
 
+// The lanes from `begin` up to `end`.
+inline LaneSet lanes_between(std::size_t begin, std::size_t end) {
+  return (LaneSet{1} << end) - (LaneSet{1} << begin);
+}
+
 // Searches of fewer cases are over too soon to be worth a checkpoint.
 constexpr std::size_t kCheckpointCases = 2048;
+
+// Tallies that different threads add to lie this far apart, so that they share no cache line.
+constexpr std::size_t kQuadsApart = 2 * kCacheLine / sizeof(Quad);
 
 // A code, or a number of codes, for each lane.
 struct alignas(32) LaneCodes {
@@ -44,6 +53,8 @@ struct Cut {
 // lane is just an order of the cases.
 class Batch {
  public:
+  explicit Batch(Crew& crew) : crew_(crew) {}
+
   // Turns to these cases, with no lanes yet.
   void start(Cases cases) {
     cases_ = cases;
@@ -53,7 +64,9 @@ class Batch {
   }
 
   Cases cases() const { return cases_; }
-  LaneSet all_lanes() const { return (LaneSet{1} << n_lanes) - 1; }
+  Crew& crew() const { return crew_; }
+  bool is_shared() const { return crew_.hands_for(cases_.size()) > 1; }
+  LaneSet all_lanes() const { return lanes_between(0, n_lanes); }
   // By case, with room for a vector more. The lanes past `n_lanes` hold anything.
   Span<Code> codes(std::size_t lane) { return {&codes_[lane * stride_], cases_.size()}; }
   Span<const Code> codes(std::size_t lane) const {
@@ -77,6 +90,7 @@ class Batch {
   // A small batch's idle lanes are read along with the others, so they start as zeros.
   static constexpr std::size_t kZeroedCodes = 2048;
 
+  Crew& crew_;
   Cases cases_;
   std::size_t stride_ = 0;
   Buffer<Code> codes_ = Buffer<Code>(kZeroedCodes, 0);

@@ -22,10 +22,10 @@ struct CodeRanges {
 
 // It also repeats each lane's last code in its spare room, so that whole vectors can be binned.
 template <class Vectors>
-ARBOLEDA_INLINE inline CodeRanges find_ranges(Batch& batch) {
+ARBOLEDA_INLINE inline void find_ranges(Batch& batch, std::size_t first_lane, std::size_t end_lane,
+                                        CodeRanges& ranges) {
   using Ints = typename Vectors::Ints;
-  CodeRanges ranges;
-  for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+  for (std::size_t lane = first_lane; lane < end_lane; ++lane) {
     const Span<Code> codes = batch.codes(lane);
     Ints low = Ints{} + static_cast<std::int32_t>(codes[codes.size() - 1]), high = low, some;
     store(codes.end(), low);
@@ -37,7 +37,6 @@ ARBOLEDA_INLINE inline CodeRanges find_ranges(Batch& batch) {
     ranges.lowest.at[lane] = static_cast<Code>(-greatest_in(-low));
     ranges.highest.at[lane] = static_cast<Code>(greatest_in(high));
   }
-  return ranges;
 }
 
 // Cases are binned this many at a time, so that their bins stay in the nearest cache.

@@ -47,7 +47,8 @@ CountSearch::CountSearch(const SplitRules& rules)
 
 template <class Vectors>
 ARBOLEDA_INLINE inline bool CountSearch::choose_bins(Batch& batch) {
-  const CodeRanges ranges = find_ranges<Vectors>(batch);
+  CodeRanges ranges;
+  find_ranges<Vectors>(batch, 0, batch.n_lanes, ranges);
   std::size_t n_codes = 0;
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) n_codes += ranges.width(lane) + 1;
   const std::size_t size = batch.cases().size();

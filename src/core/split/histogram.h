@@ -17,10 +17,21 @@ namespace arboleda {
 class Histogram {
  public:
   // Each code gets its own bin if no lane spans more than `most_codes`.
-  template <class Vectors, class Criterion>
-  ARBOLEDA_INLINE void fill(Batch& batch, const Criterion& criterion, std::size_t most_codes) {
-    choose_bins<Vectors>(batch, criterion.width(), most_codes);
-    tally<Vectors>(batch, criterion);
+  template <class Criterion>
+  void fill(Batch& batch, const Criterion& criterion, std::size_t most_codes, VectorPath path) {
+    const auto by_lanes = [&](const auto& kernel) ARBOLEDA_INLINE {
+      batch.crew().divide(
+          batch.cases().size(), batch.n_lanes, [&](std::size_t begin, std::size_t end) {
+            with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE { kernel(vectors, begin, end); });
+          });
+    };
+    CodeRanges ranges;
+    by_lanes([&](auto vectors, std::size_t begin, std::size_t end)
+                 ARBOLEDA_INLINE { find_ranges<decltype(vectors)>(batch, begin, end, ranges); });
+    choose_bins(batch, ranges, criterion.width(), most_codes);
+    by_lanes([&](auto vectors, std::size_t begin, std::size_t end) ARBOLEDA_INLINE {
+      tally<decltype(vectors)>(batch, lanes_between(begin, end), criterion);
+    });
   }
 
   const Binning& binning() const { return binning_; }
@@ -32,21 +43,19 @@ class Histogram {
   // Finer bins take longer to sweep, and coarser ones leave more cases to sort.
   static constexpr std::size_t kCasesPerBin = 8;
 
-  template <class Vectors>
-  void choose_bins(Batch& batch, std::size_t width, std::size_t most_codes);
+  void choose_bins(const Batch& batch, const CodeRanges& ranges, std::size_t width,
+                   std::size_t most_codes);
   template <class Vectors, class Criterion>
-  void tally(const Batch& batch, const Criterion& criterion);
+  void tally(const Batch& batch, LaneSet lanes, const Criterion& criterion);
 
   Binning binning_{};
   LaneCodes first_tally_{};
   std::vector<Quad> tallies_;
 };
 
-template <class Vectors>
-ARBOLEDA_INLINE inline void Histogram::choose_bins(Batch& batch, std::size_t width,
-                                                   std::size_t most_codes) {
+inline void Histogram::choose_bins(const Batch& batch, const CodeRanges& ranges, std::size_t width,
+                                   std::size_t most_codes) {
   const std::size_t size = batch.cases().size();
-  const CodeRanges ranges = find_ranges<Vectors>(batch);
   Code widest = 0;
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
     widest = std::max(widest, ranges.width(lane));
@@ -55,24 +64,26 @@ ARBOLEDA_INLINE inline void Histogram::choose_bins(Batch& batch, std::size_t wid
   const int bits = by_code ? bit_width(widest) : std::clamp(bit_width(size / kCasesPerBin), 4, 8);
   binning_.span(batch, ranges, bits);
   first_tally_ = {};
+  const std::size_t gap = batch.is_shared() ? kQuadsApart : 0;
   std::size_t n_quads = 0;
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
     first_tally_.at[lane] = static_cast<Code>(n_quads);
-    n_quads += binning_.n_bins.at[lane] * width;
+    n_quads += binning_.n_bins.at[lane] * width + gap;
   }
   // A vector of lanes reads on until the last of them is out of bins.
   std::memset(scratch(tallies_, n_quads + Binning::kMaxBins).data(), 0, n_quads * sizeof(Quad));
 }
 
 template <class Vectors, class Criterion>
-ARBOLEDA_INLINE inline void Histogram::tally(const Batch& batch, const Criterion& criterion) {
+ARBOLEDA_INLINE inline void Histogram::tally(const Batch& batch, LaneSet lanes,
+                                             const Criterion& criterion) {
   const auto tally_bytes = static_cast<Code>(criterion.width() * sizeof(Quad));
   char* const tallies = reinterpret_cast<char*>(tallies_.data());
   LaneCodes starts = first_tally_;
   for (Code& start : starts.at) start *= sizeof(Quad);
   typename Criterion::Item item{};
   binning_.tally<Vectors>(
-      batch, batch.all_lanes(), tally_bytes, starts,
+      batch, lanes, tally_bytes, starts,
       [&](const Case& one) ARBOLEDA_INLINE { criterion.describe(one, item); },
       [&](Code offset)
           ARBOLEDA_INLINE { Criterion::add(reinterpret_cast<Quad*>(tallies + offset), item); });

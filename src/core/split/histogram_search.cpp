@@ -9,6 +9,9 @@
 namespace arboleda {
 namespace {
 
+// Sorted cases lie anywhere, and are sent for this far ahead.
+constexpr std::size_t kCasesAhead = 16;
+
 template <class Criterion>
 constexpr bool kSweepsInVectors = std::is_same_v<Criterion, VarianceCriterion>;
 
@@ -135,65 +138,80 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_
   greatest_bounds_.at[lane] = greatest;
 }
 
-template <class Vectors, class Criterion>
-ARBOLEDA_INLINE inline void HistogramSearch::refine(Batch& batch, std::size_t lane,
-                                                    Criterion& criterion) {
+template <class Criterion>
+void HistogramSearch::refine(Batch& batch, std::size_t lane, Criterion& criterion,
+                             Shortlist& shortlist, VectorPath path) {
+  if (histogram_.binning().shift.at[lane] == 0) return;
   const double floor = floor_for(batch, lane);
   if (greatest_bounds_.at[lane] < floor) return;
-  const Bounds* const bounds = bounds_.data();
-  const Span<const Keyed> sorted = shortlist_.take<Vectors>(
-      batch, lane, histogram_.binning(), [=](Code bin) { return bounds[bin].at[lane] >= floor; });
-  const Quad* tallies = histogram_.tallies(lane);
-  typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
-  Cut best = batch.best[lane];
-  Code next_bin = 0;
-  for (std::size_t i = 0; i + 1 < sorted.size(); ++i) {
-    const auto code = static_cast<Code>(sorted[i].key);
-    const Code bin = histogram_.binning().bin_of(code, lane);
-    for (; next_bin < bin; ++next_bin) sweep.add(tallies + next_bin * criterion.width());
-    next_bin = bin + 1;
-    sweep.add(batch.cases()[sorted[i].index]);
-    if (sorted[i + 1].key != code) best.offer(sweep.gain(), code);
-  }
-  batch.best[lane] = best;
+  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+    const Bounds* const bounds = bounds_.data();
+    const Span<const Keyed> sorted = shortlist.take<decltype(vectors)>(
+        batch, lane, histogram_.binning(), [=](Code bin) { return bounds[bin].at[lane] >= floor; });
+    const Cases cases = batch.cases();
+    const Quad* tallies = histogram_.tallies(lane);
+    typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
+    Cut best = batch.best[lane];
+    Code next_bin = 0;
+    for (std::size_t i = 0; i + 1 < sorted.size(); ++i) {
+      if (i + kCasesAhead < sorted.size())
+        __builtin_prefetch(&cases[sorted[i + kCasesAhead].index].weight);
+      const auto code = static_cast<Code>(sorted[i].key);
+      const Code bin = histogram_.binning().bin_of(code, lane);
+      for (; next_bin < bin; ++next_bin) sweep.add(tallies + next_bin * criterion.width());
+      next_bin = bin + 1;
+      sweep.add(cases[sorted[i].index]);
+      if (sorted[i + 1].key != code) best.offer(sweep.gain(), code);
+    }
+    batch.best[lane] = best;
+  });
 }
 
-template <class Vectors, class CriterionOf>
-ARBOLEDA_INLINE inline void HistogramSearch::find_cuts(Batch& batch,
-                                                       const CriterionOf& criterion_of) {
-  if constexpr (kSweepsInVectors<std::decay_t<decltype(criterion_of(0))>>) {
-    const auto sweep = [&](std::size_t first, auto is_constrained) ARBOLEDA_INLINE {
-      sweep_lanes<Vectors, is_constrained>(batch, first, criterion_of);
-    };
-    for_each_lane_vector<Vectors>(batch, criterion_of(0), sweep);
-  } else {
-    batch.best = {};
-    for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-      sweep_lane(batch, lane, criterion_of(lane));
+template <class CriterionOf>
+void HistogramSearch::find_cuts(Batch& batch, const CriterionOf& criterion_of, VectorPath path) {
+  using Criterion = std::decay_t<decltype(criterion_of(0))>;
+  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+    if constexpr (kSweepsInVectors<Criterion>) {
+      const auto sweep = [&](std::size_t first, auto is_constrained) ARBOLEDA_INLINE {
+        sweep_lanes<decltype(vectors), is_constrained>(batch, first, criterion_of);
+      };
+      for_each_lane_vector<decltype(vectors)>(batch, criterion_of(0), sweep);
+    } else {
+      batch.best = {};
+      for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
+        sweep_lane(batch, lane, criterion_of(lane));
+      }
     }
+  });
+  // Unless every lane is wanted, each one's floor waits for the lanes before it.
+  if (batch.every_lane && batch.is_shared()) {
+    return batch.crew().deal(batch.cases().size(), batch.n_lanes,
+                             [&](std::size_t lane, std::size_t hand) {
+                               Criterion own = criterion_of(lane);  // as a sweep may write to it
+                               refine(batch, lane, own, shortlists_[hand], path);
+                             });
   }
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-    if (histogram_.binning().shift.at[lane] > 0) refine<Vectors>(batch, lane, criterion_of(lane));
+    refine(batch, lane, criterion_of(lane), shortlists_[0], path);
   }
 }
 
 void HistogramSearch::search(Batch& batch, AnyCriterion criterion, VectorPath path) {
   with_criterion(criterion, [&](auto& own) {
     using Criterion = std::decay_t<decltype(own)>;
-    with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-      histogram_.fill<decltype(vectors)>(batch, own, most_codes<Criterion>(batch));
-      find_cuts<decltype(vectors)>(batch, [&](std::size_t) -> Criterion& { return own; });
-    });
+    histogram_.fill(batch, own, most_codes<Criterion>(batch), path);
+    find_cuts(
+        batch, [&](std::size_t) -> Criterion& { return own; }, path);
   });
 }
 
 template <class Criterion>
 void HistogramSearch::search_present_with(Batch& batch, const Criterion& criterion,
                                           VectorPath path) {
-  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-    histogram_.fill<decltype(vectors)>(batch, criterion, most_codes<Criterion>(batch));
-    const Binning& binning = histogram_.binning();
-    std::array<std::optional<Criterion>, kLanes> present;
+  histogram_.fill(batch, criterion, most_codes<Criterion>(batch), path);
+  const Binning& binning = histogram_.binning();
+  std::array<std::optional<Criterion>, kLanes> present;
+  with_vectors(path, [&](auto /*vectors*/) ARBOLEDA_INLINE {
     for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
       const Span<Quad> tallies(histogram_.tallies(lane),
                                binning.n_bins.at[lane] * criterion.width());
@@ -203,10 +221,11 @@ void HistogramSearch::search_present_with(Batch& batch, const Criterion& criteri
       batch.n_present[lane] = present[lane].emplace(criterion).narrow(tallies);
       if (batch.n_present[lane] < 2) histogram_.empty_lane(lane);
     }
-    find_cuts<decltype(vectors)>(batch, [&](std::size_t lane) -> Criterion& {
-      return *present[std::min(lane, batch.n_lanes - 1)];
-    });
   });
+  const auto criterion_of = [&](std::size_t lane) -> Criterion& {
+    return *present[std::min(lane, batch.n_lanes - 1)];
+  };
+  find_cuts(batch, criterion_of, path);
 }
 
 void HistogramSearch::search_present(Batch& batch, AnyCriterion criterion, VectorPath path) {

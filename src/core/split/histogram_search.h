@@ -36,19 +36,20 @@ class HistogramSearch {
 
   template <class Criterion>
   void search_present_with(Batch& batch, const Criterion& criterion, VectorPath path);
-  template <class Vectors, class CriterionOf>
-  void find_cuts(Batch& batch, const CriterionOf& criterion_of);
+  template <class CriterionOf>
+  void find_cuts(Batch& batch, const CriterionOf& criterion_of, VectorPath path);
   template <class Vectors, bool kConstrained, class CriterionOf>
   void sweep_lanes(Batch& batch, std::size_t first, const CriterionOf& criterion_of);
   template <class Criterion>
   void sweep_lane(Batch& batch, std::size_t lane, Criterion& criterion);
-  template <class Vectors, class Criterion>
-  void refine(Batch& batch, std::size_t lane, Criterion& criterion);
+  template <class Criterion>
+  void refine(Batch& batch, std::size_t lane, Criterion& criterion, Shortlist& shortlist,
+              VectorPath path);
 
   Histogram histogram_;
   Buffer<Bounds> bounds_ = Buffer<Bounds>(Binning::kMaxBins);
   Bounds greatest_bounds_{};
-  Shortlist shortlist_;
+  PerHand<Shortlist> shortlists_;
 };
 
 }  // namespace arboleda

@@ -16,7 +16,8 @@ namespace arboleda {
 // levels declared. Missing values count as one more level.
 class LevelTallies {
  public:
-  LevelTallies(const CodedTable& coded, VectorPath path) : coded_(coded), path_(path) {}
+  LevelTallies(const CodedTable& coded, Crew& crew, VectorPath path)
+      : coded_(coded), crew_(crew), path_(path) {}
 
   // Turns to these cases, with a factor in each lane. The cases must last until the next call.
   template <class Criterion>
@@ -41,6 +42,7 @@ class LevelTallies {
   };
 
   const CodedTable& coded_;
+  Crew& crew_;
   VectorPath path_;
   Cases cases_;
   std::array<Lane, kLanes> lanes_{};
@@ -58,6 +60,7 @@ void LevelTallies::tally(Cases cases, Span<const std::uint32_t> variables,
   const std::size_t width = criterion.width();
   std::array<const std::uint8_t*, kLanes> codes{};
   std::array<std::size_t, kLanes> firsts{};
+  const std::size_t gap = crew_.hands_for(cases.size()) > 1 ? kQuadsApart : 0;
   std::size_t n_shared = 0;
   cases_ = cases;
   n_shared_quads_ = 0;
@@ -67,24 +70,26 @@ void LevelTallies::tally(Cases cases, Span<const std::uint32_t> variables,
     lanes_[lane] = {variables[lane], n_shared_quads_, is_shared ? n_codes : 0};
     if (!is_shared) continue;
     codes[n_shared] = coded_.column(variables[lane]).first;
-    firsts[n_shared++] = std::exchange(n_shared_quads_, n_shared_quads_ + n_codes * width);
+    firsts[n_shared++] = std::exchange(n_shared_quads_, n_shared_quads_ + n_codes * width + gap);
   }
   if (n_shared == 0) return;
   Quad* const tallies = scratch(tallies_, n_shared_quads_).data();
   std::fill_n(tallies, n_shared_quads_, Quad{});
   const CodeColumn layout = coded_.column(0);
-  with_vectors(path_, [&](auto /*vectors*/) ARBOLEDA_INLINE {
-    for (const Case& one : cases) {
-      typename Criterion::Item item{};
-      criterion.describe(one, item);
-      const std::size_t offset = one.row * layout.stride;
+  crew_.divide(cases.size(), n_shared, [&](std::size_t begin, std::size_t end) {
+    with_vectors(path_, [&](auto /*vectors*/) ARBOLEDA_INLINE {
+      for (const Case& one : cases) {
+        typename Criterion::Item item{};
+        criterion.describe(one, item);
+        const std::size_t offset = one.row * layout.stride;
 #pragma GCC unroll 8
-      for (std::size_t lane = 0; lane < kLanes; ++lane) {
-        if (lane == n_shared) break;
-        const Code code = CodeColumn::unmasked(codes[lane] + offset) & layout.mask;
-        Criterion::add(tallies + firsts[lane] + code * width, item);
+        for (std::size_t i = 0; i < kLanes; ++i) {
+          if (i == end - begin) break;
+          const Code code = CodeColumn::unmasked(codes[begin + i] + offset) & layout.mask;
+          Criterion::add(tallies + firsts[begin + i] + code * width, item);
+        }
       }
-    }
+    });
   });
 }
 

@@ -30,6 +30,7 @@ Split Resolver::resolve(const Finding& finding, Cases cases, Span<Side> sides) {
     Threshold threshold(finding.code, split.missing);
     bool all_have_weight = true;
     for (std::size_t i = 0; i < cases.size(); ++i) {
+      prefetch_ahead(column, cases, i);
       const Code code = column[cases[i].row];
       if (cases[i].weight > 0) {
         const Side side = threshold.place(code, cases[i].row);
@@ -60,7 +61,10 @@ void Resolver::place_levels(const Split& split, Cases cases, Span<Side> sides) {
   mark(Side::kLeft, Side::kRight);
   side_of[kMissingCode] = split.missing;
   const CodeColumn column = coded_.column(variable);
-  for (std::size_t i = 0; i < cases.size(); ++i) sides[i] = side_of[column[cases[i].row]];
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    prefetch_ahead(column, cases, i);
+    sides[i] = side_of[column[cases[i].row]];
+  }
   mark(Side::kUnknown, Side::kUnknown);
 }
 

@@ -8,14 +8,15 @@
 
 namespace arboleda {
 
-Splitter::Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome)
+Splitter::Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome,
+                   Crew& crew)
     : coded_(coded),
       rules_(rules),
       outcome_(outcome),
       resolver_(coded, rules),
       findings_(rules),
-      subset_search_(coded, rules),
-      threshold_search_(coded, rules, resolver_, findings_),
+      subset_search_(coded, rules, crew),
+      threshold_search_(coded, rules, resolver_, findings_, crew),
       random_search_(coded.table(), rules, findings_),
       weighted_{outcome.make_totaller(rules.least_side), {}},
       present_{outcome.make_totaller(rules.least_side), {}} {}

@@ -19,10 +19,10 @@
 namespace arboleda {
 
 // The one way in to the searches. It lists a node's candidates, and gives each to the search
-// that suits it. One splitter serves one thread.
+// that suits it. One splitter serves one crew.
 class Splitter {
  public:
-  Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome);
+  Splitter(const CodedTable& coded, const SplitRules& rules, const Outcome& outcome, Crew& crew);
   Splitter(const Splitter&) = delete;
   Splitter& operator=(const Splitter&) = delete;
 

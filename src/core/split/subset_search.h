@@ -21,8 +21,8 @@ namespace arboleda {
 // and many are put in an order that the criterion gives.
 class SubsetSearch {
  public:
-  SubsetSearch(const CodedTable& coded, const SplitRules& rules)
-      : coded_(coded), rules_(rules), tallies_(coded, rules.vector_path) {}
+  SubsetSearch(const CodedTable& coded, const SplitRules& rules, Crew& crew)
+      : coded_(coded), rules_(rules), tallies_(coded, crew, rules.vector_path) {}
 
   // Turns to these cases, with a factor in each lane. The cases must last until the next call.
   void tally(Cases cases, Span<const std::uint32_t> variables, AnyCriterion criterion);

@@ -46,11 +46,9 @@ std::vector<Surrogate> SurrogateSearch::search(const Question& primary, Cases ca
     }
   }
 
+  resolve_thresholds(cases, criterion);
   std::vector<Surrogate> surrogates;
-  for (Proposal& proposal : proposals_) {
-    if (proposal.surrogate.question.subset() == nullptr) resolve(proposal, cases, criterion);
-    surrogates.push_back(std::move(proposal.surrogate));
-  }
+  for (Proposal& proposal : proposals_) surrogates.push_back(std::move(proposal.surrogate));
   return surrogates;
 }
 
@@ -128,16 +126,35 @@ void SurrogateSearch::propose_subsets(Span<const std::uint32_t> variables,
   }
 }
 
+// One pass over the rows gathers the codes of several.
+void SurrogateSearch::resolve_thresholds(Cases cases, const AgreementCriterion& criterion) {
+  std::array<Proposal*, kLanes> open;
+  std::array<std::uint32_t, kLanes> variables{};
+  for (auto next = proposals_.begin(); next != proposals_.end();) {
+    for (batch_.n_lanes = 0; next != proposals_.end() && batch_.n_lanes < kLanes; ++next) {
+      open[batch_.n_lanes] = &*next;
+      variables[batch_.n_lanes] = next->surrogate.question.variable;
+      batch_.n_lanes += static_cast<std::size_t>(next->surrogate.question.subset() == nullptr);
+    }
+    if (batch_.n_lanes == 0) return;
+    gather_codes(batch_, coded_, variables);
+    batch_.crew().deal(cases.size(), batch_.n_lanes, [&](std::size_t lane, std::size_t /*hand*/) {
+      resolve(*open[lane], batch_.codes(lane), cases, criterion);
+    });
+  }
+}
+
 // Gives a threshold its cut, its direction and its association.
-void SurrogateSearch::resolve(Proposal& proposal, Cases cases,
+void SurrogateSearch::resolve(Proposal& proposal, Span<const Code> codes, Cases cases,
                               const AgreementCriterion& all) const {
   Question& question = proposal.surrogate.question;
   const CodeColumn column = coded_.column(question.variable);
   Threshold threshold(proposal.cut);
   Quad present{};
   double balance = 0;
-  for (const Case& one : batch_.cases()) {
-    const Code code = column[one.row];
+  for (std::size_t i = 0; i < codes.size(); ++i) {
+    const Case& one = batch_.cases()[i];
+    const Code code = codes[i];
     threshold.see(code, one.row);
     const double weight = one.weight * static_cast<double>(code != kMissingCode);
     present.at[kMass] += weight;

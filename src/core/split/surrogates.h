@@ -31,15 +31,16 @@ struct SurrogateRules {
 };
 
 // A surrogate is the question that best predicts a split's sides, so thresholds are found by the
-// search that finds splits, under a criterion of their own. One search serves one thread.
+// search that finds splits, under a criterion of their own. One search serves one crew.
 class SurrogateSearch {
  public:
   SurrogateSearch(const CodedTable& coded, const SplitRules& split_rules,
-                  const SurrogateRules& rules)
+                  const SurrogateRules& rules, Crew& crew)
       : coded_(coded),
         split_rules_(split_rules),
         rules_(rules),
-        level_tallies_(coded, split_rules.vector_path) {}
+        level_tallies_(coded, crew, split_rules.vector_path),
+        batch_(crew) {}
 
   // The surrogates that beat the majority rule for `primary`, which gave these sides; best first.
   std::vector<Surrogate> search(const Question& primary, Cases cases, Span<const Side> sides,
@@ -56,7 +57,9 @@ class SurrogateSearch {
   void propose(Proposal proposal);
   void propose_thresholds(Span<const std::uint32_t> variables, const AgreementCriterion& criterion);
   void propose_subsets(Span<const std::uint32_t> variables, const AgreementCriterion& criterion);
-  void resolve(Proposal& proposal, Cases cases, const AgreementCriterion& all) const;
+  void resolve_thresholds(Cases cases, const AgreementCriterion& criterion);
+  void resolve(Proposal& proposal, Span<const Code> codes, Cases cases,
+               const AgreementCriterion& all) const;
 
   const CodedTable& coded_;
   const SplitRules& split_rules_;

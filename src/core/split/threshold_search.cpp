@@ -16,8 +16,13 @@ constexpr std::size_t kSortedCasesOfManyClasses = 4;
 }  // namespace
 
 ThresholdSearch::ThresholdSearch(const CodedTable& coded, const SplitRules& rules,
-                                 const Resolver& resolver, Findings& findings)
-    : coded_(coded), rules_(rules), resolver_(resolver), findings_(findings), count_search_(rules) {
+                                 const Resolver& resolver, Findings& findings, Crew& crew)
+    : coded_(coded),
+      rules_(rules),
+      resolver_(resolver),
+      findings_(findings),
+      count_search_(rules),
+      batch_(crew) {
   batch_.has_directions = !rules.directions.empty();
 }
 

@@ -22,7 +22,7 @@ namespace arboleda {
 class ThresholdSearch {
  public:
   ThresholdSearch(const CodedTable& coded, const SplitRules& rules, const Resolver& resolver,
-                  Findings& findings);
+                  Findings& findings, Crew& crew);
 
   // Offers the findings the best cuts of all the candidates that are not factors.
   void search(AnyCriterion criterion, const Sample& sample, Span<const Candidate> candidates,

@@ -7,19 +7,28 @@
 
 namespace arboleda {
 
-AlternativeSearch::AlternativeSearch(const CodedTable& coded, const GrowthRules& rules)
-    : coded_(coded), rules_(rules), surrogate_search_(coded, rules.split, rules.surrogates) {
+AlternativeSearch::AlternativeSearch(const CodedTable& coded, const GrowthRules& rules, Crew& crew)
+    : coded_(coded),
+      rules_(rules),
+      crew_(crew),
+      surrogate_search_(coded, rules.split, rules.surrogates, crew),
+      resolvers_(Crew::kMostHands, Resolver(coded, rules.split)) {
   has_gaps_ = rules.split.hyperplanes || rules.split.balls;
   for (std::size_t j = 0; j < coded.table().n_columns(); ++j) {
     has_gaps_ |= coded.coding(j).has_missing || coded.table().is_factor(j);
   }
 }
 
-Split AlternativeSearch::competitor(Splitter& splitter, const Finding& finding, Cases cases) {
-  const Span<Side> sides = scratch(competitor_sides_, cases.size());
-  Split split = splitter.resolve(finding, cases, sides);
-  split.question.reversed = !rules_.outcome->is_left_lower(cases, sides);
-  return split;
+void AlternativeSearch::resolve(Tree& tree, std::uint32_t node, Span<const Finding> findings,
+                                Cases cases, Span<Side> sides) {
+  std::vector<Split>& competitors = tree.alternatives[node].competitors;
+  competitors.resize(findings.size() - 1);
+  crew_.deal(cases.size(), findings.size(), [&](std::size_t item, std::size_t hand) {
+    const Span<Side> own = item == 0 ? sides : scratch(competitor_sides_[hand], cases.size());
+    Split& split = item == 0 ? tree.nodes[node].split : competitors[item - 1];
+    split = resolvers_[hand].resolve(findings[item], cases, own);
+    if (item > 0) split.question.reversed = !rules_.outcome->is_left_lower(cases, own);
+  });
 }
 
 // Whether a held-out row reaches the node and cannot answer its question. The rows move on from a

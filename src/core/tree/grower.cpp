@@ -10,16 +10,18 @@ namespace arboleda {
 Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
     : coded_(coded),
       rules_(rules),
-      splitter_(coded, rules.split, *rules.outcome),
+      splitter_(coded, rules.split, *rules.outcome, crew_),
       totaller_(rules.outcome->make_totaller(rules.split.least_side)),
       growth_(rules, coded.table().n_columns()) {
   if (rules.split.missing_values == MissingValues::kLeaveOut) {
-    alternative_search_.emplace(coded, rules);
+    alternative_search_.emplace(coded, rules, crew_);
   }
 }
 
 Tree& Grower::grow(Random& random, const Execution& execution) {
+  crew_.muster(execution, cases().size());
   growth_.grow(*this, random, execution);
+  crew_.dismiss();
   if (!rules_.split.directions.empty()) make_monotone(tree_, rules_);
   return tree_;
 }
@@ -77,14 +79,11 @@ std::optional<std::array<Grower::Task, 2>> Grower::split(const Task& task,
     return add_children(task, partition_by_threshold(task, best));
   }
   const Span<Side> sides = scratch(sides_, task.size);
-  node.split = splitter_.resolve(best, sample.cases, sides);
   if (alternative_search_) {
-    Alternatives& alternatives = tree_.alternatives[task.node];
-    for (const Finding& finding : findings.subspan(1, findings.size() - 1)) {
-      alternatives.competitors.push_back(
-          alternative_search_->competitor(splitter_, finding, sample.cases));
-    }
+    alternative_search_->resolve(tree_, task.node, findings, sample.cases, sides);
     alternative_search_->complete(tree_, task.node, sample.cases, sides, execution);
+  } else {
+    node.split = splitter_.resolve(best, sample.cases, sides);
   }
   return add_children(task,
                       partition(task, [=](std::size_t i, std::uint32_t) { return sides[i]; }));
@@ -108,11 +107,14 @@ Grower::Children Grower::partition_by_threshold(const Task& parent, const Findin
   };
   const std::uint32_t variable = finding.split.question.variable;
   const Code* gathered = splitter_.threshold_search().gathered_codes(variable);
+  const Cases cases = sample_of(parent).cases;
   const CodeColumn column = coded_.column(variable);
   const Children children =
-      gathered != nullptr
-          ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i]; })
-          : partition_by([=](std::size_t, std::uint32_t row) { return column[row]; });
+      gathered != nullptr ? partition_by([=](std::size_t i, std::uint32_t) { return gathered[i]; })
+                          : partition_by([=](std::size_t i, std::uint32_t row) ARBOLEDA_INLINE {
+                              prefetch_ahead(column, cases, i);
+                              return column[row];
+                            });
   splitter_.resolver().prefetch(variable, threshold);
   open_cuts_.push_back({parent.node, threshold});
   return children;

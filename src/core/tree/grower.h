@@ -18,7 +18,7 @@
 namespace arboleda {
 
 // Grows trees of exact splits: it is the Nodes that Growth drives for CART, forests and AdaBoost.
-// It keeps its memory from tree to tree, and serves one thread.
+// It keeps its memory from tree to tree, and shares large nodes among the execution's threads.
 class Grower {
  public:
   Grower(const CodedTable& coded, const GrowthRules& rules);
@@ -71,6 +71,7 @@ class Grower {
 
   const CodedTable& coded_;
   const GrowthRules& rules_;
+  Crew crew_;
   Splitter splitter_;
   std::optional<AlternativeSearch> alternative_search_;
   std::unique_ptr<Totaller> totaller_;

@@ -12,6 +12,8 @@ namespace {
 // Sorted cases lie anywhere, and are sent for this far ahead.
 constexpr std::size_t kCasesAhead = 16;
 
+static_assert(Crew::kMostHands <= kLanes, "each hand needs a shortlist");
+
 template <class Criterion>
 constexpr bool kSweepsInVectors = std::is_same_v<Criterion, VarianceCriterion>;
 
@@ -138,33 +140,69 @@ ARBOLEDA_INLINE inline void HistogramSearch::sweep_lane(Batch& batch, std::size_
   greatest_bounds_.at[lane] = greatest;
 }
 
+// The cases of the bins whose bound reaches the lane's floor.
+Span<const Keyed> HistogramSearch::sort_promising(const Batch& batch, std::size_t lane,
+                                                  Shortlist& shortlist, VectorPath path) const {
+  const double floor = floor_for(batch, lane);
+  Span<const Keyed> sorted;
+  if (histogram_.binning().shift.at[lane] == 0 || greatest_bounds_.at[lane] < floor) return sorted;
+  const Bounds* const bounds = bounds_.data();
+  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+    sorted = shortlist.take<decltype(vectors)>(
+        batch, lane, histogram_.binning(), [=](Code bin) { return bounds[bin].at[lane] >= floor; });
+  });
+  return sorted;
+}
+
+// The floor may have risen since the cases were sorted. Bins that no longer reach it are added
+// whole, so that the sums round as if they had never been sorted.
 template <class Criterion>
 void HistogramSearch::refine(Batch& batch, std::size_t lane, Criterion& criterion,
-                             Shortlist& shortlist, VectorPath path) {
-  if (histogram_.binning().shift.at[lane] == 0) return;
-  const double floor = floor_for(batch, lane);
-  if (greatest_bounds_.at[lane] < floor) return;
-  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
-    const Bounds* const bounds = bounds_.data();
-    const Span<const Keyed> sorted = shortlist.take<decltype(vectors)>(
-        batch, lane, histogram_.binning(), [=](Code bin) { return bounds[bin].at[lane] >= floor; });
+                             Span<const Keyed> sorted, VectorPath path) {
+  if (sorted.empty()) return;
+  with_vectors(path, [&](auto /*vectors*/) ARBOLEDA_INLINE {
+    const double floor = floor_for(batch, lane);
+    const auto bin_at = [&](std::size_t i) {
+      return histogram_.binning().bin_of(static_cast<Code>(sorted[i].key), lane);
+    };
+    const auto is_passed = [&](Code bin) { return bounds_[bin].at[lane] < floor; };
+    std::size_t size = sorted.size();
+    while (size > 0 && is_passed(bin_at(size - 1))) --size;
+
     const Cases cases = batch.cases();
     const Quad* tallies = histogram_.tallies(lane);
     typename Criterion::Sweep sweep(criterion, batch.directions[lane]);
     Cut best = batch.best[lane];
     Code next_bin = 0;
-    for (std::size_t i = 0; i + 1 < sorted.size(); ++i) {
-      if (i + kCasesAhead < sorted.size())
-        __builtin_prefetch(&cases[sorted[i + kCasesAhead].index].weight);
-      const auto code = static_cast<Code>(sorted[i].key);
-      const Code bin = histogram_.binning().bin_of(code, lane);
+    for (std::size_t i = 0; i + 1 < size; ++i) {
+      const Code bin = bin_at(i);
+      if (is_passed(bin)) continue;
+      __builtin_prefetch(&cases[sorted[std::min(i + kCasesAhead, size - 1)].index].weight);
       for (; next_bin < bin; ++next_bin) sweep.add(tallies + next_bin * criterion.width());
       next_bin = bin + 1;
       sweep.add(cases[sorted[i].index]);
+      const auto code = static_cast<Code>(sorted[i].key);
       if (sorted[i + 1].key != code) best.offer(sweep.gain(), code);
     }
     batch.best[lane] = best;
   });
+}
+
+// Unless every lane is wanted, a lane's floor waits for the lanes before it, and only the sorting
+// can be shared.
+template <class CriterionOf>
+void HistogramSearch::refine_together(Batch& batch, const CriterionOf& criterion_of,
+                                      VectorPath path) {
+  std::array<Span<const Keyed>, kLanes> sorted;
+  batch.crew().deal(batch.cases().size(), batch.n_lanes, [&](std::size_t lane, std::size_t hand) {
+    sorted[lane] = sort_promising(batch, lane, shortlists_[batch.every_lane ? hand : lane], path);
+    if (!batch.every_lane) return;
+    auto own = criterion_of(lane);  // as a sweep may write to it
+    refine(batch, lane, own, sorted[lane], path);
+  });
+  for (std::size_t lane = 0; lane < batch.n_lanes && !batch.every_lane; ++lane) {
+    refine(batch, lane, criterion_of(lane), sorted[lane], path);
+  }
 }
 
 template <class CriterionOf>
@@ -183,16 +221,11 @@ void HistogramSearch::find_cuts(Batch& batch, const CriterionOf& criterion_of, V
       }
     }
   });
-  // Unless every lane is wanted, each one's floor waits for the lanes before it.
-  if (batch.every_lane && batch.is_shared()) {
-    return batch.crew().deal(batch.cases().size(), batch.n_lanes,
-                             [&](std::size_t lane, std::size_t hand) {
-                               Criterion own = criterion_of(lane);  // as a sweep may write to it
-                               refine(batch, lane, own, shortlists_[hand], path);
-                             });
-  }
+  if (batch.is_shared()) return refine_together(batch, criterion_of, path);
   for (std::size_t lane = 0; lane < batch.n_lanes; ++lane) {
-    refine(batch, lane, criterion_of(lane), shortlists_[0], path);
+    if (histogram_.binning().shift.at[lane] == 0) continue;
+    refine(batch, lane, criterion_of(lane), sort_promising(batch, lane, shortlists_[0], path),
+           path);
   }
 }
 

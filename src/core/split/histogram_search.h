@@ -42,14 +42,18 @@ class HistogramSearch {
   void sweep_lanes(Batch& batch, std::size_t first, const CriterionOf& criterion_of);
   template <class Criterion>
   void sweep_lane(Batch& batch, std::size_t lane, Criterion& criterion);
+  Span<const Keyed> sort_promising(const Batch& batch, std::size_t lane, Shortlist& shortlist,
+                                   VectorPath path) const;
   template <class Criterion>
-  void refine(Batch& batch, std::size_t lane, Criterion& criterion, Shortlist& shortlist,
+  void refine(Batch& batch, std::size_t lane, Criterion& criterion, Span<const Keyed> sorted,
               VectorPath path);
+  template <class CriterionOf>
+  void refine_together(Batch& batch, const CriterionOf& criterion_of, VectorPath path);
 
   Histogram histogram_;
   Buffer<Bounds> bounds_ = Buffer<Bounds>(Binning::kMaxBins);
   Bounds greatest_bounds_{};
-  PerHand<Shortlist> shortlists_;
+  std::array<Shortlist, kLanes> shortlists_;
 };
 
 }  // namespace arboleda

@@ -38,6 +38,11 @@ class Threshold {
     see(code, row);
     return static_cast<Side>(key(code, row) > last_left_);
   }
+  // Takes in what a copy of it has seen.
+  void join(const Threshold& other) {
+    below_ = std::min(below_, other.below_);
+    above_ = std::max(above_, other.above_);
+  }
   std::uint32_t left_row() const { return static_cast<std::uint32_t>(last_left_ - below_); }
   std::uint32_t right_row() const { return static_cast<std::uint32_t>(last_left_ - above_); }
 

@@ -1,6 +1,7 @@
 #include "core/tree/grower.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/base/numbers.h"
 #include "core/tree/monotone.h"
@@ -101,6 +102,7 @@ Tree& Grower::settle() {
 Grower::Children Grower::partition_by_threshold(const Task& parent, const Finding& finding) {
   Threshold threshold(finding.code, finding.split.missing);
   const auto partition_by = [&](const auto& code_of) ARBOLEDA_INLINE {
+    if (crew_.hands_for(parent.size) > 1) return partition_together(parent, threshold, code_of);
     return partition(parent, [&](std::size_t i, std::uint32_t row) {
       return threshold.place(code_of(i, row), row);
     });
@@ -141,6 +143,41 @@ ARBOLEDA_INLINE inline Grower::Children Grower::partition(const Task& parent,
   const auto n_left = static_cast<std::size_t>(reinterpret_cast<Case*>(first_free) - to);
   const std::size_t first_right = n_left + (gap + sizeof(Case)) / sizeof(Case);
   return {Cases{to, n_left}, Cases{to + first_right, size - first_right}};
+}
+
+// The same order as partition() gives. Each stretch of the cases is first counted, and so learns
+// where its own go.
+template <class CodeOf>
+Grower::Children Grower::partition_together(const Task& parent, Threshold& threshold,
+                                            const CodeOf& code_of) {
+  const std::size_t size = parent.size, n_stretches = crew_.hands_for(size);
+  const Case* const from = &buffers_[parent.depth % 2][parent.begin];
+  Case* const to = &buffers_[(parent.depth + 1) % 2][parent.begin];
+  Side* const sides = scratch(sides_, size).data();
+  const auto start_of = [=](std::size_t stretch) { return stretch * size / n_stretches; };
+  std::vector<Threshold> seen(n_stretches, threshold);
+  std::array<std::size_t, Crew::kMostHands + 1> n_left{};
+  crew_.deal(size, n_stretches, [&](std::size_t stretch, std::size_t /*hand*/) {
+    Threshold own = threshold;
+    std::size_t count = 0;
+    for (std::size_t i = start_of(stretch), end = start_of(stretch + 1); i < end; ++i) {
+      sides[i] = own.place(code_of(i, from[i].row), from[i].row);
+      count += static_cast<std::size_t>(sides[i] == Side::kLeft);
+    }
+    seen[stretch] = own;
+    n_left[stretch + 1] = count;
+  });
+  for (const Threshold& own : seen) threshold.join(own);
+  std::partial_sum(n_left.begin(), n_left.end(), n_left.begin());
+  crew_.deal(size, n_stretches, [&](std::size_t stretch, std::size_t /*hand*/) {
+    std::size_t left = n_left[stretch];
+    for (std::size_t i = start_of(stretch), end = start_of(stretch + 1); i < end; ++i) {
+      const auto goes_right = static_cast<std::size_t>(sides[i]);
+      to[left + goes_right * (size - 1 - i)] = from[i];
+      left += 1 - goes_right;
+    }
+  });
+  return {Cases{to, n_left.back()}, Cases{to + n_left.back(), size - n_left.back()}};
 }
 
 std::array<Grower::Task, 2> Grower::add_children(const Task& parent, const Children& children) {

@@ -67,6 +67,8 @@ class Grower {
   Children partition_by_threshold(const Task& parent, const Finding& finding);
   template <class SideOf>
   Children partition(const Task& parent, const SideOf& side_of);
+  template <class CodeOf>
+  Children partition_together(const Task& parent, Threshold& threshold, const CodeOf& code_of);
   std::array<Task, 2> add_children(const Task& parent, const Children& children);
 
   const CodedTable& coded_;

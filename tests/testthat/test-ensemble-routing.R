@@ -1,5 +1,5 @@
-# A batch is copied to floats and routed in vector lanes. A few rows are read in place, one split at
-# a time, so they give an independent answer.
+# A batch is copied to floats, or on the baseline path to integer keys. A few rows are read in place,
+# one split at a time, so they give an independent answer.
 leaves_in_eights <- function(fit, data) {
   parts <- split(seq_len(nrow(data)), (seq_len(nrow(data)) - 1L) %/% 8L)
   leaves_of <- function(rows) predict(fit, data[rows, , drop = FALSE], "leaf")
@@ -31,8 +31,12 @@ test_that("every kind of split sends a batch where it sends a few rows", {
     expect_routed_alike(random_forest(y ~ . - kind, data, 5L), new)
     expect_routed_alike(bagging(y ~ ., data, 3L, questions = c("hyperplane", "ball")), new)
     expect_routed_alike(adaboost(y ~ ., data, 5L), new)
+    expect_routed_alike(gradient_boost(y ~ ., data, 5L), new)
   }
   expect_routed_alike(random_forest(y ~ ., factor_rows(800L), 5L), factor_rows(333L))
+  # Shallow trees are swept, not walked.
+  shallow <- random_forest(y ~ ., factor_rows(800L), 20L, maxdepth = 4L)
+  expect_routed_alike(shallow, factor_rows(333L))
   unsplit <- random_forest(y ~ ., factor_rows(800L), 5L, nodesize = 999L)
   expect_routed_alike(unsplit, factor_rows(333L))
 })

@@ -27,9 +27,12 @@ constexpr std::size_t kMostGrowth = 4;
 
 // A copy is repaid if it holds enough rows to fill vectors, has few cells for each step that a row
 // takes, and is not too large.
-constexpr std::size_t kLeastLaneRows = 128;
+constexpr std::size_t kLeastCopiedRows = 128;
 constexpr std::size_t kCellsPerStep = 2;
-constexpr std::size_t kMostLaneColumns = 2048;
+constexpr std::size_t kMostCopiedColumns = 2048;
+// A KeyRouter's cells cost more, and it also copies each tree for each block.
+constexpr std::size_t kKeysPerStep = 1;
+constexpr std::size_t kGatesPerRow = 8;
 
 // Memory gives cache lines in order about five times as fast as at random. So a tree with fewer
 // nodes than this for each row is read through before it is walked.
@@ -53,19 +56,16 @@ std::size_t count_steps(const Ensemble& ensemble) {
   return steps;
 }
 
-std::size_t lane_block_rows(const Ensemble& ensemble, std::size_t row_bytes) {
-  std::size_t bytes = 0;
-  for (const PackedTree& tree : ensemble.trees) bytes += 2 * sizeof(Word) * tree.n_nodes();
-  const std::size_t growth = divide_up(bytes, ensemble.trees.size() * kBlockBytes);
-  return std::clamp(kBlockBytes / row_bytes, kLeastBlockRows, kMostBlockRows) *
-         std::min(growth, kMostGrowth);
+std::size_t mean_nodes(const Ensemble& ensemble) {
+  std::size_t n_nodes = 0;
+  for (const PackedTree& tree : ensemble.trees) n_nodes += tree.n_nodes();
+  return divide_up(n_nodes, ensemble.trees.size());
 }
 
-// The baseline's four lanes beat a Router only at factors, which it reads one split at a time.
-bool suits_lanes(const Table& table, VectorPath path) {
-  const auto n_numeric =
-      static_cast<std::size_t>(std::count(table.n_levels.begin(), table.n_levels.end(), 0U));
-  return path != VectorPath::kBaseline || 2 * n_numeric < table.n_columns();
+std::size_t copied_block_rows(std::size_t n_nodes, std::size_t row_bytes) {
+  const std::size_t growth = divide_up(2 * sizeof(Word) * n_nodes, kBlockBytes);
+  return std::clamp(kBlockBytes / row_bytes, kLeastBlockRows, kMostBlockRows) *
+         std::min(growth, kMostGrowth);
 }
 
 // The size of each of `count` nearly equal parts.
@@ -80,54 +80,60 @@ BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t r
   const std::size_t n_rows = std::max<std::size_t>(table.n_rows, 1);
   const std::size_t n_columns = table.n_columns();
   const std::size_t n_steps = count_steps(ensemble);
+  const std::size_t n_nodes = mean_nodes(ensemble);
   const bool repays_copy =
-      n_columns > 0 && n_columns <= std::min(kCellsPerStep * n_steps, kMostLaneColumns);
+      n_columns > 0 && n_columns <= std::min(kCellsPerStep * n_steps, kMostCopiedColumns);
   std::size_t most_rows = Router::kBlockRows;
-  if (repays_copy) most_rows = lane_block_rows(ensemble, sizeof(float) * n_columns + row_bytes);
+  if (repays_copy) most_rows = copied_block_rows(n_nodes, sizeof(float) * n_columns + row_bytes);
 
   const VectorPath path = execution.vector_path();
-  const bool wants_lanes = repays_copy && n_rows >= kLeastLaneRows && suits_lanes(table, path);
+  const bool by_keys = path == VectorPath::kBaseline;
+  const std::size_t least_rows = std::max(kLeastCopiedRows, by_keys ? n_nodes / kGatesPerRow : 0);
+  const bool wants_copy =
+      repays_copy && n_rows >= least_rows && (!by_keys || n_columns <= kKeysPerStep * n_steps);
   std::size_t threads = execution.threads();
-  // A thread with lanes outruns two that have too few rows for them.
-  if (wants_lanes) threads = std::min(threads, n_rows / kLeastLaneRows);
+  // A thread that copies outruns two that have too few rows to fill vectors.
+  if (wants_copy) threads = std::min(threads, n_rows / kLeastCopiedRows);
   if (sums_rows) threads = kNominalThreads;
   threads = Execution(threads, nullptr).for_values(n_rows * n_steps / kStepsPerValue).threads();
   const std::size_t n_blocks = threads * divide_up(n_rows, threads * most_rows);
   stripe_size = part_size(n_rows, std::min(n_blocks, kMostStripes));
   n_stripes = divide_up(table.n_rows, stripe_size);
 
-  if (wants_lanes && n_rows / n_blocks >= kLeastLaneRows) lanes = path;
-  if (!lanes) most_rows = Router::kBlockRows;
+  if (wants_copy && n_rows / n_blocks >= least_rows) copying = path;
+  if (!copying) most_rows = Router::kBlockRows;
   block_size = part_size(stripe_size, divide_up(stripe_size, round_up(most_rows, 64)));
 }
 
 BlockRouter::BlockRouter(const Ensemble& ensemble, const Table& table, const BlockPlan& plan)
-    : trees_(ensemble.trees) {
-  if (plan.lanes) {
-    in_lanes_.emplace(table, ensemble.format, plan.block_size, *plan.lanes);
-  } else {
-    in_place_.emplace(table, ensemble.format);
-  }
+    : trees_(ensemble.trees), router_(make_router(table, ensemble.format, plan)) {}
+
+BlockRouter::AnyRouter BlockRouter::make_router(const Table& table, const TreeFormat& format,
+                                                const BlockPlan& plan) {
+  if (!plan.copying) return Router(table, format);
+  if (plan.copying == VectorPath::kBaseline) return KeyRouter(table, format, plan.block_size);
+  return LaneRouter(table, format, plan.block_size, *plan.copying);
 }
 
 void BlockRouter::start_block(std::size_t begin, std::size_t size) {
   begin_ = begin;
   all_rows_.resize(size);
   std::iota(all_rows_.begin(), all_rows_.end(), 0);
-  in_lanes_ ? in_lanes_->start_block(begin, size) : in_place_->start_block(begin, size);
+  std::visit([=](auto& router) { router.start_block(begin, size); }, router_);
 }
 
 // The trees must come in order.
 const std::uint32_t* BlockRouter::route(std::size_t t, Span<const std::uint32_t> rows) {
-  if (in_lanes_ || size() > Router::kFewRows) {
+  Router* const in_place = std::get_if<Router>(&router_);
+  if (in_place == nullptr || size() > Router::kFewRows) {
     const PackedTree& tree = trees_[t];
     if (tree.n_nodes() < kPreloadedNodesPerRow * rows.size()) preload(tree);
-    return in_lanes_ ? in_lanes_->route(tree, rows) : in_place_->route(tree, rows);
+    return std::visit([&](auto& router) { return router.route(tree, rows); }, router_);
   }
   const std::size_t turn = t % Router::kTreesAtOnce;
   if (turn == 0) {
     const std::size_t count = std::min(Router::kTreesAtOnce, trees_.size() - t);
-    few_leaves_ = in_place_->route_few(trees_.subspan(t, count));
+    few_leaves_ = in_place->route_few(trees_.subspan(t, count));
   }
   return few_leaves_ + turn * Router::kFewRows;
 }

@@ -4,11 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <variant>
 #include <vector>
 
 #include "core/base/parallel.h"
 #include "core/sampling/bag.h"
 #include "core/scoring/ensemble.h"
+#include "core/scoring/key_router.h"
 #include "core/scoring/lane_router.h"
 #include "core/scoring/router.h"
 
@@ -26,7 +28,7 @@ struct BlockPlan {
   std::size_t n_stripes;
   std::size_t stripe_size;
   std::size_t block_size;
-  std::optional<VectorPath> lanes;  // the path of a LaneRouter, if one repays its copies
+  std::optional<VectorPath> copying;  // the path of a router that copies blocks, if that is repaid
 };
 
 // Takes one block of rows after another through all the trees. One router serves one thread.
@@ -54,11 +56,13 @@ class BlockRouter {
   // A block may meet a million trees, so it is not too short a job to be cancelled.
   static constexpr std::size_t kTreesPerCheckpoint = 1024;
 
+  using AnyRouter = std::variant<Router, LaneRouter, KeyRouter>;
+
+  static AnyRouter make_router(const Table& table, const TreeFormat& format, const BlockPlan& plan);
   const std::uint32_t* route(std::size_t t, Span<const std::uint32_t> rows);
 
   Span<const PackedTree> trees_;
-  std::optional<Router> in_place_;
-  std::optional<LaneRouter> in_lanes_;
+  AnyRouter router_;
   std::size_t begin_ = 0;
   std::vector<std::uint32_t> all_rows_;
   std::vector<std::uint32_t> some_rows_;

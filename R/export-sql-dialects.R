@@ -26,7 +26,7 @@ sqlite_dialect <- function() {
   or_text <- function(formula) paste(number, "ELSE", formula, "END")
   list(
     name = "SQLite", drivers = "SQLiteConnection",
-    max_splits = 2e6, max_questions = 1e5, max_columns = 2000L, max_nesting = 12L,
+    max_splits = 2e6, max_questions = 100000L, max_columns = 2000L, max_nesting = 12L,
     max_name_bytes = Inf, ignores_case = TRUE, real = c("", ""), infinity = "9e999", known = "%s",
     least = "min", greatest = "max",
     # The base of log() is e under RSQLite, and 10 elsewhere.

@@ -192,9 +192,9 @@ check_ensemble_size <- function(fit, engine) {
   if (size > engine$max_splits) {
     # Other trees like these will not have just the same size.
     n_trees <- sum(sizes <= 0.95 * engine$max_splits)
+    counts <- format_count(c(signif(size, 2L), engine$max_splits))
     abort(c(
-      "This model takes about {signif(size, 2L)} splits, but {engine$name} can have
-       {engine$max_splits}.",
+      "This model takes about {counts[1L]} splits, but {engine$name} can have {counts[2L]}.",
       "That is {.code ntree = {n_trees}}, where it has {fit$ntree}. Or grow smaller trees."
     ))
   }

@@ -1,5 +1,5 @@
-# A batch is copied to floats, or on the baseline path to integer keys. A few rows are read in place,
-# one split at a time, so they give an independent answer.
+# A batch is copied to floats, or on the baseline path to integer keys. A few rows are read in
+# place, one split at a time, so they give an independent answer.
 leaves_in_eights <- function(fit, data) {
   parts <- split(seq_len(nrow(data)), (seq_len(nrow(data)) - 1L) %/% 8L)
   leaves_of <- function(rows) predict(fit, data[rows, , drop = FALSE], "leaf")

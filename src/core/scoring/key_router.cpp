@@ -101,7 +101,7 @@ bool KeyRouter::make_gates(const PackedTree& tree) {
     const Words left = own + 1 + (links >> gap_shift);
     const Ints is_open = ((links & columns & ~left & 1) != 0) & (left < n_nodes);
     const Ints is_factor = (columns & kFactorMark) != 0;
-    const Words missing_right = Words((links & TreeFormat::kMissingRightBit) != 0);
+    const auto missing_right = Words((links & TreeFormat::kMissingRightBit) != 0);
     // A number that exceeds the bound goes against the missing values, and a level with them.
     const Words factors = is_factor ? payloads : missing_right | 1;
     const Words bounds = ((key_of_float(payloads) - 1) ^ missing_right) | Words(is_factor);
@@ -157,8 +157,9 @@ void KeyRouter::sweep(Word n_nodes) {
     Words places;
     load(places, small_places + row);
 #pragma GCC unroll 4
-    for (std::size_t k = 0; k < 4; ++k)
+    for (std::size_t k = 0; k < 4; ++k) {
       store(nodes + row + k * kWords, (places >> 8 * k & 0xff) - 1);
+    }
   }
 }
 

@@ -74,7 +74,6 @@ ErrorPath validate_fold(const CodedTable& coded, GrowthRules rules, Cases cases,
   rules.max_competitors = 0;
   Grower grower(coded, rules);
   std::vector<Case> held_out;
-  grower.cases().reserve(cases.size());
   for (const Case& one : cases) (folds[one.row] == fold ? held_out : grower.cases()).push_back(one);
   rules.held_out = held_out;
   const double share = weight_of(grower.cases()) / weight_of(cases);

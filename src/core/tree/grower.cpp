@@ -14,6 +14,11 @@ Grower::Grower(const CodedTable& coded, const GrowthRules& rules)
       splitter_(coded, rules.split, *rules.outcome, crew_),
       totaller_(rules.outcome->make_totaller(rules.split.least_side)),
       growth_(rules, coded.table().n_columns()) {
+  // A search reads sorted cases from anywhere in a node.
+  for (std::vector<Case>& buffer : buffers_) {
+    buffer.reserve(coded.table().n_rows);
+    advise_huge_pages(buffer.data(), buffer.capacity() * sizeof(Case));
+  }
   if (rules.split.missing_values == MissingValues::kLeaveOut) {
     alternative_search_.emplace(coded, rules, crew_);
   }

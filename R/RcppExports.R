@@ -161,6 +161,10 @@ core_first_alike <- function(predictors) {
     .Call(`_arboleda_core_first_alike`, predictors)
 }
 
+core_count_equal <- function(values, wanted) {
+    .Call(`_arboleda_core_count_equal`, values, wanted)
+}
+
 core_deal_groups <- function(strata, turns, shares, candidates) {
     .Call(`_arboleda_core_deal_groups`, strata, turns, shares, candidates)
 }

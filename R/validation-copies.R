@@ -198,7 +198,7 @@ unlikely_cells <- function(cells, labels, classes, predictors) {
 #' @noRd
 count_equal <- function(predictors, j, rows) {
   values <- predictor_values(predictors, j)
-  tabulate(match(values, values[rows]))[match(values[rows], values[rows])]
+  in_core(core_count_equal(values, values[rows]))
 }
 
 #' By class, how many distinct rows agree with another in all but a quarter of the columns

@@ -498,6 +498,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// core_count_equal
+SEXP core_count_equal(const Rcpp::NumericVector& values, const Rcpp::NumericVector& wanted);
+RcppExport SEXP _arboleda_core_count_equal(SEXP valuesSEXP, SEXP wantedSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type wanted(wantedSEXP);
+    rcpp_result_gen = Rcpp::wrap(core_count_equal(values, wanted));
+    return rcpp_result_gen;
+END_RCPP
+}
 // core_deal_groups
 Rcpp::IntegerVector core_deal_groups(const Rcpp::IntegerVector& strata, const Rcpp::IntegerVector& turns, SEXP shares, const Rcpp::IntegerVector& candidates);
 RcppExport SEXP _arboleda_core_deal_groups(SEXP strataSEXP, SEXP turnsSEXP, SEXP sharesSEXP, SEXP candidatesSEXP) {
@@ -648,6 +659,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_arboleda_core_members", (DL_FUNC) &_arboleda_core_members, 2},
     {"_arboleda_core_take_rows", (DL_FUNC) &_arboleda_core_take_rows, 3},
     {"_arboleda_core_first_alike", (DL_FUNC) &_arboleda_core_first_alike, 1},
+    {"_arboleda_core_count_equal", (DL_FUNC) &_arboleda_core_count_equal, 2},
     {"_arboleda_core_deal_groups", (DL_FUNC) &_arboleda_core_deal_groups, 4},
     {"_arboleda_core_predict", (DL_FUNC) &_arboleda_core_predict, 3},
     {"_arboleda_core_evaluate", (DL_FUNC) &_arboleda_core_evaluate, 5},

@@ -115,6 +115,11 @@ Rcpp::IntegerVector core_first_alike(SEXP predictors) {
   return rows_to_r(first_alike(RTable(predictors).view()));
 }
 
+// [[Rcpp::export(rng = false)]]
+SEXP core_count_equal(const Rcpp::NumericVector& values, const Rcpp::NumericVector& wanted) {
+  return copy_to_r(count_equal(doubles_in(values), doubles_in(wanted)));
+}
+
 // The part of the group that has each turn. `strata` and `turns` are by row.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_deal_groups(const Rcpp::IntegerVector& strata,

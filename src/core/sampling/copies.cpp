@@ -64,4 +64,25 @@ std::vector<std::uint32_t> first_alike(const Table& table) {
   return firsts;
 }
 
+std::vector<double> count_equal(Span<const double> values, Span<const double> wanted) {
+  struct Slot {
+    std::uint64_t hash = 0;
+    std::uint32_t count = 0;
+    bool is_taken = false;
+  };
+  // Open addressing. Values that nobody wants are counted in the free slots.
+  const int n_bits = bit_width(wanted.size()) + 3;
+  std::vector<Slot> slots(std::size_t{1} << n_bits);
+  const auto slot_of = [&](std::uint64_t hash) -> Slot& {
+    std::size_t at = hash >> (64 - n_bits);
+    while (slots[at].is_taken & (slots[at].hash != hash)) at = (at + 1) & (slots.size() - 1);
+    return slots[at];
+  };
+  for (const double value : wanted) slot_of(hash_value(1, value)) = {hash_value(1, value), 0, true};
+  for (const double value : values) ++slot_of(hash_value(1, value)).count;
+  std::vector<double> counts;
+  for (const double value : wanted) counts.push_back(slot_of(hash_value(1, value)).count);
+  return counts;
+}
+
 }  // namespace arboleda

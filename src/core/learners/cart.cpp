@@ -1,6 +1,7 @@
 #include "core/learners/cart.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <cstddef>
 #include <limits>
@@ -125,6 +126,11 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
   rules.split.least_side.mass = rules.split.least_side.count * lightest_mass(cases, *rules.outcome);
   rules.reference_risk = root_risk;
 
+  // A root is judged by the folds' roots, so once the tree is known to be one they grow no further.
+  std::atomic<bool> is_root{false};
+  GrowthRules root_rules = rules;
+  root_rules.max_depth = 0;
+
   Cart cart;
   std::vector<ErrorPath> paths(folds.empty() ? 0
                                              : *std::max_element(folds.begin(), folds.end()) + 1);
@@ -132,13 +138,15 @@ Cart fit_cart(const TrainingSet& data, const GrowthRules& given_rules,
     Random random = streams.stream(index);
     if (index > 0) {
       const auto fold = static_cast<std::uint32_t>(index - 1);
-      paths[fold] = validate_fold(coded, rules, cases, folds, fold, random, task);
+      paths[fold] =
+          validate_fold(coded, is_root ? root_rules : rules, cases, folds, fold, random, task);
     } else {
       Grower grower(coded, rules);
       grower.cases() = cases;
       const Tree& grown = grower.grow(random, task);
       cart.complexities = weakest_links(grown);
       cart.tree = prune(grown, cart.complexities, cp * root_risk);
+      is_root = cart.tree.nodes.size() == 1;
     }
     task.advance();
   };

@@ -134,62 +134,60 @@ class Mean {
   double weight_ = 0;
 };
 
-// The smallest value at which the cumulative weight reaches half the total. Asked again after one
-// more item, it moves on from where it was.
+// The smallest value at which the cumulative weight reaches half the total. The items are in two
+// heaps that meet at the median, so asking again after one more item takes logarithmic time.
 class Median {
  public:
   void clear() {
-    items_.clear();
-    n_sorted_ = at_ = 0;
-    weight_ = below_ = 0;
+    lower_.clear();
+    upper_.clear();
+    weight_ = lower_weight_ = 0;
   }
   void add(double value, double weight) {
-    items_.push_back({value, weight});
     weight_ += weight;
+    if (lower_.empty() || value <= lower_.front().key) {
+      push(lower_, {value, weight});
+      lower_weight_ += weight;
+    } else {
+      push(upper_, {-value, weight});
+    }
   }
   double value() {
-    if (items_.empty()) return kNaN;
-    if (items_.size() == n_sorted_ + 1) {
-      insert_last();
-    } else if (items_.size() > n_sorted_) {
-      std::sort(items_.begin(), items_.end(), [](Item a, Item b) { return a.value < b.value; });
-      at_ = 0;
-      below_ = 0;
-    }
-    n_sorted_ = items_.size();
+    if (lower_.empty()) return kNaN;
     const double half = tie_floor(weight_ / 2);
-    while (at_ > 0 && below_ >= half) below_ -= items_[--at_].weight;
-    while (at_ + 1 < n_sorted_ && below_ + items_[at_].weight < half) {
-      below_ += items_[at_++].weight;
+    while (lower_.size() > 1 && lower_weight_ - lower_.front().weight >= half) {
+      lower_weight_ -= move_top(lower_, upper_);
     }
-    return items_[at_].value;
+    while (!upper_.empty() && lower_weight_ < half) lower_weight_ += move_top(upper_, lower_);
+    return lower_.front().key;
   }
 
  private:
   struct Item {
-    double value;
+    double key;
     double weight;
-  };
 
-  // By a binary search without branches, which no processor could predict.
-  void insert_last() {
-    const Item item = items_.back();
-    std::size_t place = 0;
-    for (std::size_t width = items_.size(); width > 1; width -= width / 2) {
-      place +=
-          width / 2 * static_cast<std::size_t>(items_[place + width / 2 - 1].value <= item.value);
-    }
-    std::copy_backward(&items_[place], &items_.back(), &items_.back() + 1);
-    items_[place] = item;
-    const bool is_below = place < at_;
-    at_ += static_cast<std::size_t>(is_below);
-    below_ += item.weight * static_cast<double>(is_below);
+    bool operator<(const Item& other) const { return key < other.key; }
+  };
+  using Heap = std::vector<Item>;
+
+  static void push(Heap& heap, Item item) {
+    heap.push_back(item);
+    std::push_heap(heap.begin(), heap.end());
   }
 
-  std::vector<Item> items_;
-  std::size_t n_sorted_ = 0;
-  std::size_t at_ = 0;
-  double below_ = 0;  // the weight of the items before `at_`
+  // Returns the item's weight.
+  static double move_top(Heap& from, Heap& to) {
+    const Item top = from.front();
+    std::pop_heap(from.begin(), from.end());
+    from.pop_back();
+    push(to, {-top.key, top.weight});
+    return top.weight;
+  }
+
+  Heap lower_;  // the values up to the median, which is on top
+  Heap upper_;  // the others, negated so that the least is on top
+  double lower_weight_ = 0;
   double weight_ = 0;
 };
 

@@ -8,7 +8,9 @@
 #' @param data A data frame or matrix with the rows that are compared.
 #' @param nNbr The number of neighbours: by default, one less than the size of the smallest class.
 #' @inheritParams outliers
-#' @details Given a model, no matrix of pairs is made.
+#' @details Given a model, no matrix of pairs is made. But each row is compared with all that share
+#'   a leaf with it, which takes quadratic time where classes are well separated. Of a large table,
+#'   give a sample of some thousands of rows.
 #' @return A data frame with a row for each class that has rows, named after it, and the columns of
 #'   `data` that the model uses. Their types are kept, except that integers become doubles. The
 #'   attribute `rows` lists the rows of `data` behind each prototype, the central one first.

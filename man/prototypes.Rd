@@ -19,12 +19,12 @@ prototypes(
 }
 \arguments{
 \item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}, or a
-proximity matrix. For
-the methods, a result.}
+proximity matrix. For the methods, a result.}
 
 \item{data}{A data frame or matrix with the rows that are compared.}
 
-\item{cls}{The rows' classes. By default, a classification model's response, and otherwise none.}
+\item{cls}{The rows' classes. By default, a classification model's response, and otherwise none.
+Without \code{data}, they may come second.}
 
 \item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
 
@@ -54,7 +54,9 @@ The prototype has the medians of those rows, and their commonest levels. Rows th
 leaf are not neighbours.
 }
 \details{
-Given a model, no matrix of pairs is made.
+Given a model, no matrix of pairs is made. But each row is compared with all that share
+a leaf with it, which takes quadratic time where classes are well separated. Of a large table,
+give a sample of some thousands of rows.
 }
 \examples{
 fit <- random_forest(cultivar ~ ., wine, ntree = 100)

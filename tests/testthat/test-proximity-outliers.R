@@ -27,3 +27,13 @@ test_that("classes that score alike, have one row or are missing give no NaN", {
   scores <- outliers(close, factor(c(1, 1, 1, 1, 1, 2, NA, 3), 1:4))
   expect_equal(as.vector(scores), c(0, 0, 0, 0, 5 / sqrt(pi / 2), 0, NA, 0))
 })
+
+test_that("few trees with large leaves, which are counted by pairs of trees, score the same", {
+  withr::local_seed(1L)
+  firms <- proximity_firms(900L)
+  fit <- random_forest(y ~ ., firms, ntree = 12L, maxnodes = 12L)
+  classes <- replace(firms$y, 1:3, NA)
+  scores <- outliers(fit, firms, classes, threads = 2L)
+  expect_equal(scores, outliers(oracle_proximity(fit, firms), classes))
+  expect_identical(scores, outliers(fit, firms, classes, threads = 1L))
+})

@@ -11,13 +11,6 @@
 namespace arboleda {
 namespace {
 
-void for_all(const Proximities& proximities, const Execution& execution,
-             const Proximities::Visitor& visit) {
-  std::vector<std::uint32_t> queries(proximities.n_queries());
-  std::iota(queries.begin(), queries.end(), 0);
-  proximities.for_each(queries, execution, visit);
-}
-
 constexpr auto kIsNearer = [](const Neighbour& a, const Neighbour& b) {
   return a.proximity != b.proximity ? a.proximity > b.proximity : a.row < b.row;
 };
@@ -52,7 +45,7 @@ void standardise(Span<double> values) {
 
 void write_matrix(const Proximities& proximities, Span<double> cells, const Execution& execution) {
   const std::size_t n_rows = proximities.n_rows();
-  for_all(proximities, execution, [&](std::size_t query, Span<Neighbour> neighbours) {
+  proximities.for_all(execution, [&](std::size_t query, Span<Neighbour> neighbours) {
     const Span<double> column = cells.subspan(query * n_rows, n_rows);
     std::fill(column.begin(), column.end(), 0.0);
     for (const Neighbour& neighbour : neighbours) column[neighbour.row] = neighbour.proximity;
@@ -74,19 +67,14 @@ void write_nearest(const Proximities& proximities, Span<const std::uint32_t> que
 
 void score_outliers(const Proximities& proximities, Span<const std::int32_t> labels,
                     Span<double> scores, const Execution& execution) {
-  for_all(proximities, execution, [&](std::size_t query, Span<Neighbour> neighbours) {
-    double sum = 1;
-    for (const Neighbour& neighbour : neighbours) {
-      const auto in_class = static_cast<double>(labels[neighbour.row] == labels[query]);
-      sum += in_class * neighbour.proximity * neighbour.proximity;
-    }
-    scores[query] = static_cast<double>(scores.size()) / sum;
-  });
+  const std::vector<double> squares = proximities.squares_in_class(labels, execution);
   std::map<std::int32_t, std::vector<std::size_t>> classes;
   for (std::size_t row = 0; row < labels.size(); ++row) classes[labels[row]].push_back(row);
   for (const auto& [label, rows] : classes) {
     std::vector<double> values(rows.size());
-    for (std::size_t i = 0; i < rows.size(); ++i) values[i] = scores[rows[i]];
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      values[i] = static_cast<double>(scores.size()) / squares[rows[i]];
+    }
     standardise(values);
     for (std::size_t i = 0; i < rows.size(); ++i) scores[rows[i]] = values[i];
   }
@@ -95,7 +83,7 @@ void score_outliers(const Proximities& proximities, Span<const std::int32_t> lab
 void count_nearest_in_class(const Proximities& proximities, Span<const std::int32_t> labels,
                             std::size_t k, Span<std::int32_t> counts, Span<double> sums,
                             const Execution& execution) {
-  for_all(proximities, execution, [&](std::size_t query, Span<Neighbour> neighbours) {
+  proximities.for_all(execution, [&](std::size_t query, Span<Neighbour> neighbours) {
     std::int32_t count = 0;
     double sum = 0;
     for (const Neighbour& neighbour : nearest(neighbours, k)) {

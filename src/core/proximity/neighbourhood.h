@@ -25,6 +25,9 @@ void score_outliers(const Proximities& proximities, Span<const std::int32_t> lab
                     Span<double> scores, const Execution& execution);
 
 // How many of each row's k nearest are of its class, and the sum of their proximities.
+// This visits every pair of rows that meet, which is quadratic where leaves hold much of a class.
+// Unlike a sum of squares, it cannot be had from the leaves' totals: whether one row is among
+// another's k nearest depends on all the trees at once, and on all the other rows.
 void count_nearest_in_class(const Proximities& proximities, Span<const std::int32_t> labels,
                             std::size_t k, Span<std::int32_t> counts, Span<double> sums,
                             const Execution& execution);

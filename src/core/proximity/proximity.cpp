@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "core/base/buffer.h"
 #include "core/base/numbers.h"
 #include "core/base/simd.h"
+#include "core/proximity/tree_pairs.h"
 
 namespace arboleda {
 namespace {
@@ -101,6 +103,15 @@ class LeafProximities final : public Proximities {
     visit_queries<Workspace>(queries, n_rows(), rows_.n_trees(), execution, visit, find);
   }
 
+  // Out of bag, each pair of rows has a divisor of its own, so the pairs must be visited.
+  std::vector<double> squares_in_class(Span<const std::int32_t> labels,
+                                       const Execution& execution) const override {
+    if (rows_.is_out_of_bag() || steps_by_rows() <= steps_by_tree_pairs(rows_)) {
+      return Proximities::squares_in_class(labels, execution);
+    }
+    return squares_by_tree_pairs(rows_, labels, execution);
+  }
+
  private:
   // A leaf is large if it holds more than one in this many rows, so a tree has fewer such leaves.
   static constexpr std::size_t kLargeShare = 64;
@@ -143,6 +154,20 @@ class LeafProximities final : public Proximities {
     }
     std::transform(leaves.begin(), leaves.end(), tags_.data() + tree * stride_,
                    [of_leaf](std::uint32_t leaf) { return of_leaf[leaf]; });
+  }
+
+  // About the work of visiting every query, where meeting one row of a small leaf is a step.
+  double steps_by_rows() const {
+    constexpr double kTagsPerStep = 40;
+    const double per_large_leaf = static_cast<double>(n_rows()) / kTagsPerStep;
+    double steps = 0;
+    for (std::size_t tree = 0; tree < grouped_.size(); ++tree) {
+      for (std::uint32_t leaf = 0; leaf < rows_.leaf_limit(tree); ++leaf) {
+        const auto size = static_cast<double>(grouped_[tree].of(leaf).size());
+        steps += size * (leaf_tags_[first_leaf_[tree] + leaf] != 0 ? per_large_leaf : size);
+      }
+    }
+    return steps;
   }
 
   void list_trees_by_row(const Execution& execution) {
@@ -273,6 +298,26 @@ class LeafProximities final : public Proximities {
 };
 
 }  // namespace
+
+void Proximities::for_all(const Execution& execution, const Visitor& visit) const {
+  std::vector<std::uint32_t> queries(n_queries());
+  std::iota(queries.begin(), queries.end(), 0);
+  for_each(queries, execution, visit);
+}
+
+std::vector<double> Proximities::squares_in_class(Span<const std::int32_t> labels,
+                                                  const Execution& execution) const {
+  std::vector<double> sums(n_queries());
+  for_all(execution, [&](std::size_t query, Span<Neighbour> neighbours) {
+    double sum = 1;
+    for (const Neighbour& neighbour : neighbours) {
+      const auto in_class = static_cast<double>(labels[neighbour.row] == labels[query]);
+      sum += in_class * neighbour.proximity * neighbour.proximity;
+    }
+    sums[query] = sum;
+  });
+  return sums;
+}
 
 std::unique_ptr<Proximities> proximities_in_leaves(const LeafIndex& queries, const LeafIndex& rows,
                                                    const Execution& execution) {

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "core/base/parallel.h"
 #include "core/proximity/leaf_index.h"
@@ -33,6 +34,13 @@ class Proximities {
   // Calls `visit` from several threads.
   virtual void for_each(Span<const std::uint32_t> queries, const Execution& execution,
                         const Visitor& visit) const = 0;
+  // Each row's sum of squared proximities to the rows with its label, itself included. The
+  // proximities must be square.
+  virtual std::vector<double> squares_in_class(Span<const std::int32_t> labels,
+                                               const Execution& execution) const;
+
+  // for_each() over all the queries, in order.
+  void for_all(const Execution& execution, const Visitor& visit) const;
 };
 
 // Proximities of `queries` to `rows`, which may be the same index and must outlive the result. Out

@@ -1,9 +1,10 @@
-# Shows each difference that vignettes/coming-from.Rmd lists, in the peer and in arboleda, and runs
+# Shows the differences that vignettes/coming-from.Rmd lists, in the peer and in arboleda, and runs
 # each of arboleda's calls in its tables. It prints a line for each, and fails if one does not hold.
 #
 #   Rscript bench/studies/peer-differences.R
 
 library(arboleda)
+library(survival)
 rpart <- rpart::rpart
 forest <- randomForest::randomForest
 grDevices::pdf(NULL)
@@ -94,6 +95,15 @@ both_trees("no intercept", theirs = FALSE, ours = TRUE, function(tree) {
 both_trees("Poisson", theirs = FALSE, ours = TRUE, function(tree) {
   fails(tree(carb ~ wt, mtcars, method = "poisson"))
 })
+
+both_trees("the weights' scale", function(grow) {
+  grow(y ~ x, steps, weights = rep(3, 20L))$frame$wt[1L]
+}, 60, 20)
+both_trees("no surrogates", function(grow) {
+  sum(grow(y ~ x + z, cbind(steps[c(1:20, 1L), -1L], x = c(1:20, NA), z = 0),
+    weights = 1:21, maxsurrogate = 0L
+  )$frame$n[-1L])
+}, 20L, 21L)
 
 # randomForest
 
@@ -209,8 +219,10 @@ section <- cumsum(startsWith(lines, "## "))
 cells <- lapply(strsplit(lines, "|", fixed = TRUE), trimws)
 models <- list(
   rpart = cart(y ~ ., d), randomForest = random_forest(y ~ ., d, 50L),
-  adabag = adaboost(y ~ ., d), ROSE = bagging(y ~ ., d)
+  ranger = random_forest(y ~ ., d, 50L), adabag = adaboost(y ~ ., d), ROSE = bagging(y ~ ., d)
 )
+years <- time <- stats::rexp(300L)
+claims <- event <- stats::rbinom(300L, 1L, 0.5)
 for (row in which(lengths(cells) == 3L)) {
   text <- paste(if (startsWith(cells[[row]][3L], "the same")) cells[[row]][2L], cells[[row]][3L])
   fit <- models[[substring(lines[match(section[row], section)], 4L)]]

@@ -18,7 +18,11 @@ peer_spellings <- list(
   colsample_bynode = "mtry", distribution = "objective", family = "objective", alpha = "tau",
   lambda_l2 = "lambda", reg_lambda = "lambda", l2_leaf_reg = "lambda", max_bin = "bins",
   cv.folds = "folds", nfold = "folds", early_stopping_rounds = "patience",
+  feature_fraction_bynode = "mtry", tweedie_variance_power = "power",
+  quantile_alpha = "tau", splitrule = "questions", quantiles = "probs",
   var.monotone = "monotone", monotone_constraints = "monotone",
+  pred.data = "data", x.var = "variables", which.class = "class", n.pt = "n_points",
+  fac = "cls", label = "cls",
   over_ratio = "ratio", under_ratio = "ratio", neighbors = "k", K = "k", form = "formula"
 )
 

@@ -2,7 +2,7 @@
 
 keep_data <- function(fit, input, y, keep) {
   if (keep[["model"]]) {
-    fit$model <- training_frame(input, fit$terms)
+    fit$model <- training_frame(input, fit[["terms"]])
   }
   if (keep[["x"]]) {
     values <- as.double(unlist(input$predictors$values, use.names = FALSE))
@@ -61,7 +61,7 @@ training_again <- function(fit) {
   arguments <- as.list(fit$call)[intersect(names(fit$call), names(formals(read)))]
   arguments$formula <- fit$schema$terms
   input <- tryCatch(
-    apply_method(do.call(read, arguments, envir = environment(fit$terms)), fit$method),
+    apply_method(do.call(read, arguments, envir = environment(fit[["terms"]])), fit$method),
     error = function(error) NULL
   )
   is_same <- !is.null(input) && fingerprint(input$predictors) == fit$fingerprint &&
@@ -86,6 +86,7 @@ as.party.arboleda_cart <- function(obj, ...) { # nolint: object_name_linter.
     abort("Only a tree from {.fn cart} with ordinary splits can become a party object.")
   }
   obj$model <- stats::model.frame(obj)
+  obj[["terms"]] <- obj$terms
   class(obj) <- "rpart"
   partykit::as.party(obj, ...)
 }

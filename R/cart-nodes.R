@@ -48,6 +48,7 @@ is_member <- function(fit) {
 #'
 #' @param fit A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param k The number of the tree.
+#' @param labelVar Taken for randomForest's `getTree()`. Predictors are named either way.
 #' @param ... Must be empty.
 #' @return An object of class `c("arboleda_tree", "arboleda_cart")`, which is not an rpart object.
 #' @examples
@@ -55,8 +56,9 @@ is_member <- function(fit) {
 #' get_tree(forest, 3)
 #' plot(get_tree(forest, 3))
 #' @export
-get_tree <- function(fit, k = 1L, ...) {
+get_tree <- function(fit, k = 1L, labelVar = TRUE, ...) {
   check_dots_empty(...)
+  check_flag(labelVar, "labelVar")
   check_ensemble(fit)
   forest <- kept_trees(fit)
   k <- check_count(k, "k", max = length(forest$trees))

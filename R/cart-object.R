@@ -49,6 +49,7 @@ new_cart <- function(grown, input, rules, settings) {
 
 # rpart::xpred.rpart() grows trees of its own, in memory sized by the last call of rpart(), and so
 # can crash R. It is no generic, but nothing else in rpart reads `numresp`, so it is stopped there.
+# A wide tree stores its terms without their square matrix of `factors`, made for those who ask.
 #' @export
 `$.arboleda_cart` <- function(x, name) {
   if (name == "numresp" && environmentName(topenv(parent.frame())) == "rpart") {
@@ -57,7 +58,12 @@ new_cart <- function(grown, input, rules, settings) {
       "For held-out predictions, use {.fn cross_validate}."
     ))
   }
-  .subset2(x, name, exact = FALSE)
+  value <- .subset2(x, name, exact = FALSE)
+  if (name == "terms" && identical(attr(value, "factors"), integer())) {
+    full_terms(x$schema, max_width = Inf)
+  } else {
+    value
+  }
 }
 
 #' @param tree A tree as the core's `tree_to_r()` gives it.

@@ -21,6 +21,9 @@ apply_method <- function(input, method) {
   if (is.null(method) || is.null(found) || method == found$method) {
     return(input)
   }
+  if (found$method == "exp" && method == "poisson") {
+    return(replace(input, "y", list(as_response(counts_outcome, input$y, name))))
+  }
   if (identical(input$schema$response_class, "logical")) {
     input$y <- as.integer(input$y) - 1
     input$schema$response_class <- "numeric"

@@ -78,3 +78,10 @@ evaluate <- function(fit, rows, threads, sampling = NULL, rule = fit$decision) {
   result <- in_core(core_evaluate(forest, rows, sampling, core_rule(rule, fit), new_job(threads)))
   lapply(result, nan_to_na)
 }
+
+# A model stores only its formula, as terms take room with the square of the predictors.
+#' @importFrom stats terms
+#' @export
+terms.arboleda_ensemble <- function(x, ...) {
+  full_terms(x$schema, max_width = Inf)
+}

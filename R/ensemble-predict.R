@@ -40,11 +40,11 @@
 #' predict(fit, wine[c(1, 60, 178), ], type = "prob", ntree = 10)
 #' table(wine$cultivar, out_of_bag = predict(fit))
 #' @export
-predict.arboleda_ensemble <- function(object, newdata, type = "response", ...,
-                                      probs = c(0.1, 0.5, 0.9), interval = "none", level = 0.9,
-                                      times = NULL, ntree = NULL, cutoff = NULL, norm.votes = TRUE,
-                                      predict.all = FALSE, nodes = FALSE, proximity = FALSE,
-                                      threads = getOption("arboleda.threads", 2L)) {
+predict.arboleda_ensemble <- function(object, newdata, type = "response", norm.votes = TRUE,
+                                      predict.all = FALSE, proximity = FALSE, nodes = FALSE,
+                                      cutoff = NULL, ntree = NULL, probs = c(0.1, 0.5, 0.9),
+                                      interval = "none", level = 0.9, times = NULL,
+                                      threads = getOption("arboleda.threads", 2L), ...) {
   check_dots_empty(...)
   check_format(object)
   fields <- unclass(object) # Each `$` would otherwise look for a method.

@@ -63,7 +63,7 @@ check_forest_dots <- function(names) {
     abort("{.arg mtry} is what is being chosen. Did you mean {.arg mtryStart}?")
   }
   known <- setdiff(c(names(formals(tune_mtry)), names(formals(random_forest))), "mtry")
-  check_known_names(names[!is_unnamed], known)
+  check_known_names(names[!is_unnamed & is.na(pmatch(names, known))], known)
 }
 
 #' @param trial A function from a value of `mtry`, or `NULL`, to a forest.

@@ -11,8 +11,9 @@
 #'   root of their number for classes and a third of it for numbers, rounded down.
 #' @param nodesize A node of this size or less is not split, unless it is the root: by default 1
 #'   for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.
-#' @param ... Must be empty. Later arguments are given by their full names.
+#' @param ... Must be empty.
 #' @param xtest,ytest A test set, whose figures go in `$test`: predictors, and perhaps the response.
+#'   `random_forest()` also takes them third and fourth, as randomForest does.
 #' @param strata Labels of the strata from which samples are drawn: a vector or a column's name.
 #' @param replace Whether samples are drawn with replacement.
 #' @param sampsize The size of each tree's sample, in rows or, given `groups`, in groups: by default
@@ -133,8 +134,8 @@
 #'
 #' random_forest(mtcars[-1], mtcars$mpg, ntree = 100)
 #' @export
-random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = NULL, ...,
-                          x, y, xtest = NULL, ytest = NULL, weights, subset, na.action, groups,
+random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = NULL,
+                          xtest = NULL, ytest = NULL, x, y, weights, subset, na.action, groups,
                           strata, replace = TRUE, sampsize = NULL, classwt = NULL, cutoff = NULL,
                           loss = NULL, positive = NULL, balance = NULL, maxnodes = NULL,
                           maxdepth = NULL, minbucket = NULL, monotone = NULL,
@@ -142,9 +143,10 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
                           importance = FALSE, localImp = FALSE, nPerm = 1L, norm.votes = TRUE,
                           proximity = NULL, oob.prox = proximity,
                           do.trace = FALSE, keep.forest = is.null(xtest), keep.inbag = FALSE,
-                          cluster = NULL, threads = getOption("arboleda.threads", 2L)) {
+                          cluster = NULL, threads = getOption("arboleda.threads", 2L), ...) {
   if (is_on_spark()) return(fit_on_spark("random_forest", match.call(), ...))
   check_dots_empty(...)
+  call <- place_test_set(match.call())
   input <- read_training()
   unsupervised <- is.null(input$y)
   proximity <- proximity %||% unsupervised
@@ -168,9 +170,29 @@ random_forest <- function(formula, data, ntree = 500L, mtry = NULL, nodesize = N
     maxdepth = if (!is.null(maxdepth)) check_count(maxdepth, "maxdepth")
   ))
   sampling <- new_sampling(input, sampsize, replace, balance = balance)
-  call <- stored_call(match.call())
+  call <- stored_call(call)
   fit <- fit_forest(input, rules, sampling, mget(forest_options), call, "arboleda_forest")
   if (unsupervised) as_unsupervised(fit, input) else fit
+}
+
+#' Read unnamed arguments in randomForest's order, if the first after the data is a test set
+#' @param call The result of `match.call()` in `random_forest()`, whose arguments are moved.
+#' @return The call, with their new names.
+#' @noRd
+place_test_set <- function(call, frame = parent.frame(), caller = parent.frame(2L)) {
+  defaults <- formals(random_forest)
+  written <- match.call(function(...) NULL, sys.call(sys.parent()), envir = caller)
+  named <- names(defaults)[pmatch(names(written), names(defaults))]
+  sizes <- setdiff(c("ntree", "mtry", "nodesize"), named)
+  test <- setdiff(c("xtest", "ytest"), named)
+  from <- intersect(c(sizes, test), names(call))
+  if (length(from) > 0L && !"xtest" %in% named && length(dim(frame[[from[1L]]])) == 2L) {
+    to <- c(test, sizes)[seq_along(from)]
+    values <- stats::setNames(mget(from, frame), to)
+    list2env(c(defaults[setdiff(from, to)], values), frame)
+    names(call)[match(from, names(call))] <- to
+  }
+  call
 }
 
 choose_mtry <- function(mtry, n_predictors, outcome) {

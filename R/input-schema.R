@@ -13,7 +13,7 @@
 #   both are NULL;
 # * `offset`: the transform that gives the sum of the formula's offsets, if it has any.
 
-# Up to this many variables, a formula's `.` is spelt out and its terms have a `factors` matrix.
+# Up to this many variables, a formula's `.` is spelt out and its stored terms have `factors`.
 max_spelt_terms <- 500L
 
 #' Learn the schema from the kept rows, and code them by it
@@ -93,9 +93,9 @@ response_expression <- function(schema, form) {
 
 #' The terms object that `model.frame()` would have made for a fit
 #'
-#' Beyond `max_spelt_terms` variables it has no `factors`, which only `model.matrix()` needs.
+#' @param max_width The most variables for which it has `factors`, whose size is their square.
 #' @noRd
-full_terms <- function(schema) {
+full_terms <- function(schema, max_width = max_spelt_terms) {
   labels <- schema$variables %||% schema$names
   response <- response_expression(schema, "written")
   predictors <- term_expressions(labels, schema$transforms, "written")
@@ -106,7 +106,8 @@ full_terms <- function(schema) {
   quoted <- c(quoted, if (!is.null(offset)) term_label(offset$written))
   rows <- seq_along(labels) + length(response)
   factors <- integer()
-  if (length(labels) <= max_spelt_terms) {
+  if (length(labels) <= max_width) {
+    check_fits_in_memory(4 * length(labels)^2, "The terms' matrix of factors")
     factors <- matrix(0L, length(quoted), length(labels), dimnames = list(quoted, quoted[rows]))
     factors[cbind(rows, seq_along(labels))] <- 1L
   }

@@ -87,10 +87,13 @@ plot_rates <- function(paired, level, col = class_colours(1L), pch = 19L, ...) {
 
 # nolint start: object_name_linter, object_length_linter.
 
-# Events alone have one unit of exposure each.
+# Events alone have one unit of exposure each, and a time to an event is its own exposure.
 #' @export
 as_response.arboleda_counts <- function(outcome, values, name, classes = NULL) {
-  if (!outcome$takes(values)) {
+  if (survival_outcome$takes(values)) {
+    times <- read_times(values, name)
+    values <- cbind(exit_times(times) - (entry_times(times) %||% 0), statuses(times))
+  } else if (!outcome$takes(values)) {
     values <- cbind(rep(1, NROW(values)), read_numbers(response_vector(values, name), name))
   }
   exposure <- values[, 1L]

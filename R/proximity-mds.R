@@ -7,7 +7,7 @@
 #'
 #' @param k The number of dimensions.
 #' @param cls The rows' classes, which colour the plot. By default, a classification model's
-#'   response.
+#'   response. Without `data`, a factor may come second.
 #' @inheritParams outliers
 #' @return A list of `points`, a matrix of rows by `k`; `eig`, the `k` eigenvalues; and `classes`.
 #'   A dimension whose eigenvalue is not positive is all zeros. `plot()` invisibly returns a data
@@ -24,6 +24,10 @@ mds <- function(x, data = NULL, k = 2L, ..., cls = NULL, oob.prox = FALSE,
                 threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_given(x)
+  if (is.null(cls) && is.factor(data)) {
+    cls <- data # As in randomForest's MDSplot(rf, fac).
+    data <- NULL
+  }
   if (is.matrix(x) && !is.null(data)) {
     abort("A matrix needs no {.arg data}. Give {.arg k} and {.arg cls} by name.")
   }

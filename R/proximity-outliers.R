@@ -7,13 +7,15 @@
 #' place. Rows that score above about 10 deserve a look: they may be mislabelled.
 #'
 #' @param x A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()], or a
-#'   proximity matrix. For
-#'   the methods, a result.
+#'   proximity matrix. For the methods, a result.
 #' @param cls The rows' classes. By default, a classification model's response, and otherwise none.
+#'   Without `data`, they may come second.
 #' @param n How many of the highest scores to print or label.
 #' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
 #' @inheritParams proximity
-#' @details Given a model and `data`, no matrix of pairs is made.
+#' @details Given a model and `data`, no matrix of pairs is made. The time grows with the pairs of
+#'   rows that share a leaf, but no faster than the rows times the square of the trees, so a large
+#'   table is best scored by a small forest. With `oob.prox` there is no such bound.
 #' @return A numeric vector with a score for each row, which is `NA` where the class is missing.
 #'   `plot()` invisibly returns a data frame of each `row`, `score` and `class`. Of more than eight
 #'   classes, it colours the six with the highest scores.
@@ -30,8 +32,9 @@ outliers <- function(x, data = NULL, cls = NULL, ..., oob.prox = FALSE,
                      threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   check_given(x)
-  if (is.matrix(x) && is.null(cls) && is.null(dim(data))) {
-    cls <- data # As in outliers(matrix, classes).
+  if (is.null(cls) && is.atomic(data) && is.null(dim(data))) {
+    cls <- data # As in randomForest's outlier(x, cls).
+    data <- NULL
   }
   source <- read_proximities(x, data, if (!missing(oob.prox)) oob.prox)
   classes <- classes_of_rows(x, data, source, cls)

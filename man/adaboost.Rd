@@ -55,7 +55,7 @@ weighted rows.}
 \code{minbucket}, \code{maxdepth} and \code{cp} apply. By default trees have depth 3, and leaves of at
 least 7 rows or, if that is less, 4\% of the rows.}
 
-\item{...}{Must be empty. Later arguments are given by their full names.}
+\item{...}{Must be empty.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}: a data frame or matrix of predictors, and the
 response. They may also be the first two arguments, without names.}

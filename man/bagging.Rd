@@ -58,12 +58,13 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 \code{minbucket}, \code{maxdepth} and \code{cp} apply, and sizes count draws. By default trees grow until
 their leaves are pure, or as small as \link{balance} or counts allow, and are not pruned.}
 
-\item{...}{Must be empty. Later arguments are given by their full names.}
+\item{...}{Must be empty.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}: a data frame or matrix of predictors, and the
 response. They may also be the first two arguments, without names.}
 
-\item{xtest, ytest}{A test set, whose figures go in \verb{$test}: predictors, and perhaps the response.}
+\item{xtest, ytest}{A test set, whose figures go in \verb{$test}: predictors, and perhaps the response.
+\code{random_forest()} also takes them third and fourth, as randomForest does.}
 
 \item{weights}{Case weights: a vector of numbers that are not negative, or a column's name, with
 or without quotes. They are rescaled to mean 1, and their column is left out of \code{.}.}

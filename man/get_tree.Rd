@@ -4,12 +4,14 @@
 \alias{get_tree}
 \title{One tree of an ensemble}
 \usage{
-get_tree(fit, k = 1L, ...)
+get_tree(fit, k = 1L, labelVar = TRUE, ...)
 }
 \arguments{
 \item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{k}{The number of the tree.}
+
+\item{labelVar}{Taken for randomForest's \code{getTree()}. Predictors are named either way.}
 
 \item{...}{Must be empty.}
 }

@@ -64,7 +64,7 @@ replacement.}
 
 \item{objective}{The loss to minimise. By default the response chooses it: see below.}
 
-\item{...}{Must be empty. Later arguments are given by their full names.}
+\item{...}{Must be empty.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}: a data frame or matrix of predictors, and the
 response. They may also be the first two arguments, without names.}

@@ -19,8 +19,7 @@ mds(
 }
 \arguments{
 \item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}, or a
-proximity matrix. For
-the methods, a result.}
+proximity matrix. For the methods, a result.}
 
 \item{data}{A data frame or matrix of predictors. Without it, the matrix that the model kept
 (see \code{proximity} in \code{\link[=random_forest]{random_forest()}}) is used.}
@@ -30,7 +29,7 @@ the methods, a result.}
 \item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
 
 \item{cls}{The rows' classes, which colour the plot. By default, a classification model's
-response.}
+response. Without \code{data}, a factor may come second.}
 
 \item{oob.prox}{Whether a pair is judged only by the trees that left out both rows, and is 0 if
 there are none. \code{data} must then be the training data, and only the rows that the fit used are

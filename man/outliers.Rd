@@ -21,13 +21,13 @@ outliers(
 }
 \arguments{
 \item{x}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}, or a
-proximity matrix. For
-the methods, a result.}
+proximity matrix. For the methods, a result.}
 
 \item{data}{A data frame or matrix of predictors. Without it, the matrix that the model kept
 (see \code{proximity} in \code{\link[=random_forest]{random_forest()}}) is used.}
 
-\item{cls}{The rows' classes. By default, a classification model's response, and otherwise none.}
+\item{cls}{The rows' classes. By default, a classification model's response, and otherwise none.
+Without \code{data}, they may come second.}
 
 \item{...}{For \code{plot()}, graphical parameters such as \code{main}. Otherwise it must be empty.}
 
@@ -52,7 +52,9 @@ of the class scores alike, the mean absolute deviation times \eqn{\sqrt{\pi / 2}
 place. Rows that score above about 10 deserve a look: they may be mislabelled.
 }
 \details{
-Given a model and \code{data}, no matrix of pairs is made.
+Given a model and \code{data}, no matrix of pairs is made. The time grows with the pairs of
+rows that share a leaf, but no faster than the rows times the square of the trees, so a large
+table is best scored by a small forest. With \code{oob.prox} there is no such bound.
 }
 \examples{
 mislabelled <- wine

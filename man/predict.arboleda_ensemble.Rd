@@ -8,18 +8,18 @@
   object,
   newdata,
   type = "response",
-  ...,
+  norm.votes = TRUE,
+  predict.all = FALSE,
+  proximity = FALSE,
+  nodes = FALSE,
+  cutoff = NULL,
+  ntree = NULL,
   probs = c(0.1, 0.5, 0.9),
   interval = "none",
   level = 0.9,
   times = NULL,
-  ntree = NULL,
-  cutoff = NULL,
-  norm.votes = TRUE,
-  predict.all = FALSE,
-  nodes = FALSE,
-  proximity = FALSE,
-  threads = getOption("arboleda.threads", 2L)
+  threads = getOption("arboleda.threads", 2L),
+  ...
 )
 }
 \arguments{
@@ -41,7 +41,18 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 \item \code{"leaf"}: the number of the row's leaf in each tree.
 }}
 
-\item{...}{Must be empty.}
+\item{norm.votes}{Whether votes are shares rather than totals.}
+
+\item{predict.all}{Whether to give each tree's prediction too.}
+
+\item{proximity}{Whether to give a list of the result, \code{predicted}, and the rows' \code{\link[=proximity]{proximity()}}.}
+
+\item{nodes}{Whether to attach the leaves as the attribute \code{nodes}.}
+
+\item{cutoff}{Replaces the model's cut-off: see \code{\link[=random_forest]{random_forest()}}.}
+
+\item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
+give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}
 
 \item{probs}{For quantiles, their probabilities: a numeric vector.}
 
@@ -50,20 +61,9 @@ new responses: see \link{prediction_intervals}.}
 
 \item{times}{For \code{type = "survival"}, a numeric vector in the units of the response.}
 
-\item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
-give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}
-
-\item{cutoff}{Replaces the model's cut-off: see \code{\link[=random_forest]{random_forest()}}.}
-
-\item{norm.votes}{Whether votes are shares rather than totals.}
-
-\item{predict.all}{Whether to give each tree's prediction too.}
-
-\item{nodes}{Whether to attach the leaves as the attribute \code{nodes}.}
-
-\item{proximity}{Whether to give a list of the result, \code{predicted}, and the rows' \code{\link[=proximity]{proximity()}}.}
-
 \item{threads}{The number of threads. Results never depend on it.}
+
+\item{...}{Must be empty.}
 }
 \value{
 One result for each row of \code{newdata}, in order and under its name: a factor with the

@@ -10,11 +10,10 @@ random_forest(
   ntree = 500L,
   mtry = NULL,
   nodesize = NULL,
-  ...,
-  x,
-  y,
   xtest = NULL,
   ytest = NULL,
+  x,
+  y,
   weights,
   subset,
   na.action,
@@ -43,7 +42,8 @@ random_forest(
   keep.forest = is.null(xtest),
   keep.inbag = FALSE,
   cluster = NULL,
-  threads = getOption("arboleda.threads", 2L)
+  threads = getOption("arboleda.threads", 2L),
+  ...
 )
 }
 \arguments{
@@ -63,12 +63,11 @@ root of their number for classes and a third of it for numbers, rounded down.}
 \item{nodesize}{A node of this size or less is not split, unless it is the root: by default 1
 for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.}
 
-\item{...}{Must be empty. Later arguments are given by their full names.}
+\item{xtest, ytest}{A test set, whose figures go in \verb{$test}: predictors, and perhaps the response.
+\code{random_forest()} also takes them third and fourth, as randomForest does.}
 
 \item{x, y}{Instead of \code{formula} and \code{data}: a data frame or matrix of predictors, and the
 response. They may also be the first two arguments, without names.}
-
-\item{xtest, ytest}{A test set, whose figures go in \verb{$test}: predictors, and perhaps the response.}
 
 \item{weights}{Case weights: a vector of numbers that are not negative, or a column's name, with
 or without quotes. They are rescaled to mean 1, and their column is left out of \code{.}.}
@@ -148,6 +147,8 @@ a response does: see \link{unsupervised_forest}.}
 \item{cluster}{\code{NULL}, or a cluster whose workers share the trees: see \link{arboleda_clusters}.}
 
 \item{threads}{The number of threads. Results never depend on it.}
+
+\item{...}{Must be empty.}
 }
 \value{
 A list of class \code{arboleda_forest}, with \link[=predict.arboleda_ensemble]{predict()},

@@ -110,3 +110,13 @@ test_that("rpart's cross-validated predictions are refused, before they can cras
     expect_identical(fit$cptab, fit[["cptable"]])
   }
 })
+
+test_that("a wide tree gives its whole terms to those who ask, and does not store them", {
+  set.seed(1)
+  d <- as.data.frame(matrix(rnorm(30L * (max_spelt_terms + 2L)), 30L))
+  fit <- cart(V1 ~ ., d, xval = 0L)
+  expect_identical(attr(terms(fit), "factors"), attr(terms(V1 ~ ., data = d), "factors"))
+  expect_length(attr(fit[["terms"]], "factors"), 0L)
+  skip_if_not_installed("rpart")
+  expect_equal(getS3method("predict", "rpart", envir = asNamespace("rpart"))(fit, d), predict(fit))
+})

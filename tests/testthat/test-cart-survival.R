@@ -135,7 +135,18 @@ test_that("times and methods that do not suit are refused", {
   expect_refusal(predict(fit, d, times = 100), "type = \"survival\"")
   expect_refusal(predict(cart(mpg ~ wt, d), d, "risk"), "survival")
   expect_refusal(cart(hp ~ wt, d, method = "exp"), "needs a Surv")
-  expect_refusal(cart(y ~ wt, d, method = "poisson"), "needs counts")
+  expect_refusal(cart(y ~ wt, d, method = "anova"), "needs numbers")
   expect_refusal(cart(y ~ wt, d, subset = am == 0), "no event")
   expect_refusal(prune(slim(fit), newdata = d), "slim")
+})
+
+test_that("a Poisson tree takes the time to an event for its exposure", {
+  skip_if_not_installed("survival")
+  d <- survival::heart
+  timed <- cart(survival::Surv(start, stop, event) ~ age + year, d, method = "poisson", xval = 0L)
+  counted <- cart(cbind(stop - start, event) ~ age + year, d, xval = 0L)
+  expect_gt(nrow(timed$frame), 1L)
+  expect_equal(timed$frame, counted$frame)
+  expect_equal(assess(timed, d)$estimate, assess(counted, d)$estimate)
+  expect_equal(prune(timed, newdata = d[1:80, ])$frame, prune(counted, newdata = d[1:80, ])$frame)
 })

@@ -121,3 +121,64 @@ test_that("update() refits with other arguments, formulas and data", {
     expect_identical(update(from_xy, ntree = 2L)$ntree, 2L)
   }
 })
+
+test_that("arguments may be abbreviated, as in randomForest", {
+  grow_with <- function(...) {
+    set.seed(1)
+    random_forest(cultivar ~ ., wine, ntree = 5L, ...)
+  }
+  short <- grow_with(prox = TRUE, imp = TRUE, samp = 100L, weight = alcohol)
+  full <- grow_with(proximity = TRUE, importance = TRUE, sampsize = 100L, weights = alcohol)
+  expect_equal(short, full)
+  expect_identical(predict(full, wine, prox = TRUE), predict(full, wine, proximity = TRUE))
+  expect_identical(
+    predict(full, wine, "vote", FALSE), predict(full, wine, "vote", norm.votes = FALSE)
+  )
+  expect_s3_class(tune_mtry(cultivar ~ ., wine, ntreeTry = 20L, samp = 100L), "arboleda_mtry")
+})
+
+test_that("a test set may come third and fourth, as in randomForest", {
+  x <- mtcars[1:20, -1L]
+  y <- mtcars$mpg[1:20]
+  new_x <- mtcars[21:32, -1L]
+  new_y <- mtcars$mpg[21:32]
+  seeded <- function(fit) {
+    set.seed(1)
+    fit[c("test", "mse", "mtry", "ntree", "forest")]
+  }
+  named <- seeded(random_forest(x, y, xtest = new_x, ytest = new_y, ntree = 7L))
+  expect_length(named$test$mse, 7L)
+  expect_identical(seeded(random_forest(x, y, new_x, new_y, 7L)), named)
+  expect_identical(seeded(random_forest(x, y, new_x, new_y, nt = 7L)), named)
+  expect_identical(seeded(random_forest(x, y, as.matrix(new_x), ytest = new_y, 7L)), named)
+  expect_identical(seeded(random_forest(x, y, new_x, new_y, ntree = 7L, mtry = 3L)), named)
+  expect_identical(seeded((function(...) random_forest(...))(x, y, new_x, new_y, 7L)), named)
+  expect_identical(seeded(random_forest(x, y, 7L, 3L, xtest = new_x, ytest = new_y)), named)
+
+  fit <- random_forest(x, y, new_x)
+  expect_identical(fit$call, quote(random_forest(x = x, y = y, xtest = new_x)))
+  expect_identical(c(fit$ntree, length(fit$test$predicted)), c(500L, 12L))
+})
+
+test_that("randomForest's companions keep the places of their arguments", {
+  fit <- random_forest(cultivar ~ ., wine, ntree = 10L, proximity = TRUE)
+  halves <- gl(2L, 89L)
+  expect_identical(outliers(fit, halves), outliers(fit, cls = halves))
+  expect_identical(mds(fit, halves), mds(fit, cls = halves))
+  expect_identical(get_tree(fit, 3L, labelVar = TRUE), get_tree(fit, 3L))
+})
+
+test_that("a time difference is a response in its own units", {
+  d <- data.frame(mtcars["wt"], wait = as.difftime(mtcars$qsec, units = "mins"))
+  predicted <- lapply(list(d, transform(d, wait = mtcars$qsec)), function(data) {
+    set.seed(1)
+    predict(random_forest(wait ~ wt, data, ntree = 5L), data)
+  })
+  expect_identical(predicted[[1L]], predicted[[2L]])
+})
+
+test_that("a forest has the terms of its formula", {
+  fit <- random_forest(mpg ~ . - cyl + log(hp), mtcars, ntree = 2L)
+  expect_identical(labels(terms(fit)), labels(terms(mpg ~ . - cyl + log(hp), data = mtcars)))
+  expect_identical(dim(model.matrix(terms(fit), mtcars)), c(32L, 11L))
+})

@@ -112,7 +112,8 @@ shares.
 
 \code{cbind(exposure, events) ~ .} gives a Poisson tree, whose leaves hold a rate: the events to
 expect in one unit of exposure. With \code{method = "poisson"} the response may be the events alone,
-or \code{Surv(time, event)}, whose time is then the exposure. Splits and pruning go by the Poisson deviance.
+or \code{Surv(time, event)}, whose time is then the exposure. Splits and pruning go by the Poisson
+deviance.
 
 A node with \eqn{D} events in an exposure of \eqn{T} has the rate \eqn{(D + a) / (T + a / r)},
 where \eqn{r} is the root's rate and \eqn{a = 1 / shrink^2}. \code{parms$shrink} is 1 by default, and

@@ -92,18 +92,13 @@ both_trees("loose cp", theirs = 0.01, ours = 0.5, function(tree) {
 both_trees("no intercept", theirs = FALSE, ours = TRUE, function(tree) {
   "wt" %in% rownames(tree(mpg ~ wt + hp - 1, mtcars)$splits)
 })
-both_trees("Poisson", theirs = FALSE, ours = TRUE, function(tree) {
-  fails(tree(carb ~ wt, mtcars, method = "poisson"))
+both_trees("the weights' scale", theirs = 60, ours = 20, function(tree) {
+  tree(y ~ x, steps, weights = rep(3, 20L))$frame$wt[1L]
 })
-
-both_trees("the weights' scale", function(grow) {
-  grow(y ~ x, steps, weights = rep(3, 20L))$frame$wt[1L]
-}, 60, 20)
-both_trees("no surrogates", function(grow) {
-  sum(grow(y ~ x + z, cbind(steps[c(1:20, 1L), -1L], x = c(1:20, NA), z = 0),
-    weights = 1:21, maxsurrogate = 0L
-  )$frame$n[-1L])
-}, 20L, 21L)
+both_trees("no surrogates", theirs = 20L, ours = 21L, function(tree) {
+  gapped <- data.frame(x = c(1:20, NA), z = 0, y = rep(0:1, c(12L, 9L)))
+  sum(tree(y ~ x + z, gapped, maxsurrogate = 0L)$frame$n[-1L])
+})
 
 # randomForest
 

@@ -54,6 +54,21 @@ peak_gb <- function(rows) {
   }, list(rows))
 }
 
+#' How many times faster two threads grow single trees than one does
+#' @inheritParams make_data
+second_thread <- function(size) {
+  data <- make_data(size)
+  times <- vapply(1:2, function(threads) {
+    c(
+      cart = seconds(function() cart(y ~ ., data, xval = 0, threads = threads)),
+      adaboost = seconds(function() adaboost(y ~ ., data, ntree = size$trees, threads = threads))
+    )
+  }, numeric(2L))
+  times[, 1L] / times[, 2L]
+}
+
+cat("The gain from a second thread, at 100,000 rows:\n")
+print(signif(second_thread(replace(base, "rows", 1e5)), 2L))
 at_base <- time_calls(base)
 growth <- vapply(names(base), function(dimension) {
   time_calls(replace(base, dimension, 10 * base[[dimension]])) / at_base

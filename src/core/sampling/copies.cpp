@@ -69,13 +69,18 @@ std::vector<double> count_equal(Span<const double> values, Span<const double> wa
     std::uint64_t hash = 0;
     std::uint32_t count = 0;
     bool is_taken = false;
+
+    // One test, where two would each be hard to predict.
+    bool is_of_other(std::uint64_t own) const {
+      return (hash ^ own) * static_cast<std::uint64_t>(is_taken) != 0;
+    }
   };
   // Open addressing. Values that nobody wants are counted in the free slots.
   const int n_bits = bit_width(wanted.size()) + 3;
   std::vector<Slot> slots(std::size_t{1} << n_bits);
   const auto slot_of = [&](std::uint64_t hash) -> Slot& {
     std::size_t at = hash >> (64 - n_bits);
-    while (slots[at].is_taken & (slots[at].hash != hash)) at = (at + 1) & (slots.size() - 1);
+    while (slots[at].is_of_other(hash)) at = (at + 1) & (slots.size() - 1);
     return slots[at];
   };
   for (const double value : wanted) slot_of(hash_value(1, value)) = {hash_value(1, value), 0, true};

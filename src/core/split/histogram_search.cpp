@@ -208,7 +208,7 @@ void HistogramSearch::refine_together(Batch& batch, const CriterionOf& criterion
 template <class CriterionOf>
 void HistogramSearch::find_cuts(Batch& batch, const CriterionOf& criterion_of, VectorPath path) {
   using Criterion = std::decay_t<decltype(criterion_of(0))>;
-  with_vectors(path, [&](auto vectors) ARBOLEDA_INLINE {
+  with_vectors(path, [&]([[maybe_unused]] auto vectors) ARBOLEDA_INLINE {
     if constexpr (kSweepsInVectors<Criterion>) {
       const auto sweep = [&](std::size_t first, auto is_constrained) ARBOLEDA_INLINE {
         sweep_lanes<decltype(vectors), is_constrained>(batch, first, criterion_of);

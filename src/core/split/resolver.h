@@ -60,8 +60,9 @@ class Threshold {
 // Sends for the code that a loop over the cases will need some turns after turn `i`.
 ARBOLEDA_INLINE inline void prefetch_ahead(const CodeColumn& column, Cases cases, std::size_t i) {
   constexpr std::size_t kAhead = 32;
-  if (i + kAhead < cases.size())
+  if (i + kAhead < cases.size()) {
     __builtin_prefetch(column.first + cases[i + kAhead].row * column.stride);
+  }
 }
 
 // Turns a finding, which is in codes, into a question on values and a side for each case.

@@ -13,10 +13,35 @@
 
 #include "core/base/numbers.h"
 
-// GCC on Windows does not align its spills of 32-byte vectors.
-#if defined(__x86_64__) && !defined(_WIN32)
+#ifdef __x86_64__
 #define ARBOLEDA_AVX2 1
 #endif
+
+// GCC on Windows keeps the stack aligned to 16 bytes, yet may spill wider vectors to it with moves
+// that fault unless they are aligned to their size (GCC's bug 54412). These macros make the
+// assembler write each such move as its unaligned twin, which is as quick. Its option to do so is
+// not in binutils before 2.38, nor among the flags that R calls portable. They are stated again in
+// each wide function because link-time optimisation deals functions out to several files.
+#if defined(ARBOLEDA_AVX2) && defined(_WIN32) && !defined(__clang__)
+#define ARBOLEDA_UNALIGN_MOVES()               \
+  __asm__(                                     \
+      ".ifndef .Larboleda_unaligned\n"         \
+      ".set .Larboleda_unaligned, 1\n"         \
+      ".irp type, ps, pd\n"                    \
+      ".macro vmova\\type operands:vararg\n"   \
+      "vmovu\\type \\operands\n"               \
+      ".endm\n"                                \
+      ".endr\n"                                \
+      ".irp bits, , 32, 64\n"                  \
+      ".macro vmovdqa\\bits operands:vararg\n" \
+      "vmovdqu\\bits \\operands\n"             \
+      ".endm\n"                                \
+      ".endr\n"                                \
+      ".endif");
+#else
+#define ARBOLEDA_UNALIGN_MOVES()
+#endif
+ARBOLEDA_UNALIGN_MOVES()
 
 // AVX-512 brings fused multiply-add, which rounds once where the other paths round twice. Clang
 // fuses as it parses, and GCC after it has inlined.
@@ -110,11 +135,13 @@ ARBOLEDA_INLINE inline void keep_greatest(Vector& greatest, const Vector& other)
 #ifdef ARBOLEDA_AVX2
 template <class Kernel>
 ARBOLEDA_TARGET_AVX2 void run_with_avx2(const Kernel& kernel) {
+  ARBOLEDA_UNALIGN_MOVES()
   kernel(Avx2Vectors{});
 }
 
 template <class Kernel>
 ARBOLEDA_TARGET_AVX512 ARBOLEDA_UNFUSED void run_with_avx512(const Kernel& kernel) {
+  ARBOLEDA_UNALIGN_MOVES()
   kernel(Avx512Vectors{});
 }
 #endif

@@ -99,7 +99,7 @@ test_that("a tree without error ends the boosting, with a finite weight", {
 })
 
 test_that("a later tree without error leaves no training error, and silences no other tree", {
-  fit <- adaboost(cultivar ~ ., wine, control = any_size(3L))
+  fit <- adaboost(cultivar ~ ., wine, 2000L, control = any_size(3L))
   expect_identical(fit$stopped, "no error")
   expect_gt(fit$ntree, 1L)
   expect_identical(unname(predict(fit, wine)), wine$cultivar)

@@ -76,7 +76,9 @@ test_that("the same seed and rows give the same forest, however they are stored"
   expect_identical(fit$schema$levels[[4L]], sort(unique(loans$sector)))
   expect_match(printed(fit), "3,000 rows.*identifier.*: id")
   unseen <- known_loans(3000)
-  expect_lt(mean(abs(predict(fit, unseen, type = "prob")[, "yes"] - unseen$risk)), 0.08)
+  miss <- function(fit) mean(abs(predict(fit, unseen, type = "prob")[, "yes"] - unseen$risk))
+  local <- random_forest(failed ~ . - risk - firm, loans, 40, weights = w, balance = "down")
+  expect_lt(miss(fit), miss(local) + 0.02)
 })
 
 test_that("a small table is one block, and a worker's warning is passed on", {

@@ -42,6 +42,7 @@ class Histogram {
  private:
   // Finer bins take longer to sweep, and coarser ones leave more cases to sort.
   static constexpr std::size_t kCasesPerBin = 8;
+  static constexpr std::size_t kVastCases = 1 << 17;
 
   void choose_bins(const Batch& batch, const CodeRanges& ranges, std::size_t width,
                    std::size_t most_codes);
@@ -61,7 +62,10 @@ inline void Histogram::choose_bins(const Batch& batch, const CodeRanges& ranges,
     widest = std::max(widest, ranges.width(lane));
   }
   const bool by_code = widest < std::min(most_codes, Binning::kMaxBins);
-  const int bits = by_code ? bit_width(widest) : std::clamp(bit_width(size / kCasesPerBin), 4, 8);
+  // In a vast node, coarse bins would bound a variable without signal too loosely to skip any.
+  const int most_bits = size >= kVastCases ? 10 : 8;
+  const int bits =
+      by_code ? bit_width(widest) : std::clamp(bit_width(size / kCasesPerBin), 4, most_bits);
   binning_.span(batch, ranges, bits);
   first_tally_ = {};
   const std::size_t gap = batch.is_shared() ? kQuadsApart : 0;

@@ -94,6 +94,7 @@ adaboost <- function(formula, data, ntree = 100L, algorithm = NULL, coeflearn = 
                      threads = getOption("arboleda.threads", 2L)) {
   check_dots_empty(...)
   input <- read_training()
+  input$predictors <- dense_predictors(input$predictors)
   input <- supervised(input, positive)
   outcome <- outcome_for(input$y)
   loss <- check_loss(loss, input$y)

@@ -60,8 +60,8 @@ run_boosting <- function(rules, rows, plan, threads) {
   target <- boosting_target(rows$y, rows, plan$objective, rules)
   set_for <- function(role, weights) {
     list(
-      predictors = seen_as(rows, role)$predictors, y = as.double(target$y), weights = weights,
-      times = target$times, margins = target$margins
+      predictors = predictors_for(rules, seen_as(rows, role)$predictors), y = as.double(target$y),
+      weights = weights, times = target$times, margins = target$margins
     )
   }
   training <- set_for("fitting", target$weights)

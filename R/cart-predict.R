@@ -46,7 +46,7 @@ predict.arboleda_cart <- function(object, newdata = NULL, type = NULL, na.action
     result <- tree_predictions(object, nodes, type, names(nodes), object[["offset"]], times)
     return(stats::napredict(object$na.action, result))
   }
-  predictors <- read_predictors(object$schema, newdata)
+  predictors <- dense_predictors(read_predictors(object$schema, newdata))
   row_names <- if (inherits(newdata, "data.frame")) {
     attr(newdata, "row.names")
   } else {

@@ -80,7 +80,7 @@ chosen_subtree <- function(cptable, rule) {
 
 cp_by_validation <- function(fit, newdata) {
   y <- read_response(fit$schema, newdata, fit$classes)
-  predictors <- read_predictors(fit$schema, newdata)
+  predictors <- dense_predictors(read_predictors(fit$schema, newdata))
   y <- tree_response(y, read_offset(fit$schema, newdata), fit[["weights"]], fit[["times"]])
   is_known <- has_response(y)
   if (!any(is_known)) {

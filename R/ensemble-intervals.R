@@ -97,11 +97,7 @@ is_spread_share <- function(n, share) {
 }
 
 with_prediction <- function(predictors, predicted) {
-  columns <- lapply(seq_along(predictors$n_levels), predictor_values, predictors = predictors)
-  list(
-    values = c(columns, list(predicted)), n_rows = predictors$n_rows,
-    n_levels = c(predictors$n_levels, 0L)
-  )
+  predictor_columns(predictors, extra = predicted)
 }
 
 #' Trees on halves of the rows. Their seed is fixed, so that they leave R's generator alone.

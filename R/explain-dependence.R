@@ -61,7 +61,7 @@ partial_dependence <- function(fit, data, variables, class = NULL, ..., grid = N
   if (scale == "log") {
     check_predicts_classes(fit, "`scale = \"log\"`")
   }
-  predictors <- read_predictors(fit$schema, data)
+  predictors <- dense_predictors(read_predictors(fit$schema, data))
   weights <- averaging_weights(weights, predictors$n_rows)
   axes <- grid_axes(fit$schema, data, predictors, variables, grid, n_points)
   n_cells <- prod(lengths(axes$values))

@@ -74,7 +74,7 @@ shap <- function(fit, newdata, class = NULL, ..., scale = c("response", "raw"),
   }
   schema <- fit$schema
   classes <- explained_classes(fit, class)
-  predictors <- read_predictors(schema, newdata)
+  predictors <- dense_predictors(read_predictors(schema, newdata))
   extents <- c(predictors$n_rows, length(schema$names))
   is_raw <- check_choice(scale, "scale", c("response", "raw")) == "raw"
   wanted <- match(classes, fit[["classes"]])

@@ -121,6 +121,7 @@ check_forest_options <- function(options, input) {
 #' @noRd
 grow_trees <- function(input, rules, sampling, streams, threads, cluster = NULL) {
   input <- seen_as(input, "fitting")
+  input$predictors <- predictors_for(rules, input$predictors)
   if (!is.null(cluster)) {
     return(grow_trees_on(cluster, input, rules, sampling, streams, threads))
   }

@@ -44,7 +44,7 @@ with_synthetic_rows <- function(input, frame = parent.frame()) {
   if (length(given) > 0L) {
     abort("{.arg {given[1L]}} needs a response. Without one, the forest is unsupervised.")
   }
-  input$real <- input$predictors
+  input$real <- dense_predictors(input$predictors)
   n_rows <- input$real$n_rows
   input$predictors$n_rows <- check_row_count(2 * n_rows)
   input$predictors$values <- lapply(seq_along(input$real$n_levels), function(j) {

@@ -51,6 +51,7 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y, newdata = 
   iter <- check_count(iter, "iter")
   job <- new_job(threads)
   request <- read_request(environment(), parent.frame(), xy = TRUE)
+  lapply(list(request$data, newdata), check_not_sparse)
   design <- imputation_design(request)
   response <- if (!is.null(design[["y"]])) read_outcome(design[["y"]], design$response)
   cells <- read_cells(request$table, design$labels)

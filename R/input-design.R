@@ -18,7 +18,7 @@ read_design <- function(request, offset = FALSE) {
 xy_design <- function(y_argument, frame, caller, table, reserved) {
   labels <- setdiff(table$names, reserved)
   as_is <- is_number_matrix(table$values) && is.null(reserved)
-  x <- if (as_is) table$values else table_columns(table, labels)
+  x <- if (as_is) table$values else table_variables(table, labels)
   design <- list(x = x, labels = labels, named = table$named)
   sources <- NULL
   if (!is.na(y_argument)) {

@@ -21,6 +21,9 @@ convert_predictors <- function(schema, newdata) {
   if (!table$named || (!schema$named && !all(needed %in% table$names))) {
     table$names <- names_by_position(schema, length(table$names))
   }
+  if (is_sparse(newdata) && takes_numbers(schema) && is.null(schema$matrices)) {
+    return(new_predictors(schema, table_variables(table, needed, "newdata"), nrow(newdata)))
+  }
   variables <- table_columns(table, needed, "newdata")
   n_rows <- check_row_count(table$n_rows %||% NROW(variables[[1L]]))
   if (n_rows == 0L) {
@@ -51,10 +54,11 @@ encode_variables <- function(schema, variables, n_rows) {
 #' @inheritParams read_predictors
 #' @noRd
 is_ready <- function(schema, newdata) {
-  is_number_matrix(newdata) && length(schema$coded) + length(schema$transforms) == 0L &&
-    ncol(newdata) == length(schema$names) &&
+  is_number_matrix(newdata) && takes_numbers(schema) && ncol(newdata) == length(schema$names) &&
     (is.null(colnames(newdata)) || identical(colnames(newdata), schema$names))
 }
+
+takes_numbers <- function(schema) length(schema$coded) + length(schema$transforms) == 0L
 
 needed_columns <- function(labels, transforms) {
   if (length(transforms) == 0L) {

@@ -1,6 +1,6 @@
 # Predictors are the core's view of some rows: their `values`, `n_rows`, and each column's
 # `n_levels`, which is zero unless it is an unordered factor. Values that needed no conversion may
-# be the user's own matrix or data frame.
+# be the user's own data frame or matrix, dense or sparse.
 
 new_predictors <- function(schema, values, n_rows) {
   core_new_predictors(schema, values, n_rows)
@@ -26,7 +26,20 @@ predictor_rows <- function(predictors, rows) {
 #' One predictor as the core reads it
 #' @noRd
 predictor_values <- function(predictors, j) {
-  if (is.list(predictors$values)) .subset2(predictors$values, j) else predictors$values[, j]
+  values <- predictors$values
+  if (is.list(values)) .subset2(values, j) else matrix_column(values, j)
+}
+
+#' Some of the predictors, by position, and perhaps one more column of numbers after them
+#' @noRd
+predictor_columns <- function(predictors, columns = seq_along(predictors$n_levels), extra = NULL) {
+  predictors$values <- if (is_sparse(predictors$values)) {
+    cbind(predictors$values[, columns, drop = FALSE], if (!is.null(extra)) matrix(extra))
+  } else {
+    c(lapply(columns, predictor_values, predictors = predictors), if (!is.null(extra)) list(extra))
+  }
+  predictors$n_levels <- c(predictors$n_levels[columns], if (!is.null(extra)) 0L)
+  predictors
 }
 
 #' One predictor's values in the type that it had in training

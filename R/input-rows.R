@@ -34,6 +34,7 @@ choose_rows <- function(design, request) {
 }
 
 keep_rows <- function(sample, keep) {
+  force(keep) # An error inside the subscript of a sparse matrix would lose its class.
   x <- if (is.list(sample$x)) rows_of_columns(sample$x, keep) else take_rows(sample$x, keep)
   list(x = x, y = take_rows(sample$y, keep), rows = sample$rows[keep])
 }
@@ -114,7 +115,7 @@ drop_missing <- function(sample, action, response) {
 #' @noRd
 apply_na_action <- function(sample, action, response) {
   variables <- sample$x
-  if (is.matrix(variables)) {
+  if (!is.list(variables)) {
     table <- read_table(variables, "x")
     variables <- table_columns(table, table$names)
   }

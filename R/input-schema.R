@@ -24,7 +24,7 @@ max_spelt_terms <- 500L
 code_predictors <- function(design, sample) {
   n_rows <- length(sample$rows)
   columns <- sample$x
-  if (is.matrix(columns)) {
+  if (!is.list(columns)) {
     width <- ncol(columns)
     coding <- list(levels = vector("list", width), ordered = logical(width))
     schema <- new_schema(design, design$labels, coding)

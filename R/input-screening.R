@@ -24,9 +24,9 @@ screen_design <- function(design, named, sources) {
   }
   table <- new_table(design$x, design$labels, length(design$labels), design$n_rows)
   design$labels <- setdiff(design$labels, left_out)
-  design$x <- table_columns(table, design$labels)
+  design$x <- table_variables(table, design$labels)
   design$left_out <- left_out
-  design$matrices <- check_variables(design$x, design$n_rows)
+  design$matrices <- if (is.list(design$x)) check_variables(design$x, design$n_rows)
   design
 }
 
@@ -113,8 +113,10 @@ response_sources <- function(written, table, env) {
 columns_equal_to <- function(values, x) {
   if (is.list(x)) {
     which(vapply(x, identical, NA, values))
-  } else if (is.matrix(x) && is.atomic(values) && nrow(x) > 0L) {
-    Filter(function(j) identical(unname(x[, j]), values), which(x[1L, ] %in% values[1L]))
+  } else if ((is.matrix(x) || is_sparse(x)) && is.atomic(values) && nrow(x) > 0L) {
+    # A zero would rule out few columns of a sparse matrix.
+    row <- min(match(FALSE, values %in% 0, 1L), nrow(x))
+    Filter(function(j) identical(matrix_column(x, j), values), which(x[row, ] %in% values[row]))
   }
 }
 
@@ -139,14 +141,14 @@ repeats_response <- function(x, types, y, is_open) {
   probes <- if (is.list(x)) {
     vapply(.subset(x, numeric), `[`, double(length(rows)), rows, USE.NAMES = FALSE)
   } else {
-    x[rows, numeric, drop = FALSE]
+    as.matrix(x[rows, numeric, drop = FALSE])
   }
   first_of_class <- match(stored[rows], stored[rows])
   expected <- if (has_classes) probes[first_of_class, , drop = FALSE] else y[rows]
   differs <- rbind(probes != expected, probes[1L, ] == probes[2L, ])
   is_open[numeric] <- colSums(differs, na.rm = TRUE) == 0
   for (j in which(is_open)) {
-    column <- if (is.list(x)) x[[j]] else x[, j]
+    column <- if (is.list(x)) x[[j]] else matrix_column(x, j)
     is_open[j] <- agrees_with(column[rows], y[rows], has_classes) &&
       is_recoding(column, y, has_classes, length(types))
   }

@@ -1,6 +1,6 @@
 # One view of a data frame, a list or a matrix, which copies no column until it must.
 
-#' @param data A data frame, a named list, an environment, a matrix or `NULL`.
+#' @param data A data frame, a named list, an environment, a dense or sparse matrix, or `NULL`.
 #' @return A list: `values` (the matrix or list), the column `names`, whether the data had any
 #'   (`named`), and `n_rows`, which is `NULL` for a list.
 #' @noRd
@@ -11,11 +11,12 @@ read_table <- function(data, name) {
   if (is.data.frame(data)) {
     # The names are copied, as data.table changes them in place.
     new_table(data, c(attr(data, "names")), length(data), .row_names_info(data, 2L))
-  } else if (is.matrix(data) && is.atomic(data)) {
+  } else if ((is.matrix(data) && is.atomic(data)) || is_sparse(data)) {
     new_table(data, dimnames(data)[[2L]], ncol(data), nrow(data))
   } else if (is.null(data) || is.vector(data, "list")) {
     new_table(as.list(data), names(data), length(data), NULL)
   } else {
+    check_not_other_matrix(data, name)
     abort_argument(data, name, "a data frame or a matrix")
   }
 }
@@ -23,6 +24,7 @@ read_table <- function(data, name) {
 #' Refuse the lists and environments that `read_table()` takes, where rows are handed back
 #' @noRd
 check_rectangular <- function(data) {
+  check_not_sparse(data)
   if (!is.data.frame(data) && !is.matrix(data)) {
     abort_argument(data, "data", "a data frame or a matrix")
   }
@@ -44,18 +46,35 @@ new_table <- function(values, names, n_columns, n_rows) {
 #' @return A named list of those columns.
 #' @noRd
 table_columns <- function(table, names, needed_by = "formula") {
+  positions <- column_positions(table, names, needed_by)
+  columns <- if (is.list(table$values)) {
+    .subset(table$values, positions)
+  } else {
+    check_can_expand(table$values, length(positions))
+    lapply(positions, matrix_column, values = table$values)
+  }
+  names(columns) <- names
+  columns
+}
+
+#' `table_columns()`, but those of a sparse matrix stay one
+#' @noRd
+table_variables <- function(table, names, needed_by = "formula") {
+  if (is_sparse(table$values)) {
+    positions <- column_positions(table, names, needed_by)
+    table$values[, positions, drop = FALSE]
+  } else {
+    table_columns(table, names, needed_by)
+  }
+}
+
+column_positions <- function(table, names, needed_by) {
   positions <- match(names, table$names)
   if (anyNA(positions)) {
     abort_absent(table, names[is.na(positions)], needed_by)
   }
   check_distinct_names(table$names[table$names %in% names])
-  columns <- if (is.list(table$values)) {
-    .subset(table$values, positions)
-  } else {
-    lapply(positions, function(j) unname(table$values[, j]))
-  }
-  names(columns) <- names
-  columns
+  positions
 }
 
 abort_absent <- function(table, names, needed_by) {
@@ -81,11 +100,16 @@ check_distinct_names <- function(names) {
 #' @inheritParams new_table
 #' @noRd
 is_number_matrix <- function(values) {
-  is.matrix(values) && !is.object(values) && (is.numeric(values) || is.logical(values))
+  (is.matrix(values) && !is.object(values) && (is.numeric(values) || is.logical(values))) ||
+    is_sparse(values)
 }
 
 #' @return The row names, or `NULL`; automatic ones stay a compact sequence.
 #' @noRd
 names_of_rows <- function(data) {
-  if (inherits(data, "data.frame")) attr(data, "row.names") else if (is.matrix(data)) rownames(data)
+  if (is_sparse(data) || is.matrix(data)) {
+    rownames(data)
+  } else if (inherits(data, "data.frame")) {
+    attr(data, "row.names")
+  }
 }

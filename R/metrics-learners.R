@@ -18,7 +18,7 @@ predictions_of.arboleda_ensemble <- function(fit, newdata) {
 #' @export
 predictions_of.arboleda_cart <- function(fit, newdata) {
   check_format(fit)
-  nodes <- resting_nodes(fit, read_predictors(fit$schema, newdata))
+  nodes <- resting_nodes(fit, dense_predictors(read_predictors(fit$schema, newdata)))
   predictions_at(fit, nodes, read_offset(fit$schema, newdata))
 }
 

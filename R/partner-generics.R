@@ -143,7 +143,7 @@ augment.arboleda_ensemble <- function(x, newdata = NULL, data = NULL, ...) {
   } else {
     predictions_of(x, rows)
   }
-  rows <- if (is.data.frame(rows)) rows else as.data.frame(rows)
+  rows <- if (is.data.frame(rows)) rows else as.data.frame(check_not_sparse(rows))
   added <- prediction_columns(x, prediction, rows)
   unshared(replace(rows, names(added), added))
 }

@@ -56,7 +56,8 @@ pair_up <- function(cells, labels) {
 without_row_numbers <- function(predictors) {
   n_rows <- predictors$n_rows
   probed <- c(1L, (n_rows + 1L) %/% 2L, n_rows)
-  probes <- matrix(as.double(unlist(predictor_rows(predictors, probed)$values)), 3L)
+  probes <- dense_predictors(predictor_rows(predictors, probed))$values
+  probes <- matrix(as.double(unlist(probes)), 3L)
   gaps <- abs(probes - probes[c(2L, 3L, 1L), , drop = FALSE])
   counts_off <- function(j) {
     values <- as.double(predictor_values(predictors, j))
@@ -67,9 +68,7 @@ without_row_numbers <- function(predictors) {
   if (length(serials) %in% c(0L, ncol(probes))) {
     return(predictors)
   }
-  rest <- seq_len(ncol(probes))[-serials]
-  values <- lapply(rest, function(j) predictor_values(predictors, j))
-  bare_predictors(values, predictors$n_levels[rest])
+  predictor_columns(predictors, seq_len(ncol(probes))[-serials])
 }
 
 #' Whether one factor is all that the rows have, and gives their response: a rule to be learnt
@@ -197,8 +196,16 @@ unlikely_cells <- function(cells, labels, classes, predictors) {
 #' For each of some `rows`, the number of rows that have its value of predictor `j`
 #' @noRd
 count_equal <- function(predictors, j, rows) {
-  values <- predictor_values(predictors, j)
-  in_core(core_count_equal(values, values[rows]))
+  if (is_sparse(predictors$values)) {
+    cells <- stored_cells(predictors$values, j)
+    values <- cells$values
+    own <- c(0, values)[match(rows, cells$rows, 0L) + 1L]
+  } else {
+    values <- predictor_values(predictors, j)
+    own <- values[rows]
+  }
+  n_unstored <- predictors$n_rows - length(values)
+  in_core(core_count_equal(values, own)) + n_unstored * (own %in% 0)
 }
 
 #' By class, how many distinct rows agree with another in all but a quarter of the columns
@@ -210,23 +217,14 @@ count_equal <- function(predictors, j, rows) {
 #' @inheritParams repeated_units
 #' @noRd
 count_near_misses <- function(predictors, rows, classes) {
-  columns <- lapply(seq_along(predictors$n_levels), function(j) {
-    predictor_values(predictors, j)[rows]
-  })
-  quarters <- seq_along(columns) %% 4L
+  distinct <- predictor_rows(predictors, rows)
+  quarters <- seq_along(predictors$n_levels) %% 4L
   counts <- lapply(unique(quarters), function(quarter) {
-    rest <- c(columns[quarters != quarter], list(classes[rows]))
-    alike <- if (length(rest) > 1L) in_core(core_first_alike(bare_predictors(rest)))
+    rest <- predictor_columns(distinct, which(quarters != quarter), classes[rows])
+    alike <- if (length(rest$n_levels) > 1L) in_core(core_first_alike(rest))
     tabulate(classes[rows][which(duplicated(alike))], max(classes))
   })
   do.call(pmin, counts)
-}
-
-#' @param values A list of numeric vectors of one length.
-#' @param n_levels An integer vector: for each, the number of levels that it codes, or 0.
-#' @noRd
-bare_predictors <- function(values, n_levels = integer(length(values))) {
-  list(values = values, n_rows = length(values[[1L]]), n_levels = n_levels)
 }
 
 #' A few copies move no figure, and are left to be drawn as other packages would draw them
@@ -271,6 +269,7 @@ group_copies <- function(columns, y, weights = NULL) {
     is_coded <- is.factor(column) || (is.numeric(column) && !is.object(column))
     if (is_coded) as.vector(unclass(column)) else number_by_appearance(column)
   })
-  predictors <- bare_predictors(values, vapply(unname(columns), nlevels, 0L))
+  n_levels <- vapply(unname(columns), nlevels, 0L)
+  predictors <- list(values = values, n_rows = length(values[[1L]]), n_levels = n_levels)
   with_copies_grouped(list(predictors = predictors, y = y, weights = weights))$groups
 }

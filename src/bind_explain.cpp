@@ -86,7 +86,7 @@ Rcpp::NumericMatrix core_score_on_grid(const Rcpp::List& forest, const Rcpp::Lis
 Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::List& data,
                                        const Rcpp::List& sampling, int n_permutations, bool by_row,
                                        const Rcpp::List& job) {
-  const RTrainingSet training(data);
+  const RTrainingSet training(data, Takes::kSparseToo);
   const REnsemble ensemble(forest, training.table().n_levels);
   const RBags bags(forest, sampling, training, ensemble);
   const std::size_t n_variables = training.table().n_columns();
@@ -94,10 +94,10 @@ Rcpp::List core_permutation_importance(const Rcpp::List& forest, const Rcpp::Lis
   auto mean_square = zeros<Rcpp::NumericMatrix>(n_variables, training.n_classes() + 1);
   auto local = zeros<Rcpp::NumericMatrix>(n_variables, by_row ? training.view().n_rows() : 0);
   RJob running(job);
-  permutation_importance(
-      ensemble.view(), *outcome_from(forest, training), training.view(), bags.sampling,
-      bags.streams, static_cast<std::uint32_t>(n_permutations),
-      {span_of(mean), span_of(mean_square), span_of(local)}, running.execution());
+  permutation_importance(ensemble.view(), *outcome_from(forest, training), training.view(),
+                         bags.sampling, bags.streams, static_cast<std::uint32_t>(n_permutations),
+                         {span_of(mean), span_of(mean_square), span_of(local)},
+                         running.execution());
   return Rcpp::List::create(Rcpp::Named("mean") = mean, Rcpp::Named("mean_square") = mean_square,
                             Rcpp::Named("by_row") = local);
 }

@@ -125,6 +125,37 @@ SEXP new_predictors(SEXP schema, SEXP values, int n_rows) {
                             Rcpp::Named("n_levels") = n_levels);
 }
 
+// Every step is a bijection, so columns that differ in one cell never collide. Rows take turns
+// among chains that run side by side.
+template <class Cell>
+std::uint64_t hash_column(std::uint64_t hash, Span<Cell> column) {
+  std::array<std::uint64_t, 4> chains{1, 2, 3, 4};
+  std::size_t row = 0;
+  while (row + chains.size() <= column.size()) {
+#pragma GCC unroll 4
+    for (std::uint64_t& chain : chains) chain = hash_value(chain, number_from(column[row++]));
+  }
+  while (row < column.size()) hash = hash_value(hash, number_from(column[row++]));
+  for (const std::uint64_t chain : chains) hash = hash_word(hash, chain);
+  return hash;
+}
+
+// A sparse table gets the hash of its dense form, unless that has too many zeros to read.
+std::uint64_t hash_sparse(std::uint64_t hash, const Table& table) {
+  constexpr std::size_t kMostExpandedCells = std::size_t{1} << 28;
+  const bool is_expanded = table.n_rows * table.n_columns() <= kMostExpandedCells;
+  std::vector<double> column;
+  for (std::size_t j = 0; j < table.n_columns(); ++j) {
+    const auto cells = table.sparse->by_column[j];
+    if (is_expanded) {
+      column.assign(table.n_rows, 0);
+      for (const auto [row, value] : cells) column[row] = value;
+    }
+    hash = is_expanded ? hash_column<double>(hash, column) : hash_word(hash, hash_cells(cells));
+  }
+  return hash;
+}
+
 }  // namespace
 
 // A copy of an object, with all its elements and attributes.
@@ -165,20 +196,13 @@ Rcpp::IntegerVector core_column_types(const Rcpp::List& columns, int n_rows) {
   return types;
 }
 
-// A hash of the predictors' values, however they are stored. Every step is a bijection, so tables
-// that differ in one cell never collide. Rows take turns among chains that run side by side.
+// A hash of the predictors' values, however they are stored.
 // [[Rcpp::export(rng = false)]]
 std::string core_fingerprint(const Rcpp::List& predictors) {
   std::uint64_t hash = hash_value(0, Rcpp::as<double>(predictors["n_rows"]));
-  for_each_column(predictors, [&](auto column) {
-    std::array<std::uint64_t, 4> chains{1, 2, 3, 4};
-    std::size_t row = 0;
-    while (row + chains.size() <= column.size()) {
-#pragma GCC unroll 4
-      for (std::uint64_t& chain : chains) chain = hash_value(chain, number_from(column[row++]));
-    }
-    while (row < column.size()) hash = hash_value(hash, number_from(column[row++]));
-    for (const std::uint64_t chain : chains) hash = hash_word(hash, chain);
-  });
+  if (is_sparse(predictors)) {
+    return std::to_string(hash_sparse(hash, RTable(predictors, Takes::kSparseToo).view()));
+  }
+  for_each_column(predictors, [&](auto column) { hash = hash_column(hash, column); });
   return std::to_string(hash);
 }

@@ -10,7 +10,7 @@ using namespace arboleda;
 Rcpp::List core_grow_forest(const Rcpp::List& data, const Rcpp::List& rules,
                             const Rcpp::List& sampling, const Rcpp::List& streams,
                             const Rcpp::List& job) {
-  const RTrainingSet training(data);
+  const RTrainingSet training(data, Takes::kSparseToo);
   RJob running(job);
   const ForestRules forest = forest_rules_from(rules, sampling, training, running);
   std::vector<Member> members =
@@ -79,7 +79,7 @@ Rcpp::List core_adaboost(const Rcpp::List& data, const Rcpp::List& rules, SEXP v
 Rcpp::List core_gradient_boost(const Rcpp::List& training, const Rcpp::List& held_out, SEXP folds,
                                const Rcpp::List& rules, const Rcpp::List& loss, double seed,
                                const Rcpp::List& job) {
-  const RTrainingSet fitted(training), judged(held_out);
+  const RTrainingSet fitted(training, Takes::kSparseToo), judged(held_out, Takes::kSparseToo);
   const auto set_of = [](const TrainingSet& rows, SEXP list) {
     return BoostingSet{rows.table, rows.response, rows.weights, doubles_in(element(list, "times")),
                        doubles_in(element(list, "margins"))};

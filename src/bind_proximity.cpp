@@ -18,7 +18,7 @@ namespace {
 LeafIndex index_leaves(const Rcpp::List& source, SEXP predictors, const Execution& execution,
                        Span<double> scores = {}) {
   const Rcpp::List forest(element(source, "forest"));
-  const RTable table{Rcpp::List(predictors)};
+  const RTable table{Rcpp::List(predictors), Takes::kSparseToo};
   const REnsemble ensemble(forest, table.view().n_levels);
   SEXP description = element(source, "sampling");
   if (Rf_isNull(description)) return {ensemble.view(), table.view(), nullptr, execution, scores};

@@ -16,7 +16,7 @@ using namespace arboleda;
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_leaf_rows(const Rcpp::List& forest, const Rcpp::List& predictors,
                           const Rcpp::List& job) {
-  const RTable table(predictors);
+  const RTable table(predictors, Takes::kSparseToo);
   const REnsemble ensemble(forest, table.view().n_levels);
   RJob running(job);
   auto tables = tabulate_leaves(ensemble.view(), table.view(), running.execution());

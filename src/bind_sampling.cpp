@@ -112,7 +112,7 @@ Rcpp::List core_take_rows(SEXP columns, const Rcpp::IntegerVector& numbers, std:
 // For each row, the number of the first that has the same values; empty if all rows differ.
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector core_first_alike(SEXP predictors) {
-  return rows_to_r(first_alike(RTable(predictors).view()));
+  return rows_to_r(first_alike(RTable(predictors, Takes::kSparseToo).view()));
 }
 
 // [[Rcpp::export(rng = false)]]

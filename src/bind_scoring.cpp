@@ -13,7 +13,7 @@ using namespace arboleda;
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& predictors,
                                  const Rcpp::List& job) {
-  const RTable table(predictors);
+  const RTable table(predictors, Takes::kSparseToo);
   const REnsemble ensemble(forest, table.view().n_levels);
   auto scores = allocate<Rcpp::NumericMatrix>(table.view().n_rows, ensemble.view().n_outputs());
   RJob running(job);
@@ -26,7 +26,7 @@ Rcpp::NumericMatrix core_predict(const Rcpp::List& forest, const Rcpp::List& pre
 // [[Rcpp::export(rng = false)]]
 Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP sampling,
                          const Rcpp::List& decision, const Rcpp::List& job) {
-  const RTrainingSet rows(data);
+  const RTrainingSet rows(data, Takes::kSparseToo);
   const REnsemble ensemble(forest, rows.table().n_levels);
   check_same_outcome(rows, ensemble);
   const auto outcome = outcome_from(forest, rows);
@@ -56,7 +56,7 @@ Rcpp::List core_evaluate(const Rcpp::List& forest, const Rcpp::List& data, SEXP 
 // [[Rcpp::export(rng = false)]]
 SEXP core_by_tree(const Rcpp::List& forest, const Rcpp::List& predictors, bool leaf_numbers,
                   const Rcpp::List& job) {
-  const RTable table(predictors);
+  const RTable table(predictors, Takes::kSparseToo);
   const REnsemble stored(forest, table.view().n_levels);
   const Ensemble& ensemble = stored.view();
   RJob running(job);

@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
 #include <stdexcept>
 #include <type_traits>
 #include <vector>
@@ -22,8 +23,11 @@
 
 namespace arboleda {
 
-// R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix or a list of
-// columns. Calls visit(column) for each column, as a span of doubles or of ints.
+// R's predictors are `list(values, n_rows, n_levels)`, where `values` is a matrix, a list of
+// columns or a dgCMatrix.
+inline bool is_sparse(SEXP predictors) { return TYPEOF(element(predictors, "values")) == S4SXP; }
+
+// Calls visit(column) for each column of dense predictors, as a span of doubles or of ints.
 template <class Visit>
 void for_each_column(SEXP predictors, const Visit& visit) {
   SEXP values = element(predictors, "values");
@@ -55,11 +59,14 @@ inline double number_from(int cell) {
   return cell == NA_INTEGER ? std::numeric_limits<double>::quiet_NaN() : cell;
 }
 
-// The core's view of R's predictors. Doubles are read in place; integers and logicals are
-// converted.
+// The tables that a binding's work can read.
+enum class Takes : std::uint8_t { kDense, kSparseToo };
+
+// The core's view of R's predictors. Doubles are read in place; integers, logicals and sparse
+// matrices are converted.
 class RTable {
  public:
-  explicit RTable(SEXP predictors);
+  explicit RTable(SEXP predictors, Takes takes = Takes::kDense);
   RTable(RTable&&) = default;  // A copy's view would point into the original.
   const Table& view() const { return table_; }
 
@@ -69,6 +76,7 @@ class RTable {
 
   Table table_;
   std::vector<std::vector<double>> converted_;
+  std::unique_ptr<SparseValues> sparse_;
 };
 
 // The widest vectors that R's options allow.

@@ -28,7 +28,9 @@ Rcpp::NumericMatrix summarise_weights(
     const Rcpp::List& weighing, std::size_t n_columns, const Rcpp::List& job,
     const std::function<void(Span<const RankWeight>, ResultRow)>& summarise) {
   std::optional<RTable> predictors;
-  if (SEXP given = element(weighing, "predictors"); !Rf_isNull(given)) predictors.emplace(given);
+  if (SEXP given = element(weighing, "predictors"); !Rf_isNull(given)) {
+    predictors.emplace(given, Takes::kSparseToo);
+  }
   const Table table = predictors ? predictors->view() : Table();
   SEXP forest = element(weighing, "forest");
   const REnsemble ensemble(forest, table.n_levels);

@@ -13,8 +13,8 @@ constexpr std::uint32_t kMaxClasses = 1 << 16;
 
 }  // namespace
 
-RTrainingSet::RTrainingSet(const Rcpp::List& data)
-    : table_(element(data, "predictors")),
+RTrainingSet::RTrainingSet(const Rcpp::List& data, Takes takes)
+    : table_(element(data, "predictors"), takes),
       set_{table_.view(), {}, doubles_in(element(data, "weights"))} {
   SEXP y = element(data, "y");
   if (Rf_isFactor(y)) {

@@ -22,7 +22,7 @@ namespace arboleda {
 // of exposures and events, or a `Surv` object, which is read as counts: see log_rank.h.
 class RTrainingSet {
  public:
-  explicit RTrainingSet(const Rcpp::List& data);
+  explicit RTrainingSet(const Rcpp::List& data, Takes takes = Takes::kDense);
   const TrainingSet& view() const { return set_; }
   const Table& table() const { return table_.view(); }
   std::uint32_t n_classes() const { return set_.n_classes; }

@@ -22,6 +22,12 @@ inline std::uint64_t sort_key(double value) {
   return bits ^ ((0 - (bits >> 63)) | sign);
 }
 
+// Its inverse.
+inline double value_of_key(std::uint64_t key) {
+  const std::uint64_t sign = std::uint64_t{1} << 63;
+  return bit_cast<double>(key ^ (((key >> 63) - 1) | sign));
+}
+
 // Sorts by key, stably and in linear time. `buffer` is reusable working space.
 void radix_sort(Span<Keyed> items, Buffer<Keyed>& buffer);
 

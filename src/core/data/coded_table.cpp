@@ -131,10 +131,52 @@ Coding Ranker::rank_by_sorting(Span<const double> values, Code* codes) {
   return coding;
 }
 
-// How wide the codes must be is known only once every column is ranked, so each is first kept
-// apart.
 CodedTable::CodedTable(const Table& table, const Execution& execution)
     : table_(table), codings_(table.n_columns()) {
+  table.sparse != nullptr ? code_sparse(execution) : code_dense(execution);
+}
+
+// A column is ranked with one zero that stands for them all, and gets the coding of its dense form.
+void CodedTable::code_sparse(const Execution& execution) {
+  Ranker ranker;
+  std::vector<double> values;
+  std::vector<Code> codes;
+  std::vector<std::size_t> counts;
+  Buffer<Keyed> sorted, spare;
+  for (std::size_t j = 0; j < table_.n_columns(); ++j) {
+    execution.checkpoint();
+    const auto cells = table_.sparse->by_column[j];
+    const std::size_t n_zeros = table_.n_rows - cells.size();
+    values.assign(cells.size() + std::min<std::size_t>(n_zeros, 1), 0);
+    std::transform(cells.begin(), cells.end(), values.begin(),
+                   [](auto cell) { return cell.value; });
+    Coding& coding = codings_[j] = ranker.rank(values, scratch(codes, values.size()).data());
+
+    Code zero = 1;
+    sorted.clear();
+    counts.assign(coding.largest + std::size_t{2}, 0);
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+      if (values[i] < 0) zero = std::max(zero, codes[i] + 1);
+      sorted.push_back({codes[i], cells[i].index});
+      ++counts[codes[i]];
+    }
+    counts[zero] += n_zeros;
+    const auto greatest = std::max_element(counts.begin() + 1, counts.end());
+    coding.commonest = static_cast<Code>(greatest - counts.begin());
+    coding.is_sparse = is_sparse(*greatest, table_.n_rows);
+
+    radix_sort(sorted, spare);
+    for (const Keyed& cell : sorted) sparse_.by_column.add(cell.index, static_cast<Code>(cell.key));
+    sparse_.by_column.end_line();
+    sparse_.zeros.push_back(zero);
+  }
+  sparse_.by_row = sparse_.by_column.transposed(table_.n_rows);
+}
+
+// How wide the codes must be is known only once every column is ranked, so each is first kept
+// apart.
+void CodedTable::code_dense(const Execution& execution) {
+  const Table& table = table_;
   const std::size_t n_rows = table.n_rows, n_columns = table.n_columns();
   const Execution sized = execution.for_values(n_rows * n_columns);
   std::vector<Buffer<std::uint8_t>> columns(n_columns);
@@ -151,7 +193,6 @@ CodedTable::CodedTable(const Table& table, const Execution& execution)
       write_codes(columns[j].data(), width, width, n_rows, [=](std::size_t i) { return codes[i]; });
     });
   }
-  code_bytes_ = 1;
   for (const Coding& coding : codings_) code_bytes_ = std::max(code_bytes_, bytes_for(coding));
   const bool by_row = code_bytes_ * n_rows >= kRowMajorBytes;
   row_stride_ = code_bytes_ * (by_row ? n_columns : 1);

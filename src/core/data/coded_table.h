@@ -59,6 +59,11 @@ struct CodeColumn {
   Code operator[](std::size_t row) const { return unmasked(first + row * stride) & mask; }
 };
 
+// The codes of a sparse table. A column's cells are in order of code.
+struct SparseCodes : SparseMatrix<Code> {
+  std::vector<Code> zeros;  // by variable: the code that zero has, or else that of the next value
+};
+
 // A table coded once, to be shared by every tree, fold and boosting round.
 class CodedTable {
  public:
@@ -68,9 +73,12 @@ class CodedTable {
   const Table& table() const { return table_; }
   const Coding& coding(std::size_t variable) const { return codings_[variable]; }
 
+  // Of a sparse table, which has no column().
+  const SparseCodes& sparse() const { return sparse_; }
+
   // All columns have the same stride and mask.
   CodeColumn column(std::size_t variable) const {
-    return {&bytes_[variable * column_stride_], row_stride_, code_bytes_};
+    return {bytes_.data() + variable * column_stride_, row_stride_, code_bytes_};
   }
 
   // Whether a row's codes lie together, far from those of most other rows.
@@ -83,12 +91,16 @@ class CodedTable {
   }
 
  private:
+  void code_dense(const Execution& execution);
+  void code_sparse(const Execution& execution);
+
   const Table& table_;
   std::vector<Coding> codings_;
-  std::size_t code_bytes_;
-  std::size_t row_stride_;
-  std::size_t column_stride_;
+  std::size_t code_bytes_ = 1;
+  std::size_t row_stride_ = 0;
+  std::size_t column_stride_ = 0;
   Buffer<std::uint8_t> bytes_;
+  SparseCodes sparse_;
 };
 
 }  // namespace arboleda

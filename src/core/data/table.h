@@ -7,18 +7,32 @@
 #include <stdexcept>
 #include <vector>
 
+#include "core/data/sparse_matrix.h"
+
 namespace arboleda {
 
 // A view of predictor columns. Every value is a double and NaN is missing. An unordered factor
 // holds its level numbers, from 1 as in R; an ordered one is simply a numeric column.
+//
+// A sparse table is all numbers. Its `columns` are null, unless its holder replaces some.
 struct Table {
   std::size_t n_rows = 0;
   std::vector<const double*> columns;
   std::vector<std::uint32_t> n_levels;  // zero for a numeric column
+  const SparseValues* sparse = nullptr;
+  std::size_t first_row = 0;  // in `sparse`
 
   std::size_t n_columns() const { return columns.size(); }
   bool is_factor(std::size_t column) const { return n_levels[column] > 0; }
-  double at(std::size_t row, std::size_t column) const { return columns[column][row]; }
+  const double& at(std::size_t row, std::size_t column) const {
+    return columns[column] != nullptr ? columns[column][row] : sparse->at(first_row + row, column);
+  }
+
+  // A view of `size` rows, from `begin` on.
+  Table rows(std::size_t begin, std::size_t size) const;
+
+  // For work that reads whole columns in place: throws if the table is sparse.
+  void require_dense() const;
 };
 
 // The level in a cell of a factor, from 1, or zero if it is missing.

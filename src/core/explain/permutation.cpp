@@ -145,7 +145,7 @@ class TreeStudy {
   const double* permuted(std::uint32_t variable, std::uint32_t repeat, std::size_t position) const {
     std::size_t donor = position + turns_[std::size_t{place_[variable]} * n_permutations_ + repeat];
     donor -= donors_.size() & (0 - static_cast<std::size_t>(donor >= donors_.size()));
-    return data_.table.columns[variable] + donors_[donor];
+    return &data_.table.at(donors_[donor], variable);
   }
 
   // Studies the block that holds the out-of-bag row `first`, and returns the first one after it.

@@ -36,7 +36,7 @@ void share_weight(Span<Case> cases, const std::vector<double>& shares) {
 
 Balancer::Balancer(Balance method, const Table& table, std::uint32_t n_classes)
     : method_(method), table_(table), draws_(n_classes) {
-  if (method == Balance::kSmote || method == Balance::kRose) domains_ = domains_of(table);
+  if (makes_rows(method)) domains_ = domains_of(table);
 }
 
 std::optional<OwnedTable> Balancer::rebalance(std::vector<Case>& cases, Random& random,

@@ -22,6 +22,10 @@ enum class Balance : std::uint8_t {
   kRose,   // every class is replaced by an equal share of new rows, from its kernel density
 };
 
+inline bool makes_rows(Balance method) {
+  return method == Balance::kSmote || method == Balance::kRose;
+}
+
 // Gives the classes of one tree's sample equal sizes, reading no row outside that sample. It keeps
 // its memory from tree to tree, and serves one thread.
 class Balancer {

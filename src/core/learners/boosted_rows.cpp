@@ -26,8 +26,9 @@ ARBOLEDA_INLINE inline void number_leaves(const BinnedTable& table, std::size_t 
                                           std::size_t size, Span<const BinFork> forks,
                                           Bin* numbers) {
   Bytes next{};
+  alignas(kCacheLine) std::array<Bin, kBlockRows> room;
   for (const BinFork fork : forks) {
-    const Bin* const column = table.column(fork.question.column) + begin;
+    const Bin* const column = table.column(fork.question.column, begin, room);
     next += 1;
     for (std::size_t row = 0; row < size; row += sizeof(Bytes)) {
       Bytes bins, own;

@@ -107,10 +107,19 @@ class Planter {
   Grower grower_;
 };
 
+// Whether the trees ask only for the best thresholds, in rows that the table has.
+bool suits_sparse(const ForestRules& rules) {
+  const SplitRules& split = rules.tree.split;
+  return !rules.unsupervised && !makes_rows(rules.balance) && !split.hyperplanes && !split.balls &&
+         !split.random_cuts && split.missing_values == MissingValues::kLearnSide &&
+         split.costs.empty();
+}
+
 }  // namespace
 
 std::vector<Member> grow_forest(const TrainingSet& data, const ForestRules& rules,
                                 Span<const Random> streams, const Execution& execution) {
+  if (!suits_sparse(rules)) data.table.require_dense();
   const CodedTable coded(data.table, execution);
   std::vector<Member> members(streams.size());
   PerWorker<Planter> planters(execution);

@@ -41,9 +41,8 @@ BoostedRows training_rows(const BoostingSet& set, Span<const std::uint32_t> rows
                           Span<const Bins> bins, const GradientRules& rules, Random random,
                           const Execution& execution) {
   if (rows.empty()) throw std::invalid_argument("A fold has no rows to fit.");
-  if (rules.balance != Balance::kSmote && rules.balance != Balance::kRose) {
-    return {set, rows, bins, rules.loss, execution};
-  }
+  if (!makes_rows(rules.balance)) return {set, rows, bins, rules.loss, execution};
+  set.table.require_dense();
   std::vector<Case> cases;
   for (const std::uint32_t row : rows)
     cases.push_back({row, 1, set.weight(row), set.response[row]});

@@ -47,16 +47,25 @@ void narrow(std::vector<Suspect>& suspects, Span<const double* const> columns) {
   suspects.resize(n_kept);
 }
 
-}  // namespace
-
-std::vector<std::uint32_t> first_alike(const Table& table) {
-  std::vector<Suspect> suspects(table.n_rows);
-  for (std::uint32_t row = 0; row < table.n_rows; ++row) suspects[row] = {1, row, row};
+void narrow_by_columns(std::vector<Suspect>& suspects, const Table& table) {
   // A few columns tell most rows of most data apart, so they are read in ever larger batches.
   for (std::size_t start = 0; start < table.n_columns() && !suspects.empty();) {
     const std::size_t end = std::min(4 * start + 4, table.n_columns());
     narrow(suspects, {table.columns.data() + start, end - start});
     start = end;
+  }
+}
+
+}  // namespace
+
+std::vector<std::uint32_t> first_alike(const Table& table) {
+  std::vector<Suspect> suspects(table.n_rows);
+  for (std::uint32_t row = 0; row < table.n_rows; ++row) suspects[row] = {1, row, row};
+  if (table.sparse != nullptr) {
+    for (Suspect& suspect : suspects) suspect.hash = hash_cells(table.sparse->by_row[suspect.row]);
+    narrow(suspects, {});
+  } else {
+    narrow_by_columns(suspects, table);
   }
   std::vector<std::uint32_t> firsts(suspects.empty() ? 0 : table.n_rows);
   std::iota(firsts.begin(), firsts.end(), 0);

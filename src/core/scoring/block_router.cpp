@@ -89,8 +89,8 @@ BlockPlan::BlockPlan(const Ensemble& ensemble, const Table& table, std::size_t r
   const VectorPath path = execution.vector_path();
   const bool by_keys = path == VectorPath::kBaseline;
   const std::size_t least_rows = std::max(kLeastCopiedRows, by_keys ? n_nodes / kGatesPerRow : 0);
-  const bool wants_copy =
-      repays_copy && n_rows >= least_rows && (!by_keys || n_columns <= kKeysPerStep * n_steps);
+  const bool wants_copy = table.sparse == nullptr && repays_copy && n_rows >= least_rows &&
+                          (!by_keys || n_columns <= kKeysPerStep * n_steps);
   std::size_t threads = execution.threads();
   // A thread that copies outruns two that have too few rows to fill vectors.
   if (wants_copy) threads = std::min(threads, n_rows / kLeastCopiedRows);

@@ -31,11 +31,9 @@ struct RowBatch {
   std::uint32_t* leaves_in(std::size_t tree) const { return &leaves[tree * size]; }
 };
 
-void route_batch(const Ensemble& ensemble, Table table, const RowBatch& batch,
+void route_batch(const Ensemble& ensemble, const Table& table, const RowBatch& batch,
                  const Execution& execution) {
-  table.n_rows = batch.size;
-  for (const double*& column : table.columns) column += batch.begin;
-  for_each_leaf(ensemble, table, execution,
+  for_each_leaf(ensemble, table.rows(batch.begin, batch.size), execution,
                 [&](std::size_t t, std::size_t first, Span<const std::uint32_t> leaves) {
                   std::copy(leaves.begin(), leaves.end(), batch.leaves_in(t) + first);
                 });

@@ -14,6 +14,9 @@ namespace {
 // Fewer rows do not repay the mispredicted end of a loop.
 constexpr std::uint32_t kLeastCrowd = 32;
 
+// Looking a row up in a sparse table takes about as long as passing over so many cells.
+constexpr std::size_t kCellsPerLookUp = 8;
+
 // One test, for NaN, finds every step that is not a plain comparison: factors, records and slots
 // that name no variable all read a column of NaN. A leaf reads a column of zeros.
 const double* constant_column(bool missing) {
@@ -65,6 +68,12 @@ Router::Router(const Table& table, const TreeFormat& format)
 
 void Router::start_block(std::size_t begin, std::size_t size) {
   block_.n_rows = std::min(size, table_.n_rows - begin);
+  block_.first_row = table_.first_row + begin;
+  if (table_.sparse != nullptr) {
+    block_columns_ =
+        table_.sparse->by_row.transposed(table_.n_columns(), block_.first_row, block_.n_rows);
+    return;
+  }
   for (std::uint32_t j = 0; j < table_.n_columns(); ++j) {
     replace_column(j, table_.columns[j] + begin);
   }
@@ -72,7 +81,8 @@ void Router::start_block(std::size_t begin, std::size_t size) {
 
 const double* Router::replace_column(std::uint32_t variable, const double* values) {
   if (format_.n_levels[variable] == 0) {
-    column_of_slot_[TreeFormat::kFirstVariableSlot + variable] = values;
+    column_of_slot_[TreeFormat::kFirstVariableSlot + variable] =
+        values != nullptr ? values : constant_column(true);
   }
   return std::exchange(block_.columns[variable], values);
 }
@@ -93,6 +103,7 @@ const std::uint32_t* Router::route(const PackedTree& tree, Span<const std::uint3
 }
 
 const std::uint32_t* Router::route_crowd(const PackedTree& tree, std::size_t size) {
+  if (table_.sparse != nullptr) return route_sparse(tree, size);
   std::size_t n_walkers = 0;
   std::size_t n_crowds = 0;
   crowds_[n_crowds++] = {0, 0, static_cast<std::uint32_t>(size)};
@@ -133,6 +144,54 @@ inline std::uint32_t Router::part(const PackedTree& tree, const Crowd& crowd, Fo
     }
   }
   return static_cast<std::uint32_t>(n_left);
+}
+
+const std::uint32_t* Router::route_sparse(const PackedTree& tree, std::size_t size) {
+  places_.assign(kBlockRows, kBlockRows);
+  for (std::uint32_t i = 0; i < size; ++i) places_[rows_[i]] = i;
+  std::size_t n_crowds = 0;
+  crowds_[n_crowds++] = {0, 0, static_cast<std::uint32_t>(size)};
+  while (n_crowds > 0) {
+    const Crowd crowd = crowds_[--n_crowds];
+    const Fork fork = Fork::at(tree.nodes(), crowd.node, format_.slot_mask(), format_.gap_shift());
+    if (fork.is_split != 0) {
+      part_sparse(tree, crowd, fork, n_crowds);
+      continue;
+    }
+    for (std::size_t i = 0; i < crowd.size; ++i) leaves_[rows_[crowd.begin + i]] = crowd.node;
+  }
+  return leaves_.data();
+}
+
+// The rows that do not go the way of zero are moved to the end of the crowd's places.
+inline void Router::part_sparse(const PackedTree& tree, const Crowd& crowd, Fork fork,
+                                std::size_t& n_crowds) {
+  const std::uint32_t left = tree.left_child(crowd.node);
+  const auto zero_goes_right = static_cast<std::uint32_t>(0 >= fork.cut);
+  const std::uint32_t usual = left + zero_goes_right;
+  std::uint32_t end = crowd.begin + crowd.size;
+  const auto ask = [&](std::uint32_t place) {
+    if (tree.child(crowd.node, block_, rows_[place]) == usual) return;
+    --end;
+    std::swap(places_[rows_[place]], places_[rows_[end]]);
+    std::swap(rows_[place], rows_[end]);
+  };
+  const bool is_plain = fork.slot >= TreeFormat::kFirstVariableSlot;
+  Span<const SparseLines<double>::Cell> cells;
+  if (is_plain) cells = block_columns_[fork.slot - TreeFormat::kFirstVariableSlot];
+  if (is_plain && cells.size() <= kCellsPerLookUp * crowd.size) {
+    for (const auto& cell : cells) {
+      const std::uint32_t place = places_[cell.index];
+      if (place >= crowd.begin && place < end) ask(place);
+    }
+  } else {
+    for (std::uint32_t place = end; place-- > crowd.begin;) ask(place);
+  }
+  const std::uint32_t n_usual = end - crowd.begin;
+  if (n_usual > 0) crowds_[n_crowds++] = {usual, crowd.begin, n_usual};
+  if (n_usual < crowd.size) {
+    crowds_[n_crowds++] = {left + 1 - zero_goes_right, end, crowd.size - n_usual};
+  }
 }
 
 const std::uint32_t* Router::route(const PackedTree& tree, Span<Walker> walkers) {

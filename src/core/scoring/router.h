@@ -15,6 +15,9 @@ namespace arboleda {
 // a row goes. While many rows are at one node they are parted together. The rest of the way they
 // advance one level at a time, so that the processor overlaps their loads; rows too few for that go
 // through several trees at once. One router serves one thread.
+//
+// In a sparse table every variable reads as NaN, and so is looked up. Trees on such data are long
+// chains of splits that each take a few rows from a crowd, so only those rows are visited.
 class Router {
  public:
   // Few enough rows that their values stay in cache from tree to tree.
@@ -68,14 +71,18 @@ class Router {
 
   const std::uint32_t* route_crowd(const PackedTree& tree, std::size_t size);
   std::uint32_t part(const PackedTree& tree, const Crowd& crowd, Fork fork);
+  const std::uint32_t* route_sparse(const PackedTree& tree, std::size_t size);
+  void part_sparse(const PackedTree& tree, const Crowd& crowd, Fork fork, std::size_t& n_crowds);
   template <class TripOf>
   const std::uint32_t* walk(Span<Walker> walkers, const TripOf& trip_of);
 
   const Table& table_;
   const TreeFormat& format_;
   Table block_;
+  SparseLines<double> block_columns_;  // of a sparse table
   std::vector<const double*> column_of_slot_;
   Buffer<std::uint32_t> rows_;
+  Buffer<std::uint32_t> places_;  // of a sparse block's rows in `rows_`
   Buffer<Crowd> crowds_;
   Buffer<Walker> walkers_;
   Buffer<Walker> spare_;

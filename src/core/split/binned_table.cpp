@@ -28,33 +28,82 @@ std::vector<double> levels_in_use(Span<const double> values, std::uint32_t n_lev
   return levels;
 }
 
+// The rows that give the cuts of every variable.
+struct RowSample {
+  RowSample(std::size_t n_rows, Random random)
+      : size(static_cast<std::uint32_t>(std::min(n_rows, kMostSampled))), times(n_rows) {
+    for (std::uint32_t i = 0; i < size; ++i) {
+      ++times[size < n_rows ? random.below(static_cast<std::uint32_t>(n_rows)) : i];
+    }
+    for (std::uint32_t row = 0; row < n_rows; ++row) {
+      if (times[row] > 0) rows.push_back(row);
+    }
+  }
+
+  std::uint32_t size;
+  std::vector<std::uint32_t> times;  // that each row of the table was drawn
+  std::vector<std::uint32_t> rows;   // those that were
+};
+
+// Merges the equal values of a sorted sample. In place of its `index`, each value has its count
+// before this, and afterwards the count of all that are no greater.
+Span<const Keyed> steps_in(Span<Keyed> sample) {
+  std::size_t n_steps = 0;
+  std::uint32_t total = 0;
+  for (const Keyed one : sample) {
+    n_steps += static_cast<std::size_t>(n_steps == 0 || one.key != sample[n_steps - 1].key);
+    total += one.index;
+    sample[n_steps - 1] = {one.key, total};
+  }
+  return sample.subspan(0, n_steps);
+}
+
 // A bin closes once it has its share of the rows that are left, so a common value takes just one.
 // If the values that are left are few enough, each gets its own.
-std::vector<double> cuts_of(Span<const double> values, std::size_t n_bins, Random random) {
-  const auto n_rows = static_cast<std::uint32_t>(values.size());
-  Buffer<Keyed> sorted, spare;
-  for (std::uint32_t i = 0; i < std::min<std::size_t>(n_rows, kMostSampled); ++i) {
-    const std::uint32_t row = n_rows > kMostSampled ? random.below(n_rows) : i;
-    if (!std::isnan(values[row])) sorted.push_back({sort_key(values[row]), row});
-  }
-  if (sorted.empty()) return {};
-  radix_sort(sorted, spare);
-  std::vector<std::size_t> steps;
-  for (std::size_t i = 1; i < sorted.size(); ++i) {
-    if (sorted[i].key != sorted[i - 1].key) steps.push_back(i);
-  }
-  steps.push_back(sorted.size());
+std::vector<double> cuts_of(Span<const Keyed> steps, std::size_t n_bins) {
+  if (steps.empty()) return {};
+  const auto end_of = [=](std::size_t s) -> std::size_t { return steps[s].index; };
+  const std::size_t size = end_of(steps.size() - 1);
   std::vector<double> starts{-kInfinity};
   for (std::size_t s = 0, first = 0; s + 1 < steps.size() && starts.size() < n_bins; ++s) {
     const std::size_t n_open = n_bins - starts.size() + 1;
-    const bool is_full =
-        (steps[s] + steps[s + 1] - 2 * first) * n_open > 2 * (sorted.size() - first);
+    const bool is_full = (end_of(s) + end_of(s + 1) - 2 * first) * n_open > 2 * (size - first);
     if (!is_full && steps.size() - s > n_open) continue;
-    first = steps[s];
-    starts.push_back(
-        short_cut_between(values[sorted[first - 1].index], values[sorted[first].index]));
+    first = end_of(s);
+    starts.push_back(short_cut_between(value_of_key(steps[s].key), value_of_key(steps[s + 1].key)));
   }
   return starts;
+}
+
+Bins bins_of(const Table& table, std::uint32_t variable, std::size_t n_bins,
+             const RowSample& sample) {
+  Bins bins{variable, table.is_factor(variable), false, {}};
+  Buffer<Keyed> sorted, spare;
+  const auto take = [&](double value, std::uint32_t times) {
+    if (times > 0 && !std::isnan(value)) sorted.push_back({sort_key(value), times});
+  };
+  if (table.sparse != nullptr) {
+    std::uint32_t n_zeros = sample.size;
+    for (const auto [row, value] : table.sparse->by_column[variable]) {
+      bins.has_missing |= std::isnan(value);
+      take(value, sample.times[row]);
+      n_zeros -= sample.times[row];
+    }
+    take(0, n_zeros);
+  } else {
+    const Span<const double> values(table.columns[variable], table.n_rows);
+    bins.has_missing =
+        std::any_of(values.begin(), values.end(), [](double x) { return std::isnan(x); });
+    if (bins.is_factor) {
+      bins.starts = levels_in_use(values, table.n_levels[variable]);
+      return bins;
+    }
+    sorted.reserve(sample.rows.size());
+    for (const std::uint32_t row : sample.rows) take(values[row], sample.times[row]);
+  }
+  radix_sort(sorted, spare);
+  bins.starts = cuts_of(steps_in(sorted), n_bins);
+  return bins;
 }
 
 // A binary search without branches. No number reaches a NaN, and a NaN reaches no number. Several
@@ -87,12 +136,9 @@ std::vector<Bins> choose_bins(const Table& table, std::size_t most_bins, const R
                               const Execution& execution) {
   std::vector<Bins> all(table.n_columns());
   const Execution sized = execution.for_values(table.n_rows * table.n_columns());
+  const RowSample sample(table.n_rows, random);
   sized.parallel_for(all.size(), [&](std::size_t j, const Execution&) {
-    const Span<const double> values(table.columns[j], table.n_rows);
-    all[j] = {static_cast<std::uint32_t>(j), table.is_factor(j),
-              std::any_of(values.begin(), values.end(), [](double x) { return std::isnan(x); }),
-              table.is_factor(j) ? levels_in_use(values, table.n_levels[j])
-                                 : cuts_of(values, most_bins, random.stream(j))};
+    all[j] = bins_of(table, static_cast<std::uint32_t>(j), most_bins, sample);
   });
   const auto is_constant = [](const Bins& bins) {
     return bins.starts.size() + static_cast<std::size_t>(bins.has_missing) < 2;
@@ -105,11 +151,43 @@ std::vector<Bins> choose_bins(const Table& table, std::size_t most_bins, const R
 
 BinnedTable::BinnedTable(const Table& table, Span<const std::uint32_t> rows, Span<const Bins> bins,
                          const Execution& execution)
-    : n_rows_(rows.size()),
+    : bins_(bins),
+      n_rows_(rows.size()),
       n_columns_(bins.size()),
       stride_(round_up(n_rows_, kPadding)),
-      by_row_(n_rows_ * n_columns_),
-      by_column_(stride_ * n_columns_, 0) {
+      is_sparse_(table.sparse != nullptr) {
+  is_sparse_ ? bin_sparse(table, rows) : bin_dense(table, rows, execution);
+}
+
+void BinnedTable::bin_sparse(const Table& table, Span<const std::uint32_t> rows) {
+  const auto left_out = static_cast<std::uint32_t>(n_rows_);
+  std::vector<std::uint32_t> places(table.n_rows, left_out);
+  for (std::uint32_t i = 0; i < n_rows_; ++i) places[rows[i]] = i;
+  for (const Bins& bins : bins_) {
+    const Bin zero = bins.bin_of(0);
+    for (const auto [row, value] : table.sparse->by_column[bins.variable]) {
+      if (places[row] == left_out) continue;
+      const Bin bin = bins.bin_of(value);
+      if (bin != zero) sparse_.by_column.add(places[row], bin);
+    }
+    sparse_.by_column.end_line();
+  }
+  sparse_.by_row = sparse_.by_column.transposed(n_rows_);
+}
+
+const Bin* BinnedTable::expand(std::size_t column, std::size_t begin, Span<Bin> room) const {
+  std::fill(room.begin(), room.end(), bins_[column].bin_of(0));
+  for (const auto [row, bin] : sparse_.by_column.within(column, begin, room.size())) {
+    room[row - begin] = bin;
+  }
+  return room.data();
+}
+
+void BinnedTable::bin_dense(const Table& table, Span<const std::uint32_t> rows,
+                            const Execution& execution) {
+  const Span<const Bins> bins = bins_;
+  by_row_.resize(n_rows_ * n_columns_);
+  by_column_.resize(stride_ * n_columns_, 0);
   const Execution sized = execution.for_values(by_row_.size());
   sized.parallel_for(divide_up(n_rows_, kBlockRows), [&](std::size_t block, const Execution&) {
     const std::size_t begin = block * kBlockRows, size = std::min(kBlockRows, n_rows_ - begin);

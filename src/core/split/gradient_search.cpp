@@ -65,11 +65,32 @@ GradientSearch::GradientSearch(Span<const Bins> bins, Span<const int> directions
     group.has_directions |= direction != 0;
     group.accumulates[column % kGroup] = own.is_factor ? 0 : -1;
     group.directions[column % kGroup] = static_cast<float>(direction);
+    const std::size_t first = group.offset + column % kGroup;
+    places_.push_back({first, first + kGroup * own.bin_of(0)});
   }
+}
+
+// Every row is added to every bin of zero, and moved out of those in which it does not belong.
+void GradientSearch::add_up_sparse(const SparseLines<Bin>& table, Span<const std::uint32_t> rows,
+                                   const Derivatives* derivatives, Derivatives* cells) const {
+  Derivatives total = 0;
+  for (const std::uint32_t row : rows) {
+    const Derivatives own = derivatives[row];
+    total += own;
+    for (const auto [column, bin] : table[row]) {
+      const Places places = places_[column];
+      cells[places.first + kGroup * bin] += own;
+      cells[places.zero] -= own;
+    }
+  }
+  for (const Places& places : places_) cells[places.zero] += total;
 }
 
 void GradientSearch::add_up(const BinnedTable& table, Span<const std::uint32_t> rows,
                             const Derivatives* derivatives, GradientHistogram& histogram) const {
+  if (table.is_sparse()) {
+    return add_up_sparse(table.sparse_rows(), rows, derivatives, histogram.data());
+  }
   const auto cells_of = [&](std::size_t column) {
     return &histogram[groups_[std::min(column / kGroup, groups_.size() - 1)].offset];
   };

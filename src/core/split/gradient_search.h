@@ -91,6 +91,14 @@ class GradientSearch {
     std::array<std::int32_t, kGroup> places;
   };
 
+  // Where a column's first bin and its bin of zero lie in a histogram.
+  struct Places {
+    std::size_t first;
+    std::size_t zero;
+  };
+
+  void add_up_sparse(const SparseLines<Bin>& table, Span<const std::uint32_t> rows,
+                     const Derivatives* derivatives, Derivatives* cells) const;
   template <class Vectors>
   static void scan(const Group& group, const Derivatives* cells, Derivatives total,
                    const Limits& limits, Scan& found);
@@ -100,6 +108,7 @@ class GradientSearch {
   Span<const Bins> bins_;
   VectorPath path_;
   std::vector<Group> groups_;
+  std::vector<Places> places_;  // by column
   std::size_t size_ = 0;
 };
 

@@ -13,8 +13,9 @@ double Resolver::cut_between_values(double low, double high) const {
 }
 
 double Resolver::cut_of(std::uint32_t variable, const Threshold& threshold) const {
-  const double* values = coded_.table().columns[variable];
-  return cut_between_values(values[threshold.left_row()], values[threshold.right_row()]);
+  const Table& table = coded_.table();
+  return cut_between_values(table.at(threshold.left_row(), variable),
+                            table.at(threshold.right_row(), variable));
 }
 
 Split Resolver::resolve(const Finding& finding, Cases cases, Span<Side> sides) {

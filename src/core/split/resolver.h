@@ -77,8 +77,8 @@ class Resolver {
   double cut_of(std::uint32_t variable, const Threshold& threshold) const;
   // Inlined, or GCC drops the call as having no effect.
   ARBOLEDA_INLINE void prefetch(std::uint32_t variable, const Threshold& threshold) const {
-    __builtin_prefetch(coded_.table().columns[variable] + threshold.left_row());
-    __builtin_prefetch(coded_.table().columns[variable] + threshold.right_row());
+    __builtin_prefetch(&coded_.table().at(threshold.left_row(), variable));
+    __builtin_prefetch(&coded_.table().at(threshold.right_row(), variable));
   }
 
   // With no value on the left, the split parts the missing values from all the others.

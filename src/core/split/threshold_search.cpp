@@ -24,6 +24,7 @@ ThresholdSearch::ThresholdSearch(const CodedTable& coded, const SplitRules& rule
       count_search_(rules),
       batch_(crew) {
   batch_.has_directions = !rules.directions.empty();
+  if (coded.table().sparse != nullptr) screen_.emplace(coded, rules);
 }
 
 inline bool ThresholdSearch::may_need_mirror(const Candidate& candidate) const {
@@ -33,6 +34,7 @@ inline bool ThresholdSearch::may_need_mirror(const Candidate& candidate) const {
 
 void ThresholdSearch::search(AnyCriterion criterion, const Sample& sample,
                              Span<const Candidate> candidates, const Execution& execution) {
+  if (screen_) candidates = screen_->shortlist(criterion, sample.cases, candidates);
   batch_.start(sample.cases);
   n_gathered_ = 0;
   std::size_t lanes_needed = 0;
@@ -49,6 +51,22 @@ void ThresholdSearch::search(AnyCriterion criterion, const Sample& sample,
                                 Side::kUnknown};
   }
   if (batch_.n_lanes > 0) search_lanes(criterion, sample);
+  if (screen_) keep_best_codes();
+}
+
+void ThresholdSearch::expand_lanes(std::size_t n_lanes) {
+  for (std::size_t lane = 0; lane < n_lanes; ++lane) {
+    batch_.codings[lane] = &coded_.coding(lanes_[lane].candidate.variable);
+    screen_->expand(lanes_[lane].candidate, batch_.codes(lane));
+  }
+}
+
+void ThresholdSearch::keep_best_codes() {
+  for (const Finding& best : findings_.best()) {
+    if (gathered_codes(best.split.question.variable) != nullptr) continue;
+    lanes_[0].candidate = {best.rank, best.split.question.variable, nullptr};
+    expand_lanes(1);
+  }
 }
 
 void ThresholdSearch::search_lanes(AnyCriterion criterion, const Sample& sample) {
@@ -105,7 +123,7 @@ void ThresholdSearch::load_lanes() {
     variables[lane] = lanes_[lane].candidate.variable;
     batch_.directions[lane] = rules_.direction(variables[lane]);
   }
-  gather_codes(batch_, coded_, variables);
+  screen_ ? expand_lanes(n_lanes) : gather_codes(batch_, coded_, variables);
   n_gathered_ = n_lanes;
   for (std::size_t lane = 0; lane < n_lanes; ++lane) {
     const Candidate& candidate = lanes_[lane].candidate;

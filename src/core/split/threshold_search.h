@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/base/parallel.h"
@@ -13,6 +14,7 @@
 #include "core/split/findings.h"
 #include "core/split/histogram_search.h"
 #include "core/split/resolver.h"
+#include "core/split/sparse_screen.h"
 #include "core/split/split_rules.h"
 
 namespace arboleda {
@@ -29,7 +31,8 @@ class ThresholdSearch {
               const Execution& execution);
 
   // The codes that the last search gathered for a variable, or null if they are gone. Under
-  // MissingValues::kLearnSide they are those of the whole sample.
+  // MissingValues::kLearnSide they are those of the whole sample. Of a sparse table, the best
+  // finding's are never gone.
   const Code* gathered_codes(std::uint32_t variable) const;
 
  private:
@@ -45,6 +48,8 @@ class ThresholdSearch {
   void search_lanes(AnyCriterion criterion, const Sample& sample);
   void run_kernel(AnyCriterion criterion, const Sample& sample, Code largest);
   void load_lanes();
+  void expand_lanes(std::size_t n_lanes);
+  void keep_best_codes();
   void add_mirror_lane(std::size_t lane);
   void note_cut(std::size_t lane);
 
@@ -54,6 +59,7 @@ class ThresholdSearch {
   Findings& findings_;
   CountSearch count_search_;
   HistogramSearch histogram_search_;
+  std::optional<SparseScreen> screen_;
 
   Batch batch_;
   std::array<Lane, kLanes> lanes_{};

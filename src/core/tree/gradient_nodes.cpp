@@ -119,7 +119,8 @@ void GradientNodes::set_limits(const Task& task, Span<const std::uint32_t> drawn
 // The children fill the range from its two ends, without a branch.
 std::array<std::uint32_t, 2> GradientNodes::partition(const Task& task,
                                                       const BinQuestion& question) {
-  const Bin* const column = sample_.table->column(question.column);
+  const BinnedTable& table = *sample_.table;
+  const Bin* const column = table.column(question.column, 0, scratch(room_, table.n_rows()));
   const std::size_t left = tree_.nodes.size();
   std::array<Bin, kMostBins> goes_left{};
   std::fill(&goes_left[question.first], &goes_left[question.last] + 1, 1);

@@ -100,6 +100,7 @@ class GradientNodes {
   std::vector<GradientHistogram> histograms_;
   std::vector<std::size_t> spare_histograms_;
   GradientSearch::Limits limits_;
+  Buffer<Bin> room_;  // for a column of a sparse table
   Tree tree_;
   std::vector<BinFork> forks_;
   std::vector<std::uint32_t> leaves_;

@@ -71,16 +71,16 @@
 #'
 #' @section Sparse matrices:
 #' [random_forest()], [bagging()] and [gradient_boost()] take a `dgCMatrix` of the package Matrix as
-#' `x`, and as new data. The model is the one that `as.matrix(x)` gives from the same seed, in memory
-#' that follows the cells that are stored. Cells that are not stored are zeros, never missing.
+#' `x`, and as new data. The model is the one that `as.matrix(x)` gives from the same seed, in
+#' memory that follows the cells that are stored. The other cells are zeros, never missing.
 #'
 #' On very sparse data each split parts a few rows from all the rest, so a forest's trees are
 #' thousands of levels deep and take seconds each: see `vignette("performance")`. Boosting is far
 #' quicker. For a forest, give a smaller `ntree` or a `maxdepth`, and for numbers a smaller `mtry`.
 #'
 #' A formula, `na.action`, `questions`, SMOTE and ROSE as `balance`, an unsupervised forest,
-#' [cart()], [adaboost()], [shap()] and [partial_dependence()] make the matrix dense, which counts as
-#' one large result. The samplers, [impute()], [split_data()] and `augment()` refuse it. Where
+#' [cart()], [adaboost()], [shap()] and [partial_dependence()] make the matrix dense, which counts
+#' as one large result. The samplers, [impute()], [split_data()] and `augment()` refuse it. Where
 #' training data are needed again, as by [grow()], the two forms stand for each other up to 2^28
 #' cells.
 #'

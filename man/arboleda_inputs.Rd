@@ -97,16 +97,16 @@ error, but a column of only \code{NA} suits any type.
 \section{Sparse matrices}{
 
 \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} and \code{\link[=gradient_boost]{gradient_boost()}} take a \code{dgCMatrix} of the package Matrix as
-\code{x}, and as new data. The model is the one that \code{as.matrix(x)} gives from the same seed, in memory
-that follows the cells that are stored. Cells that are not stored are zeros, never missing.
+\code{x}, and as new data. The model is the one that \code{as.matrix(x)} gives from the same seed, in
+memory that follows the cells that are stored. The other cells are zeros, never missing.
 
 On very sparse data each split parts a few rows from all the rest, so a forest's trees are
 thousands of levels deep and take seconds each: see \code{vignette("performance")}. Boosting is far
 quicker. For a forest, give a smaller \code{ntree} or a \code{maxdepth}, and for numbers a smaller \code{mtry}.
 
 A formula, \code{na.action}, \code{questions}, SMOTE and ROSE as \code{balance}, an unsupervised forest,
-\code{\link[=cart]{cart()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} make the matrix dense, which counts as
-one large result. The samplers, \code{\link[=impute]{impute()}}, \code{\link[=split_data]{split_data()}} and \code{augment()} refuse it. Where
+\code{\link[=cart]{cart()}}, \code{\link[=adaboost]{adaboost()}}, \code{\link[=shap]{shap()}} and \code{\link[=partial_dependence]{partial_dependence()}} make the matrix dense, which counts
+as one large result. The samplers, \code{\link[=impute]{impute()}}, \code{\link[=split_data]{split_data()}} and \code{augment()} refuse it. Where
 training data are needed again, as by \code{\link[=grow]{grow()}}, the two forms stand for each other up to 2^28
 cells.
 }

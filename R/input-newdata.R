@@ -21,7 +21,7 @@ convert_predictors <- function(schema, newdata) {
   if (!table$named || (!schema$named && !all(needed %in% table$names))) {
     table$names <- names_by_position(schema, length(table$names))
   }
-  if (is_sparse(newdata) && takes_numbers(schema) && is.null(schema$matrices)) {
+  if (all(is_sparse(newdata), takes_numbers(schema), is.null(schema$matrices))) {
     return(new_predictors(schema, table_variables(table, needed, "newdata"), nrow(newdata)))
   }
   variables <- table_columns(table, needed, "newdata")

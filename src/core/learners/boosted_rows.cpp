@@ -158,6 +158,7 @@ void BoostedRows::round_derivatives(std::size_t output, double penalty, Team& te
 
 void BoostedRows::add_tree(std::size_t output, Span<const BinFork> forks, Span<const float> steps,
                            Span<double> weights, Team& team) {
+  if (table_.n_rows() == 0) return;  // no row is held out
   float* const margins = objective_.margins(output);
   const float* const row_weights = objective_.weights();
   std::vector<std::array<std::int64_t, kMostGradientLeaves>> parts(weights.empty() ? 0

@@ -84,7 +84,7 @@ predict.arboleda_ensemble <- function(object, newdata, type = "response", norm.v
     quantile = predict_quantiles(object, predictors, probs, job, forest),
     survival = predict_survival(object, predictors, times, threads, ntree),
     {
-      scores <- met$scores %||% raw_scores(forest, predictors, job)
+      scores <- if (length(met$scores) > 0L) met$scores else raw_scores(forest, predictors, job)
       present_scores(object, plus_offset(scores, fields, newdata), type, cutoff, forest)
     }
   )

@@ -93,3 +93,10 @@ test_that("parsnip and caret fit the same model", {
   )
   expect_equal(unname(predict(trained, mtcars)), unname(predict(direct, mtcars)))
 })
+
+test_that("asking for proximities leaves the predictions as they are", {
+  for (formula in c(cultivar ~ ., alcohol ~ .)) {
+    fit <- gradient_boost(formula, wine, 3L)
+    expect_identical(predict(fit, wine, proximity = TRUE)$predicted, predict(fit, wine))
+  }
+})

@@ -156,9 +156,10 @@ error_figures.arboleda_counts <- function(fit, result, y, weights, label) {
   exposure <- rows$truth[, 1L]
   events <- rows$truth[, 2L]
   common <- overall_rate(rows$truth, rows$weights)
+  null_deviance <- weighted_mean(poisson_deviance(events, common * exposure), rows$weights)
   list(
     predicted = result$scores[, 1L], deviance = result$curve[, 1L],
-    null.deviance = weighted_mean(poisson_deviance(events, common * exposure), rows$weights),
+    null.deviance = if (length(events) > 0L) null_deviance else NA_real_,
     events = c(observed = total(events), expected = total(exposure * rows$scores[, 1L]))
   )
 }

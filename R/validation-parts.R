@@ -6,7 +6,7 @@
 #' @param groups `NULL`, or the same for groups.
 #' @noRd
 draw_parts <- function(shares, strata, groups) {
-  is_single <- is.null(groups) || max(groups) == length(groups)
+  is_single <- max(groups, 0L) == length(groups)
   if (is_single) deal_rows(shares, strata) else deal_groups(shares, strata, groups)
 }
 

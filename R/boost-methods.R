@@ -18,12 +18,6 @@ over_outputs <- function(forest, mean_of) {
 #' @noRd
 output_forests <- function(forest) {
   sum <- forest$sum
-  is_sound <- is.list(sum) && is.matrix(sum$loadings) && is.double(sum$loadings) &&
-    is.double(sum$base) && identical(length(sum$base), ncol(sum$loadings)) &&
-    is_number_in(sum$per_round, 1, length(forest$trees))
-  if (!is_sound) {
-    abort("The model is damaged, in the way that its trees add up.")
-  }
   n_outputs <- nrow(sum$loadings)
   forest$n_rounds <- length(forest$trees) / sum$per_round
   lapply(seq_len(n_outputs), function(output) {

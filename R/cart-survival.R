@@ -55,9 +55,11 @@ node_curves <- function(fit, nodes = seq_len(nrow(fit$frame))) {
   if (!is.null(fit[["curves"]])) {
     return(fit$curves[numbers])
   }
+  where <- training_nodes(fit)
+  check_kept_rows(fit)
   # In preorder a subtree is a run of nodes, and so its training rows are a run of these.
-  rows <- order(training_nodes(fit))
-  n_before <- cumsum(c(0L, tabulate(fit$where, length(table$number))))
+  rows <- order(where)
+  n_before <- cumsum(c(0L, tabulate(where, length(table$number))))
   n_below <- 2L * leaves_below(table) - 1L
   lapply(stats::setNames(nodes, numbers), function(node) {
     own <- rows[seq(n_before[node] + 1L, n_before[node + n_below[node]])]

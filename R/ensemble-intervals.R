@@ -148,9 +148,10 @@ with_interval <- function(predicted, fit, predictors, level, job) {
   if (is.null(level)) {
     return(predicted)
   }
+  check_kept_rows(fit)
   spread <- fit[["spread"]] %||% residual_spread(fit, level)
   ends <- ends_for(spread, level)
-  noise <- checked_noise(fit)
+  noise <- fit[["noise"]]
   sizes <- noise$sizes %||% 1
   if (!is.null(noise) && !is.null(predictors)) {
     roots <- raw_scores(noise$forest, with_prediction(predictors, predicted), job)
@@ -171,7 +172,7 @@ residual_spread <- function(fit, levels) {
   rows <- tryCatch(held_out_rows(fit), arboleda_error = function(error) NULL)
   is_held <- if (!is.null(rows)) is_usable(rows)
   if (any(is_held)) {
-    ratios <- (rows$truth - rows$scores[, 1L]) / (checked_noise(fit)$sizes %||% 1)
+    ratios <- (rows$truth - rows$scores[, 1L]) / (fit[["noise"]]$sizes %||% 1)
     ends <- conformal_ends(ratios[is_held], rows$weights[is_held], levels)
     c(ends, list(levels = levels, has_negatives = min(rows$truth) < 0))
   }
@@ -194,16 +195,6 @@ ends_for <- function(spread, level) {
     )
   }
   spread$ends[at, ]
-}
-
-checked_noise <- function(fit) {
-  noise <- fit[["noise"]]
-  is_sound <- is.null(noise) || is.list(noise) && all(
-    is.list(noise[["forest"]]), is_number_in(noise[["centre"]], 0, Inf),
-    is_number_in(noise[["slope"]], 0, Inf), is.double(noise[["sizes"]]),
-    length(noise[["sizes"]]) == length(fit[["y"]])
-  )
-  if (is_sound) noise else abort("The model is damaged, in the trees that tell its noise.")
 }
 
 #' The two values between which one more draw falls, with each chance in `levels`

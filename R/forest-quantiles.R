@@ -56,6 +56,7 @@ predict_quantiles <- function(fit, predictors, probs, job, forest = kept_trees(f
   if (is.null(forest[["leaf_rows"]])) {
     abort("Quantiles need a model from {.code random_forest(quantreg = TRUE)}.")
   }
+  check_kept_rows(fit)
   if (!is.numeric(probs) || length(probs) == 0L || !isTRUE(all(probs >= 0 & probs <= 1))) {
     abort_argument(probs, "probs", "one or more numbers from 0 to 1")
   }

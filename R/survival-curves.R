@@ -7,6 +7,7 @@
 #' @param ntree `NULL`, or how many of an ensemble's trees to use.
 #' @noRd
 predict_survival <- function(fit, predictors, times, threads, ntree = NULL) {
+  check_kept_rows(fit)
   if (!is.null(ntree)) {
     fit$forest <- kept_trees(fit, ntree)
   }

@@ -42,11 +42,21 @@ field_name <- function(value, path) {
 # One model of each layout, with every optional part.
 models_to_damage <- function(data) {
   withr::local_seed(1L)
+  noisy <- I(a * b) ~ a + b + s
+  counts <- cbind(b, y == "Yes") ~ a + s
+  times <- survival::Surv(b, y == "No") ~ a + s
   list(
     cart = cart(y ~ ., data, minsplit = 10L) |> calibrate(data[-1L, ]),
     oblique = cart(a ~ ., data, questions = c("hyperplane", "ball"), xval = 2L),
     forest = random_forest(y ~ ., data, 12L, balance = "smote", importance = TRUE, maxdepth = 3L),
     bagging = bagging(a ~ ., data, 3L, weights = data$b, groups = seq_len(nrow(data)) %/% 2L),
-    adaboost = adaboost(y ~ ., data, 3L) |> calibrate(data[-1L, ], "isotonic")
+    adaboost = adaboost(y ~ ., data, 3L) |> calibrate(data[-1L, ], "isotonic"),
+    boost = gradient_boost(factor(s) ~ ., data, 2L, folds = 2L),
+    offset = gradient_boost(b ~ a + offset(a), data, 2L, objective = "gamma", folds = 2L),
+    quantiles = random_forest(noisy, data, 12L, quantreg = TRUE, questions = "random"),
+    slim = slim(random_forest(noisy, data, 12L)),
+    rates = cart(counts, data, xval = 2L), forest_rates = random_forest(counts, data, 3L),
+    times = cart(times, data, xval = 2L), forest_times = random_forest(times, data, 3L),
+    boost_times = gradient_boost(times, data, 2L)
   )
 }

@@ -47,7 +47,8 @@ sql_predictions <- function(fit, rows) {
   con <- local_database()
   rows$row_number <- seq_len(nrow(rows))
   write_rows(con, rows)
-  scored <- DBI::dbGetQuery(con, to_sql(fit, con, "given"))
+  query <- to_sql(fit, con, "given")
+  scored <- DBI::dbGetQuery(con, query)
   unname(new_columns(scored[order(scored$row_number), ], rows))
 }
 

@@ -18,7 +18,8 @@ preset <- function(definition, ...) {
 
 promised_models <- list(
   cart = preset(cart, xval = 2L), random_forest = preset(random_forest, ntree = 5L),
-  bagging = preset(bagging, ntree = 5L), adaboost = preset(adaboost, ntree = 5L)
+  bagging = preset(bagging, ntree = 5L), adaboost = preset(adaboost, ntree = 5L),
+  gradient_boost = preset(gradient_boost, ntree = 5L, learning_rate = 1)
 )
 
 promised_samplers <- lapply(FUN = preset, list(

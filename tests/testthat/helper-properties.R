@@ -70,7 +70,7 @@ is_prediction <- function(result, arguments) {
   }
   is_shares <- !identical(arguments$type, "prob") ||
     (all(result >= 0) && all(abs(rowSums(result) - 1) < 1e-6))
-  !is.data.frame(arguments$newdata) ||
+  !is.data.frame(arguments$newdata) || !is.null(arguments$na.action) ||
     (NROW(result) == nrow(arguments$newdata) && !anyNA(result) && is_shares)
 }
 
@@ -82,6 +82,10 @@ model_uses <- function(fit, data, rows, call) {
       call("predict", changed, newdata = rows(), type = "response", valid = is_prediction)
       call("print", changed)
     }
+  }
+  predicted <- function(...) {
+    call("predict", fit, ...)
+    call("predict", fit, newdata = rows(), ..., valid = is_prediction)
   }
   is_tree <- inherits(fit, "arboleda_cart")
   list(
@@ -119,19 +123,48 @@ model_uses <- function(fit, data, rows, call) {
     proximity = function() call("proximity", fit, data = rows()),
     outliers = function() seen("outliers", fit, data = data),
     prototypes = function() seen("prototypes", fit, data = data),
-    mds = function() seen("mds", fit, data = data)
+    mds = function() seen("mds", fit, data = data),
+    interval = function() predicted(interval = "prediction"),
+    quantiles = function() predicted(type = "quantile"),
+    curves = function() predicted(type = "survival", times = c(1, 0, 3)),
+    permutation = function() seen("importance", fit, newdata = rows()),
+    reasons = function() call("reason_codes", fit, newdata = rows()),
+    gains = function() seen("gains_table", fit, newdata = one_of(NULL, rows())),
+    stability = function() seen("stability", fit, reference = data, newdata = rows()),
+    slim = function() used(call("slim", fit)),
+    onnx = function() call("to_onnx", fit, file = withr::local_tempfile())
   )
+}
+
+# A small model with arguments at random, or NULL if three such calls are all refused.
+random_fit <- function(learner, formula, data, call, ...) {
+  size <- if (learner == "cart") list(minsplit = 4L) else list(ntree = one_of(1L, 4L, 15L))
+  if (learner == "gradient_boost" && happens(0.5)) size <- list(patience = 2L)
+  fit <- NULL
+  for (attempt in 1:3) {
+    fit <- fit %||% do.call(call, c(learner, formula = formula, list(data = data, ...), size))
+  }
+  fit
+}
+
+use_in_every_way <- function(fit, data, call) {
+  if (!is.null(fit)) {
+    for (use in model_uses(fit, data, function() random_rows(data), call)) use()
+    # A call keeps no data, so it can be run again only if these are the only ones it had.
+    given <- intersect(names(fit$call), c(data_arguments, "validation"))
+    if (identical(given, "data")) call("update", fit, data = data)
+  }
 }
 
 # Runs `scenario(data, call)` on random data for each seed, with plots going nowhere. A refusal is
 # no fault, but a scenario that meets nothing else has tested nothing.
-expect_no_faults <- function(seeds, scenario) {
+expect_no_faults <- function(seeds, scenario, response = random_response) {
   withr::local_pdf(NULL)
   faults <- character()
   n_answered <- 0L
   for (seed in seeds) {
     withr::local_seed(seed)
-    data <- random_frame()
+    data <- random_frame(response)
     caller <- new_caller(data)
     scenario(data, caller$call)
     faults <- c(faults, sprintf("seed %d, %s", seed, caller$faults()))

@@ -29,18 +29,37 @@ random_response <- function(n) {
     factor(rep("a", n), c("a", if (happens(0.5)) "b")),
     rnorm(n), rnorm(n), rpois(n, 1), rep(2, n), 1e9 + rnorm(n) / 1e3, rnorm(n) * 1e49
   )
-  y[runif(n) < one_of(0, 0, 0, 0.2)] <- NA
-  y
+  with_holes(y)
 }
 
-# The response is `y`.
-random_frame <- function() {
+with_holes <- function(values) replace(values, runif(length(values)) < one_of(0, 0, 0, 0.2), NA)
+
+random_amounts <- function(n) {
+  with_holes(one_of(rexp(n), rexp(n), 1 + rpois(n, 2), rep(1, n), 10^runif(n, -20, 20)))
+}
+
+random_counts <- function(n) {
+  cbind(random_amounts(n), one_of(rpois(n, 1), rpois(n, 0.05), rpois(n, 1e9), rep(1, n), rexp(n)))
+}
+
+random_times <- function(n) {
+  times <- random_amounts(n) * (runif(n) > one_of(0, 0, 0.2))
+  events <- runif(n) < one_of(0.6, 0.6, 0.05, 1)
+  if (n == 0L) numeric() else if (happens(0.8)) {
+    survival::Surv(times, events)
+  } else {
+    survival::Surv(times, 2 * times + 1, events)
+  }
+}
+
+#' @param response A function of the number of rows, which gives the column `y`.
+random_frame <- function(response = random_response) {
   n <- if (happens(0.2)) one_of(0L, 1L, 2L, 3L, 5L) else one_of(12L, 33L, 64L, 150L)
   names <- c("a", "b", "debt/equity", "a\u00f1o", "2024 sales", "{z}", "%d")
   names <- sample(names, one_of(1, 2, 5))
   data <- list2DF(lapply(stats::setNames(nm = names), function(name) random_column(n)), n)
   if (happens(0.1)) data$m <- matrix(rnorm(2L * n), n, 2L)
-  data$y <- random_response(n)
+  data$y <- response(n)
   data
 }
 
@@ -66,7 +85,7 @@ wrong_value <- function() {
 # A value that would make sense for an argument of this name, in some function.
 sensible_value <- function(name, data) {
   n <- nrow(data)
-  classes <- levels(as.factor(data$y))
+  classes <- if (!is.matrix(data$y)) levels(as.factor(data$y)) else "none"
   k <- min(length(classes), 9L)
   loss <- function() matrix(rexp(k * k), k) * (1 - diag(k))
   switch(name,
@@ -88,9 +107,12 @@ sensible_value <- function(name, data) {
                            usesurrogate = one_of(0, 1, 2)),
     risk = "brier",
     balance = one_of("down", "up", "smote", "rose"),
-    questions = one_of("hyperplane", "ball", c("threshold", "hyperplane", "ball")),
+    questions = one_of("hyperplane", "ball", "random", c("threshold", "hyperplane", "ball")),
     monotone = stats::setNames(one_of(-1, 1), names(data)[1L]),
     algorithm = one_of("SAMME", "M2", "M1", "R2"),
+    objective = one_of("huber", "quantile", "poisson", "gamma", "tweedie"),
+    lambda = one_of(0, 1e12),
+    probs = , times = one_of(runif(3L), 0:1),
     coeflearn = one_of("Breiman", "Freund", "Zhu"),
     xtest = random_rows(data),
     validation = one_of(0.3, random_rows(data)),
@@ -98,16 +120,17 @@ sensible_value <- function(name, data) {
     rule = one_of("1se", "min"),
     shares = one_of(c(a = 0.5, b = 0.3, c = 0.2), c(a = 0.99, b = 0.01)),
     ratio = , p = , level = , target = , cp = , learning_rate = , hmult.majo = , hmult.mino = ,
-    improve = one_of(runif(1L), 0.01, 1),
+    improve = , rate = , specificity = , alarm_cost = one_of(runif(1L), 0.01, 1),
     N = , perc.over = , perc.under = one_of(1, 50, 100, 300),
     cost = rexp(one_of(2L, ncol(data) - 1L)),
     threads = one_of(1L, 2L),
     k = , n = , ntree = , mtry = , nodesize = , maxnodes = , maxdepth = , minbucket = , nPerm = ,
     minsplit = , patience = , n_points = , nNbr = , repeats = , bins = , digits = , row = ,
-    max_leaves = , mtryStart = , iter = , maxsurrogate = , maxcompete = one_of(1L, 2L, 3L, 5L),
+    max_leaves = , mtryStart = , iter = , maxsurrogate = , maxcompete = , folds = ,
+    bands = one_of(1L, 2L, 3L, 5L),
     replace = , importance = , localImp = , norm.votes = , proximity = , oob.prox = , boos = ,
     keep.inbag = , prune = , model = , predict.all = , nodes = , individual = , centre = ,
-    keep_range = , optimism = , doBest = , do.trace = happens(0.7)
+    keep_range = , optimism = , doBest = , do.trace = , quantreg = happens(0.7)
   )
 }
 

@@ -9,7 +9,7 @@ for (model in names(fits)) {
   if (model == "cart") {
     scorers$prune <- function(fit, rows) prune(fit, newdata = rows)$frame
   } else {
-    scorers$margins <- function(fit, rows) c(margins(fit, rows))
+    scorers$margins <- if (model != "gradient_boost") function(fit, rows) c(margins(fit, rows))
     scorers$error_curve <- function(fit, rows) error_curve(fit, rows)
     scorers$proximity <- function(fit, rows) proximity(fit, rows)
   }

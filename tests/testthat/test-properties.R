@@ -1,23 +1,51 @@
 # Random data and arguments go through every export. See helper-properties.R for the rule.
 
-for (learner in c("cart", "random_forest", "bagging", "adaboost")) {
+learners <- c("cart", "random_forest", "bagging", "adaboost", "gradient_boost")
+
+for (learner in learners) {
   test_that(paste("all that follows", learner, "gives a valid result or our error"), {
     expect_no_faults(property_seeds(6L), function(data, call) {
       formula <- if (learner == "random_forest" && happens(0.15)) ~. else y ~ .
-      size <- if (learner == "cart") list(minsplit = 4L) else list(ntree = one_of(1L, 4L, 15L))
-      fit <- NULL
-      for (attempt in 1:3) {
-        fit <- fit %||% do.call(call, c(learner, formula = formula, list(data = data), size))
-      }
-      if (!is.null(fit)) {
-        for (use in model_uses(fit, data, function() random_rows(data), call)) use()
-        # A call keeps no data, so it can be run again only if these are the only ones it had.
-        given <- intersect(names(fit$call), c(data_arguments, "validation"))
-        if (identical(given, "data")) call("update", fit, data = data)
-      }
+      use_in_every_way(random_fit(learner, formula, data, call), data, call)
     })
   })
 }
+
+test_each(list(counts = random_counts, times = random_times), "so does any model", function(y) {
+  skip_if_not_installed("survival")
+  expect_no_faults(property_seeds(4L), response = y, function(data, call) {
+    for (learner in c("cart", "random_forest", "gradient_boost")) {
+      use_in_every_way(random_fit(learner, y ~ ., data, call), data, call)
+      call("cross_validate", formula = y ~ ., data = data, learner = learner, folds = 2L)
+    }
+  })
+})
+
+test_that("so does each objective, with an offset or without", {
+  expect_no_faults(property_seeds(8L), response = random_amounts, function(data, call) {
+    data$shift <- rnorm(nrow(data)) * one_of(1, 1, 100)
+    formula <- one_of(y ~ ., y ~ . + offset(shift))
+    objective <- sensible_value("objective", data)
+    fit <- random_fit("gradient_boost", formula, data, call, objective = objective)
+    use_in_every_way(fit, data, call)
+  })
+})
+
+test_that("so does a forest of quantiles", {
+  expect_no_faults(property_seeds(3L), response = random_amounts, function(data, call) {
+    use_in_every_way(random_fit("random_forest", y ~ ., data, call, quantreg = TRUE), data, call)
+  })
+})
+
+test_each(exporters(), "an exported model predicts as in R, or is refused", function(score) {
+  skip_if_not_installed("survival")
+  response <- function(n) one_of(random_response, random_response, random_counts, random_times)(n)
+  expect_no_faults(property_seeds(20L), response = response, function(data, call) {
+    data$m <- NULL
+    fit <- random_fit(draw_from(learners, 1L), y ~ ., data, call)
+    if (!is.null(fit)) tryCatch(expect_exported(fit, data, score), arboleda_error = identity)
+  })
+})
 
 test_that("samplers keep the columns and their types, or give our error", {
   expect_no_faults(property_seeds(20L), function(data, call) {
@@ -49,7 +77,7 @@ test_that("metrics of bare vectors are numbers, or our error", {
 
 test_that("functions that fit many models give a valid result or our error", {
   expect_no_faults(property_seeds(10L), function(data, call) {
-    learner <- one_of("random_forest", "bagging", "adaboost")
+    learner <- draw_from(learners[-1L], 1L)
     results <- list(
       call("cross_validate", formula = y ~ ., data = data, learner = "cart", folds = 3L),
       call("cross_validate", formula = y ~ ., data = data, learner = learner, folds = 2L,

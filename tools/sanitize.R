@@ -1,6 +1,7 @@
 # Runs the tests under the sanitizers, on Linux: Rscript tools/sanitize.R [address | thread]
 # "address" runs every test, and also looks for leaks and undefined behaviour; "thread" runs the
 # tests of the threaded core. The default is both. Any report or failed test is a failure.
+# ARBOLEDA_TESTS, a regular expression, chooses other test files.
 
 source("tools/setup.R")
 install_missing(check_fields)
@@ -14,7 +15,10 @@ sanitizers <- list(
   ),
   thread = list(
     compiler = "g++", flags = "-fsanitize=thread", runtime = "libtsan.so", children = FALSE,
-    tests = "^(adaboost|bagging|cart-fit|ensemble|explain|forest|impute|prox|sampling|tree)"
+    tests = paste0(
+      "^(adaboost|bagging|boost|cart-(counts|fit|survival)|ensemble|explain|forest|impute|",
+      "input-sparse|prox|sampling|survival|tree)"
+    )
   )
 )
 
@@ -50,7 +54,7 @@ run_tests <- function(library, sanitizer, logs) {
   finished <- tempfile()
   writeLines(con = script, deparse(bquote({
     if (!.(sanitizer$children)) Sys.unsetenv("LD_PRELOAD")
-    testthat::test_dir(.(tests), .(sanitizer$tests), "summary",
+    testthat::test_dir(.(tests), .(Sys.getenv("ARBOLEDA_TESTS", sanitizer$tests)), "summary",
       package = "arboleda", load_package = "installed"
     )
     invisible(file.create(.(finished)))

@@ -159,7 +159,7 @@ test_that("whole numbers are ranked as any others are", {
   expect_identical(splits(x), splits(x + 0.5))
 })
 
-test_that("a factor of ten levels and missing values gets the best subset for numbers and two classes", {
+test_that("ten levels and missing values get the best subset for numbers and two classes", {
   withr::local_seed(7L)
   for (n_classes in c(0L, 2L)) {
     data <- mixed_rows(120L, n_classes)["y"]

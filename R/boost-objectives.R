@@ -125,15 +125,18 @@ boosting_target.arboleda_counts <- function(y, input, objective, rules) {
 #' @param y,offset Numeric vectors; `offset` may be one zero.
 #' @noRd
 log_target <- function(y, offset, weights, objective) {
+  # Single precision holds no wider range of means.
+  if (diff(range(offset)) > 100) {
+    abort(c(
+      "The offset, or log exposure, spans {signif(diff(range(offset)), 3L)}. The limit is 100.",
+      "An exposure is given as {.code offset(log(exposure))}."
+    ))
+  }
   power <- objective$parameter
   centre <- mean(offset)
   exposure <- rep_len(exp(offset - centre), length(y))
   rate <- weighted_mean(y * exposure^(1 - power), weights) /
     weighted_mean(exposure^(2 - power), weights)
-  if (!is.finite(log(rate))) {
-    abort("The offset spans {signif(diff(range(offset)), 3L)}, too much for a logarithm. Should it
-           be {.code offset(log(...))}?")
-  }
   scale <- if (power == 1) 1 else weighted_mean(y, weights)
   list(
     y = y / scale, weights = weights, margins = log(rate / scale) + offset - centre,

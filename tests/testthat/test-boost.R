@@ -185,3 +185,11 @@ test_that("a row without its offset is left out of the error curve, and a vast o
   expect_equal(error_curve(fit, holes), error_curve(fit, policies[-(1:9), ]))
   expect_refusal(boost(claims ~ age + offset(years * 1e4)), "offset\\(log")
 })
+
+test_that("a flag too rare for the sample that places the cuts is still used", {
+  withr::local_seed(1L)
+  flags <- as.data.frame(replicate(5L, sample(1e5L) <= 2L))
+  y <- rowSums(flags)
+  fit <- gradient_boost(flags, y, 30L, 0.5, minbucket = 1L, mtry = 5L, sampsize = 1)
+  expect_lt(max(abs(predict(fit, flags) - y)), 0.01)
+})

@@ -30,8 +30,8 @@ std::vector<double> levels_in_use(Span<const double> values, std::uint32_t n_lev
 
 // The rows that give the cuts of every variable.
 struct RowSample {
-  RowSample(std::size_t n_rows, Random random)
-      : size(static_cast<std::uint32_t>(std::min(n_rows, kMostSampled))), times(n_rows) {
+  RowSample(std::size_t n_rows, std::size_t most, Random random)
+      : size(static_cast<std::uint32_t>(std::min(n_rows, most))), times(n_rows) {
     for (std::uint32_t i = 0; i < size; ++i) {
       ++times[size < n_rows ? random.below(static_cast<std::uint32_t>(n_rows)) : i];
     }
@@ -136,9 +136,13 @@ std::vector<Bins> choose_bins(const Table& table, std::size_t most_bins, const R
                               const Execution& execution) {
   std::vector<Bins> all(table.n_columns());
   const Execution sized = execution.for_values(table.n_rows * table.n_columns());
-  const RowSample sample(table.n_rows, random);
+  const RowSample sample(table.n_rows, kMostSampled, random);
+  const RowSample whole(table.n_rows, table.n_rows, random);
   sized.parallel_for(all.size(), [&](std::size_t j, const Execution&) {
-    all[j] = bins_of(table, static_cast<std::uint32_t>(j), most_bins, sample);
+    const auto variable = static_cast<std::uint32_t>(j);
+    all[j] = bins_of(table, variable, most_bins, sample);
+    // The sample may have missed every row of a rare flag.
+    if (all[j].starts.size() < 2) all[j] = bins_of(table, variable, most_bins, whole);
   });
   const auto is_constant = [](const Bins& bins) {
     return bins.starts.size() + static_cast<std::size_t>(bins.has_missing) < 2;

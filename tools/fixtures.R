@@ -85,9 +85,9 @@ models <- list(
 
 saved <- lapply(models, function(model) {
   types <- c("response", if (!is.null(model$classes)) "prob")
-  types <- c(types, if (!is.null(model$forest$leaf_rows)) "quantile")
-  predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
   has_curves <- identical(model$schema$outcome, "survival")
+  types <- c(types, if (!is.null(model$forest$leaf_rows) && !has_curves) "quantile")
+  predictions <- lapply(setNames(nm = types), function(type) predict(model, newdata, type = type))
   curves <- if (has_curves) predict(model, newdata, type = "survival", times = 1:2)
   intervals <- if (!is.null(model[["noise"]])) predict(model, newdata, interval = "prediction")
   list(model = model, predictions = predictions, curves = curves, intervals = intervals)

@@ -76,6 +76,12 @@ models <- list(
   bagging_classes = bagging(failure, training, 4L, loss = loss),
   bagging_numbers = bagging(risk, training, 4L, maxdepth = 4L, questions = oblique),
   bagging_isotonic = bagging(failure, training, 4L, cutoff = 0.3) |> calibrate(held, "isotonic"),
+  boost_classes = gradient_boost(grade, training, 3L, folds = 2L),
+  boost_balanced = gradient_boost(failure, training, 3L, maxdepth = 3L, balance = "down"),
+  boost_numbers = gradient_boost(risk, training, 4L, validation = 0.3),
+  boost_offset = gradient_boost(
+    exp(risk) ~ cash + offset(listed / 2), training, 4L, objective = "gamma"
+  ),
   adaboost_classes = adaboost(grade, training, 4L),
   adaboost_m2 = adaboost(grade, training, 4L, algorithm = "M2"),
   adaboost_numbers = adaboost(risk, training, 4L),

@@ -2,6 +2,9 @@ template:
   bootstrap: 5
 
 reference:
+  - title: The package
+    contents:
+      - arboleda-package
   - title: Single trees
     contents:
       - cart

@@ -1,7 +1,8 @@
 #' AdaBoost
 #'
 #' Grows small trees one after another, each with more weight on the rows that those before it got
-#' wrong, and lets them vote.
+#' wrong, and lets them vote. It predicts classes or numbers; for counts and times to an event, see
+#' [gradient_boost()].
 #'
 #' @inheritParams random_forest
 #' @param ntree The most rounds to run, up to a million.

@@ -1,8 +1,9 @@
 #' Bagged trees
 #'
-#' Breiman's bagging for classification and regression: the mean of trees grown on bootstrap
-#' samples. It is a [random_forest()] that tries every predictor at each split, and has the same
-#' out-of-bag figures and importance. The `data` may be a [Spark table][arboleda_spark].
+#' Breiman's bagging for classes, numbers, counts and [times to an event][arboleda_survival]: the
+#' mean of trees grown on bootstrap samples. It is a [random_forest()] that tries every predictor at
+#' each split, and has the same out-of-bag figures and importance. The `data` may be a
+#' [Spark table][arboleda_spark].
 #'
 #' @inheritParams random_forest
 #' @param control Limits on each tree, from [cart_control()] or rpart's own list: `minsplit`,

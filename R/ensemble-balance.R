@@ -1,9 +1,9 @@
 #' Unbalanced classes inside a model
 #'
 #' With `balance =`, [random_forest()], [bagging()] and [adaboost()] give the classes equal sizes in
-#' each tree's own sample. That avoids the two traps of fitting to a sampler's output: no held-out
-#' row has a copy or an offspring in the tree that judges it, and the probabilities are not left at
-#' the prevalence of the rebalanced rows.
+#' each tree's own sample, and so does [gradient_boost()], as its page describes. That avoids
+#' the two traps of fitting to a sampler's output: no held-out row has a copy or an offspring in the
+#' tree that judges it, and the probabilities are not left at the prevalence of the rebalanced rows.
 #'
 #' | `balance` | Each class of a tree's sample is |
 #' |---|---|
@@ -18,7 +18,7 @@
 #' weights count within each class, and all classes then weigh the same. Columns of whole numbers
 #' stay whole.
 #'
-#' Boosting starts with all classes weighing the same, and rebalances the weighted rows in every
+#' AdaBoost starts with all classes weighing the same, and rebalances the weighted rows in every
 #' round, as RUSBoost and SMOTEBoost do. Each tree's error is measured on the real rows. A tree no
 #' better than chance is drawn again, and after three such the round uses the weighted rows as they
 #' are. `validation` rows are judged with their classes weighing the same.
@@ -29,14 +29,15 @@
 #' out-of-bag AUC of a pilot forest of 50 down-sampled trees, \eqn{m} the size of a class in a
 #' rebalanced sample, and \eqn{r} that of the second largest class in the data. So leaves are large
 #' where classes are hard to tell apart. The factor \eqn{c} is 4 for a forest with `"down"` or
-#' `"rose"`, 2 with `"up"` or `"smote"`, and 6 for bagging. Boosting has a `learning_rate` of 0.3.
+#' `"rose"`, 2 with `"up"` or `"smote"`, and 6 for bagging. AdaBoost has a `learning_rate` of 0.3.
 #' These values were at or near the best mean AUC on twelve public data sets and two simulations,
 #' none of them the data of `vignette("insolvency")`.
 #'
 #' @section Probabilities and classes:
 #' The `"prob"` is calibrated to the real prevalence, by the logistic method of [calibrate()], on
-#' held-out scores of real rows. Forests and bagging have them out of bag. Boosting gets them from a
-#' 5-fold cross-validation that keeps `groups` together, and so takes about five times as long.
+#' held-out scores of real rows. Forests and bagging have them out of bag, and gradient boosting
+#' from the rows that it holds out. AdaBoost gets them from a 5-fold cross-validation that keeps
+#' `groups` together, and so takes about five times as long.
 #'
 #' The predicted class is the one whose probability is the greatest multiple of its prevalence,
 #' which makes the mean of the classes' error rates least. With two classes, the cut-off is thus the

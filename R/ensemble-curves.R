@@ -10,8 +10,9 @@
 #' @inheritParams arboleda_inputs
 #' @param x A result.
 #' @param ... For `plot()`, graphical parameters such as `main`. Otherwise it must be empty.
-#' @return A data frame with the columns `ntree` and `error`, which is the error rate or the mean
-#'   squared error, and one more for the error rate in each class. `plot()` draws it.
+#' @return A data frame with the columns `ntree` and `error`, which is the error rate, the mean
+#'   squared error or, for counts and times to an event, the deviance; and one more for the error
+#'   rate in each class. `plot()` draws it.
 #' @examples
 #' set.seed(1)
 #' held_out <- sample(nrow(wine), 50)

@@ -2,15 +2,16 @@
 #'
 #' @section Measures:
 #' **Impurity** (`MeanDecreaseGini`, `IncNodePurity`) is the fall in impurity, in units of weight,
-#' over all splits on the predictor, divided by the number of trees. Boosting weights each tree as
-#' it votes and scales the total to 100. A single tree also credits surrogates. It is free, but
-#' flatters predictors with many distinct values.
+#' over all splits on the predictor, divided by the number of trees. AdaBoost weights each tree as
+#' it votes, [gradient_boost()] counts the fall in its loss, and both scale the total to 100. A
+#' single tree also credits surrogates. It is free, but flatters predictors with many distinct
+#' values.
 #'
-#' **Permutation** (`MeanDecreaseAccuracy`, `%IncMSE`, and a column for each class) needs
-#' `importance = TRUE` at fitting. For each tree, the predictor is permuted among the out-of-bag
-#' rows, and the rise \eqn{d} in their error rate or mean squared error is noted. `$importance`
-#' holds the mean of \eqn{d} over the \eqn{T} trees, never a percentage, and `$importanceSD` its
-#' standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
+#' **Permutation** (`MeanDecreaseAccuracy`, `%IncMSE`, `IncDeviance`, and a column for each class)
+#' needs a forest or bagging with `importance = TRUE`. For each tree, the predictor is permuted
+#' among the out-of-bag rows, and the rise \eqn{d} in their error rate, mean squared error or
+#' deviance is noted. `$importance` holds the mean of \eqn{d} over the \eqn{T} trees, never a
+#' percentage, and `$importanceSD` its standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
 #'
 #' **By row** needs `localImp = TRUE`: it is the mean rise in each row's own error, over the trees
 #' that left it out.

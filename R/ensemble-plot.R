@@ -1,9 +1,10 @@
 #' Plot a forest, bagging or boosting
 #'
 #' Draws the error against the number of trees: out of bag for forests and bagging, overall and for
-#' each of up to seven classes, and on the test set if there is one. For boosting it is the error on
-#' the training rows and on the validation rows, and a dashed line marks an early stop. The curves
-#' come before any cut-off or calibration from [balance], [set_cutoff()] or [calibrate()].
+#' each of up to seven classes, and on the test set if there is one. For AdaBoost it is the error,
+#' and for gradient boosting the loss, on the training rows and on any held-out rows, and a dashed
+#' line marks an early stop. The curves come before any cut-off or calibration from [balance],
+#' [set_cutoff()] or [calibrate()].
 #'
 #' @param x A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
 #' @param type `"error"`, or `"importance"` for the plot of [importance()].

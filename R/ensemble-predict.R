@@ -5,11 +5,11 @@
 #'   and bagging give their out-of-bag predictions.
 #' @param type What to give for each row:
 #'
-#'   * `"response"`: the class, or the number. `"class"` is the same for classes.
+#'   * `"response"`: the class, the number or the rate. `"class"` is the same for classes.
 #'   * `"prob"`: the classes' probabilities. A forest's are the mean of its leaves' class shares,
 #'     unless [balance] or [calibrate()] has calibrated them.
 #'   * `"vote"`: the classes' shares of the trees' votes, each weighted as its tree is or, with
-#'     `weights` or `classwt` in a forest, as its leaf is.
+#'     `weights` or `classwt` in a forest, as its leaf is. Gradient boosting has no votes.
 #'   * `"quantile"`: quantiles of a number, from a [quantile_forest].
 #'   * `"risk"`, `"survival"`: a relative hazard, or the chance of no event by each of `times`. See
 #'     [arboleda_survival].
@@ -19,8 +19,9 @@
 #' @param interval,level For a number, `"prediction"` adds a range that holds the share `level` of
 #'   new responses: see [prediction_intervals].
 #' @param times For `type = "survival"`, a numeric vector in the units of the response.
-#' @param ntree Use only the first so many trees. A calibration holds for all the trees, so fewer
-#'   give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.
+#' @param ntree Use only the first so many trees, or rounds of gradient boosting. A calibration
+#'   holds for all the trees, so fewer give raw scores, with a warning; they keep the model's
+#'   cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
 #' @param norm.votes Whether votes are shares rather than totals.
 #' @param predict.all Whether to give each tree's prediction too.

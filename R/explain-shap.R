@@ -20,12 +20,13 @@
 #' |---|---|---|
 #' | [cart()], [random_forest()], [bagging()] | The probability, not calibrated | The prediction |
 #' | [adaboost()] | The class's share of the weighted vote | The trees' weighted mean |
+#' | [gradient_boost()] | The log-odds | The prediction or, under a log link, its logarithm |
 #'
-#' Where the probability is a function of that, the baseline goes through the same function, and the
-#' values are multiplied by its slope from the baseline to the row. Boosted regression predicts its
-#' trees' median, whose distance from their mean is shared in proportion to the values' sizes. With
-#' `weights` or `classwt`, a forest's score is a ratio of two sums over trees; both are explained
-#' exactly, and joined by the quotient rule.
+#' Where the prediction is a function of that, the baseline goes through the same function, and the
+#' values are multiplied by its slope from the baseline to the row. AdaBoost's regression predicts
+#' its trees' median, whose distance from their mean is shared in proportion to the values' sizes.
+#' With `weights` or `classwt`, a forest's score is a ratio of two sums over trees; both are
+#' explained exactly, and joined by the quotient rule.
 #'
 #' @section The values:
 #' Let \eqn{v(S)} be the expected score of a row that follows the splits on the predictors in

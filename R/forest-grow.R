@@ -1,8 +1,8 @@
 #' Add trees to a forest, or join forests
 #'
-#' `grow()` adds trees to a forest or to bagging, and `c()` joins several that were fitted apart.
-#' The out-of-bag figures and the importance then describe all the trees, and the model's
-#' calibration and cut-off are learnt again: see [set_cutoff()].
+#' `grow()` adds trees to a forest, bagging or gradient boosting, and `c()` joins forests that were
+#' fitted apart. The out-of-bag figures and the importance then describe all the trees, and the
+#' model's calibration and cut-off are learnt again: see [set_cutoff()].
 #'
 #' @section Growing:
 #' The new trees continue the model's own random streams. So 100 trees grown by 400 are the forest
@@ -26,7 +26,8 @@
 #' calibration. Without `data`, [prediction_intervals] go by the first forest's measure of where the
 #' noise is greater, and by the residuals of all.
 #'
-#' @param x A model from [random_forest()] or [bagging()], with a response.
+#' @param x A model from [random_forest()] or [bagging()], with a response. `grow()` also takes one
+#'   from [gradient_boost()].
 #' @param data The data, or the `x`, on which the model was fitted; a fingerprint checks that they
 #'   are. By default `grow()` looks for those that the model's call names, as [update()] does.
 #' @param how.many The number of trees to add. It may take the place of `data`: `grow(fit, 50)`.

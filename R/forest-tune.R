@@ -14,8 +14,8 @@
 #' @param trace,plot Whether to print and to plot the trials as well as return them.
 #' @param doBest Whether to return a forest grown with the best value.
 #' @param ntree The number of trees in that forest.
-#' @details The error is the Brier score for classes, as an error rate cannot see a rare class, and
-#'   the mean squared error for numbers.
+#' @details The error is the Brier score for classes, as an error rate cannot see a rare class; the
+#'   mean squared error for numbers; and the deviance for counts and times to an event.
 #'
 #'   The least of several noisy errors is a little optimistic. Judge the chosen forest by its own
 #'   out-of-bag error or on other rows.

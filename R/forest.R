@@ -1,14 +1,15 @@
 #' Random forests
 #'
-#' Breiman's random forest for classification and regression, with the arguments and fields of
-#' the randomForest package. Every split is the exact best among the candidates drawn. Factors with
-#' any number of levels and missing values need no preparation. The `data` may be a
-#' [Spark table][arboleda_spark].
+#' Breiman's random forest for classes, numbers, counts and [times to an event][arboleda_survival],
+#' with the arguments and fields of the randomForest package. Every split is the exact best among
+#' the candidates drawn. Factors with any number of levels and missing values need no preparation.
+#' The `data` may be a [Spark table][arboleda_spark].
 #'
 #' @inheritParams arboleda_inputs
 #' @param ntree The number of trees, up to a million.
 #' @param mtry The number of predictors drawn as candidates at each node. By default, the square
-#'   root of their number for classes and a third of it for numbers, rounded down.
+#'   root of their number for classes and a third of it for numbers, rounded down. For other
+#'   responses, see Counts and [arboleda_survival].
 #' @param nodesize A node of this size or less is not split, unless it is the root: by default 1
 #'   for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.
 #' @param ... Must be empty.
@@ -34,8 +35,8 @@
 #' @param positive With two classes, the class of interest: by default the rarer.
 #' @param maxnodes The most leaves that a tree may have. Trees then grow level by level.
 #' @param maxdepth The most splits on the way to a leaf.
-#' @param minbucket The least size of a leaf: by default 1, unless [balance], the weights or a
-#'   response of counts choose it.
+#' @param minbucket The least size of a leaf: by default 1, unless [balance], the weights, or a
+#'   response of counts or times choose it.
 #' @param monotone Predictors in which the prediction may only rise (1) or only fall (-1), as in
 #'   `c(cash = -1)`. With two classes, the prediction is the positive class's probability.
 #' @param questions Kinds of split to try besides thresholds and subsets of levels: `"hyperplane"`,

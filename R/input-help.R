@@ -5,8 +5,9 @@
 #'
 #' @param formula A formula such as `y ~ .`, `y ~ . - id` or `y ~ log(a) + b`. A factor, character
 #'   or logical response means classification, and a numeric one regression. Counts with
-#'   exposure are written `cbind(exposure, events)`. Interactions are errors, and so is an
-#'   `offset()` where the function's own page does not describe it.
+#'   exposure are written `cbind(exposure, events)`, and [times to an event][arboleda_survival]
+#'   `Surv(time, event)`. Interactions are errors, and so is an `offset()` where the function's own
+#'   page does not describe it.
 #' @param data A data frame (tibbles and data tables too) or a matrix, in which the variables are
 #'   looked for first. It is never changed. See [arboleda_inputs] for what it may hold.
 #' @param x,y Instead of `formula` and `data`: a data frame or matrix of predictors, and the

@@ -51,7 +51,8 @@
 #'   A named list of models compares them, on the rows that all of them predict. Without `newdata`
 #'   they must come from the same data, and are compared on the training rows that they share.
 #' @param newdata A data frame with the predictors and the response. Rows without a response are
-#'   left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.
+#'   left out. If it is not given, the model's held-out scores are used, such as a forest's
+#'   out-of-bag predictions: see [set_cutoff()].
 #' @param positive The class of interest, if there are two. It defaults to the one that the model
 #'   stores or, for another package's model, to the rarer in `newdata`.
 #' @param weights Weights for the rows of `newdata`: a vector, or a column's name, with or without
@@ -241,7 +242,8 @@ print.arboleda_assessment <- function(x, digits = 3L, ...) {
 #'   `"confusion"` or, with `cost`, `"cost"` for the mean cost at every cut-off, which it returns as
 #'   a data frame. More than two classes get a curve each, against the rest. A numeric response
 #'   has one plot, of observed against predicted values. Counts have one too, of observed against
-#'   predicted rates in tenths of the exposure, with Poisson intervals.
+#'   predicted rates in tenths of the exposure, with Poisson intervals. For times to an event, see
+#'   [arboleda_survival].
 #' @export
 plot.arboleda_assessment <- function(x, type = NULL, ...) {
   if (is.null(attr(x, "outcome"))) {

@@ -21,8 +21,8 @@ generics::var_imp
 #'
 #' @param x,object A model from [cart()], [random_forest()], [bagging()], [adaboost()] or
 #'   [gradient_boost()].
-#' @param newdata Rows to predict. A dbplyr table is scored inside its database, and stays there:
-#'   see [to_sql()].
+#' @param newdata Rows to predict. A dbplyr or sparklyr table is scored where it lies, and stays
+#'   there: see [to_sql()] and [arboleda_spark].
 #' @param data Instead of `newdata`, the training data. Forests and bagging then give each row's
 #'   out-of-bag prediction, which is `NA` for a row that was not used.
 #' @param type,class,scale Which importance: see [importance()]. By default it is by permutation, if
@@ -35,9 +35,10 @@ generics::var_imp
 #' * `var_imp()` has each `term` and its `value`, the most important first, and the `std.error` of a
 #'   permutation importance that is not scaled.
 #' * `glance()` has one row: the `model`, its `type`, `nobs`, `n_predictors`, `ntree`, the mean
-#'   number of `leaves`, the `positive` class, any `cutoff` for it, and the `error`, a rate or a
-#'   mean squared error. That is from held-out rows: out of bag, or boosting's cross-validation
-#'   under [balance]. It is `NA` where the model has none that are a fair test.
+#'   number of `leaves`, the `positive` class, any `cutoff` for it, and the `error`: an error rate,
+#'   a mean squared error or a deviance. That is from held-out rows: out of bag, those of
+#'   [gradient_boost()], or AdaBoost's cross-validation under [balance]. It is `NA` where the model
+#'   has none that are a fair test.
 #' * `augment()` has the rows given, and the columns that tidymodels would add: `.pred_class` and a
 #'   `.pred_` for each class, or `.pred` and, if the rows have the response, `.resid`.
 #' @examples

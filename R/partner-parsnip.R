@@ -34,7 +34,7 @@
 #' given to `fit_xy()` has no name; put that response in a column `..y`.
 #'
 #' Any other argument of the function goes in `set_engine()`. Of these, `tune()` knows the range of
-#' `balance` in the three ensembles, of bagging's `ntree` and of a forest's `maxnodes`.
+#' `balance` in every ensemble, of bagging's `ntree` and of a forest's `maxnodes`.
 #'
 #' @param formula,data,weights The training rows.
 #' @param learner The name of one of the five functions.

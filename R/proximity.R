@@ -5,8 +5,7 @@
 #' units.
 #'
 #' @param fit A model from [random_forest()], [bagging()], [adaboost()] or [gradient_boost()].
-#'   Every tree counts alike,
-#'   in boosting too.
+#'   Every tree counts alike, in boosting too.
 #' @param data A data frame or matrix of predictors. Without it, the matrix that the model kept
 #'   (see `proximity` in [random_forest()]) is used.
 #' @param newdata Other rows, to be compared with those of `data`.

@@ -5,11 +5,11 @@
 #' terms, adds richer ones.
 #'
 #' @section Monotone predictors:
-#' With `monotone = c(cash = -1, debt = 1)` in [cart()], [bagging()] or [random_forest()], the
-#' prediction never rises with `cash` and never falls with `debt`, whatever the other predictors
-#' are, missing ones included. The prediction is the mean or, with two classes, the positive class's
-#' probability. This holds after pruning and calibration too. A row that lacks `cash` is placed as
-#' usual, and may score anywhere.
+#' With `monotone = c(cash = -1, debt = 1)` in [cart()], [bagging()], [random_forest()] or
+#' [gradient_boost()], the prediction never rises with `cash` and never falls with `debt`, whatever
+#' the other predictors are, missing ones included. The prediction is the mean or, with two classes,
+#' the positive class's probability. This holds after pruning and calibration too. A row that lacks
+#' `cash` is placed as usual, and may score anywhere.
 #'
 #' A split on such a predictor must go the right way, and the point midway between its children's
 #' values bounds all the nodes below them. A node held at a bound shows that value in place of its

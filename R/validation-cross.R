@@ -48,10 +48,11 @@
 #' @param positive The class of interest, if there are two. It defaults to the rarer in all the
 #'   data, and is passed to a learner that has this argument.
 #' @param metric The metric that chooses the best setting; the first wins a tie. It defaults to
-#'   `"auc"` for two classes with probabilities, else to `"accuracy"` or `"rmse"`. It may be a
-#'   function of your own that returns one number, and gets those of these arguments that it names:
-#'   a fold's `truth` and `predicted` values, its matrix `prob`, its `weights`, and its `rows` in
-#'   `data`. It is reported under the function's name, or as `"custom"`.
+#'   `"auc"` for two classes with probabilities, else to `"accuracy"`, `"rmse"`, `"deviance"` for
+#'   counts or `"concordance"` for times to an event. It may be a function of your own that returns
+#'   one number, and gets those of these arguments that it names: a fold's `truth` and `predicted`
+#'   values, its matrix `prob`, its `weights`, and its `rows` in `data`. It is reported under the
+#'   function's name, or as `"custom"`.
 #' @param maximize Whether more of your own `metric` is better. It is needed to compare settings,
 #'   and for the optimism.
 #' @param time,gap As in [split_data()]. The column of times is left out of `.`.

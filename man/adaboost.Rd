@@ -35,8 +35,9 @@ adaboost(
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ log(a) + b}. A factor, character
 or logical response means classification, and a numeric one regression. Counts with
-exposure are written \code{cbind(exposure, events)}. Interactions are errors, and so is an
-\code{offset()} where the function's own page does not describe it.}
+exposure are written \code{cbind(exposure, events)}, and \link[=arboleda_survival]{times to an event}
+\code{Surv(time, event)}. Interactions are errors, and so is an \code{offset()} where the function's own
+page does not describe it.}
 
 \item{data}{A data frame (tibbles and data tables too) or a matrix, in which the variables are
 looked for first. It is never changed. See \link{arboleda_inputs} for what it may hold.}
@@ -120,7 +121,8 @@ A list of class \code{arboleda_adaboost}, with \link[=predict.arboleda_ensemble]
 }
 \description{
 Grows small trees one after another, each with more weight on the rows that those before it got
-wrong, and lets them vote.
+wrong, and lets them vote. It predicts classes or numbers; for counts and times to an event, see
+\code{\link[=gradient_boost]{gradient_boost()}}.
 }
 \section{The algorithms}{
 

@@ -55,7 +55,7 @@ the rest take it with rows as it saw them: after the recipe, if there is one. On
 given to \code{fit_xy()} has no name; put that response in a column \code{..y}.
 
 Any other argument of the function goes in \code{set_engine()}. Of these, \code{tune()} knows the range of
-\code{balance} in the three ensembles, of bagging's \code{ntree} and of a forest's \code{maxnodes}.
+\code{balance} in every ensemble, of bagging's \code{ntree} and of a forest's \code{maxnodes}.
 }
 \examples{
 \dontshow{if (requireNamespace("parsnip", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -34,7 +34,8 @@ A named list of models compares them, on the rows that all of them predict. With
 they must come from the same data, and are compared on the training rows that they share.}
 
 \item{newdata}{A data frame with the predictors and the response. Rows without a response are
-left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.}
+left out. If it is not given, the model's held-out scores are used, such as a forest's
+out-of-bag predictions: see \code{\link[=set_cutoff]{set_cutoff()}}.}
 
 \item{positive}{The class of interest, if there are two. It defaults to the one that the model
 stores or, for another package's model, to the rarer in \code{newdata}.}
@@ -64,7 +65,8 @@ default the deciles of the events' times.}
 \code{"confusion"} or, with \code{cost}, \code{"cost"} for the mean cost at every cut-off, which it returns as
 a data frame. More than two classes get a curve each, against the rest. A numeric response
 has one plot, of observed against predicted values. Counts have one too, of observed against
-predicted rates in tenths of the exposure, with Poisson intervals.}
+predicted rates in tenths of the exposure, with Poisson intervals. For times to an event, see
+\link{arboleda_survival}.}
 
 \item{metrics}{The metrics to print for several models, a character vector; by default a few.}
 

@@ -46,8 +46,9 @@ bagging(
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ log(a) + b}. A factor, character
 or logical response means classification, and a numeric one regression. Counts with
-exposure are written \code{cbind(exposure, events)}. Interactions are errors, and so is an
-\code{offset()} where the function's own page does not describe it.}
+exposure are written \code{cbind(exposure, events)}, and \link[=arboleda_survival]{times to an event}
+\code{Surv(time, event)}. Interactions are errors, and so is an \code{offset()} where the function's own
+page does not describe it.}
 
 \item{data}{A data frame (tibbles and data tables too) or a matrix, in which the variables are
 looked for first. It is never changed. See \link{arboleda_inputs} for what it may hold.}
@@ -144,9 +145,10 @@ which also describes \code{monotone}.}
 A list of class \code{arboleda_bagging}, with the fields and methods of a \code{\link[=random_forest]{random_forest()}}.
 }
 \description{
-Breiman's bagging for classification and regression: the mean of trees grown on bootstrap
-samples. It is a \code{\link[=random_forest]{random_forest()}} that tries every predictor at each split, and has the same
-out-of-bag figures and importance. The \code{data} may be a \link[=arboleda_spark]{Spark table}.
+Breiman's bagging for classes, numbers, counts and \link[=arboleda_survival]{times to an event}: the
+mean of trees grown on bootstrap samples. It is a \code{\link[=random_forest]{random_forest()}} that tries every predictor at
+each split, and has the same out-of-bag figures and importance. The \code{data} may be a
+\link[=arboleda_spark]{Spark table}.
 }
 \section{Counts}{
 

@@ -5,9 +5,9 @@
 \title{Unbalanced classes inside a model}
 \description{
 With \verb{balance =}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} and \code{\link[=adaboost]{adaboost()}} give the classes equal sizes in
-each tree's own sample. That avoids the two traps of fitting to a sampler's output: no held-out
-row has a copy or an offspring in the tree that judges it, and the probabilities are not left at
-the prevalence of the rebalanced rows.
+each tree's own sample, and so does \code{\link[=gradient_boost]{gradient_boost()}}, as its page describes. That avoids
+the two traps of fitting to a sampler's output: no held-out row has a copy or an offspring in the
+tree that judges it, and the probabilities are not left at the prevalence of the rebalanced rows.
 }
 \details{
 \tabular{ll}{
@@ -25,7 +25,7 @@ that. Rows outside the bag are out of bag, and \verb{$inbag} holds the bags befo
 weights count within each class, and all classes then weigh the same. Columns of whole numbers
 stay whole.
 
-Boosting starts with all classes weighing the same, and rebalances the weighted rows in every
+AdaBoost starts with all classes weighing the same, and rebalances the weighted rows in every
 round, as RUSBoost and SMOTEBoost do. Each tree's error is measured on the real rows. A tree no
 better than chance is drawn again, and after three such the round uses the weighted rows as they
 are. \code{validation} rows are judged with their classes weighing the same.
@@ -38,7 +38,7 @@ of a leaf, which \code{print()} shows. It is \eqn{c (1 - A)^2 m / \sqrt{r}}, whe
 out-of-bag AUC of a pilot forest of 50 down-sampled trees, \eqn{m} the size of a class in a
 rebalanced sample, and \eqn{r} that of the second largest class in the data. So leaves are large
 where classes are hard to tell apart. The factor \eqn{c} is 4 for a forest with \code{"down"} or
-\code{"rose"}, 2 with \code{"up"} or \code{"smote"}, and 6 for bagging. Boosting has a \code{learning_rate} of 0.3.
+\code{"rose"}, 2 with \code{"up"} or \code{"smote"}, and 6 for bagging. AdaBoost has a \code{learning_rate} of 0.3.
 These values were at or near the best mean AUC on twelve public data sets and two simulations,
 none of them the data of \code{vignette("insolvency")}.
 }
@@ -46,8 +46,9 @@ none of them the data of \code{vignette("insolvency")}.
 \section{Probabilities and classes}{
 
 The \code{"prob"} is calibrated to the real prevalence, by the logistic method of \code{\link[=calibrate]{calibrate()}}, on
-held-out scores of real rows. Forests and bagging have them out of bag. Boosting gets them from a
-5-fold cross-validation that keeps \code{groups} together, and so takes about five times as long.
+held-out scores of real rows. Forests and bagging have them out of bag, and gradient boosting
+from the rows that it holds out. AdaBoost gets them from a 5-fold cross-validation that keeps
+\code{groups} together, and so takes about five times as long.
 
 The predicted class is the one whose probability is the greatest multiple of its prevalence,
 which makes the mean of the classes' error rates least. With two classes, the cut-off is thus the

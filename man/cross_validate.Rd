@@ -70,10 +70,11 @@ out of \code{.}. A row that a sampler adds takes the weight and group of the row
 data, and is passed to a learner that has this argument.}
 
 \item{metric}{The metric that chooses the best setting; the first wins a tie. It defaults to
-\code{"auc"} for two classes with probabilities, else to \code{"accuracy"} or \code{"rmse"}. It may be a
-function of your own that returns one number, and gets those of these arguments that it names:
-a fold's \code{truth} and \code{predicted} values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in
-\code{data}. It is reported under the function's name, or as \code{"custom"}.}
+\code{"auc"} for two classes with probabilities, else to \code{"accuracy"}, \code{"rmse"}, \code{"deviance"} for
+counts or \code{"concordance"} for times to an event. It may be a function of your own that returns
+one number, and gets those of these arguments that it names: a fold's \code{truth} and \code{predicted}
+values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in \code{data}. It is reported under the
+function's name, or as \code{"custom"}.}
 
 \item{maximize}{Whether more of your own \code{metric} is better. It is needed to compare settings,
 and for the optimism.}

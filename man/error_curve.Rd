@@ -31,8 +31,9 @@ left out. Without \code{newdata}, forests and bagging use their out-of-bag predi
 \item{x}{A result.}
 }
 \value{
-A data frame with the columns \code{ntree} and \code{error}, which is the error rate or the mean
-squared error, and one more for the error rate in each class. \code{plot()} draws it.
+A data frame with the columns \code{ntree} and \code{error}, which is the error rate, the mean
+squared error or, for counts and times to an event, the deviance; and one more for the error
+rate in each class. \code{plot()} draws it.
 }
 \description{
 The error of the first 1, 2, ... trees of an ensemble on any rows, in one pass over them.

@@ -22,7 +22,8 @@ gains_table(
 \item{fit}{A model that \code{\link[=assess]{assess()}} takes and that gives probabilities of classes.}
 
 \item{newdata}{A data frame with the predictors and the response. Rows without a response are
-left out. If it is not given, a forest's or a bagged model's out-of-bag predictions are used.}
+left out. If it is not given, the model's held-out scores are used, such as a forest's
+out-of-bag predictions: see \code{\link[=set_cutoff]{set_cutoff()}}.}
 
 \item{bands}{The most bands to make, from 2 to 1,000.}
 

@@ -41,8 +41,9 @@ gradient_boost(
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ log(a) + b}. A factor, character
 or logical response means classification, and a numeric one regression. Counts with
-exposure are written \code{cbind(exposure, events)}. Interactions are errors, and so is an
-\code{offset()} where the function's own page does not describe it.}
+exposure are written \code{cbind(exposure, events)}, and \link[=arboleda_survival]{times to an event}
+\code{Surv(time, event)}. Interactions are errors, and so is an \code{offset()} where the function's own
+page does not describe it.}
 
 \item{data}{A data frame (tibbles and data tables too) or a matrix, in which the variables are
 looked for first. It is never changed. See \link{arboleda_inputs} for what it may hold.}

@@ -29,7 +29,8 @@ grow(x, ...)
 \method{c}{arboleda_ensemble}(..., data = NULL, threads = getOption("arboleda.threads", 2L))
 }
 \arguments{
-\item{x}{A model from \code{\link[=random_forest]{random_forest()}} or \code{\link[=bagging]{bagging()}}, with a response.}
+\item{x}{A model from \code{\link[=random_forest]{random_forest()}} or \code{\link[=bagging]{bagging()}}, with a response. \code{grow()} also takes one
+from \code{\link[=gradient_boost]{gradient_boost()}}.}
 
 \item{data}{The data, or the \code{x}, on which the model was fitted; a fingerprint checks that they
 are. By default \code{grow()} looks for those that the model's call names, as \code{\link[=update]{update()}} does.}
@@ -46,9 +47,9 @@ are. By default \code{grow()} looks for those that the model's call names, as \c
 A model of the same kind. A \verb{$test} described other trees, and is dropped with a warning.
 }
 \description{
-\code{grow()} adds trees to a forest or to bagging, and \code{c()} joins several that were fitted apart.
-The out-of-bag figures and the importance then describe all the trees, and the model's
-calibration and cut-off are learnt again: see \code{\link[=set_cutoff]{set_cutoff()}}.
+\code{grow()} adds trees to a forest, bagging or gradient boosting, and \code{c()} joins forests that were
+fitted apart. The out-of-bag figures and the importance then describe all the trees, and the
+model's calibration and cut-off are learnt again: see \code{\link[=set_cutoff]{set_cutoff()}}.
 }
 \section{Growing}{
 

@@ -40,15 +40,16 @@ The importance of each predictor
 \section{Measures}{
 
 \strong{Impurity} (\code{MeanDecreaseGini}, \code{IncNodePurity}) is the fall in impurity, in units of weight,
-over all splits on the predictor, divided by the number of trees. Boosting weights each tree as
-it votes and scales the total to 100. A single tree also credits surrogates. It is free, but
-flatters predictors with many distinct values.
+over all splits on the predictor, divided by the number of trees. AdaBoost weights each tree as
+it votes, \code{\link[=gradient_boost]{gradient_boost()}} counts the fall in its loss, and both scale the total to 100. A
+single tree also credits surrogates. It is free, but flatters predictors with many distinct
+values.
 
-\strong{Permutation} (\code{MeanDecreaseAccuracy}, \verb{\%IncMSE}, and a column for each class) needs
-\code{importance = TRUE} at fitting. For each tree, the predictor is permuted among the out-of-bag
-rows, and the rise \eqn{d} in their error rate or mean squared error is noted. \verb{$importance}
-holds the mean of \eqn{d} over the \eqn{T} trees, never a percentage, and \verb{$importanceSD} its
-standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
+\strong{Permutation} (\code{MeanDecreaseAccuracy}, \verb{\%IncMSE}, \code{IncDeviance}, and a column for each class)
+needs a forest or bagging with \code{importance = TRUE}. For each tree, the predictor is permuted
+among the out-of-bag rows, and the rise \eqn{d} in their error rate, mean squared error or
+deviance is noted. \verb{$importance} holds the mean of \eqn{d} over the \eqn{T} trees, never a
+percentage, and \verb{$importanceSD} its standard error, \eqn{\sqrt{(\overline{d^2} - \bar d^2) / T}}.
 
 \strong{By row} needs \code{localImp = TRUE}: it is the mean rise in each row's own error, over the trees
 that left it out.

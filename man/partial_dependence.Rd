@@ -67,8 +67,8 @@ The partial dependence is the mean of those curves:
 }
 \details{
 A row goes through each tree of an ensemble once for the whole grid. Single trees,
-boosted regression, hyperplane and ball splits, and variables inside terms cost one prediction
-for each point.
+AdaBoost's regression, hyperplane and ball splits, and variables inside terms cost one
+prediction for each point.
 
 Where a variable is strongly tied to others, the grid makes rows unlike any real one, and the
 curve shows what the model does there rather than what the data say.

@@ -19,9 +19,10 @@ frame of importances, invisibly.
 }
 \description{
 Draws the error against the number of trees: out of bag for forests and bagging, overall and for
-each of up to seven classes, and on the test set if there is one. For boosting it is the error on
-the training rows and on the validation rows, and a dashed line marks an early stop. The curves
-come before any cut-off or calibration from \link{balance}, \code{\link[=set_cutoff]{set_cutoff()}} or \code{\link[=calibrate]{calibrate()}}.
+each of up to seven classes, and on the test set if there is one. For AdaBoost it is the error,
+and for gradient boosting the loss, on the training rows and on any held-out rows, and a dashed
+line marks an early stop. The curves come before any cut-off or calibration from \link{balance},
+\code{\link[=set_cutoff]{set_cutoff()}} or \code{\link[=calibrate]{calibrate()}}.
 }
 \examples{
 plot(random_forest(cultivar ~ ., wine, ntree = 200))

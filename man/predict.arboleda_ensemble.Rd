@@ -30,11 +30,11 @@ and bagging give their out-of-bag predictions.}
 
 \item{type}{What to give for each row:
 \itemize{
-\item \code{"response"}: the class, or the number. \code{"class"} is the same for classes.
+\item \code{"response"}: the class, the number or the rate. \code{"class"} is the same for classes.
 \item \code{"prob"}: the classes' probabilities. A forest's are the mean of its leaves' class shares,
 unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated them.
 \item \code{"vote"}: the classes' shares of the trees' votes, each weighted as its tree is or, with
-\code{weights} or \code{classwt} in a forest, as its leaf is.
+\code{weights} or \code{classwt} in a forest, as its leaf is. Gradient boosting has no votes.
 \item \code{"quantile"}: quantiles of a number, from a \link{quantile_forest}.
 \item \code{"risk"}, \code{"survival"}: a relative hazard, or the chance of no event by each of \code{times}. See
 \link{arboleda_survival}.
@@ -51,8 +51,9 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 
 \item{cutoff}{Replaces the model's cut-off: see \code{\link[=random_forest]{random_forest()}}.}
 
-\item{ntree}{Use only the first so many trees. A calibration holds for all the trees, so fewer
-give raw scores, with a warning; they keep the model's cut-off, as it stands on that scale.}
+\item{ntree}{Use only the first so many trees, or rounds of gradient boosting. A calibration
+holds for all the trees, so fewer give raw scores, with a warning; they keep the model's
+cut-off, as it stands on that scale.}
 
 \item{probs}{For quantiles, their probabilities: a numeric vector.}
 

@@ -16,8 +16,7 @@ proximity(
 }
 \arguments{
 \item{fit}{A model from \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=adaboost]{adaboost()}} or \code{\link[=gradient_boost]{gradient_boost()}}.
-Every tree counts alike,
-in boosting too.}
+Every tree counts alike, in boosting too.}
 
 \item{data}{A data frame or matrix of predictors. Without it, the matrix that the model kept
 (see \code{proximity} in \code{\link[=random_forest]{random_forest()}}) is used.}

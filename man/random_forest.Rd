@@ -49,8 +49,9 @@ random_forest(
 \arguments{
 \item{formula}{A formula such as \code{y ~ .}, \code{y ~ . - id} or \code{y ~ log(a) + b}. A factor, character
 or logical response means classification, and a numeric one regression. Counts with
-exposure are written \code{cbind(exposure, events)}. Interactions are errors, and so is an
-\code{offset()} where the function's own page does not describe it.}
+exposure are written \code{cbind(exposure, events)}, and \link[=arboleda_survival]{times to an event}
+\code{Surv(time, event)}. Interactions are errors, and so is an \code{offset()} where the function's own
+page does not describe it.}
 
 \item{data}{A data frame (tibbles and data tables too) or a matrix, in which the variables are
 looked for first. It is never changed. See \link{arboleda_inputs} for what it may hold.}
@@ -58,7 +59,8 @@ looked for first. It is never changed. See \link{arboleda_inputs} for what it ma
 \item{ntree}{The number of trees, up to a million.}
 
 \item{mtry}{The number of predictors drawn as candidates at each node. By default, the square
-root of their number for classes and a third of it for numbers, rounded down.}
+root of their number for classes and a third of it for numbers, rounded down. For other
+responses, see Counts and \link{arboleda_survival}.}
 
 \item{nodesize}{A node of this size or less is not split, unless it is the root: by default 1
 for classes and 5 for numbers. Size counts distinct rows for classes, and draws for numbers.}
@@ -111,8 +113,8 @@ classes alike: see \link{balance}.}
 
 \item{maxdepth}{The most splits on the way to a leaf.}
 
-\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance}, the weights or a
-response of counts choose it.}
+\item{minbucket}{The least size of a leaf: by default 1, unless \link{balance}, the weights, or a
+response of counts or times choose it.}
 
 \item{monotone}{Predictors in which the prediction may only rise (1) or only fall (-1), as in
 \code{c(cash = -1)}. With two classes, the prediction is the positive class's probability.}
@@ -171,10 +173,10 @@ data, holds no predictor values, and can be kept with \code{\link[=saveRDS]{save
 }
 }
 \description{
-Breiman's random forest for classification and regression, with the arguments and fields of
-the randomForest package. Every split is the exact best among the candidates drawn. Factors with
-any number of levels and missing values need no preparation. The \code{data} may be a
-\link[=arboleda_spark]{Spark table}.
+Breiman's random forest for classes, numbers, counts and \link[=arboleda_survival]{times to an event},
+with the arguments and fields of the randomForest package. Every split is the exact best among
+the candidates drawn. Factors with any number of levels and missing values need no preparation.
+The \code{data} may be a \link[=arboleda_spark]{Spark table}.
 }
 \section{How trees are grown}{
 

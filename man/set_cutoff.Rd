@@ -54,9 +54,10 @@ carries it, so \link[=predict.arboleda_ensemble]{predict()}, \code{print()} and 
 }
 \section{Held-out scores}{
 
-Forests and bagging have their out-of-bag scores, and boosting with \link{balance} those of its inner
-cross-validation. A single tree and plain AdaBoost have none, and need \code{newdata}. So does a
-\code{\link[=glm]{glm()}}, which may be given its own training rows if it has few coefficients for its events.
+Forests and bagging have their out-of-bag scores, \code{\link[=gradient_boost]{gradient_boost()}} those of the rows that chose
+its length, and AdaBoost with \link{balance} those of its inner cross-validation. A single tree and
+boosting that held no rows out have none, and need \code{newdata}. So does a \code{\link[=glm]{glm()}}, which may be
+given its own training rows if it has few coefficients for its events.
 
 When the held-out scores chose the cut-off or the calibration, the model's error is cross-fitted:
 the rows are dealt into five folds, keeping \code{groups} together, and each fold is judged by what

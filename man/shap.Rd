@@ -49,14 +49,15 @@ The exact Shapley values are those of the raw score:\tabular{lll}{
    Model \tab Classes \tab Numbers \cr
    \code{\link[=cart]{cart()}}, \code{\link[=random_forest]{random_forest()}}, \code{\link[=bagging]{bagging()}} \tab The probability, not calibrated \tab The prediction \cr
    \code{\link[=adaboost]{adaboost()}} \tab The class's share of the weighted vote \tab The trees' weighted mean \cr
+   \code{\link[=gradient_boost]{gradient_boost()}} \tab The log-odds \tab The prediction or, under a log link, its logarithm \cr
 }
 
 
-Where the probability is a function of that, the baseline goes through the same function, and the
-values are multiplied by its slope from the baseline to the row. Boosted regression predicts its
-trees' median, whose distance from their mean is shared in proportion to the values' sizes. With
-\code{weights} or \code{classwt}, a forest's score is a ratio of two sums over trees; both are explained
-exactly, and joined by the quotient rule.
+Where the prediction is a function of that, the baseline goes through the same function, and the
+values are multiplied by its slope from the baseline to the row. AdaBoost's regression predicts
+its trees' median, whose distance from their mean is shared in proportion to the values' sizes.
+With \code{weights} or \code{classwt}, a forest's score is a ratio of two sums over trees; both are
+explained exactly, and joined by the quotient rule.
 }
 
 \section{The values}{

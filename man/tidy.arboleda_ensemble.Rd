@@ -36,8 +36,8 @@
 \item{type, class, scale}{Which importance: see \code{\link[=importance]{importance()}}. By default it is by permutation, if
 the model has that, and is not divided by its standard error.}
 
-\item{newdata}{Rows to predict. A dbplyr table is scored inside its database, and stays there:
-see \code{\link[=to_sql]{to_sql()}}.}
+\item{newdata}{Rows to predict. A dbplyr or sparklyr table is scored where it lies, and stays
+there: see \code{\link[=to_sql]{to_sql()}} and \link{arboleda_spark}.}
 
 \item{data}{Instead of \code{newdata}, the training data. Forests and bagging then give each row's
 out-of-bag prediction, which is \code{NA} for a row that was not used.}
@@ -50,9 +50,10 @@ each predictor, \code{term}, and a column for each measure in \verb{$importance}
 \item \code{var_imp()} has each \code{term} and its \code{value}, the most important first, and the \code{std.error} of a
 permutation importance that is not scaled.
 \item \code{glance()} has one row: the \code{model}, its \code{type}, \code{nobs}, \code{n_predictors}, \code{ntree}, the mean
-number of \code{leaves}, the \code{positive} class, any \code{cutoff} for it, and the \code{error}, a rate or a
-mean squared error. That is from held-out rows: out of bag, or boosting's cross-validation
-under \link{balance}. It is \code{NA} where the model has none that are a fair test.
+number of \code{leaves}, the \code{positive} class, any \code{cutoff} for it, and the \code{error}: an error rate,
+a mean squared error or a deviance. That is from held-out rows: out of bag, those of
+\code{\link[=gradient_boost]{gradient_boost()}}, or AdaBoost's cross-validation under \link{balance}. It is \code{NA} where the model
+has none that are a fair test.
 \item \code{augment()} has the rows given, and the columns that tidymodels would add: \code{.pred_class} and a
 \code{.pred_} for each class, or \code{.pred} and, if the rows have the response, \code{.resid}.
 }

@@ -13,11 +13,11 @@ terms, adds richer ones.
 }
 \section{Monotone predictors}{
 
-With \code{monotone = c(cash = -1, debt = 1)} in \code{\link[=cart]{cart()}}, \code{\link[=bagging]{bagging()}} or \code{\link[=random_forest]{random_forest()}}, the
-prediction never rises with \code{cash} and never falls with \code{debt}, whatever the other predictors
-are, missing ones included. The prediction is the mean or, with two classes, the positive class's
-probability. This holds after pruning and calibration too. A row that lacks \code{cash} is placed as
-usual, and may score anywhere.
+With \code{monotone = c(cash = -1, debt = 1)} in \code{\link[=cart]{cart()}}, \code{\link[=bagging]{bagging()}}, \code{\link[=random_forest]{random_forest()}} or
+\code{\link[=gradient_boost]{gradient_boost()}}, the prediction never rises with \code{cash} and never falls with \code{debt}, whatever
+the other predictors are, missing ones included. The prediction is the mean or, with two classes,
+the positive class's probability. This holds after pruning and calibration too. A row that lacks
+\code{cash} is placed as usual, and may score anywhere.
 
 A split on such a predictor must go the right way, and the point midway between its children's
 values bounds all the nodes below them. A node held at a bound shows that value in place of its

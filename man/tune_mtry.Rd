@@ -51,8 +51,8 @@ long as each step lowers the best error so far by the share \code{improve}. It t
 ends if an error is zero.
 }
 \details{
-The error is the Brier score for classes, as an error rate cannot see a rare class, and
-the mean squared error for numbers.
+The error is the Brier score for classes, as an error rate cannot see a rare class; the
+mean squared error for numbers; and the deviance for counts and times to an event.
 
 The least of several noisy errors is a little optimistic. Judge the chosen forest by its own
 out-of-bag error or on other rows.

@@ -39,6 +39,13 @@ reference_line <- function(...) {
   graphics::abline(..., col = "grey55", lty = 2L)
 }
 
+#' The pale lines behind points
+#' @param ... Their ends, as [graphics::segments()] takes them.
+#' @noRd
+draw_stems <- function(...) {
+  graphics::segments(..., col = tint(class_colours(1L), 0.5), lwd = 2)
+}
+
 #' A matrix as a data frame with a row for each cell
 #' @param names The names of the columns for the row, the column and the value.
 #' @noRd

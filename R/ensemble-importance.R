@@ -180,7 +180,7 @@ plot.arboleda_importance <- function(x, n = 20L, ...) {
     measure <- colnames(x)[panels[i]]
     defaults <- list(xlim = range(0, values), xlab = measure, panel = c(i, length(panels)))
     heights <- open_ranking(rownames(x)[shown], defaults, ...)
-    graphics::segments(0, heights, values, col = tint(class_colours(1L), 0.5), lwd = 2)
+    draw_stems(0, heights, values)
     graphics::points(values, heights, pch = 19L, col = class_colours(1L))
     data.frame(variable = rownames(x)[shown], measure, importance = values)
   })

@@ -25,13 +25,6 @@ check_plotted_columns <- function(x, columns) {
   }
 }
 
-#' The pale lines behind points
-#' @param ... Their ends, as [graphics::segments()] takes them.
-#' @noRd
-draw_stems <- function(...) {
-  graphics::segments(..., col = tint(class_colours(1L), 0.5), lwd = 2)
-}
-
 plot_captured <- function(x, ...) {
   open_plot(list(
     xlim = c(0, 100), ylim = c(0, 100),

@@ -162,8 +162,7 @@ edge_labels <- function(edges, kind) {
     return(format(from_numbers(edges, kind)))
   }
   digits <- Find(function(digits) !anyDuplicated(format_each(edges, digits)), 3:16) %||% 17L
-  shown <- format_each(edges, digits)
-  prettyNum(shown, big.mark = ",", decimal.mark = ".", preserve.width = "none")
+  format_amounts(edges, digits)
 }
 
 #' One variable's `index`, and those of its `bands` that hold any row, as lists of columns

@@ -69,8 +69,6 @@ node_curves <- function(fit, nodes = seq_len(nrow(fit$frame))) {
   })
 }
 
-curve_at <- function(curve, times) c(1, curve$survival)[findInterval(times, curve$time) + 1L]
-
 #' A matrix of the chances of no event, for rows that rest in `nodes`, by `times`
 #' @noRd
 curves_in <- function(fit, nodes, times) {

@@ -61,8 +61,11 @@ risk_table <- function(y, weights, risks = 1) {
 #' @noRd
 kaplan_meier <- function(y, weights, times) {
   table <- risk_table(y, weights)
-  c(1, cumprod(pmax(1 - table$events / table$at_risk, 0)))[findInterval(times, table$time) + 1L]
+  survival <- cumprod(pmax(1 - table$events / table$at_risk, 0))
+  curve_at(list(time = table$time, survival = survival), times)
 }
+
+curve_at <- function(curve, times) c(1, curve$survival)[findInterval(times, curve$time) + 1L]
 
 #' Breslow's cumulative `hazard` of a row whose risk is 1, at each `time` of an event
 #'

@@ -126,6 +126,13 @@ noise_sizes <- function(noise, roots) {
   pmax(1 + noise$slope * (roots / noise$centre - 1), 0.1)^2
 }
 
+#' `noise_sizes()` of rows that the noise's forest did not learn from
+#' @param predicted A numeric vector, the model's predictions for them.
+#' @noRd
+predict_noise <- function(noise, predictors, predicted, job) {
+  noise_sizes(noise, raw_scores(noise$forest, with_prediction(predictors, predicted), job)[, 1L])
+}
+
 #' The `level` of the interval that predict() was asked for, or `NULL` if there is none
 #' @noRd
 check_interval <- function(interval, level, fit, type, ntree) {
@@ -154,8 +161,7 @@ with_interval <- function(predicted, fit, predictors, level, job) {
   noise <- fit[["noise"]]
   sizes <- noise$sizes %||% 1
   if (!is.null(noise) && !is.null(predictors)) {
-    roots <- raw_scores(noise$forest, with_prediction(predictors, predicted), job)
-    sizes <- noise_sizes(noise, roots[, 1L])
+    sizes <- predict_noise(noise, predictors, predicted, job)
   }
   least <- if (spread$has_negatives) -Inf else pmin(predicted, 0)
   cbind(

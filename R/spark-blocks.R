@@ -164,9 +164,8 @@ judge_block <- function(block, plan, fit, numbers, has_copies) {
   result$curve <- rbind(NA, result$curve)[cumsum(is_other) + 1L, , drop = FALSE]
   # The first block's trees tell the size of any row's residual, for prediction intervals.
   if (!is.null(fit[["noise"]])) {
-    predictors <- with_prediction(predictors, result$scores[, 1L])
-    roots <- raw_scores(fit$noise$forest, predictors, new_job(plan$settings$threads))
-    result$sizes <- noise_sizes(fit$noise, roots[, 1L])
+    job <- new_job(plan$settings$threads)
+    result$sizes <- predict_noise(fit$noise, predictors, result$scores[, 1L], job)
   }
   result$groups <- if (!is.null(groups)) number_by_appearance(groups)
   c(result, input[c("y", "weights")])

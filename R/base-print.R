@@ -37,6 +37,8 @@ percent <- function(share) {
   if (is.na(share)) "not defined" else sprintf("%.2f%%", 100 * share)
 }
 
+format_loss <- function(loss) format(loss, digits = 4L)
+
 #' @param max_items The most to give; the last of them then says how many more there are.
 #' @noRd
 first_items <- function(items, max_items) {

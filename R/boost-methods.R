@@ -165,7 +165,7 @@ error_curves.arboleda_boost <- function(fit, newdata, y, threads) {
 #' @export
 print_errors.arboleda_boost <- function(fit) {
   describe_loss <- function(label, loss) {
-    paste0(label, " ", boosting_loss(fit), ": ", format(loss, digits = 4L))
+    paste0(label, " ", boosting_loss(fit), ": ", format_loss(loss))
   }
   if (is.null(fit$validation.loss)) {
     return(say(

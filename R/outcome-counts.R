@@ -12,7 +12,7 @@ counts_outcome <- c(rate_tree_fields, list(
   objectives = "poisson",
   importance = c(impurity = "IncNodePurity", permutation = "IncDeviance"),
   error = "mean Poisson deviance", error_field = "deviance",
-  format_error = function(error) format(error, digits = 4L),
+  format_error = format_loss,
 
   method = "poisson", node_heading = "rate", node_value = "rate",
   tree_types = c(vector = "vector", response = "vector", matrix = "matrix"),

@@ -10,7 +10,7 @@ numbers_outcome <- structure(class = "arboleda_numbers", list(
   objectives = c("gaussian", "huber", "quantile", "poisson", "gamma", "tweedie"),
   importance = c(impurity = "IncNodePurity", permutation = "%IncMSE"),
   error = "mean squared error", error_field = "mse",
-  format_error = function(error) format(error, digits = 4L),
+  format_error = format_loss,
 
   method = "anova", describers = mean_describers, node_heading = "mean",
   numresp = function(classes) 1L,

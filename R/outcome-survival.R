@@ -10,7 +10,7 @@ survival_outcome <- c(rate_tree_fields, list(
   nodesize = 5L, size_counts_draws = TRUE, adaboost = character(), objectives = "cox",
   importance = c(impurity = "LogRank", permutation = "IncDeviance"),
   error = "mean deviance", error_field = "deviance",
-  format_error = function(error) format(error, digits = 4L),
+  format_error = format_loss,
 
   method = "exp", node_heading = "relative hazard", node_value = "relative hazard",
   tree_types = c(

@@ -73,10 +73,7 @@ impute <- function(formula, data, iter = 5L, ntree = 300L, ..., x, y, newdata = 
 }
 
 imputation_design <- function(request) {
-  if (length(dim(request$data)) != 2L || nrow(request$data) == 0L) {
-    name <- if (is.null(request$roles)) "data" else "x"
-    abort_argument(request$data, name, "a data frame or a matrix with rows")
-  }
+  check_filled(request$data, if (is.null(request$roles)) "data" else "x")
   design <- read_design(request)
   if (length(design$transforms) > 0L) {
     abort("Only columns can be filled, not terms like {.code {names(design$transforms)[1L]}}.")

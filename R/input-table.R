@@ -31,6 +31,12 @@ check_rectangular <- function(data) {
   data
 }
 
+check_filled <- function(data, name) {
+  if (length(dim(data)) != 2L || nrow(data) == 0L) {
+    abort_argument(data, name, "a data frame or a matrix with rows")
+  }
+}
+
 #' A column without a name is called after its position, as `as.data.frame()` would call it
 #' @param values A matrix or a list of columns.
 #' @param names A character vector, or `NULL`.

@@ -12,9 +12,7 @@ check_assessable <- function(fit, name = "fit") {
 #' `read_table()` of a data frame or a matrix that has rows
 #' @noRd
 read_filled_table <- function(data, name) {
-  if (length(dim(data)) != 2L || nrow(data) == 0L) {
-    abort_argument(data, name, "a data frame or a matrix with rows")
-  }
+  check_filled(data, name)
   read_table(data, name)
 }
 

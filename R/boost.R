@@ -70,6 +70,9 @@
 #' | Where only one is tried | 6 | 5 | 50% | 0.9 | 40% |
 #' | With `ntree` | 6 | 5 | 50% | 0.8 | All |
 #'
+#' For a quantile, `minbucket` is enough to expect five rows beyond it, up to an eighth of the rows.
+#' Too many rounds draw a quantile towards the median, so let the model find its own length.
+#'
 #' At each node, a predictor of more than 16 bins may be cut only within a window, a random stretch
 #' of that share of the node's rows, which smooths the sum of the trees. With \eqn{n} rows there are
 #' \eqn{3 \sqrt{n}} `bins`, from 32 to 255, and the `learning_rate` is \eqn{\sqrt{n} / 1000}, from
@@ -112,7 +115,7 @@
 #' plot(fit)
 #' assess(fit)
 #'
-#' upper <- gradient_boost(mag ~ ., quakes, ntree = 100, objective = "quantile", tau = 0.9)
+#' upper <- gradient_boost(mag ~ ., quakes, objective = "quantile", tau = 0.9)
 #' mean(quakes$mag <= predict(upper, quakes))
 #' @export
 gradient_boost <- function(formula, data, ntree = NULL, learning_rate = NULL, maxdepth = NULL,
@@ -144,7 +147,8 @@ gradient_boost <- function(formula, data, ntree = NULL, learning_rate = NULL, ma
   )
   plan <- list(
     objective = objective, seed = draw_seed(), folds = boosting_folds(as_people(input), shares),
-    recipes = lapply(boosting_recipes(settings, input, is.null(ntree)), new_rules, common)
+    recipes = boosting_recipes(settings, input, objective, is.null(ntree)) |>
+      lapply(new_rules, common)
   )
   fit_boost(input, plan, decision, stored_call(match.call()), threads)
 }
@@ -160,19 +164,24 @@ default_recipes <- list(
   plain = list(maxdepth = 6L, minbucket = 5L, mtry = 0.5, sampsize = 0.8, window = 1)
 )
 
+#' A leaf that expects few rows beyond the quantile chases them, and the model drifts to the median
+#' @noRd
+quantile_leaf <- function(tau, n_rows) min(round(5 / min(tau, 1 - tau)), n_rows %/% 8L)
+
 #' A list of the trees' rules, for each recipe that is to be tried
 #' @param given A list of the user's settings, `NULL` where there are none.
 #' @param is_automatic Whether the model finds its own length, a logical.
 #' @noRd
-boosting_recipes <- function(given, input, is_automatic) {
+boosting_recipes <- function(given, input, objective, is_automatic) {
   n_rows <- sum(input$people %||% input$predictors$n_rows)
   n_predictors <- length(input$schema$names)
+  least_leaf <- if (objective$name == "quantile") quantile_leaf(objective$parameter, n_rows)
   tries_two <- n_rows < 30000L && is.null(given$maxdepth)
   tried <- if (!is_automatic) "plain" else if (tries_two) c("smooth", "deep") else "middle"
   lapply(unname(default_recipes[tried]), function(recipe) {
     recipe$learning_rate <- if (is_automatic) clamp(sqrt(n_rows) / 1000, 0.05, 0.1) else 0.1
     recipe$bins <- if (is_automatic) clamp(round(3 * sqrt(n_rows)), 32L, 255L) else 255L
-    recipe$minbucket <- clamp(n_rows %/% 20L, 1L, recipe$minbucket)
+    recipe$minbucket <- max(clamp(n_rows %/% 20L, 1L, recipe$minbucket), least_leaf)
     recipe$mtry <- if (n_predictors > 2L) recipe$mtry * n_predictors + 0.01 else n_predictors
     settings <- utils::modifyList(recipe, Filter(Negate(is.null), given))
     drawn <- check_number(settings$sampsize, "sampsize", 0, n_rows, above = TRUE)

@@ -52,7 +52,7 @@
 #'   counts or `"concordance"` for times to an event. It may be a function of your own that returns
 #'   one number, and gets those of these arguments that it names: a fold's `truth` and `predicted`
 #'   values, its matrix `prob`, its `weights`, and its `rows` in `data`. It is reported under the
-#'   function's name, or as `"custom"`.
+#'   function's name, or as `"custom"`. Settings of a model of a quantile need such a function.
 #' @param maximize Whether more of your own `metric` is better. It is needed to compare settings,
 #'   and for the optimism.
 #' @param time,gap As in [split_data()]. The column of times is left out of `.`.
@@ -100,6 +100,7 @@ cross_validate <- function(formula, data, learner, folds = 10L, repeats = 1L, sa
   plan <- new_plan(sample, learner, positive, check_flag(optimism, "optimism"))
   settings <- read_settings(list(...), grid, sampler, plan, caller)
   check_flag(refit, "refit")
+  if (is.null(metric)) check_default_metric_suits(settings)
   plan$own_metric <- read_own_metric(metric, substitute(metric), maximize, nrow(grid))
   if (!is.null(metric)) {
     metric <- plan$own_metric$name %||% check_choice(metric, "metric", of_outcomes("metrics"))
@@ -176,4 +177,18 @@ read_settings <- function(fixed, grid, sampler, plan, caller) {
       for_learner = values[!names(values) %in% for_samplers]
     )
   }, seq_len(nrow(grid)), samplers)
+}
+
+#' The squared error would choose whichever model of a quantile strays nearest to the mean
+#' @param settings A list from `read_settings()`.
+#' @noRd
+check_default_metric_suits <- function(settings) {
+  is_quantile <- function(setting) identical(setting$for_learner[["objective"]], "quantile")
+  if (length(settings) > 1L && any(vapply(settings, is_quantile, NA))) {
+    abort(c(
+      "The RMSE cannot choose among models of a quantile, so give a {.arg metric}.",
+      "For {.code tau = 0.9}, with {.code maximize = FALSE}: {.code function(truth, predicted)
+       mean((truth - predicted) * (0.9 - (truth < predicted)))}."
+    ))
+  }
 }

@@ -74,7 +74,7 @@ data, and is passed to a learner that has this argument.}
 counts or \code{"concordance"} for times to an event. It may be a function of your own that returns
 one number, and gets those of these arguments that it names: a fold's \code{truth} and \code{predicted}
 values, its matrix \code{prob}, its \code{weights}, and its \code{rows} in \code{data}. It is reported under the
-function's name, or as \code{"custom"}.}
+function's name, or as \code{"custom"}. Settings of a model of a quantile need such a function.}
 
 \item{maximize}{Whether more of your own \code{metric} is better. It is needed to compare settings,
 and for the optimism.}

@@ -180,6 +180,9 @@ Some tables need sharp interactions and others smooth effects. So under 30,000 r
 }
 
 
+For a quantile, \code{minbucket} is enough to expect five rows beyond it, up to an eighth of the rows.
+Too many rounds draw a quantile towards the median, so let the model find its own length.
+
 At each node, a predictor of more than 16 bins may be cut only within a window, a random stretch
 of that share of the node's rows, which smooths the sum of the trees. With \eqn{n} rows there are
 \eqn{3 \sqrt{n}} \code{bins}, from 32 to 255, and the \code{learning_rate} is \eqn{\sqrt{n} / 1000}, from
@@ -208,7 +211,7 @@ fit
 plot(fit)
 assess(fit)
 
-upper <- gradient_boost(mag ~ ., quakes, ntree = 100, objective = "quantile", tau = 0.9)
+upper <- gradient_boost(mag ~ ., quakes, objective = "quantile", tau = 0.9)
 mean(quakes$mag <= predict(upper, quakes))
 }
 \references{

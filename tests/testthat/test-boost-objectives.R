@@ -87,3 +87,16 @@ test_that("a response outside an objective's range is named by its row", {
   expect_refusal(gradient_boost(y ~ a, data, objective = "gamma"), "0 in row 3")
   expect_refusal(gradient_boost(0 * y ~ a, data, 2, objective = "tweedie"), "always zero")
 })
+
+test_that("a quantile covers its share of new rows, and is not tuned by the squared error", {
+  data <- seeded(transform(data.frame(a = runif(6000), b = runif(6000)), y = 3 * a + rnorm(6000)))
+  train <- data[1:1000, ]
+  for (tau in c(0.05, 0.9)) {
+    fit <- seeded(gradient_boost(y ~ ., train, 100, objective = "quantile", tau = tau))
+    expect_lt(abs(mean((data$y < predict(fit, data))[-(1:1000)]) - tau), 0.04)
+  }
+  expect_refusal(
+    cross_validate(y ~ ., train, gradient_boost, grid = list(ntree = 1:2), objective = "quantile"),
+    "among models of a quantile"
+  )
+})

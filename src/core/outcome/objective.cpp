@@ -12,8 +12,8 @@
 namespace arboleda {
 namespace {
 
-// A quantile's loss has no curvature. The gradient over the residual stands in for it, which makes
-// each step a weighted least squares (Hunter and Lange 2000). This keeps that weight finite.
+// A quantile's loss has no curvature. That of the parabola which touches it from above stands in:
+// one over twice the residual, on either side (Hunter and Lange 2000). This keeps it finite.
 constexpr float kLeastResidual = 0.05F;
 
 // Adds up what term(row, value) gives for each vector of rows, as if vectors had kMostLanes.
@@ -127,7 +127,7 @@ ARBOLEDA_INLINE inline void Objective::derive_one(std::size_t row, Floats& loss)
   } else if (loss_.kind == Loss::Kind::kQuantile) {
     const Floats slope = gradient > 0 ? Floats{} + (1 - parameter) : Floats{} + parameter;
     gradient = gradient > 0 ? slope : (gradient < 0 ? -slope : 0);
-    curvature = slope / (distance + kLeastResidual);
+    curvature = 0.5F / (distance + kLeastResidual);
     loss = slope * distance;
   } else if (loss_.kind == Loss::Kind::kTweedie) {
     derive_tweedie(parameter, y, margin, gradient, curvature, loss);

@@ -152,3 +152,7 @@ response_columns <- function(schema) {
 source_columns <- function(schema) {
   needed_columns(schema$variables %||% schema$names, schema$transforms)
 }
+
+#' The columns that a prediction depends on: those of the predictors, and of any offset
+#' @noRd
+scoring_columns <- function(schema) union(source_columns(schema), names(schema[["offset"]]$inputs))

@@ -63,7 +63,9 @@ stability <- function(fit, reference, newdata, bands = 10L, ..., weights = NULL)
   data <- list(reference = reference, newdata = newdata)
   tables <- Map(read_filled_table, data, names(data))
   weights <- read_paired_weights(tables, environment(), parent.frame())
-  names <- columns_read_by(fit, tables$reference)
+  names <- union(
+    columns_read_by(fit, tables$reference), if (is_our_model(fit)) scoring_columns(fit$schema)
+  )
   columns <- Map(plain_predictors, tables, list(names), names(tables))
   scores <- drifting_scores(fit, data)
   fair_weights <- Map(function(weights, score) {

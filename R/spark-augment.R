@@ -24,7 +24,7 @@ augment_on_spark <- function(x, newdata, ...) {
 #' The rows of `columns` that a model reads, with the response if it has residuals
 #' @noRd
 scored_columns <- function(fit, columns) {
-  needed <- union(source_columns(fit$schema), names(fit$schema[["offset"]]$inputs))
+  needed <- scoring_columns(fit$schema)
   if (!all(needed %in% columns$name)) {
     abort_absent(list(names = columns$name), setdiff(needed, columns$name), "newdata")
   }

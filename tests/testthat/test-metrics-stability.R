@@ -122,3 +122,11 @@ test_that("boosting scores each row by a fold's model, and counts only rows that
   expect_silent(assess(fit))
   expect_warning(stability(slim(fit), loans, later), "may seem to drift")
 })
+
+test_that("a shift of the exposure is laid to its column", {
+  before <- seeded(transform(data.frame(a = runif(500), years = runif(500)), k = rpois(500, years)))
+  fit <- seeded(gradient_boost(k ~ a + offset(log(years)), before, 5, objective = "poisson"))
+  before$a <- seeded(runif(500))^2
+  shown <- capture.output(print(stability(fit, before, transform(before, years = 3 * years))))
+  expect_match(shown, "years", all = FALSE)
+})

@@ -24,7 +24,8 @@
 #'   cut-off, as it stands on that scale.
 #' @param cutoff Replaces the model's cut-off: see [random_forest()].
 #' @param norm.votes Whether votes are shares rather than totals.
-#' @param predict.all Whether to give each tree's prediction too.
+#' @param predict.all Whether to give each tree's prediction too. A tree of [gradient_boost()]
+#'   gives the step that it adds to the raw score.
 #' @param nodes Whether to attach the leaves as the attribute `nodes`.
 #' @param proximity Whether to give a list of the result, `predicted`, and the rows' [proximity()].
 #' @inheritParams arboleda_inputs

@@ -39,8 +39,6 @@
 #' petal <- c("Petal.Length", "Petal.Width")
 #' plot(importance(fit, newdata = parts$test, sets = list(petal = petal)))
 #' @name permutation_importance
-#' @rawNamespace S3method(randomForest::importance, lm, importance.default)
-#' @rawNamespace S3method(ranger::importance, lm, importance.default)
 #' @export
 importance.default <- function(x, newdata = NULL, sets = NULL, ..., metric = NULL, repeats = 5L,
                                weights = NULL, groups = NULL, level = 0.95) {
@@ -149,3 +147,10 @@ print.arboleda_permutation <- function(x, digits = 4L, ...) {
   print_results(x, digits)
   invisible(x)
 }
+
+#' The generics of randomForest and ranger, which may mask ours, have no default
+#' @noRd
+#' @rawNamespace S3method(randomForest::importance, lm)
+#' @rawNamespace S3method(ranger::importance, lm)
+#' @export
+importance.lm <- function(x, ...) importance.default(x, ...) # nolint: object_name_linter.

@@ -21,8 +21,8 @@
 #' @seealso [shap()], [permutation_importance]
 #' @examples
 #' set.seed(1)
-#' fit <- random_forest(type ~ ., MASS::Pima.tr, ntree = 100)
-#' reason_codes(fit, MASS::Pima.te[1:2, ], n = 3)
+#' fit <- random_forest(factor(case) ~ age + parity + induced + spontaneous, infert, ntree = 100)
+#' reason_codes(fit, infert[1:2, ], n = 3)
 #' @export
 reason_codes <- function(fit, newdata, n = 4L, ..., class = NULL, direction = c("up", "down"),
                          threads = getOption("arboleda.threads", 2L)) {

@@ -24,7 +24,8 @@ generics::var_imp
 #' @param newdata Rows to predict. A dbplyr or sparklyr table is scored where it lies, and stays
 #'   there: see [to_sql()] and [arboleda_spark].
 #' @param data Instead of `newdata`, the training data. Forests and bagging then give each row's
-#'   out-of-bag prediction, which is `NA` for a row that was not used.
+#'   out-of-bag prediction, which is `NA` for a row that was not used. Other models predict the rows
+#'   that shaped them, which flatters them.
 #' @param type,class,scale Which importance: see [importance()]. By default it is by permutation, if
 #'   the model has that, and is not divided by its standard error.
 #' @param ... Must be empty.

@@ -43,7 +43,8 @@ unless \link{balance} or \code{\link[=calibrate]{calibrate()}} has calibrated th
 
 \item{norm.votes}{Whether votes are shares rather than totals.}
 
-\item{predict.all}{Whether to give each tree's prediction too.}
+\item{predict.all}{Whether to give each tree's prediction too. A tree of \code{\link[=gradient_boost]{gradient_boost()}}
+gives the step that it adds to the raw score.}
 
 \item{proximity}{Whether to give a list of the result, \code{predicted}, and the rows' \code{\link[=proximity]{proximity()}}.}
 

@@ -48,8 +48,8 @@ response as \code{\link[=shap]{shap()}} does. A row that such a model cannot pre
 }
 \examples{
 set.seed(1)
-fit <- random_forest(type ~ ., MASS::Pima.tr, ntree = 100)
-reason_codes(fit, MASS::Pima.te[1:2, ], n = 3)
+fit <- random_forest(factor(case) ~ age + parity + induced + spontaneous, infert, ntree = 100)
+reason_codes(fit, infert[1:2, ], n = 3)
 }
 \seealso{
 \code{\link[=shap]{shap()}}, \link{permutation_importance}

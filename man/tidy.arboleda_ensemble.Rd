@@ -40,7 +40,8 @@ the model has that, and is not divided by its standard error.}
 there: see \code{\link[=to_sql]{to_sql()}} and \link{arboleda_spark}.}
 
 \item{data}{Instead of \code{newdata}, the training data. Forests and bagging then give each row's
-out-of-bag prediction, which is \code{NA} for a row that was not used.}
+out-of-bag prediction, which is \code{NA} for a row that was not used. Other models predict the rows
+that shaped them, which flatters them.}
 }
 \value{
 A data frame.

@@ -104,8 +104,8 @@ SEXP ready_columns(SEXP schema, SEXP frame, int n_rows) {
     SET_VECTOR_ELT(found, static_cast<R_xlen_t>(j),
                    unchanged_codes(columns[j], strings_in(levels[j]), integers_in(unused[i])));
   }
-  for (std::size_t j = 0; j < columns.size(); ++j) {
-    if (!holds_bare_numbers(columns[j], n_rows)) return R_NilValue;
+  for (SEXP column : columns) {
+    if (!holds_bare_numbers(column, n_rows)) return R_NilValue;
   }
   return found;
 }

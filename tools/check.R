@@ -29,6 +29,8 @@ Sys.setenv(
   # These two ask servers whether the package is published and what time it is.
   `_R_CHECK_CRAN_INCOMING_REMOTE_` = "false",
   `_R_CHECK_SYSTEM_CLOCK_` = "false",
+  # An old R notes a package of over 5 MB. Code, library and vignettes come to a little more.
+  `_R_CHECK_PKG_SIZES_THRESHOLD_` = "6",
   # The checks of a submission want built vignettes, and pandoc.
   `_R_CHECK_CRAN_INCOMING_` = !skip_vignettes,
   `_R_CHECK_FORCE_SUGGESTS_` = length(absent) == 0L,

@@ -19,19 +19,21 @@ Sys.setenv(R_LIBS = library, R_LIBS_SITE = library, R_LIBS_USER = library)
 options(warn = 2L, cli.progress_show_after = 0)
 grDevices::pdf(NULL)
 library(arboleda)
+# R's own library cannot be hidden, and holds the recommended packages too. An example that asks for
+# one of them is told that it is absent.
+asking <- list2env(list(requireNamespace = function(package, ...) package %in% c(base, declared)))
 pages <- tools::Rd_db("arboleda")
 for (name in names(pages)) {
   script <- tempfile()
   tools::Rd2ex(pages[[name]], script)
   if (file.exists(script)) {
     withCallingHandlers(
-      utils::capture.output(source(script, new.env(), print.eval = TRUE)),
+      utils::capture.output(source(script, new.env(parent = asking), print.eval = TRUE)),
       error = function(error) message("The examples of ", name, " failed.")
     )
   }
 }
 
-# R's own library cannot be hidden, and holds the recommended packages too.
 undeclared <- setdiff(loadedNamespaces(), c(base, declared))
 if (length(undeclared) > 0L) {
   stop("The examples need undeclared packages: ", toString(undeclared), call. = FALSE)

@@ -103,7 +103,8 @@ test_that("a row's leaf has the number that its rule has, and that an ensemble g
     expect_identical(predict(fit, type = "leaf"), leaves)
     found <- rules(fit)
     expect_equal(as.vector(table(leaves)[as.character(found$node)]), found$n)
-    expect_equal(found$prediction[match(leaves, found$node)], unname(predict(fit, iris, "response")))
+    expect_equal(found$prediction[match(leaves, found$node)],
+                 unname(predict(fit, iris, "response")))
   }
   forest <- random_forest(Species ~ ., iris, ntree = 2L)
   expect_equal(predict(get_tree(forest, 2L), iris, "leaf"), predict(forest, iris, "leaf")[, 2L])

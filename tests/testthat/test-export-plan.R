@@ -153,7 +153,8 @@ test_that("a model past an engine's limits is refused with a size that fits", {
   engine <- list(name = "Small", max_splits = 2000, max_questions = 40)
   for (learner in list(random_forest, gradient_boost)) {
     fit <- function(ntree) seeded(learner(firms$x, firms$many, ntree = ntree))
-    message <- conditionMessage(expect_refusal(plan_model(fit(100), engine), "Small can have 2,000"))
+    refusal <- expect_refusal(plan_model(fit(100), engine), "Small can have 2,000")
+    message <- conditionMessage(refusal)
     ntree <- as.integer(sub(".*`ntree = (\\d+)`.*", "\\1", message))
     size <- sum(plan_model(fit(ntree), engine)$trees$left > 0L)
     expect_true(size > 1500 && size <= 2000)

@@ -77,7 +77,8 @@ test_that("cuts lie midway, and rows that cannot answer follow the heavier child
       weights = w, replace = FALSE, sampsize = 4L
     )
   }
-  expect_equal(predict(tree(y ~ x), data.frame(x = c(4.99, 5.01, NA))), c(`1` = 0, `2` = 1, `3` = 0))
+  expect_equal(predict(tree(y ~ x), data.frame(x = c(4.99, 5.01, NA))),
+               c(`1` = 0, `2` = 1, `3` = 0))
   expect_equal(predict(tree(y ~ x, c(1, 1, 1, 9)), data.frame(x = NA)), c(`1` = 1))
   expect_warning(unseen <- predict(tree(y ~ kind), data.frame(kind = c("b", "z"))), "z")
   expect_equal(unname(unseen), c(1, 0))

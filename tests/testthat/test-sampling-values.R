@@ -151,7 +151,7 @@ test_that("no new value is a code for a missing answer", {
   set.seed(10)
   d <- unbalanced(no = 200, yes = 30)
   d$answer <- haven::labelled_spss(sample(c(1, 2, 4, 5), 230, TRUE), na_values = 3)
-  for (sampler in list(smote, rose)) expect_false(any(is.na(sampler(y ~ ., d)$answer)))
+  for (sampler in list(smote, rose)) expect_false(anyNA(sampler(y ~ ., d)$answer))
 })
 
 test_that("trees that are balanced inside cut a flag only between its two values", {

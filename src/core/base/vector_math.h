@@ -20,7 +20,7 @@ ARBOLEDA_INLINE inline void take_magnitude(Floats& x) {
 // The argument is held within 60 of zero, so that sums and products of results stay finite.
 template <class Floats>
 ARBOLEDA_INLINE inline void take_exp(Floats& x) {
-  using Ints = decltype(x < x);
+  using Ints = decltype(x < 0);
   keep_least(x, Floats{} + 60);
   keep_greatest(x, Floats{} - 60);
   // With x = n log 2 + r, the power of two is written as an exponent, and e^r is Taylor's series.
@@ -34,7 +34,7 @@ ARBOLEDA_INLINE inline void take_exp(Floats& x) {
 // Of numbers that are not negative. That of zero is about -88.
 template <class Floats>
 ARBOLEDA_INLINE inline void take_log(Floats& x) {
-  using Ints = decltype(x < x);
+  using Ints = decltype(x < 0);
   // With x = m 2^n, and m within a factor of root two of 1, log m = 2 atanh((m - 1) / (m + 1)).
   constexpr std::int32_t kRootOfHalf = 0x3f3504f3;
   const Ints n = (Ints(x) - kRootOfHalf) >> 23;

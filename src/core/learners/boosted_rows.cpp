@@ -32,7 +32,7 @@ ARBOLEDA_INLINE inline void number_leaves(const BinnedTable& table, std::size_t 
     next += 1;
     for (std::size_t row = 0; row < size; row += sizeof(Bytes)) {
       Bytes bins, own;
-      decltype(bins == bins) goes_left;
+      decltype(bins == own) goes_left;
       load(bins, column + row);
       load(own, numbers + row);
       fork.question.ask(bins, goes_left);

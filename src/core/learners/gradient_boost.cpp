@@ -44,8 +44,9 @@ BoostedRows training_rows(const BoostingSet& set, Span<const std::uint32_t> rows
   if (!makes_rows(rules.balance)) return {set, rows, bins, rules.loss, execution};
   set.table.require_dense();
   std::vector<Case> cases;
-  for (const std::uint32_t row : rows)
+  for (const std::uint32_t row : rows) {
     cases.push_back({row, 1, set.weight(row), set.response[row]});
+  }
   const auto n_classes = static_cast<std::uint32_t>(std::max<std::size_t>(rules.loss.n_outputs, 2));
   const OwnedTable made =
       Balancer(rules.balance, set.table, n_classes).rebalance(cases, random, execution).value();

@@ -33,8 +33,9 @@ SyntheticRows rose(const Table& table, Span<const std::uint32_t> rows, std::size
     const ColumnSample column(table.columns[j], rows);
     for (std::size_t i = 0; i < made.size(); ++i) made[i] = column.values[seeds[i]];
     const Domain domain = options.domains[j];
-    if (table.is_factor(j) || domain.is_flag() || column.deviation() == 0 || options.hmult == 0)
+    if (table.is_factor(j) || domain.is_flag() || column.deviation() == 0 || options.hmult == 0) {
       return;
+    }
 
     const double bandwidth = options.hmult * normal_bandwidth(table, rows.size());
     const double spread = std::min(bandwidth * column.deviation(), kLargest);

@@ -160,7 +160,7 @@ BinnedTable::BinnedTable(const Table& table, Span<const std::uint32_t> rows, Spa
       n_columns_(bins.size()),
       stride_(round_up(n_rows_, kPadding)),
       is_sparse_(table.sparse != nullptr) {
-  is_sparse_ ? bin_sparse(table, rows) : bin_dense(table, rows, execution);
+  table.sparse != nullptr ? bin_sparse(table, rows) : bin_dense(table, rows, execution);
 }
 
 void BinnedTable::bin_sparse(const Table& table, Span<const std::uint32_t> rows) {

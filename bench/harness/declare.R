@@ -34,3 +34,9 @@ python_tool <- function(package, timed, setup = "", figures = list(), skip = NUL
 target <- function(measure, peer, ratio, on = NULL) {
   list(measure = measure, peer = peer, ratio = ratio, on = on)
 }
+
+#' randomForest's default `mtry`, as a suite's `settings`
+#' @param data A list of the predictors `x` and the response `y`.
+forest_settings <- function(data) {
+  list(mtry = as.integer(if (is.factor(data$y)) sqrt(ncol(data$x)) else ncol(data$x) / 3))
+}

@@ -5,9 +5,7 @@ suite(
     spam = list(ntree = 200L), letter = list(ntree = 50L), diamonds = list(ntree = 50L),
     friedman = list(ntree = 10L)
   ),
-  settings = function(data) {
-    list(mtry = as.integer(if (is.factor(data$y)) sqrt(ncol(data$x)) else ncol(data$x) / 3))
-  },
+  settings = forest_settings,
   tools = list(
     arboleda = r_tool(
       "arboleda",

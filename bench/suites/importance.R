@@ -6,9 +6,7 @@ suite(
     wine = list(ntree = 500L), insolvency = list(ntree = 200L), spam = list(ntree = 200L),
     letter = list(ntree = 50L), diamonds = list(ntree = 20L), wide = list(ntree = 100L)
   ),
-  settings = function(data) {
-    list(mtry = as.integer(if (is.factor(data$y)) sqrt(ncol(data$x)) else ncol(data$x) / 3))
-  },
+  settings = forest_settings,
   tools = list(
     arboleda = r_tool(
       "arboleda",
